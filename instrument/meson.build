@@ -1,0 +1,1 @@
+public_headers = include_directories('include')

@@ -1,0 +1,2 @@
+subdir('fuzzer')
+subdir('vm')
