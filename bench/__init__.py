@@ -1,0 +1,1 @@
+"""Measures lpcfuzz beside other fuzzers, through their installed commands."""

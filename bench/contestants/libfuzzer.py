@@ -1,0 +1,60 @@
+import os
+import re
+from pathlib import Path
+
+from bench import process
+from bench.contestants.contestant import GRACE_SECONDS, Contestant
+from bench.errors import BenchError
+from bench.target import Target
+from bench.trial import Bug, Measurement
+
+# Finished, sanitizer report, timeout, out of memory, crash.
+STATUSES = (0, 1, 70, 71, 77)
+
+# Symbolizing a crash takes a fifth of a second, which would count as time to the bug.
+NO_SYMBOLS = {f"{runtime}_OPTIONS": "symbolize=0" for runtime in ("ASAN", "MSAN", "UBSAN")}
+
+
+class LibFuzzer(Contestant):
+    name = "libFuzzer"
+
+    def version(self) -> str:
+        # The runtime is packaged apart from clang, so only linking shows that it is there.
+        no_harness = "-Wl,--unresolved-symbols=ignore-all"
+        process.run(["clang", "-fsanitize=fuzzer", no_harness, "-xc", os.devnull, "-o", os.devnull])
+        return process.run(["clang", "--version"]).output.splitlines()[0]
+
+    def build(self, target: Target, binary: Path) -> None:
+        clang = ["clang", "-fsanitize=fuzzer", f"-I{self.tools.parent / 'include'}"]
+        process.run([*clang, *target.compiler_arguments(), "-o", binary])
+
+    def fuzz(self, binary: Path, folder: Path, seed: int, seconds: int) -> Measurement:
+        corpus, artifact = folder / "corpus", folder / "artifact"
+        corpus.mkdir()
+        flags = [
+            f"-seed={seed}",
+            f"-max_total_time={seconds}",
+            f"-exact_artifact_path={artifact}",
+            "-timeout=2",  # lpcfuzz's default
+            "-print_final_stats=1",
+        ]
+        finished = process.run(
+            [binary, *flags, corpus],
+            timeout=seconds + GRACE_SECONDS,
+            statuses=STATUSES,
+            environment=NO_SYMBOLS,
+        )
+        count = re.search(r"^stat::number_of_executed_units: (\d+)", finished.output, re.MULTILINE)
+        if not count:
+            raise BenchError(f"{binary} ended without its statistics:\n{finished.output}")
+
+        # It stops at its first bug, and otherwise runs up to a second past its limit.
+        executions = int(count[1])
+        found_in_time = artifact.exists() and finished.seconds <= seconds
+        return Measurement(
+            seconds=finished.seconds,
+            executions=executions,
+            corpus_size=len(list(corpus.iterdir())),
+            bug=Bug(finished.seconds, executions) if found_in_time else None,
+            memory=finished.memory,
+        )

@@ -1,0 +1,35 @@
+import json
+from pathlib import Path
+
+from bench import process
+from bench.contestants.contestant import GRACE_SECONDS, Contestant
+from bench.target import Target
+from bench.trial import Bug, Measurement
+
+
+class Lpcfuzz(Contestant):
+    name = "lpcfuzz"
+
+    def version(self) -> str:
+        return process.run([self.tools / "lpcfuzz", "--version"]).output.strip()
+
+    def build(self, target: Target, binary: Path) -> None:
+        process.run([self.tools / "lpcfuzz-cc", *target.compiler_arguments(), "-o", binary])
+
+    def fuzz(self, binary: Path, folder: Path, seed: int, seconds: int) -> Measurement:
+        options = ["--out", str(folder), "--seed", str(seed), "--time", str(seconds)]
+        finished = process.run(
+            [self.tools / "lpcfuzz", "run", binary, *options],
+            timeout=seconds + GRACE_SECONDS,
+            statuses=(0, 1),
+        )
+        stats = json.loads((folder / "stats.json").read_text())
+        findings = (json.loads(path.read_text()) for path in folder.glob("findings/*/finding.json"))
+        bugs = [Bug(finding["seconds"], finding["executions"]) for finding in findings]
+        return Measurement(
+            seconds=stats["seconds"],
+            executions=stats["executions"],
+            corpus_size=stats["corpus_size"],
+            bug=min(bugs, default=None),
+            memory=finished.memory,
+        )

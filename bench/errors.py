@@ -1,0 +1,2 @@
+class BenchError(Exception):
+    """The bench cannot go on. The message is for the user."""

@@ -1,0 +1,84 @@
+"""Runs a command to its end, timing it and sampling its memory."""
+
+import os
+import shlex
+import signal
+import subprocess
+import time
+from collections.abc import Container, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from bench.errors import BenchError
+
+SAMPLE_SECONDS = 0.2
+ERROR_LINES = 20
+
+
+@dataclass(frozen=True)
+class Finished:
+    output: str  # stdout and stderr together
+    seconds: float
+    memory: list[int]
+
+
+def run(
+    command: Sequence[str | Path],
+    *,
+    timeout: float = 600,
+    statuses: Container[int] = (0,),
+    environment: dict[str, str] | None = None,
+) -> Finished:
+    """Raises BenchError unless the command ends in time, with one of `statuses`."""
+    shown = shlex.join(map(str, command))
+    start = time.monotonic()
+    try:
+        process = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+            env=os.environ | (environment or {}),
+            process_group=0,
+        )
+    except OSError as error:
+        raise BenchError(f"{command[0]}: {error.strerror}") from error
+
+    with process:
+        try:
+            output, memory = _watch(process, deadline=start + timeout)
+        except TimeoutError:
+            raise BenchError(f"{shown} was still running after {timeout:g} s") from None
+        finally:
+            # A stray worker would take a core from the next trial.
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+    if process.returncode not in statuses:
+        tail = output.splitlines()[-ERROR_LINES:]
+        raise BenchError("\n".join([f"{shown} ended with status {process.returncode}", *tail]))
+    return Finished(output, time.monotonic() - start, memory)
+
+
+def _watch(process: subprocess.Popen[str], deadline: float) -> tuple[str, list[int]]:
+    memory: list[int] = []
+    while time.monotonic() < deadline:
+        try:
+            return process.communicate(timeout=SAMPLE_SECONDS)[0], memory
+        except subprocess.TimeoutExpired:
+            if size := _tree_memory(psutil.Process(process.pid)):
+                memory.append(size)
+    raise TimeoutError
+
+
+def _tree_memory(root: psutil.Process) -> int:
+    """Sums proportional set sizes: resident sizes would count a shared map once per worker."""
+    total = 0
+    for process in [root, *root.children(recursive=True)]:
+        with suppress(psutil.Error):  # it has just exited
+            total += process.memory_full_info().pss
+    return total

@@ -1,0 +1,41 @@
+"""Decides who takes part, and runs their trials in a fair order."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bench.contestants.contestant import Contestant
+from bench.errors import BenchError
+from bench.target import Target
+from bench.trial import Trial
+
+
+def roll_call(contestants: Sequence[Contestant]) -> tuple[dict[str, str], dict[str, str]]:
+    """By name: the version of each that is installed, and why each other one is skipped."""
+    versions, skipped = {}, {}
+    for contestant in contestants:
+        try:
+            versions[contestant.name] = contestant.version()
+        except BenchError as error:
+            skipped[contestant.name] = str(error)
+    return versions, skipped
+
+
+def run_trials(
+    targets: Sequence[Target], contestants: Sequence[Contestant], trials: int, seconds: int
+) -> Iterator[Trial]:
+    """Contestants take turns, one at a time, so that a noisy minute slows them all."""
+    with TemporaryDirectory(prefix="lpcfuzz-bench-") as scratch:
+
+        def binary(target: Target, contestant: Contestant) -> Path:
+            return Path(scratch, f"{target.name}.{contestant.name}")
+
+        for target, contestant in product(targets, contestants):
+            contestant.build(target, binary(target, contestant))
+
+        seeds = range(1, trials + 1)  # to libFuzzer, 0 means random
+        for seed, target, contestant in product(seeds, targets, contestants):
+            with TemporaryDirectory(dir=scratch) as folder:
+                measured = contestant.fuzz(binary(target, contestant), Path(folder), seed, seconds)
+            yield Trial(target.name, contestant.name, seed, measured)

@@ -1,0 +1,43 @@
+"""What one run of one fuzzer on one target measured."""
+
+from dataclasses import dataclass
+from statistics import median
+
+
+@dataclass(frozen=True, order=True)
+class Bug:
+    """How long the first finding took."""
+
+    seconds: float
+    executions: int
+
+
+@dataclass(frozen=True)
+class Measurement:
+    seconds: float
+    executions: int
+    corpus_size: int
+    bug: Bug | None  # None is a miss
+    memory: list[int]  # bytes held by the whole process tree, at even intervals
+
+    @property
+    def executions_per_second(self) -> float:
+        return self.executions / self.seconds
+
+    @property
+    def peak_memory(self) -> int | None:
+        return max(self.memory, default=None)
+
+    def memory_in_quarter(self, quarter: int) -> float | None:
+        """The median over quarter 1, 2, 3 or 4 of the run, if it was sampled."""
+        count = len(self.memory)
+        samples = self.memory[count * (quarter - 1) // 4 : count * quarter // 4]
+        return median(samples) if samples else None
+
+
+@dataclass(frozen=True)
+class Trial:
+    target: str
+    contestant: str
+    seed: int
+    measurement: Measurement

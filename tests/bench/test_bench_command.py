@@ -1,0 +1,89 @@
+"""The runner from end to end, with the real fuzzers."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SHALLOW_BUG = Path(__file__).parent / "targets/shallow_bug.c"
+
+
+@pytest.fixture
+def bench(pytestconfig, tools, tmp_path):
+    def run(*arguments, targets=None):
+        options = ["--bin", tools, "--out", tmp_path, "--trials=1", "--seconds=1"]
+        if targets is not None:
+            (tmp_path / "targets.toml").write_text(targets)
+            options += ["--targets", tmp_path / "targets.toml"]
+        command = [sys.executable, "-m", "bench", *options, *arguments]
+        return subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
+
+    return run
+
+
+def shallow_bug(flags="[]"):
+    return f'[shallow]\nsuite = "bugs"\nsources = ["{SHALLOW_BUG}"]\nflags = {flags}'
+
+
+def test_speed_suite_measures_both_fuzzers_with_and_without_asan(bench, tmp_path):
+    result = bench("speed")
+    assert result.returncode == 0, result.stderr
+    assert "lpcfuzz/this" in result.stdout
+
+    raw = json.loads((tmp_path / "speed.json").read_text())
+    assert "clang" in raw["versions"]["libFuzzer"]
+    assert raw["machine"]["cores"] >= 1
+    assert [(trial["target"], trial["contestant"]) for trial in raw["trials"]] == [
+        ("tiny", "lpcfuzz"),
+        ("tiny", "libFuzzer"),
+        ("tiny-asan", "lpcfuzz"),
+        ("tiny-asan", "libFuzzer"),
+    ]
+    for measured in (trial["measurement"] for trial in raw["trials"]):
+        assert measured["executions"] > 1000
+        assert measured["corpus_size"] > 0
+        assert measured["memory"]
+        assert measured["bug"] is None
+
+
+def test_both_fuzzers_report_when_they_found_a_bug(bench, tmp_path):
+    result = bench("bugs", "--seconds=3", targets=shallow_bug())
+    assert result.returncode == 0, result.stderr
+
+    trials = json.loads((tmp_path / "bugs.json").read_text())["trials"]
+    assert len(trials) == 2
+    for measured in (trial["measurement"] for trial in trials):
+        assert 0 < measured["bug"]["executions"] <= measured["executions"]
+        assert 0 <= measured["bug"]["seconds"] <= measured["seconds"]
+
+
+def test_a_missing_fuzzer_is_skipped_and_the_rest_run(bench, tmp_path):
+    result = bench("bugs", "--bin", tmp_path / "nowhere", targets=shallow_bug())
+    assert result.returncode == 0, result.stderr
+    assert "lpcfuzz: skipped: " in result.stdout
+
+    raw = json.loads((tmp_path / "bugs.json").read_text())
+    assert list(raw["skipped"]) == ["lpcfuzz"]
+    assert [trial["contestant"] for trial in raw["trials"]] == ["libFuzzer"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "targets", "message"),
+    [
+        (["sped"], None, "no suite 'sped'; choose from: speed"),
+        (["--trials=0"], None, "must be at least 1"),
+        (["--targets=absent.toml"], None, "absent.toml"),
+        (["bugs"], "[unclosed\n", "line 1"),
+        (["bugs"], shallow_bug() + '\nsanitiser = "address"', "'sanitiser'"),
+        (["bugs"], shallow_bug(flags='"-O0"'), "must be lists"),
+        (["bugs"], shallow_bug(flags='["-fmistyped"]'), "unknown argument: '-fmistyped'"),
+    ],
+    ids=["suite", "count", "file", "syntax", "key", "type", "compile"],
+)
+def test_wrong_use_names_its_cause(bench, arguments, targets, message):
+    result = bench(*arguments, targets=targets)
+    assert result.returncode == 2
+    assert message in result.stderr
+    assert "Traceback" not in result.stderr
