@@ -1,0 +1,35 @@
+/* The options of lpcvm's commands. */
+#ifndef VM_CLI_OPTIONS_H
+#define VM_CLI_OPTIONS_H
+
+#include <stdio.h>
+
+#include "vm/diagnostic.h"
+#include "vm/storage.h"
+
+typedef struct {
+    const char *operand; /* FILE or TEXT */
+    const char *output;
+    const char *input;
+    Word *arguments;
+    uint32_t argument_count; /* from --args, or the number of --arg */
+    uint32_t argument_capacity;
+    Storage storage;
+    uint64_t gas;
+    bool unverified, trace, json, help;
+} Options;
+
+/* What a command accepts. */
+typedef struct {
+    const char *operand; /* its name in messages */
+    const char *keys;    /* of its options, from the table in options.c */
+} Syntax;
+
+/* argv[0] is the command's name. Call options_free afterwards, even on failure. */
+bool options_parse(Options *options, Syntax syntax, int argc, char **argv, Diagnostic *why);
+void options_free(Options *options);
+
+/* A line of help for each of the command's options. */
+void options_describe(Syntax syntax, FILE *out);
+
+#endif

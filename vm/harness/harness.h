@@ -1,0 +1,13 @@
+/* The functions through which a fuzzing engine calls a harness. */
+#ifndef VM_HARNESS_HARNESS_H
+#define VM_HARNESS_HARNESS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { EXIT_BAD_SETUP = 2 };
+
+int LLVMFuzzerInitialize(int *argc, char ***argv);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+#endif

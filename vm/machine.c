@@ -1,0 +1,85 @@
+#include "vm/machine.h"
+
+#include <lpcfuzz.h>
+#include <stdlib.h>
+
+#include "vm/semantics.h"
+
+Machine *machine_new(void) {
+    return calloc(1, sizeof(Machine));
+}
+
+void machine_free(Machine *machine) {
+    if (machine) storage_free(&machine->writes);
+    free(machine);
+}
+
+const char *machine_status_name(RunStatus status) {
+    static const char *const names[] = {
+#define X(name, text) text,
+        RUN_STATUSES(X)
+#undef X
+    };
+    return names[status];
+}
+
+/* Inlined with constant arguments, so each opcode keeps only the checks that it can fail. */
+static inline __attribute__((always_inline)) RunStatus
+apply(Cpu *cpu, const Instruction *in, uint32_t pops, uint32_t pushes, Effect *effect) {
+    if (cpu->height < pops) return RUN_STACK_UNDERFLOW;
+    uint32_t base = cpu->height - pops;
+    if (pushes > pops && base + pushes > STACK_WORDS) return RUN_STACK_OVERFLOW;
+    RunStatus status = effect(cpu, in, cpu->machine->stack + base);
+    if (status == RUN_RUNNING) cpu->height = base + pushes;
+    return status;
+}
+
+static inline RunStatus execute(Cpu *cpu, const Instruction *in) {
+    switch (in->opcode) {
+#define OP(name, operand, pops, pushes, ...)                                                       \
+    case OP_##name:                                                                                \
+        return apply(cpu, in, pops, pushes, effect_##name);
+#include "vm/instructions.def"
+    }
+    __builtin_unreachable();
+}
+
+static RunResult interpret(Cpu cpu) {
+    const Run run = *cpu.run;
+    const Instruction *code = run.program->code;
+    const Word *stack = cpu.machine->stack;
+    uint64_t gas = run.gas;
+    uint32_t pc = 0;
+    RunStatus status = RUN_RUNNING;
+    while (status == RUN_RUNNING && cpu.pc != cpu.end) {
+        pc = cpu.pc++;
+        if (gas == 0) {
+            status = RUN_OUT_OF_GAS;
+        } else if (LPC_STEP(run.unit, pc, code[pc].opcode, cpu.height)) {
+            status = RUN_INTERRUPTED;
+        } else {
+            gas--;
+            if (run.tracer) run.tracer(run.tracer_context, pc, stack, cpu.height);
+            status = execute(&cpu, &code[pc]);
+        }
+    }
+    if (status == RUN_RUNNING) status = cpu.calls == 0 ? RUN_OK : RUN_BAD_ADDRESS;
+    return (RunResult){status, pc, run.gas - gas, stack, cpu.height, &cpu.machine->writes};
+}
+
+RunResult machine_run(Machine *machine, const Run *run) {
+    machine->epoch++;
+    storage_clear(&machine->writes);
+    if (run->argument_count > STACK_WORDS)
+        return (RunResult){RUN_STACK_OVERFLOW, .stack = machine->stack, .writes = &machine->writes};
+    for (uint32_t i = 0; i < run->argument_count; i++) machine->stack[i] = run->arguments[i];
+
+    RunResult result = interpret((Cpu){
+        .machine = machine,
+        .run = run,
+        .end = run->program->functions[MAIN_CODE].end,
+        .height = run->argument_count,
+    });
+    if (result.status != RUN_OK) storage_clear(&machine->writes);
+    return result;
+}

@@ -1,0 +1,93 @@
+/* What each instruction does, as one inline function per row of instructions.def. Private to the
+ * VM. An interpreter adds the rest: dispatch, gas, and moving and checking the stack's height. */
+#ifndef VM_SEMANTICS_H
+#define VM_SEMANTICS_H
+
+#include "vm/bounds.h"
+#include "vm/machine.h"
+
+/* A cell that an earlier run wrote reads as zero, so memory never needs clearing. */
+typedef struct {
+    Word value;
+    uint64_t epoch;
+} Cell;
+
+typedef struct {
+    uint32_t pc, end;
+} Frame;
+
+struct Machine {
+    uint64_t epoch; /* counts runs */
+    Storage writes;
+    Frame frames[MAX_CALL_DEPTH];
+    Cell memory[MEMORY_WORDS];
+    Word stack[STACK_WORDS];
+};
+
+/* The registers of one run: a local of the interpreter, which the compiler can keep in its own. */
+typedef struct {
+    Machine *machine;
+    const Run *run;
+    uint32_t pc;  /* during an effect, already the next instruction's */
+    uint32_t end; /* of the running function */
+    uint32_t calls;
+    uint32_t height;
+} Cpu;
+
+static inline Word cpu_load(const Cpu *cpu, Word key) {
+    const Slot *slot = storage_find(&cpu->machine->writes, key);
+    if (!slot && cpu->run->storage) slot = storage_find(cpu->run->storage, key);
+    return slot ? slot->value : word_from(0);
+}
+
+static inline bool cpu_store(Cpu *cpu, Word key, Word value) {
+    return storage_put(&cpu->machine->writes, key, value);
+}
+
+static inline Word cpu_input(const Cpu *cpu, uint64_t index) {
+    return word_from(index < cpu->run->input_size ? cpu->run->input[index] : 0);
+}
+
+static inline Word cpu_read(const Cpu *cpu, uint64_t address) {
+    const Cell *cell = &cpu->machine->memory[address];
+    return cell->epoch == cpu->machine->epoch ? cell->value : word_from(0);
+}
+
+static inline void cpu_write(Cpu *cpu, uint64_t address, Word value) {
+    cpu->machine->memory[address] = (Cell){value, cpu->machine->epoch};
+}
+
+static inline void cpu_call(Cpu *cpu, uint32_t index) {
+    const Function *callee = &cpu->run->program->functions[index];
+    cpu->machine->frames[cpu->calls++] = (Frame){cpu->pc, cpu->end};
+    cpu->pc = callee->start;
+    cpu->end = callee->end;
+}
+
+/* There is always a frame, because the main code has no RET. */
+static inline void cpu_return(Cpu *cpu) {
+    Frame caller = cpu->machine->frames[--cpu->calls];
+    cpu->pc = caller.pc;
+    cpu->end = caller.end;
+}
+
+typedef RunStatus Effect(Cpu *cpu, const Instruction *in, Word *s);
+
+#define END(status) return RUN_##status
+#define REQUIRE(condition, status)                                                                 \
+    if (!(condition)) END(status)
+#define UNUSED __attribute__((unused))
+
+#define OP(name, operand, pops, pushes, flow, ...)                                                 \
+    static inline __attribute__((always_inline))                                                   \
+    RunStatus effect_##name(UNUSED Cpu *cpu, UNUSED const Instruction *in, UNUSED Word *s) {       \
+        __VA_ARGS__;                                                                               \
+        return RUN_RUNNING;                                                                        \
+    }
+#include "vm/instructions.def"
+
+#undef END
+#undef REQUIRE
+#undef UNUSED
+
+#endif
