@@ -1,5 +1,6 @@
 #include "vm/word.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 
@@ -78,12 +79,14 @@ static WordDivision divide_long(Word a, Word b) {
     while (length > 1 && b.limb[length - 1] == 0) length--;
     unsigned shift = (unsigned)__builtin_clzll(b.limb[length - 1]);
     Word divisor = word_shl(b, shift);
+    uint64_t top = divisor.limb[length - 1];
+    assert(top != 0);
     WideWord rest = scale(a, UINT64_C(1) << shift, 0);
 
     Word quotient = {0};
     for (int i = WORD_LIMBS - length; i >= 0; i--) {
         uint64_t *window = &rest.limb[i];
-        DoubleLimb guess = join(window[length], window[length - 1]) / divisor.limb[length - 1];
+        DoubleLimb guess = join(window[length], window[length - 1]) / top;
         uint64_t digit = guess > UINT64_MAX ? UINT64_MAX : (uint64_t)guess;
         while (digit && !try_subtract(window, scale(divisor, digit, 0), length + 1)) digit--;
         quotient.limb[i] = digit;

@@ -1,0 +1,19 @@
+support = declare_dependency(
+  link_with: static_library('support', 'support.c', dependencies: [vm, cmocka]),
+  dependencies: [vm, cmocka],
+)
+
+foreach name : ['machine', 'properties', 'word']
+  test('vm-' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: support))
+endforeach
+
+# With annotations on, and recorder.c to receive them.
+foreach name, sources : {'bytecode': bytecode_harness_sources, 'guest': guest_harness_sources}
+  harness_test = executable(
+    'test_' + name + '_harness',
+    ['test_' + name + '_harness.c', 'recorder.c', sources],
+    c_args: '-DLPC_FUZZ',
+    dependencies: [support, libbsd, xxhash],
+  )
+  test('vm-' + name + '-harness', harness_test, workdir: meson.current_source_dir())
+endforeach

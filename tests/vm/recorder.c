@@ -1,0 +1,36 @@
+#include "tests/vm/recorder.h"
+
+#include <lpcfuzz.h>
+#include <xxhash.h>
+
+Recording recording;
+
+int lpc_step(uint64_t unit, uint64_t pc, uint64_t opcode, uint64_t height, const char *site) {
+    (void)site;
+    recording.unit = unit;
+    recording.pc = pc;
+    recording.opcode = opcode;
+    recording.height = height;
+    return ++recording.steps == recording.step_budget;
+}
+
+void lpc_reject(void) {
+    recording.rejections++;
+}
+
+void lpc_finding(const char *text, const char *site) {
+    (void)site;
+    recording.findings++;
+    snprintf(recording.finding, sizeof recording.finding, "%s", text);
+}
+
+uint64_t lpc_unit_id(const void *bytes, size_t size) {
+    return XXH3_64bits(bytes, size);
+}
+
+void lpc_describe(uint64_t unit, uint64_t pc, const char *file, unsigned line, int is_branch) {
+    (void)unit;
+    (void)pc;
+    recording.described += file && line;
+    recording.branches += is_branch;
+}

@@ -1,0 +1,18 @@
+/* Stands where the fuzzer's runtime would, and records what a harness tells it. */
+#ifndef TESTS_VM_RECORDER_H
+#define TESTS_VM_RECORDER_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+typedef struct {
+    unsigned step_budget; /* 0 for none */
+    unsigned steps, rejections, findings;
+    uint64_t unit, pc, opcode, height; /* of the last step */
+    char finding[FILENAME_MAX];
+    unsigned described, branches;
+} Recording;
+
+extern Recording recording;
+
+#endif
