@@ -8,6 +8,7 @@ project(
 
 add_project_arguments(
   '-D_GNU_SOURCE',
+  '-DLPCFUZZ_VERSION="@0@"'.format(meson.project_version()),
   '-Wshadow',
   '-Wstrict-prototypes',
   '-Wmissing-prototypes',
@@ -20,6 +21,23 @@ libmd = dependency('libmd')
 xxhash = dependency('libxxhash')
 jansson = dependency('jansson')
 cmocka = dependency('cmocka', required: get_option('tests'))
+
+compiler = meson.get_compiler('c')
+
+# Installed programs find their files relative to themselves, so that a prefix can be moved.
+from_bindir = {}
+foreach folder : ['datadir', 'includedir', 'libdir', 'libexecdir']
+  from_bindir += {
+    folder: run_command(
+      'realpath',
+      '--canonicalize-missing',
+      '--no-symlinks',
+      '--relative-to=' + get_option('prefix') / get_option('bindir'),
+      get_option('prefix') / get_option(folder),
+      check: true,
+    ).stdout().strip(),
+  }
+endforeach
 
 source_root = include_directories('.')
 private_bindir = get_option('libexecdir') / 'lpcfuzz'

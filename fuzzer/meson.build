@@ -1,0 +1,135 @@
+engine_sources = files(
+  'base/arena.c',
+  'base/bytes.c',
+  'base/error.c',
+  'base/files.c',
+  'base/json.c',
+  'base/listing.c',
+  'base/ring.c',
+  'base/table.c',
+  'base/text.c',
+  'campaign/campaign.c',
+  'campaign/errands.c',
+  'campaign/feed.c',
+  'campaign/jobs.c',
+  'campaign/store.c',
+  'campaign/totals.c',
+  'campaign/writer.c',
+  'cli/options.c',
+  'execute/executor.c',
+  'execute/fork_server.c',
+  'execute/guest_trace.c',
+  'execute/heap_watch.c',
+  'execute/last_words.c',
+  'execute/recorder.c',
+  'execute/startup.c',
+  'feedback/claim.c',
+  'feedback/domains.c',
+  'feedback/edge_scan.c',
+  'feedback/feedback.c',
+  'feedback/judge_marks.c',
+  'feedback/ledger.c',
+  'feedback/throttle.c',
+  'findings/failure.c',
+  'findings/finding.c',
+  'findings/identity.c',
+  'findings/minimize.c',
+  'findings/registry.c',
+  'findings/stack.c',
+  'findings/symbolizer.c',
+  'findings/triage.c',
+  'mutate/byte_mutations.c',
+  'mutate/custom_mutator.c',
+  'mutate/dictionary.c',
+  'mutate/encoding.c',
+  'mutate/mutator.c',
+  'mutate/target_strings.c',
+  'mutate/token_mutations.c',
+  'mutate/vocabulary.c',
+  'mutate/weights.c',
+  'report/finding_text.c',
+  'report/progress.c',
+  'report/summary.c',
+  'schedule/corpus.c',
+  'schedule/queue.c',
+  'schedule/schedule.c',
+  'search/keep.c',
+  'search/search.c',
+  'search/trial.c',
+  'search/trim.c',
+  'solve/arithmetic.c',
+  'solve/attempts.c',
+  'solve/copying.c',
+  'solve/goals.c',
+  'solve/lengths.c',
+  'solve/probing.c',
+  'solve/solver.c',
+  'solve/sweeping.c',
+  'supervise/family.c',
+  'supervise/replayer.c',
+  'supervise/serve.c',
+  'supervise/watchdog.c',
+  'supervise/worker.c',
+)
+
+engine_includes = [source_root, public_headers]
+engine_libraries = [libbsd, libmd, xxhash, jansson]
+engine_library = static_library(
+  'engine',
+  runtime_sources + engine_sources,
+  c_args: '-DLPC_FUZZ',
+  include_directories: engine_includes,
+  dependencies: engine_libraries,
+)
+engine = declare_dependency(
+  link_with: engine_library,
+  include_directories: engine_includes,
+  dependencies: engine_libraries,
+)
+
+lpcfuzz = executable(
+  'lpcfuzz',
+  files('cli/compare.c', 'cli/launch.c', 'cli/main.c', 'cli/status.c'),
+  c_args: [
+    '-DDEMO_TARGET="@0@"'.format(from_bindir['libexecdir'] / 'lpcfuzz' / 'lpcvm-guest'),
+    '-DDEMO_GUEST="@0@"'.format(from_bindir['datadir'] / 'lpcfuzz/seeds/demo/vault.asm'),
+  ],
+  dependencies: engine,
+  install: true,
+)
+
+target_side = static_library(
+  'target_side',
+  files('cli/driver.c', 'cli/takeover.c') + runtime_target_sources,
+  include_directories: engine_includes,
+  dependencies: engine_libraries,
+)
+entry_points = static_library(
+  'entry_points',
+  files('cli/harness_main.c', 'cli/run_driver.c'),
+  include_directories: engine_includes,
+)
+liblpcfuzz = custom_target(
+  input: [
+    entry_points.extract_objects('cli/harness_main.c', 'cli/run_driver.c'),
+    engine_library,
+    target_side,
+    'exported_symbols.txt',
+  ],
+  output: 'liblpcfuzz.a',
+  command: [find_program('seal.sh'), '@OUTPUT@', '@INPUT@', compiler.cmd_array()],
+  install: true,
+  install_dir: get_option('libdir'),
+)
+
+# lpcfuzz-cc for the targets that we build ourselves, before anything is installed.
+lpcfuzz_cc = executable(
+  'lpcfuzz-cc-uninstalled',
+  compiler_wrapper_source,
+  c_args: [
+    '-DCOMPILER="clang"',
+    '-DCOMPILER_VARIABLE="LPCFUZZ_CC"',
+    '-DINCLUDE_DIR="@0@"'.format(public_headers_dir),
+    '-DLIBRARY_DIR="."',
+  ],
+)

@@ -27,6 +27,22 @@ lpcvm = executable(
   install: true,
 )
 
-# A harness compiles the VM again, instrumented. It links with -lbsd.
-bytecode_harness_sources = files('harness/bytecode.c') + vm_core_sources
-guest_harness_sources = files('harness/guest.c') + vm_core_sources + vm_text_sources
+# A harness compiles the VM again, with lpcfuzz-cc, as any third party would.
+harnesses = {
+  'lpcvm-bytecode': files('harness/bytecode.c') + vm_core_sources,
+  'lpcvm-guest': files('harness/guest.c') + vm_core_sources + vm_text_sources,
+}
+foreach name, sources : harnesses
+  custom_target(
+    input: sources,
+    output: name,
+    command: [
+      lpcfuzz_cc,
+      ['-O2', '-g', '-D_GNU_SOURCE', '-I' + meson.project_source_root()],
+      ['@INPUT@', '-lbsd', '-o', '@OUTPUT@'],
+    ],
+    depends: [liblpcfuzz, vm_library], # the second stands for the VM's headers
+    install: true,
+    install_dir: private_bindir,
+  )
+endforeach

@@ -15,6 +15,24 @@
     LPC_TEST_(lpc_step(LPC_WORD_(unit), LPC_WORD_(pc), LPC_WORD_(opcode), LPC_WORD_(height),       \
                        LPC_SITE_("LPC_STEP")))
 
+/* The guest compared these. For what host tracing cannot see: interned strings, boxed or wide
+ * numbers, table keys. */
+#define LPC_CMP(a, b) LPC_CALL_(lpc_cmp(LPC_WORD_(a), LPC_WORD_(b)))
+#define LPC_CMP_BYTES(a, a_size, b, b_size) LPC_CALL_(lpc_cmp_bytes(a, a_size, b, b_size))
+
+/* Each value at this site is coverage. With LPC_INC, so is how often a run reports it. */
+#define LPC_SET(x) LPC_CALL_(lpc_set(LPC_WORD_(x), LPC_SITE_("LPC_SET(" #x ")")))
+#define LPC_INC(x) LPC_CALL_(lpc_inc(LPC_WORD_(x), LPC_SITE_("LPC_INC(" #x ")")))
+
+/* Keep the input with the best value of x, for each key. A signed x may be negative. */
+#define LPC_MAX(x) LPC_BEST_(0, LPC_RANK_(x), "LPC_MAX(" #x ")")
+#define LPC_MIN(x) LPC_BEST_(0, ~LPC_RANK_(x), "LPC_MIN(" #x ")")
+#define LPC_MAX_AT(key, x) LPC_BEST_(key, LPC_RANK_(x), "LPC_MAX_AT(" #key ", " #x ")")
+#define LPC_MIN_AT(key, x) LPC_BEST_(key, ~LPC_RANK_(x), "LPC_MIN_AT(" #key ", " #x ")")
+
+/* Later annotations and edges count anew for each state x. A run starts in state 0. */
+#define LPC_STATE(x) LPC_CALL_(lpc_state(LPC_WORD_(x), LPC_SITE_("LPC_STATE(" #x ")")))
+
 /* The verifier or parser refused this input. */
 #define LPC_REJECT() LPC_CALL_(lpc_reject())
 
@@ -31,8 +49,20 @@ extern "C" {
 #define LPC_QUOTE_(x) #x
 #define LPC_LINE_(line) LPC_QUOTE_(line)
 #define LPC_SITE_(what) __FILE__ ":" LPC_LINE_(__LINE__) ": " what
+#define LPC_BEST_(key, rank, what) LPC_CALL_(lpc_max(LPC_WORD_(key), rank, LPC_SITE_(what)))
+
+/* Orders signed and unsigned values alike: flips the top bit if x's type can hold a -1. */
+#define LPC_RANK_(x) (LPC_WORD_(x) ^ LPC_WORD_(((0 ? (x) : 0) - 1) / 2 < 1) << 63)
 
 int lpc_step(uint64_t unit, uint64_t pc, uint64_t opcode, uint64_t height, const char *site);
+void lpc_cmp(uint64_t a, uint64_t b);
+void lpc_cmp_bytes(const void *a, size_t a_size, const void *b, size_t b_size);
+void lpc_set(uint64_t value, const char *site);
+void lpc_inc(uint64_t value, const char *site);
+void lpc_max(uint64_t key, uint64_t rank, const char *site);
+void lpc_state(uint64_t state, const char *site);
+uint64_t lpc_current_state(void);
+void lpc_mute(int muted);
 void lpc_reject(void);
 void lpc_finding(const char *text, const char *site);
 

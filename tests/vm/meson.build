@@ -8,7 +8,7 @@ foreach name : ['machine', 'properties', 'word']
 endforeach
 
 # With annotations on, and recorder.c to receive them.
-foreach name, sources : {'bytecode': bytecode_harness_sources, 'guest': guest_harness_sources}
+foreach name, sources : {'bytecode': harnesses['lpcvm-bytecode'], 'guest': harnesses['lpcvm-guest']}
   harness_test = executable(
     'test_' + name + '_harness',
     ['test_' + name + '_harness.c', 'recorder.c', sources],

@@ -1,0 +1,32 @@
+#include "fuzzer/base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "fuzzer/base/text.h"
+
+bool fail(Error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->text, sizeof error->text, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+int error_report(const Error *error) {
+    notice("%s", error->text);
+    return STATUS_MISUSE;
+}
+
+void notice(const char *format, ...) {
+    Error line;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line.text, sizeof line.text, format, arguments);
+    va_end(arguments);
+    /* On a terminal, the status line may be standing where this goes. */
+    fputs(isatty(STDERR_FILENO) ? "\r\033[Klpcfuzz: " : "lpcfuzz: ", stderr);
+    text_print(stderr, line.text);
+    fputc('\n', stderr);
+}

@@ -1,0 +1,75 @@
+#include "fuzzer/base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+Path path_format(const char *format, ...) {
+    Path path;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(path.text, sizeof path.text, format, arguments);
+    va_end(arguments);
+    if (length >= PATH_MAX) memset(path.text + PATH_MAX / 2, '.', PATH_MAX / 2 - 1);
+    return path;
+}
+
+bool file_read(const char *path, Input *into, Error *error) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t got = file < 0 ? -1 : 1;
+    for (into->size = 0; got > 0 && into->size < into->capacity; into->size += MAX(got, 0))
+        got = read(file, into->data + into->size, into->capacity - into->size);
+    if (got < 0) fail(error, "cannot read %s: %m", path);
+    if (file >= 0) close(file);
+    return got >= 0;
+}
+
+static bool write_all(int file, Bytes content) {
+    for (size_t done = 0; done < content.size;) {
+        ssize_t written = write(file, content.data + done, content.size - done);
+        if (written < 0) return false;
+        done += written;
+    }
+    return true;
+}
+
+bool file_write(const char *path, const char *staging, Bytes content, Error *error) {
+    int file = open(staging, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    bool written = file >= 0 && write_all(file, content);
+    /* NFS reports a full disk only when the file is closed. */
+    if (file >= 0 && close(file) != 0) written = false;
+    if (written && rename(staging, path) == 0) return true;
+    fail(error, "cannot write %s: %m", path);
+    unlink(staging);
+    return false;
+}
+
+bool folder_make(const char *path, Error *error) {
+    Path partial = path_format("%s/", path);
+    for (char *slash = partial.text; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(partial.text, 0777) != 0 && errno != EEXIST)
+            return fail(error, "cannot create the folder %s: %m", path);
+        *slash = '/';
+    }
+    return path_exists(partial.text) || fail(error, "cannot use %s as a folder: %m", path);
+}
+
+static int remove_visited(const char *path, const struct stat *info, int type, struct FTW *place) {
+    (void)info, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void path_remove(const char *path) {
+    nftw(path, remove_visited, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+bool path_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}

@@ -1,0 +1,47 @@
+#include "fuzzer/base/json.h"
+
+#include <stdlib.h>
+
+#include "fuzzer/base/files.h"
+#include "fuzzer/base/text.h"
+
+json_t *json_read(const char *path, Error *error) {
+    json_error_t problem;
+    json_t *json = json_load_file(path, 0, &problem);
+    uint64_t format = json_count_at(json, "format");
+    if (format >= 1 && format <= CAMPAIGN_FORMAT) return json;
+    if (!json)
+        fail(error, "cannot read %s: %s", path, problem.text);
+    else if (format)
+        fail(error, "%s is in format %lu, from a newer lpcfuzz; upgrade to open it", path, format);
+    else
+        fail(error, "%s was not written by lpcfuzz: it has no format number", path);
+    json_decref(json);
+    return NULL;
+}
+
+bool json_write(const char *path, const char *staging, json_t *json, Error *error) {
+    char *text = json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(10)), *line;
+    if (!text || asprintf(&line, "%s\n", text) < 0) abort();
+    bool written = file_write(path, staging, bytes_of_text(line), error);
+    json_decref(json);
+    free(text);
+    free(line);
+    return written;
+}
+
+json_t *json_text(const char *text) {
+    char *escaped = text_escaped(text);
+    json_t *json = json_string(escaped);
+    free(escaped);
+    return json;
+}
+
+const char *json_text_at(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+uint64_t json_count_at(const json_t *object, const char *key) {
+    return MAX(json_integer_value(json_object_get(object, key)), 0);
+}

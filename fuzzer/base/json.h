@@ -1,0 +1,23 @@
+/* The JSON files of a campaign folder. */
+#pragma once
+
+#include <jansson.h>
+#include <stdint.h>
+
+#include "fuzzer/base/error.h"
+
+/* Every file has this as its "format". A change that an older lpcfuzz would misread raises it. */
+enum { CAMPAIGN_FORMAT = 1 };
+
+/* NULL if the file is unreadable, damaged or of a later format. */
+json_t *json_read(const char *path, Error *error);
+
+/* Writes it atomically, and releases it. */
+bool json_write(const char *path, const char *staging, json_t *json, Error *error);
+
+/* A string from any bytes, escaped as for a terminal. */
+json_t *json_text(const char *text);
+
+/* Empty or 0 if the key is missing. */
+const char *json_text_at(const json_t *object, const char *key);
+uint64_t json_count_at(const json_t *object, const char *key);

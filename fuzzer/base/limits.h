@@ -1,0 +1,24 @@
+/* The limits that users can meet. docs/formats.md states them; each is refused with a message. */
+#pragma once
+
+#include <stddef.h>
+
+#define MEBIBYTE ((size_t)1 << 20)
+
+/* Every execution copies its input, so far below this fuzzing has already slowed to a crawl. */
+#define LIMIT_INPUT_BYTES (64 * MEBIBYTE)
+
+/* Each worker holds its corpus in memory. */
+#define LIMIT_CORPUS_FILES ((size_t)2000000)
+#define LIMIT_CORPUS_BYTES (8192 * MEBIBYTE)
+
+/* Past these, any one token would hardly ever be drawn. */
+#define LIMIT_DICTIONARY_BYTES (16 * MEBIBYTE)
+#define LIMIT_DICTIONARY_TOKENS ((size_t)100000)
+#define LIMIT_TOKEN_BYTES ((size_t)1024)
+
+/* One supervisor polls every worker. */
+#define LIMIT_JOBS 256
+
+/* More than this is one fault under many names, and would fill the disk. */
+#define LIMIT_FINDINGS ((size_t)1000)

@@ -1,0 +1,22 @@
+/* A growing hash table in an arena, from keys that are already hashes to a word and a pointer. */
+#pragma once
+
+#include "fuzzer/base/arena.h"
+
+typedef struct {
+    uint64_t key;
+    uint64_t value;
+    void *item;
+} Cell;
+
+/* All zeros is an empty one. */
+typedef struct {
+    Cell *cells;
+    size_t count, capacity;
+} Table;
+
+/* NULL if absent. A cell moves when the table grows. */
+Cell *table_find(const Table *table, uint64_t key);
+
+/* The key's cell, zeroed if it is new. */
+Cell *table_put(Table *table, Arena *arena, uint64_t key);

@@ -1,0 +1,28 @@
+/* Shows bytes from targets, inputs and file names so that they stay text. */
+#pragma once
+
+#include <stdio.h>
+
+#include "fuzzer/base/bytes.h"
+
+/* Passes printable UTF-8 and writes every other byte as \xHH. */
+void text_print(FILE *out, const char *text);
+
+/* The same, but passes newlines and tabs too. */
+void text_print_lines(FILE *out, const char *text);
+
+/* What text_print writes, as a string for the caller to free. */
+char *text_escaped(const char *text);
+
+/* As a C string literal, cut short after `limit` bytes. */
+void text_print_literal(FILE *out, Bytes bytes, size_t limit);
+
+/* As one word of a shell command. */
+void text_print_word(FILE *out, const char *word);
+
+typedef struct {
+    char text[32];
+} Label;
+
+/* 1234567 becomes "1.2M". */
+Label text_count(double count);

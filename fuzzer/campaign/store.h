@@ -1,0 +1,38 @@
+/* The corpus folder: plain inputs, each named by its SHA-1.
+ *
+ * Workers hold and release inputs. What is held is written; what this run wrote and nobody holds is
+ * deleted, but only after everything held is on the disk. Nothing else is ever deleted. */
+#pragma once
+
+#include <sha1.h>
+
+#include "fuzzer/base/listing.h"
+#include "fuzzer/base/table.h"
+
+typedef struct {
+    char name[SHA1_DIGEST_STRING_LENGTH];
+    bool on_disk, ours, changed;
+    int holds;
+    int finder;      /* the worker that held it first */
+    Bytes unwritten; /* until the next flush */
+} StoredFile;
+
+typedef struct {
+    Arena *arena;
+    Path folder, staging;
+    size_t count; /* of files on the disk */
+    Table files;
+    ARRAY(StoredFile *) changed;
+    /* If set, hears of each file that is written. */
+    void (*on_write)(void *context, const char *path, int finder);
+    void *context;
+} Store;
+
+/* Makes the folder if need be, and adds its files to `listing`. */
+bool store_open(Store *store, Listing *listing, Error *error);
+
+void store_hold(Store *store, Bytes input, int finder);
+void store_release(Store *store, Bytes input);
+
+/* An input that was held and released since the last flush never touches the disk. */
+bool store_flush(Store *store, Error *error);

@@ -1,0 +1,21 @@
+/* A campaign's figures: each writer's own in writers/NAME/totals.json, their sum in stats.json. */
+#pragma once
+
+#include "fuzzer/base/json.h"
+#include "fuzzer/feedback/domains.h"
+
+typedef struct {
+    double seconds;
+    uint64_t executions, rejected, corpus_size, findings;
+    uint64_t total_edges; /* in the target */
+    Coverage coverage;
+} Totals;
+
+json_t *totals_to_json(const Totals *totals);
+bool totals_read(const char *path, Totals *totals, Error *error);
+
+/* Work adds up; coverage does not, so the greater stands. */
+void totals_add(Totals *sum, const Totals *other);
+void coverage_raise(Coverage *coverage, const Coverage *other);
+
+uint64_t coverage_sum(const Coverage *coverage);

@@ -1,0 +1,121 @@
+/* lpcfuzz: a front end that starts targets and reads campaign folders. */
+#include <string.h>
+
+#include "fuzzer/cli/commands.h"
+#include "fuzzer/cli/launch.h"
+
+typedef struct {
+    const char *name, *operands;
+    size_t least, most; /* operands */
+    unsigned options;
+    int (*run)(Settings *settings);
+    const char *purpose, *example;
+} Command;
+
+Path default_campaign_folder(const Settings *settings) {
+    return path_format("lpcfuzz-out/%s", strrchr(settings->target, '/') + 1);
+}
+
+static int hand_over(const char *command, Settings *settings) {
+    Error error;
+    if (launch_take_target(settings, &error) &&
+        (settings->out || option_set(settings, "out", default_campaign_folder(settings).text, &error)))
+        launch(command, settings, &error);
+    return error_report(&error);
+}
+
+static int command_run(Settings *settings) {
+    return hand_over("run", settings);
+}
+
+static int command_replay(Settings *settings) {
+    return hand_over("replay", settings);
+}
+
+static int command_merge(Settings *settings) {
+    return hand_over("merge", settings);
+}
+
+static int command_minimize(Settings *settings) {
+    if (settings->out) return hand_over("minimize", settings);
+    notice("minimize needs -o OUT, the file to write");
+    return STATUS_MISUSE;
+}
+
+enum { FUZZING = OPTIONS_OUT | OPTIONS_CAMPAIGN | OPTIONS_TIME | OPTIONS_LIMITS | OPTIONS_QUIET };
+
+static const Command commands[] = {
+    {"run", "TARGET", 1, 1, FUZZING | OPTIONS_FEEDBACK, command_run,
+     "Fuzz a target, or resume its campaign in --out (default lpcfuzz-out/NAME).",
+     "run ./target --time 60 --seeds examples/"},
+    {"replay", "TARGET PATH...", 2, SIZE_MAX, OPTIONS_LIMITS | OPTIONS_QUIET, command_replay,
+     "Run files, or folders of them. The status is 1 if any fails.",
+     "replay ./target lpcfuzz-out/target/findings/*/input"},
+    {"minimize", "TARGET FILE -o OUT", 2, 2, OPTIONS_OUT | OPTIONS_TIME | OPTIONS_LIMITS,
+     command_minimize, "Shorten a failing input, keeping the same bug.",
+     "minimize ./target crash -o smaller"},
+    {"merge", "TARGET OUT IN...", 3, SIZE_MAX, OPTIONS_FEEDBACK | OPTIONS_LIMITS, command_merge,
+     "Add to the folder OUT the inputs that have a feature that it lacks.",
+     "merge ./target corpus lpcfuzz-out/target/corpus more/"},
+    {"compare", "TARGET", 1, 1, FUZZING, command_compare,
+     "Fuzz with edges only, then with the logical PC too (default 10 s each).",
+     "compare ./target --runs 5000000"},
+    {"status", "DIR", 1, 1, OPTIONS_JSON, command_status,
+     "Show a campaign's figures and findings.", "status lpcfuzz-out/target --json"},
+    {"demo", "", 0, 0, FUZZING, command_demo, "Compare the two on a guest of the bundled VM.", "demo"},
+};
+
+static void print_overview(FILE *out) {
+    fputs("lpcfuzz: a coverage-guided fuzzer that follows an interpreter's logical PC\n\n"
+          "Usage: lpcfuzz COMMAND [arguments]\n\n", out);
+    for (const Command *command = commands; command < commands + COUNT_OF(commands); command++)
+        fprintf(out, "  %-9s %s\n", command->name, command->purpose);
+    fputs("\nBuild a target with lpcfuzz-cc, as you would with clang.\n"
+          "See lpcfuzz COMMAND --help for its options.\n", out);
+}
+
+static void print_usage(const Command *command) {
+    bool has_target = strncmp(command->operands, "TARGET", 6) == 0;
+    printf("Usage: lpcfuzz %s %s [options]%s\n\n%s\n\n", command->name, command->operands,
+           has_target ? " [-- target's arguments, @@ for a file]" : "", command->purpose);
+    options_print_help(stdout, command->options);
+    printf("\nExample: lpcfuzz %s\n", command->example);
+}
+
+static int run_command(const Command *command, int argc, char **argv) {
+    Settings settings = settings_default();
+    Error error;
+    ParseResult result = options_parse(&settings, command->options, argc, argv, &error);
+    if (result == PARSE_FAILED) return error_report(&error);
+    if (result == PARSED_HELP) {
+        print_usage(command);
+        return STATUS_OK;
+    }
+    size_t count = settings.operands.count;
+    if (count >= command->least && count <= command->most) return command->run(&settings);
+    if (count < command->least)
+        notice("%s needs %s; see lpcfuzz %s --help", command->name, command->operands, command->name);
+    else
+        notice("%s does not expect '%s'; see lpcfuzz %s --help", command->name,
+               settings.operands.items[command->most], command->name);
+    return STATUS_MISUSE;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_overview(stderr);
+        return STATUS_MISUSE;
+    }
+    const char *word = argv[1];
+    for (const Command *command = commands; command < commands + COUNT_OF(commands); command++)
+        if (strcmp(word, command->name) == 0) return run_command(command, argc - 1, argv + 1);
+    if (strcmp(word, "--version") == 0) {
+        puts("lpcfuzz " LPCFUZZ_VERSION);
+    } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
+        print_overview(stdout);
+    } else {
+        notice("there is no command '%s'; see lpcfuzz --help", word);
+        return STATUS_MISUSE;
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,36 @@
+/* Every option, defined once: its name, its field, its help, and the commands that take it. */
+#pragma once
+
+#include <stdio.h>
+
+#include "fuzzer/base/error.h"
+#include "fuzzer/settings.h"
+
+/* Groups of options; a command takes some of them. */
+enum {
+    OPTIONS_CAMPAIGN = 1 << 0,
+    OPTIONS_FEEDBACK = 1 << 1,
+    OPTIONS_LIMITS = 1 << 2,
+    OPTIONS_OUT = 1 << 3,
+    OPTIONS_TIME = 1 << 4,
+    OPTIONS_JSON = 1 << 5,
+    OPTIONS_QUIET = 1 << 6,
+    OPTIONS_INTERNAL = 1 << 7, /* passed from lpcfuzz to a target, never typed */
+};
+
+typedef enum { PARSED, PARSED_HELP, PARSE_FAILED } ParseResult;
+
+Settings settings_default(void);
+
+/* Applies NAME=VALUE, and notes it in settings->given. */
+bool option_apply(Settings *settings, const char *assignment, Error *error);
+
+bool option_set(Settings *settings, const char *name, const char *value, Error *error);
+
+/* argv[0] is the command's name. Other words than options become operands, and those after "--"
+ * the target's arguments. */
+ParseResult options_parse(Settings *settings, unsigned groups, int argc, char **argv, Error *error);
+
+void options_print_help(FILE *out, unsigned groups);
+
+void words_add(Words *words, const char *word);

@@ -1,0 +1,64 @@
+/* The engine's entry, inside a target. Started by lpcfuzz, the process becomes the supervisor here,
+ * before main; started any other way, it goes on as if we were not there. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "fuzzer/base/files.h"
+#include "fuzzer/campaign/campaign.h"
+#include "fuzzer/campaign/errands.h"
+#include "fuzzer/cli/launch.h"
+#include "fuzzer/execute/sanitizer.h"
+#include "fuzzer/execute/startup.h"
+#include "fuzzer/supervise/family.h"
+
+/* lpcfuzz-cc asks the linker for this symbol, and lpcfuzz looks for this text. */
+__attribute__((used, retain)) const char lpc_engine_marker[] = MARKER_HEAD MARKER_TAIL;
+
+/* It is a separate member of the library, so it is there only if the program calls it. */
+#pragma weak LLVMFuzzerRunDriver
+
+/* Programs that the target runs must not take the command for their own. */
+static const char *take_variable(const char *name) {
+    const char *value = getenv(name);
+    unsetenv(name);
+    return value;
+}
+
+static int obey(const char *command) {
+    static const struct {
+        const char *name;
+        int (*run)(const Settings *settings);
+    } commands[] = {{"run", campaign_run},
+                    {"replay", errand_replay},
+                    {"minimize", errand_minimize},
+                    {"merge", errand_merge}};
+    Settings settings = settings_default();
+    Error error;
+    const char *option;
+    for (size_t i = 0; (option = take_variable(path_format(OPTION_VARIABLE, i).text)); i++)
+        if (!option_apply(&settings, option, &error)) return error_report(&error);
+    settings.target_arguments = (Words){(const char **)startup.argv + 1, startup.argc - 1};
+
+    family_found();
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(command, commands[i].name) == 0) return commands[i].run(&settings);
+    fail(&error, "the target does not know the command %s; build it again with this lpcfuzz", command);
+    return error_report(&error);
+}
+
+/* The library is linked last, so the target's own constructors have run. */
+__attribute__((constructor)) static void take_over(int argc, char **argv) {
+    const char *command = take_variable(COMMAND_VARIABLE);
+    if (!command) return;
+    startup.argc = argc;
+    startup.argv = argv;
+    startup.has_harness = LLVMFuzzerRunDriver;
+    if (_setjmp(startup.constructor)) return;
+
+    sanitizer_enter_engine();
+    sanitizer_excuse_leaks(true);
+    int status = obey(command);
+    fflush(NULL);
+    _exit(status);
+}

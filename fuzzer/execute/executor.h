@@ -1,0 +1,27 @@
+/* Runs one input through the target, and leaves what it reported in the coverage map.
+ *
+ * A crash, a leak or a timeout never returns: the process ends and the recorder tells why. */
+#pragma once
+
+#include "fuzzer/execute/fork_server.h"
+#include "fuzzer/execute/harness.h"
+#include "instrument/map.h"
+
+typedef enum { VERDICT_ACCEPTED, VERDICT_REJECTED, VERDICT_GUEST_FAILED } Verdict;
+
+typedef struct {
+    Verdict verdict;
+    uint64_t work; /* a cost that repeats from run to run, as seconds do not */
+} Outcome;
+
+typedef struct {
+    Recorder *recorder;
+    Harness harness; /* NULL: a program with its own main */
+    uint8_t *copy;
+    HeapWatch heap;
+    ForkServer server;
+} Executor;
+
+Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input);
+
+Outcome execute(Executor *executor, Bytes input, bool log_comparisons);

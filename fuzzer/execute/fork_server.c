@@ -1,0 +1,87 @@
+#include "fuzzer/execute/fork_server.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "fuzzer/base/clock.h"
+#include "fuzzer/execute/sanitizer.h"
+#include "fuzzer/execute/startup.h"
+#include "instrument/modules.h"
+
+/* Returns whether any argument had an @@. */
+static bool name_input_file(const char *path) {
+    bool named = false;
+    for (char **argument = startup.argv + 1; *argument; argument++) {
+        const char *word = *argument, *mark = strstr(word, "@@");
+        if (!mark) continue;
+        if (asprintf(argument, "%.*s%s%s", (int)(mark - word), word, path, mark + 2) < 0) abort();
+        named = true;
+    }
+    return named;
+}
+
+bool fork_server_start(ForkServer *server, const char *path, Error *error) {
+    *server = (ForkServer){0};
+    if (!modules_share_counters()) return fail(error, "cannot share the edge counters: %m");
+    if (name_input_file(path)) {
+        server->path = path_format("%s", path);
+        return true;
+    }
+    int file = memfd_create("input", MFD_CLOEXEC);
+    if (file < 0 || dup2(file, STDIN_FILENO) < 0) return fail(error, "cannot make a file: %m");
+    close(file);
+    return true;
+}
+
+static bool write_standard_input(ForkServer *server, Bytes input) {
+    bool shrinks = input.size < server->last_size;
+    server->last_size = input.size;
+    return pwrite(STDIN_FILENO, input.data, input.size, 0) == (ssize_t)input.size &&
+           (!shrinks || ftruncate(STDIN_FILENO, (off_t)input.size) == 0) &&
+           lseek(STDIN_FILENO, 0, SEEK_SET) == 0;
+}
+
+/* Made anew each time, since the program may have removed, replaced or protected it. */
+static bool write_input_file(const char *path, Bytes input) {
+    unlink(path);
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    if (file < 0) return false;
+    bool written = write(file, input.data, input.size) == (ssize_t)input.size;
+    return close(file) == 0 && written;
+}
+
+static void skip_leak_check(void) {
+    fflush(NULL);
+    _exit(EXIT_SUCCESS);
+}
+
+void fork_server_run(ForkServer *server, Recorder *recorder, HeapWatch *heap, Bytes input) {
+    bool delivered = *server->path.text ? write_input_file(server->path.text, input)
+                                        : write_standard_input(server, input);
+    bool checks_leaks = __lsan_do_recoverable_leak_check && heap_watch_may_check(heap);
+    double start = checks_leaks ? clock_now() : 0;
+    pid_t child = delivered ? fork() : -1;
+    if (child == 0) {
+        recorder->child = getpid();
+        if (__lsan_do_recoverable_leak_check && !checks_leaks) atexit(skip_leak_check);
+        startup_enter_main();
+    }
+    if (child < 0) {
+        recorder->phase = PHASE_REFUSED;
+        recorder_write(recorder, path_format("cannot start the program on an input: %m").text);
+        _exit(EXIT_FAILURE);
+    }
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    recorder->child = 0;
+    if (checks_leaks) heap->spent += clock_now() - start;
+    if (!WIFSIGNALED(status) && !recorder->reported) return;
+    recorder->child_status = status;
+    _exit(EXIT_FAILURE);
+}

@@ -1,0 +1,21 @@
+#include "fuzzer/execute/guest_trace.h"
+
+#include <stdio.h>
+
+#include "instrument/guest_source.h"
+
+void guest_trace_capture(GuestTrace *trace, const CoverageMap *map) {
+    *trace = (GuestTrace){.key = map->finding_key};
+    if (map->run.failed)
+        snprintf(trace->text, sizeof trace->text, "%.*s", MAP_TEXT - 1, map->finding_text);
+    for (const Mark *mark; (mark = map_past_step(map, trace->count)); trace->count++) {
+        GuestStep *step = &trace->steps[trace->count];
+        *step = (GuestStep){mark->unit, mark->pc, mark->value, mark->opcode, .line = 0};
+        const SourceLine *source =
+            map->source.line_count ? guest_source_find(&map->source, mark->unit, mark->pc) : NULL;
+        if (!source) continue;
+        step->line = source->line;
+        snprintf(step->file, sizeof step->file, "%.*s", (int)sizeof step->file - 1,
+                 map->source.files[source->file % MAP_SOURCE_FILES]);
+    }
+}

@@ -1,0 +1,54 @@
+#include "fuzzer/execute/heap_watch.h"
+
+#include "fuzzer/base/clock.h"
+#include "fuzzer/execute/last_words.h"
+#include "fuzzer/execute/sanitizer.h"
+
+static const double usual_share = 0.05, insistent_share = 0.25, head_start_seconds = 2;
+
+/* The allocator's hooks take no argument of ours. */
+static const Recorder *recorder;
+static size_t allocation_limit;
+static long unfreed;
+
+static void on_malloc(const volatile void *block, size_t size) {
+    (void)block;
+    if (recorder->phase != PHASE_RUNNING) return;
+    unfreed++;
+    if (allocation_limit && size > allocation_limit) {
+        allocation_limit = 0;
+        last_words_die("out-of-memory (one allocation is past the limit)");
+    }
+}
+
+static void on_free(const volatile void *block) {
+    unfreed -= block && recorder->phase == PHASE_RUNNING;
+}
+
+void heap_watch_start(HeapWatch *watch, const Recorder *watched, size_t largest_allocation) {
+    recorder = watched;
+    allocation_limit = largest_allocation;
+    watch->suspect = false;
+    if (watch->started == 0) watch->started = clock_now();
+    if (__sanitizer_install_malloc_and_free_hooks)
+        __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
+}
+
+bool heap_watch_may_check(HeapWatch *watch) {
+    double share = watch->insist ? insistent_share : usual_share;
+    watch->insist = false;
+    return watch->always ||
+           watch->spent < share * (clock_now() - watch->started + head_start_seconds);
+}
+
+void heap_watch_check(HeapWatch *watch) {
+    watch->suspect |= unfreed > 0;
+    unfreed = 0;
+    if (!watch->suspect || !heap_watch_may_check(watch)) return;
+    double start = clock_now();
+    bool leaked = __lsan_do_recoverable_leak_check();
+    watch->spent += clock_now() - start;
+    watch->suspect = false;
+    /* LeakSanitizer would report this leak again at every later check. */
+    if (leaked) last_words_die(NULL);
+}

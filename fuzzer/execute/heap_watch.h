@@ -1,0 +1,25 @@
+/* Watches the target's heap through a sanitizer's allocator, for leaks and for huge requests.
+ *
+ * A leak check takes milliseconds. So it is made only after a run that allocated more than it
+ * freed, and within a share of the time; triage finds the guilty input if the check came late. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "fuzzer/execute/recorder.h"
+
+typedef struct {
+    double started, spent; /* seconds */
+    bool suspect;          /* some run since the last check kept memory */
+    bool insist;           /* the next run is worth a check even on a tight budget */
+    bool always;
+} HeapWatch;
+
+void heap_watch_start(HeapWatch *watch, const Recorder *recorder, size_t largest_allocation);
+
+/* Whether there is time for a check now. */
+bool heap_watch_may_check(HeapWatch *watch);
+
+/* Call after each run. Ends the process if it finds a leak. */
+void heap_watch_check(HeapWatch *watch);

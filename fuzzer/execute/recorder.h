@@ -1,0 +1,68 @@
+/* A worker's flight recorder: what it is doing, its last inputs and its last words.
+ *
+ * It lives in the worker's arena, so the supervisor can read it after any death. The target may
+ * have written over it, so readers check what they take from it. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "fuzzer/base/arena.h"
+
+enum { RECORDER_INPUTS = 1024, RECORDER_TEXT = 1 << 16 };
+
+typedef enum {
+    PHASE_STARTING, /* in the target's constructors, main or LLVMFuzzerInitialize */
+    PHASE_ENGINE,
+    PHASE_RUNNING,  /* in the target, with the newest input */
+    PHASE_MUTATING, /* in the target's custom mutator */
+    PHASE_HELD,     /* condemned, and waiting at the end of a run */
+    PHASE_FINISHED,
+    PHASE_REFUSED, /* the engine cannot work with this target; the text says why */
+} Phase;
+
+typedef struct {
+    volatile uint64_t executions; /* begun */
+    volatile Phase phase;
+    volatile bool condemned; /* by the supervisor: stay in this run, to be examined and killed */
+    volatile bool reported;  /* a sanitizer or the engine is ending the process */
+    volatile pid_t child;    /* the fork server's */
+    volatile int child_status;
+    volatile uint32_t samples; /* of the stack, taken at the supervisor's request */
+    uint32_t text_size;
+
+    uint8_t *history;
+    size_t history_capacity; /* a power of two */
+    uint64_t history_end;    /* positions count bytes since the start */
+    struct {
+        uint64_t position, size;
+    } inputs[RECORDER_INPUTS];
+
+    char text[RECORDER_TEXT]; /* in the form of a sanitizer's report */
+} Recorder;
+
+Recorder *recorder_create(Arena *arena, size_t largest_input);
+
+/* Prepares for a new process. */
+void recorder_reset(Recorder *recorder);
+
+static inline void recorder_begin_run(Recorder *recorder, Bytes input) {
+    uint64_t position = recorder->history_end, mask = recorder->history_capacity - 1;
+    if ((position & mask) + input.size > mask) position = (position | mask) + 1;
+    bytes_move(recorder->history + (position & mask), input.data, input.size);
+    recorder->history_end = position + input.size;
+    uint64_t serial = recorder->executions;
+    recorder->inputs[serial % RECORDER_INPUTS].position = position;
+    recorder->inputs[serial % RECORDER_INPUTS].size = input.size;
+    recorder->text_size = 0;
+    recorder->executions = serial + 1;
+    recorder->phase = PHASE_RUNNING;
+}
+
+/* The input of `age` executions before the newest. False if it is no longer there. */
+bool recorder_past_input(const Recorder *recorder, uint64_t age, Bytes *input);
+
+/* Safe in a signal handler. Drops what does not fit. */
+void recorder_write(Recorder *recorder, const char *text);
+
+/* The text, for the caller to free. */
+char *recorder_copy_text(const Recorder *recorder);

@@ -1,0 +1,50 @@
+/* What an entry is kept for: the features that it brought to one lane.
+ *
+ * Each is remembered by a witness, a place in the coverage map, so that asking whether another
+ * input has the same features costs a look-up or two and usually stops at the first. */
+#pragma once
+
+#include "fuzzer/base/bytes.h"
+#include "fuzzer/feedback/throttle.h"
+#include "instrument/map.h"
+
+typedef enum {
+    WITNESS_COUNTER,    /* key: module and index; level: the buckets that will do */
+    WITNESS_SLOT,       /* level: the buckets that will do */
+    WITNESS_RANK,       /* a slot, and the least rank that will do */
+    WITNESS_COMPARISON, /* level: the least closeness that will do */
+} WitnessKind;
+
+typedef struct {
+    uint64_t key, level;
+    WitnessKind kind;
+} Witness;
+
+typedef struct Claim {
+    Witness *witnesses;
+    size_t witness_count;
+    size_t held;            /* features; a record is lost when another input beats it */
+    const Throttle *source; /* of its first feature, or NULL */
+    struct Entry *owner;
+} Claim;
+
+/* Whether the run that just ended has all of the claim's features. Ask before it is judged. */
+bool claim_is_met(const Claim *claim);
+
+/* One bit for each count up to 16, then one for each half of a power of two. */
+static inline uint32_t slot_bucket(uint32_t count) {
+    if (count <= 16) return 1U << (count - 1) % 32;
+    unsigned magnitude = 31 - __builtin_clz(count);
+    return 1U << MIN(31, 16 + 2 * (magnitude - 4) + (count >> (magnitude - 1) & 1));
+}
+
+static inline Bytes comparison_bytes(uint64_t offset, size_t size) {
+    return (Bytes){log_operand(&coverage_map.log, offset), size};
+}
+
+static inline uint64_t comparison_case(const Comparison *comparison, size_t index) {
+    return integer_load(log_operand(&coverage_map.log, comparison->b) + 8 * index, 8, false);
+}
+
+/* Grows as the operands approach each other, and is never 0. */
+uint64_t comparison_closeness(const Comparison *comparison);

@@ -1,0 +1,27 @@
+/* Judges a run: what in the coverage map is new to this worker? */
+#pragma once
+
+#include "fuzzer/execute/executor.h"
+#include "fuzzer/feedback/edge_scan.h"
+#include "fuzzer/feedback/ledger.h"
+
+/* Which of the logged comparisons count. A mutant may only beat a known one: most mutants are not
+ * logged, so the first sight of a comparison is left to the entries themselves. */
+typedef enum { COMPARISONS_NONE, COMPARISONS_KNOWN, COMPARISONS_ALL } ComparisonScope;
+
+typedef struct {
+    EdgeScan *scan;
+    uint8_t *seen_buckets; /* for each edge, of accepted runs */
+    uint8_t *seen_at_all;  /* for each edge, all bits or none */
+    EdgeHit *hits;
+    Ledger ledger;
+} Feedback;
+
+Feedback *feedback_create(Arena *arena, const Settings *settings);
+
+/* Leaves the map clean for the next run. The result is valid until the next call; its claims are
+ * the caller's. */
+const Novelty *feedback_judge(Feedback *feedback, Verdict verdict, ComparisonScope scope);
+
+/* Cleans the map of what is not to be judged. */
+void feedback_discard(Feedback *feedback);

@@ -1,0 +1,97 @@
+#include "fuzzer/feedback/judge_marks.h"
+
+#include "fuzzer/base/rng.h"
+
+enum { MOST_COUNTED_PCS = 1 << 17 };
+
+static CoverageMap *const map = &coverage_map;
+
+static uint64_t site_id(uint16_t site) {
+    return map->sites[site % MAP_SITES].id;
+}
+
+/* A feature counts anew in each state. The state's site answers for that, so a careless state
+ * cannot get the annotations after it throttled. */
+static void offer_in_state(Ledger *ledger, const Mark *mark, Offer offer, uint64_t feature) {
+    if (!mark->state || !ledger_wants(ledger, offer.lane)) return;
+    bool is_strong = STRONG_LANES >> offer.lane & 1;
+    offer.lane = is_strong ? LANE_VALUES : LANE_VARIANTS;
+    offer.site = mark->state_site;
+    ledger_offer(ledger, offer, mix(feature, mark->state));
+}
+
+static void offer_also_in_state(Ledger *ledger, const Mark *mark, Offer offer, uint64_t feature) {
+    ledger_offer(ledger, offer, feature);
+    offer_in_state(ledger, mark, offer, feature);
+}
+
+static void judge_step(Ledger *ledger, const Mark *mark, Witness hit, Witness counted) {
+    uint64_t place = mix(mark->unit, mark->pc), transition = mix(place, mark->previous_pc);
+    uint64_t height = mark->value;
+    uint16_t site = mark->site;
+    if (ledger->coverage.guest_pcs < MOST_COUNTED_PCS)
+        ledger->coverage.guest_pcs += ledger_note(ledger, place);
+
+    offer_also_in_state(ledger, mark, (Offer){LANE_PC, site, hit}, transition);
+    if (mark->loops && counted.level != slot_bucket(1))
+        ledger_offer(ledger, (Offer){LANE_TURNS, site, counted}, mix(transition, counted.level));
+    if (height) {
+        ledger_offer(ledger, (Offer){LANE_HEIGHT, site, hit}, mix(place, height));
+        ledger_offer_record(ledger, (Offer){LANE_HEIGHT, site, hit}, 0, height);
+    }
+    /* Exact heights here grow a corpus far faster than they find anything. */
+    ledger_offer(ledger, (Offer){LANE_OPS, site, hit},
+                 mix3(mark->previous_opcode, mark->opcode, bit_length(height)));
+}
+
+static void judge_maximum(Ledger *ledger, const Mark *mark, uint64_t key, uint64_t feature) {
+    Offer offer = {LANE_PROGRESS, mark->site, {key, mark->rank, WITNESS_RANK}};
+    ledger_offer_record(ledger, offer, feature, mark->rank);
+    offer.site = mark->state_site;
+    if (mark->state) ledger_offer_record(ledger, offer, mix(feature, mark->state), mark->rank);
+}
+
+/* Returns whether the same mark, as often again, is sure to hold nothing new. */
+static bool judge_mark(Ledger *ledger, const Mark *mark, uint64_t key, uint32_t bucket) {
+    Witness hit = {key, UINT32_MAX, WITNESS_SLOT}, counted = {key, bucket, WITNESS_SLOT};
+    uint64_t feature = mix(site_id(mark->site), mark->value);
+    if (mark->muted) return true;
+    switch (mark->kind) {
+    case MARK_STEP: judge_step(ledger, mark, hit, counted); return true;
+    case MARK_MAX: judge_maximum(ledger, mark, key, feature); return false;
+    case MARK_STATE_EDGE:
+        offer_in_state(ledger, mark, (Offer){LANE_VARIANTS, mark->site, hit}, mix(mark->value, 0));
+        return true;
+    case MARK_INC:
+        if (bucket != slot_bucket(1))
+            offer_also_in_state(ledger, mark, (Offer){LANE_VARIANTS, mark->site, counted},
+                                mix(feature, bucket));
+        __attribute__((fallthrough));
+    default:
+        offer_also_in_state(ledger, mark, (Offer){LANE_VALUES, mark->site, hit}, feature);
+        return true;
+    }
+}
+
+void marks_judge(Ledger *ledger) {
+    for (uint32_t i = 0, touched = map_touched_count(map); i < touched; i++) {
+        uint16_t index = map->touched[i];
+        Slot *slot = &map->slots[index];
+        uint32_t bucket = slot_bucket(slot->count);
+        slot->count = 0;
+        if (slot->judged & bucket) continue;
+        if (judge_mark(ledger, &map->marks[index], slot->key, bucket) && !ledger->tentative)
+            slot->judged |= bucket;
+    }
+    map->run.touched = 0;
+}
+
+void marks_discard(void) {
+    for (uint32_t i = 0, touched = map_touched_count(map); i < touched; i++)
+        map->slots[map->touched[i]].count = 0;
+    map->run.touched = 0;
+}
+
+void marks_forget_judgements(void) {
+    for (size_t i = 0; i < MAP_SLOTS; i++) map->slots[i].count = map->slots[i].judged = 0;
+}

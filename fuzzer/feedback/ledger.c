@@ -1,0 +1,132 @@
+#include "fuzzer/feedback/ledger.h"
+
+#include "instrument/mix.h"
+
+enum {
+    MOST_FEATURES = 1 << 23,
+    SITES_PER_LANE_QUOTA = 4, /* threaded dispatch spreads one annotation over many sites */
+};
+
+static bool is_counted(Lane lane) {
+    return lane != LANE_TURNS && lane != LANE_VARIANTS;
+}
+
+/* Weak lanes are throttled in any healthy campaign; the user hears only of what looks wrong. */
+static bool deserves_naming(Lane lane, const Throttle *throttle, Pace pace) {
+    if (throttle->named || !is_counted(lane) || lane == LANE_COMPARE) return false;
+    return pace == PACE_FLOOD || throttle->strikes > 2;
+}
+
+static void consider_wake(Ledger *ledger, const Throttle *throttle) {
+    if (throttle_is_asleep(throttle, ledger->now) &&
+        (!ledger->next_wake || throttle->wakes_at < ledger->next_wake))
+        ledger->next_wake = throttle->wakes_at;
+}
+
+static void count_against(Ledger *ledger, Throttle *throttle, Offer offer, uint32_t quota) {
+    Pace pace = throttle_count(throttle, quota, lane_rules[offer.lane].spacing, ledger->now);
+    if (pace == PACE_FAIR) return;
+    /* What is replayed was kept for a reason, and is bounded by what is on the disk. */
+    if (ledger->replaying) {
+        throttle->wakes_at = throttle->strikes = 0;
+        return;
+    }
+    consider_wake(ledger, throttle);
+    if (!deserves_naming(offer.lane, throttle, pace)) return;
+    throttle->named = true;
+    ARRAY_PUSH(ledger->arena, &ledger->noisy, ((NoisySite){offer.lane, offer.site}));
+}
+
+static Throttle *source_of(Ledger *ledger, Offer offer) {
+    return &ledger->site_throttles[offer.lane][MIN(offer.site, NO_SITE)];
+}
+
+static bool is_refused(Ledger *ledger, Offer offer) {
+    if (!ledger_wants(ledger, offer.lane)) return true;
+    if (ledger->tentative && !(STRONG_LANES >> offer.lane & 1)) return true;
+    return !ledger->replaying &&
+           (throttle_is_asleep(source_of(ledger, offer), ledger->now) ||
+            throttle_is_asleep(&ledger->lane_throttles[offer.lane], ledger->now));
+}
+
+static Claim *add_to_claim(Ledger *ledger, Offer offer) {
+    Novelty *novelty = &ledger->novelty;
+    Throttle *source = source_of(ledger, offer);
+    if (!(novelty->lanes >> offer.lane & 1)) {
+        novelty->lanes |= 1U << offer.lane;
+        novelty->claims[offer.lane] = ARENA_NEW(ledger->arena, Claim, 1);
+        novelty->claims[offer.lane]->source = source;
+    }
+    ARRAY_PUSH(ledger->arena, &ledger->witnesses[offer.lane], offer.witness);
+    uint32_t quota = ledger->throttling ? lane_rules[offer.lane].quota : 0;
+    if (quota) {
+        count_against(ledger, source, offer, quota);
+        count_against(ledger, &ledger->lane_throttles[offer.lane], offer,
+                      SITES_PER_LANE_QUOTA * quota);
+    }
+    novelty->claims[offer.lane]->held++;
+    return novelty->claims[offer.lane];
+}
+
+bool ledger_take(Ledger *ledger, Offer offer) {
+    return !is_refused(ledger, offer) && add_to_claim(ledger, offer);
+}
+
+/* NULL when the table is full. */
+static Cell *add_feature(Ledger *ledger, Lane lane, uint64_t key) {
+    if (ledger->features.count >= MOST_FEATURES) return NULL;
+    ledger->coverage.features[lane_rules[lane].domain] += is_counted(lane) && !ledger->tentative;
+    return table_put(&ledger->features, ledger->arena, key);
+}
+
+void ledger_offer(Ledger *ledger, Offer offer, uint64_t feature) {
+    uint64_t key = mix(feature, offer.lane);
+    if (is_refused(ledger, offer) || table_find(&ledger->features, key)) return;
+    if (ledger->tentative && table_find(&ledger->features, key = ~key)) return;
+    if (add_feature(ledger, offer.lane, key)) add_to_claim(ledger, offer);
+}
+
+void ledger_offer_record(Ledger *ledger, Offer offer, uint64_t feature, uint64_t level) {
+    uint64_t key = mix(feature, offer.lane);
+    Cell *record = table_find(&ledger->features, key);
+    if (ledger->tentative && !(record && level <= record->value))
+        record = table_find(&ledger->features, key = ~key);
+    if ((record && level <= record->value) || is_refused(ledger, offer)) return;
+    if (!record && !(record = add_feature(ledger, offer.lane, key))) return;
+    Claim *beaten = record->item;
+    record->value = level;
+    record->item = add_to_claim(ledger, offer);
+    if (beaten && --beaten->held == 0) ARRAY_PUSH(ledger->arena, &ledger->lapsed, beaten);
+}
+
+bool ledger_knows(const Ledger *ledger, Lane lane, uint64_t feature) {
+    return table_find(&ledger->features, mix(feature, lane));
+}
+
+bool ledger_note(Ledger *ledger, uint64_t feature) {
+    size_t before = ledger->features.count;
+    table_put(&ledger->features, ledger->arena, mix(feature, LANE_COUNT));
+    return ledger->features.count > before;
+}
+
+bool ledger_check_wakes(Ledger *ledger) {
+    if (!ledger->next_wake || ledger->now < ledger->next_wake) return false;
+    ledger->next_wake = 0;
+    for (Lane lane = 0; lane < LANE_COUNT; lane++) {
+        consider_wake(ledger, &ledger->lane_throttles[lane]);
+        for (size_t site = 0; site <= NO_SITE; site++)
+            consider_wake(ledger, &ledger->site_throttles[lane][site]);
+    }
+    return true;
+}
+
+void ledger_close_run(Ledger *ledger) {
+    for (Lane lane = 0; lane < LANE_COUNT; lane++) {
+        if (!(ledger->novelty.lanes >> lane & 1)) continue;
+        Claim *claim = ledger->novelty.claims[lane];
+        claim->witness_count = ledger->witnesses[lane].count;
+        claim->witnesses = arena_copy(ledger->arena, ledger->witnesses[lane].items,
+                                      claim->witness_count * sizeof(Witness));
+        ledger->witnesses[lane].count = 0;
+    }
+}

@@ -1,0 +1,73 @@
+/* The features that a worker has seen, and who holds each record.
+ *
+ * The judges offer it what a run reported. It takes what is new, unless the source is throttled,
+ * and closes the run with one claim for each lane that gained something. */
+#pragma once
+
+#include "fuzzer/base/table.h"
+#include "fuzzer/feedback/claim.h"
+#include "fuzzer/settings.h"
+
+/* For features that come from no macro. */
+enum { NO_SITE = MAP_SITES };
+
+typedef struct {
+    Lane lane;
+    uint16_t site;
+    Witness witness;
+} Offer;
+
+typedef struct {
+    Lane lane;
+    uint16_t site;
+} NoisySite;
+
+typedef struct {
+    uint32_t lanes; /* a bit for each claim */
+    Claim *claims[LANE_COUNT];
+} Novelty;
+
+typedef struct {
+    Arena *arena;
+    DomainSet domains;
+    bool throttling, replaying;
+    /* The guest failed in this run. Its input may lead further, but it is not stored, so what it
+     * reaches is entered apart and stays new for an input that passes. */
+    bool tentative;
+    uint64_t now;       /* runs judged */
+    uint64_t next_wake; /* of any throttle */
+    Coverage coverage;
+
+    Novelty novelty; /* of the run being judged */
+    ARRAY(Witness) witnesses[LANE_COUNT];
+    ARRAY(Claim *) lapsed;  /* claims that hold nothing any more, for the corpus to take */
+    ARRAY(NoisySite) noisy; /* for the search to tell the user */
+
+    Table features;
+    Throttle lane_throttles[LANE_COUNT];
+    Throttle site_throttles[LANE_COUNT][NO_SITE + 1];
+} Ledger;
+
+static inline bool ledger_wants(const Ledger *ledger, Lane lane) {
+    return ledger->domains & DOMAIN_BIT(lane_rules[lane].domain);
+}
+
+/* Takes a feature that the caller knows to be new. False if its source is throttled. */
+bool ledger_take(Ledger *ledger, Offer offer);
+
+/* A feature that is either seen or not. */
+void ledger_offer(Ledger *ledger, Offer offer, uint64_t feature);
+
+/* A feature that a higher level takes from its holder. */
+void ledger_offer_record(Ledger *ledger, Offer offer, uint64_t feature, uint64_t level);
+
+bool ledger_knows(const Ledger *ledger, Lane lane, uint64_t feature);
+
+/* True the first time. For counting what is reached without keeping any input for it. */
+bool ledger_note(Ledger *ledger, uint64_t feature);
+
+/* Whether some throttle has woken since the last call. */
+bool ledger_check_wakes(Ledger *ledger);
+
+/* Completes the claims of ledger->novelty. */
+void ledger_close_run(Ledger *ledger);

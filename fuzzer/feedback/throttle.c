@@ -1,0 +1,28 @@
+#include "fuzzer/feedback/throttle.h"
+
+#include <sys/param.h>
+
+enum {
+    BATCH = 128,
+    FEATURES_PER_FIND = 256, /* one run can flood too, with a new feature at every step */
+    FLOOD_SPACING = 16,
+    FIRST_SLEEP = 1 << 16,
+    MOST_STRIKES = 20,
+};
+
+Pace throttle_count(Throttle *throttle, uint32_t quota, uint32_t spacing, uint64_t now) {
+    bool same_run = throttle->last_find == now;
+    if (same_run && ++throttle->features % FEATURES_PER_FIND != 0) return PACE_FAIR;
+    throttle->last_find = now;
+    throttle->finds++;
+    if (throttle->batch_finds++ == 0) throttle->batch_start = now;
+    if (throttle->batch_finds < BATCH) return PACE_FAIR;
+
+    throttle->batch_finds = 0;
+    uint64_t taken = (now - throttle->batch_start) / BATCH;
+    if (throttle->finds < quota || taken * quota >= (uint64_t)spacing * throttle->finds)
+        return PACE_FAIR;
+    throttle->wakes_at = now + ((uint64_t)FIRST_SLEEP << 2 * MIN(throttle->strikes, MOST_STRIKES));
+    throttle->strikes++;
+    return taken < FLOOD_SPACING ? PACE_FLOOD : PACE_FAST;
+}

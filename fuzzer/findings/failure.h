@@ -1,0 +1,31 @@
+/* One failed run: what happened, as far as the dead process could tell. */
+#pragma once
+
+#include "fuzzer/execute/guest_trace.h"
+#include "fuzzer/execute/recorder.h"
+
+typedef enum {
+    FAILURE_CRASH,
+    FAILURE_TIMEOUT,
+    FAILURE_OOM,
+    FAILURE_LEAK,
+    FAILURE_GUEST,
+    FAILURE_KINDS,
+} FailureKind;
+
+extern const char *const failure_kind_names[FAILURE_KINDS];
+
+typedef struct {
+    FailureKind kind;
+    char cause[128]; /* "SIGSEGV", "heap-buffer-overflow" */
+    bool killed;     /* by SIGKILL, which may have come from anywhere */
+    double time;     /* by clock_now */
+    uint64_t executions;
+    GuestTrace guest;
+    char text[RECORDER_TEXT + 1]; /* the last words */
+} Failure;
+
+void failure_set(Failure *failure, FailureKind kind, const char *text);
+
+/* Works out the kind and cause of a death from its wait status and, if `reported`, its text. */
+void failure_classify(Failure *failure, int status, bool reported);

@@ -1,0 +1,118 @@
+#include "fuzzer/findings/identity.h"
+
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "fuzzer/findings/stack.h"
+#include "instrument/mix.h"
+
+enum { KEY_FRAMES = 2, OVERFLOW_FRAMES = 100, CYCLE_REPEATS = 3 };
+
+static uint64_t hash_text(const char *text) {
+    return XXH3_64bits(text, strlen(text));
+}
+
+static uint64_t frame_name(const Frame *frame) {
+    return *frame->function ? hash_text(frame->function) : frame->offset;
+}
+
+/* A function whose only job is to give up: the bug is where it was called. */
+static bool is_panic_helper(const Frame *frame) {
+    static regex_t pattern;
+    static bool compiled;
+    if (!compiled)
+        compiled = regcomp(&pattern,
+                           "(^|[_:])(panic|fatal|die|abort|fail|failed|assert|unreachable)($|[_(<])",
+                           REG_EXTENDED | REG_ICASE | REG_NOSUB) == 0;
+    return compiled && regexec(&pattern, frame->function, 0, NULL, 0) == 0;
+}
+
+static const Frame *top_frame(const Stack *stack) {
+    const Frame *first_own = NULL;
+    for (const Frame *frame = stack->frames; frame < stack->frames + stack->count; frame++) {
+        if (!frame->is_own) continue;
+        if (!is_panic_helper(frame)) return frame;
+        if (!first_own) first_own = frame;
+    }
+    return first_own;
+}
+
+/* SanitizerCoverage skips a function that does nothing but die, yet it is the target's own. */
+static const Frame *helper_above(const Stack *stack, const Frame *top) {
+    const Frame *above = top > stack->frames ? top - 1 : NULL;
+    bool is_targets = above && above->line && above->module == top->module &&
+                      strncmp(above->function, "__", 2) != 0;
+    return is_targets ? above : NULL;
+}
+
+static uint64_t key_of_frames(const Stack *stack, const Frame *top) {
+    const Frame *helper = helper_above(stack, top), *last = top;
+    uint64_t key = mix3(frame_name(top), top->line, helper ? frame_name(helper) : 0);
+    size_t taken = helper ? 2 : 1;
+    for (const Frame *frame = top; frame < stack->frames + stack->count && taken < KEY_FRAMES; frame++) {
+        /* Recursion to different depths is one path. */
+        if (!frame->is_own || frame_name(frame) == frame_name(last)) continue;
+        key = mix(key, frame_name(frame));
+        last = frame;
+        taken++;
+    }
+    return key;
+}
+
+/* A stack overflows at any point of its cycle, so the cycle is named by one fixed member. */
+static const Frame *member_of_cycle(const Stack *stack) {
+    const Frame *chosen = NULL, *end = stack->frames + MIN(stack->count, OVERFLOW_FRAMES);
+    for (const Frame *frame = stack->frames; frame < end; frame++) {
+        size_t repeats = 0;
+        for (const Frame *other = frame; other < end; other++)
+            repeats += frame_name(other) == frame_name(frame);
+        if (frame->is_own && repeats >= CYCLE_REPEATS &&
+            (!chosen || frame_name(frame) < frame_name(chosen)))
+            chosen = frame;
+    }
+    return chosen;
+}
+
+static const char *short_path(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static void summarize(Identity *identity, const char *cause, const Frame *frame) {
+    Path place = !frame            ? path_format("%s", "")
+                 : frame->line     ? path_format(" in %s at %s:%u", frame->function,
+                                                 short_path(frame->file), frame->line)
+                 : *frame->function ? path_format(" in %s", frame->function)
+                                    : path_format(" at %s+0x%lx", short_path(frame->module), frame->offset);
+    snprintf(identity->summary, sizeof identity->summary, "%s%.1024s", cause, place.text);
+}
+
+static uint64_t identify_by_stack(Identity *identity, const Failure *failure) {
+    static Stack stack;
+    stack_read(&stack, failure->text);
+    const Frame *top = top_frame(&stack);
+    if (strcmp(failure->cause, "stack-overflow") == 0 && member_of_cycle(&stack)) {
+        summarize(identity, failure->cause, member_of_cycle(&stack));
+        return frame_name(member_of_cycle(&stack));
+    }
+    /* A sample of a stuck run lands on any line, and in any inlined call. */
+    bool sampled = failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OOM;
+    while (sampled && top && top->inlined && top + 1 < stack.frames + stack.count) top++;
+    summarize(identity, failure->cause, top);
+    if (!top) return sampled ? 0 : hash_text(failure->cause);
+    return sampled ? frame_name(top) : key_of_frames(&stack, top);
+}
+
+Identity identify(const Failure *failure) {
+    Identity identity;
+    uint64_t key = failure->guest.key;
+    if (failure->kind == FAILURE_GUEST)
+        snprintf(identity.summary, sizeof identity.summary, "%.*s", MAP_TEXT, failure->guest.text);
+    else
+        key = identify_by_stack(&identity, failure);
+    snprintf(identity.id, sizeof identity.id, "%s-%012lx", failure_kind_names[failure->kind],
+             mix(key, failure->kind) >> 16);
+    return identity;
+}

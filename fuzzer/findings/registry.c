@@ -1,0 +1,151 @@
+#include "fuzzer/findings/registry.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "fuzzer/base/limits.h"
+#include "fuzzer/supervise/family.h"
+
+enum { MOST_SAVES = 3 };
+
+static bool matches(const char *pattern, const char *text) {
+    return strstr(text, pattern) || fnmatch(path_format("*%s*", pattern).text, text, 0) == 0;
+}
+
+static bool is_ignored(const Registry *registry, const Identity *identity) {
+    Words patterns = registry->plan.folder.settings->ignored;
+    for (size_t i = 0; i < patterns.count; i++)
+        if (matches(patterns.items[i], identity->id) || matches(patterns.items[i], identity->summary))
+            return true;
+    return false;
+}
+
+static KnownFinding *find(const Registry *registry, const char *id) {
+    for (size_t i = 0; i < registry->known.count; i++)
+        if (strcmp(registry->known.items[i]->finding.record.identity.id, id) == 0)
+            return registry->known.items[i];
+    return NULL;
+}
+
+bool registry_knows(const Registry *registry, const Identity *identity) {
+    return find(registry, identity->id);
+}
+
+static KnownFinding *enter(Registry *registry, const FindingRecord *record) {
+    KnownFinding *known = ARENA_NEW(registry->arena, KnownFinding, 1);
+    known->finding.record = *record;
+    known->ignored = is_ignored(registry, &record->identity);
+    registry->count += !known->ignored;
+    ARRAY_PUSH(registry->arena, &registry->known, known);
+    return known;
+}
+
+bool registry_load(Registry *registry, bool recheck, Error *error) {
+    const FindingFolder *folder = &registry->plan.folder;
+    struct dirent **names;
+    int count = scandir(folder->root.text, &names, NULL, alphasort);
+    if (count < 0) return fail(error, "cannot read %s: %m", folder->root.text);
+    bool loaded = true;
+    for (int i = 0; i < count; free(names[i++])) {
+        const char *id = names[i]->d_name;
+        FindingRecord record;
+        if (!loaded || find(registry, id) || !path_exists(finding_path(folder, id, "finding.json").text))
+            continue;
+        if ((loaded = finding_load_record(folder, id, &record, error)))
+            enter(registry, &record)->awaits_triage = recheck;
+    }
+    free(names);
+    return loaded;
+}
+
+static Bytes copy_of(Registry *registry, Bytes bytes) {
+    return (Bytes){arena_copy(registry->arena, bytes.data, bytes.size), bytes.size};
+}
+
+static void keep_evidence(Registry *registry, Finding *finding, const Recorder *recorder) {
+    finding->failure = arena_copy(registry->arena, finding->failure, sizeof(Failure));
+    finding->input = copy_of(registry, finding->input);
+    Bytes past;
+    for (uint64_t age = RECORDER_INPUTS; recorder && age > 0; age--)
+        if (recorder_past_input(recorder, age, &past))
+            ARRAY_PUSH(registry->arena, &finding->history, copy_of(registry, past));
+}
+
+/* A fresh hit may give a better input to a finding whose own does not reproduce. */
+static bool wants_new_evidence(const Registry *registry, const KnownFinding *known) {
+    Reproduction reproduction = known->finding.record.reproduction;
+    return (reproduction == REPRODUCES_NEVER || reproduction == REPRODUCES_NO_LONGER) &&
+           known->saves < MOST_SAVES && !known->awaits_triage && known != registry->in_triage;
+}
+
+bool registry_add(Registry *registry, Finding finding, const Recorder *recorder, Error *error) {
+    FindingRecord *record = &finding.record;
+    record->identity = identify(finding.failure);
+    record->kind = finding.failure->kind;
+    record->first_size = finding.input.size;
+    registry->has_timeout |= record->kind == FAILURE_TIMEOUT;
+
+    KnownFinding *known = find(registry, record->identity.id);
+    if (known && (known->ignored || !wants_new_evidence(registry, known))) return true;
+    if (known) {
+        record->seconds = known->finding.record.seconds;
+        record->executions = known->finding.record.executions;
+    } else {
+        if (registry->known.count >= LIMIT_FINDINGS) return true;
+        known = enter(registry, record);
+        if (registry->known.count == LIMIT_FINDINGS)
+            notice("this is finding number %zu; no more will be saved", LIMIT_FINDINGS);
+        if (known->ignored) notice("ignoring %s: %s", record->identity.id, record->identity.summary);
+        if (known->ignored) return true;
+    }
+    keep_evidence(registry, &finding, recorder);
+    known->finding = finding;
+    known->saves++;
+    known->awaits_triage = true;
+    if (!finding_save(&registry->plan.folder, &finding, error)) return false;
+    if (known->saves > 1) return true;
+    known->is_new = true;
+    registry->new_count++;
+    notice("new finding %s: %s", record->identity.id, record->identity.summary);
+    return true;
+}
+
+static _Noreturn void be_triage_process(const Registry *registry, KnownFinding *known) {
+    TriagePlan plan = registry->plan;
+    Finding finding = known->finding;
+    Error error;
+    plan.folder.staging = path_format("%s-triage", registry->plan.folder.staging.text);
+    if (triage_finding(&plan, &finding, &error)) _exit(EXIT_SUCCESS);
+    notice("cannot check %s: %s", finding.record.identity.id, error.text);
+    _exit(EXIT_FAILURE);
+}
+
+static void end_triage(Registry *registry) {
+    FindingRecord *record = &registry->in_triage->finding.record, updated;
+    Error ignored;
+    family_end(registry->triage_pid, registry->triage_lifeline);
+    if (finding_load_record(&registry->plan.folder, record->identity.id, &updated, &ignored))
+        record->reproduction = updated.reproduction;
+    registry->in_triage = NULL;
+}
+
+bool registry_tend(Registry *registry) {
+    if (registry->in_triage && family_has_ended(registry->triage_pid)) end_triage(registry);
+    /* The newest first: a fresh finding matters more than a second look at an old one. */
+    for (size_t i = registry->known.count; !registry->in_triage && i-- > 0;) {
+        KnownFinding *known = registry->known.items[i];
+        if (!known->awaits_triage || known->ignored) continue;
+        registry->triage_pid = family_fork(&registry->triage_lifeline);
+        if (registry->triage_pid == 0) be_triage_process(registry, known);
+        if (registry->triage_pid > 0) registry->in_triage = known;
+        known->awaits_triage = false;
+    }
+    return registry->in_triage;
+}
+
+void registry_close(Registry *registry) {
+    if (registry->in_triage) end_triage(registry);
+}

@@ -1,0 +1,17 @@
+/* Names code addresses, through llvm-symbolizer and a cache. Without it, frames have no names. */
+#pragma once
+
+#include "fuzzer/findings/stack.h"
+
+typedef struct {
+    uint64_t address; /* in a worker */
+    Path module;
+    uint64_t offset;
+} CodePlace;
+
+/* Requests are gathered and then answered together: starting the program is the slow part. */
+void symbolizer_request(const CodePlace *place);
+void symbolizer_run(void);
+
+/* The frames at a requested place, inlined ones first. Returns how many it wrote. */
+size_t symbolizer_frames(const CodePlace *place, Frame *frames, size_t room);

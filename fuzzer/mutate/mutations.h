@@ -1,0 +1,55 @@
+/* The single edits from which mutants are made. To add one, write it and list it here. */
+#pragma once
+
+#include "fuzzer/mutate/vocabulary.h"
+#include "fuzzer/schedule/corpus.h"
+
+typedef struct {
+    Input *input;
+    size_t at; /* where to edit: from 0 to the input's size */
+    Rng *rng;
+    const Vocabulary *vocabulary;
+    const Corpus *corpus;
+    Token *used; /* where to leave the token that was written, if any */
+} Edit;
+
+/* Returns false, having changed nothing, if it does not apply. */
+typedef bool Mutation(const Edit *edit);
+
+#define ALWAYS MECHANISM_COUNT
+
+/*       name       weight  part of */
+#define MUTATIONS(X)                                                                               \
+    X(flip_bit, 6, ALWAYS)                                                                         \
+    X(set_byte, 12, ALWAYS)                                                                        \
+    X(add_to_integer, 6, ALWAYS)                                                                   \
+    X(set_interesting, 5, ALWAYS)                                                                  \
+    X(set_length_field, 1, ALWAYS)                                                                 \
+    X(change_decimal, 3, ALWAYS)                                                                   \
+    X(insert_byte, 10, ALWAYS)                                                                     \
+    X(insert_random, 4, ALWAYS)                                                                    \
+    X(insert_run, 3, ALWAYS)                                                                       \
+    X(reuse_bytes, 6, ALWAYS)                                                                      \
+    X(erase_part, 8, ALWAYS)                                                                       \
+    X(cut_tail, 2, ALWAYS)                                                                         \
+    X(copy_part, 8, ALWAYS)                                                                        \
+    X(repeat_part, 4, ALWAYS)                                                                      \
+    X(swap_parts, 2, ALWAYS)                                                                       \
+    X(splice_part, 7, MECHANISM_SPLICE)                                                            \
+    X(splice_tail, 3, MECHANISM_SPLICE)                                                            \
+    X(write_dictionary_token, 10, ALWAYS)                                                          \
+    X(write_learned_token, 8, MECHANISM_TOKENS)                                                    \
+    X(write_proven_token, 4, MECHANISM_TOKENS)                                                     \
+    X(write_target_string, 3, MECHANISM_STRINGS)                                                   \
+    X(follow_hint, 8, MECHANISM_SOLVE)
+
+#define DECLARE_MUTATION(name, ...) Mutation name;
+MUTATIONS(DECLARE_MUTATION)
+
+/* Some entry's input. */
+static inline Bytes edit_donor(const Edit *edit) {
+    return edit->corpus->entries.items[rng_below(edit->rng, edit->corpus->entries.count)]->input;
+}
+
+/* Inserts the bytes or, as often, writes them over what is there. */
+bool edit_write(const Edit *edit, Bytes bytes);

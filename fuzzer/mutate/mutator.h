@@ -1,0 +1,32 @@
+/* Makes mutants: chooses where to edit a parent, how often and with what, and learns from what
+ * comes of it. */
+#pragma once
+
+#include "fuzzer/mutate/mutations.h"
+#include "fuzzer/mutate/weights.h"
+
+typedef struct {
+    const Settings *settings;
+    const Corpus *corpus;
+    Weights mutations, places, depths;
+    uint64_t mutants, last_win;
+    size_t usual_size; /* mutants of small parents stay below it; it grows when progress stalls */
+
+    /* What went into the last mutant. */
+    uint32_t used_mutations;
+    unsigned used_place, used_depth;
+    Token used_token;
+
+    Vocabulary vocabulary;
+} Mutator;
+
+Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *corpus,
+                        const TokenList *dictionary);
+
+void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng);
+
+/* Makes one edit, anywhere in the input. */
+void mutate_in_place(Mutator *mutator, Input *input, Rng *rng);
+
+/* The last mutant found something of this worth. */
+void mutator_reward(Mutator *mutator, double worth);

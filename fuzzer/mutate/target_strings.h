@@ -1,0 +1,8 @@
+/* The words in the target's read-only data. A keyword that is looked up by its hash is never
+ * compared with anything, but it is there. */
+#pragma once
+
+#include "fuzzer/mutate/vocabulary.h"
+
+/* The tokens point into the loaded modules. */
+void target_strings_collect(TokenList *strings, Arena *arena);

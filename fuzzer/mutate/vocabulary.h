@@ -1,0 +1,43 @@
+/* The words that the mutator knows, and what the present parent's comparisons wanted. */
+#pragma once
+
+#include "fuzzer/base/arena.h"
+#include "fuzzer/base/rng.h"
+#include "instrument/map.h"
+
+enum { LEARNED_TOKENS = 2048, PROVEN_TOKENS = 64, HINTS = 32, TOKEN_SIZE = 62, TOKEN_FILTER = 1 << 16 };
+
+typedef ARRAY(Bytes) TokenList;
+
+typedef struct {
+    uint8_t size;
+    bool is_number; /* little-endian, and worth spelling in other ways too */
+    uint8_t data[TOKEN_SIZE];
+} Token;
+
+/* A comparison saw `seen` where it looked for `wanted`. */
+typedef struct {
+    Token seen, wanted;
+} Hint;
+
+typedef struct {
+    const TokenList *dictionary; /* the user's */
+    TokenList strings;           /* from the target's read-only data */
+    size_t learned_count, proven_count, hint_count;
+    Token learned[LEARNED_TOKENS];
+    Token proven[PROVEN_TOKENS]; /* the last that took part in a find */
+    Hint hints[HINTS];
+    uint32_t filter[TOKEN_FILTER]; /* hashes of what was learned */
+} Vocabulary;
+
+static inline Bytes token_bytes(const Token *token) {
+    return (Bytes){token->data, token->size};
+}
+
+Token token_from_bytes(Bytes bytes);
+
+/* These read the comparison log of the run of `input` that just ended. */
+void vocabulary_learn(Vocabulary *vocabulary, Bytes input, size_t most_comparisons, Rng *rng);
+void vocabulary_take_hints(Vocabulary *vocabulary, Rng *rng);
+
+void vocabulary_prove(Vocabulary *vocabulary, const Token *token);

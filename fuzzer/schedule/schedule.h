@@ -1,0 +1,37 @@
+/* Chooses the entry to work on next: first a lane, by its share, and then an entry at that lane's
+ * frontier. All costs are in work, never in seconds, so that campaigns repeat. */
+#pragma once
+
+#include "fuzzer/schedule/queue.h"
+
+typedef struct {
+    Queue queue;
+    double share;
+    double pass; /* work received, over the share: the lowest goes next */
+    /* Recent; both decay. */
+    double work;
+    double finds[LANE_COUNT]; /* by mutants of this lane's entries, for each lane */
+} LaneAccount;
+
+typedef struct {
+    Arena *arena;
+    const Settings *settings;
+    uint64_t turns;
+    double clock; /* the pass of the lane that went last */
+    bool out_of_turn;
+    LaneAccount lanes[LANE_COUNT];
+} Schedule;
+
+Schedule *schedule_create(Arena *arena, const Settings *settings);
+
+void schedule_add(Schedule *schedule, Entry *entry);
+void schedule_remove(Schedule *schedule, Entry *entry);
+
+/* There must be an entry. */
+Entry *schedule_next(Schedule *schedule, Rng *rng);
+
+/* Ends the entry's turn. `distrusted` says that the site it was kept for has proved noisy. */
+void schedule_charge(Schedule *schedule, Entry *entry, uint64_t work, bool distrusted);
+
+/* A mutant of `parent` had something new in these lanes. */
+void schedule_reward(Schedule *schedule, const Entry *parent, uint32_t lanes);

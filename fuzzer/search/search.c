@@ -1,0 +1,186 @@
+#include "fuzzer/search/search.h"
+
+#include "fuzzer/base/clock.h"
+#include "fuzzer/mutate/custom_mutator.h"
+#include "fuzzer/mutate/target_strings.h"
+#include "fuzzer/search/keep.h"
+#include "fuzzer/search/trial.h"
+#include "fuzzer/search/trim.h"
+
+enum {
+    SHORTEST_TURN = 32, /* mutants */
+    LONGEST_TURN = 1024,
+    TURN_WORK = 1 << 24,
+    DEATH_WORK = 1 << 18, /* about what a new process costs */
+    MOST_SOLVER_DEATHS = 4,
+    WEAK_ENTRY_DELAY = 16,
+    LOGGED_MUTANT_ODDS = 128,
+    SAMPLED_COMPARISONS = 64,
+};
+
+static AttemptResult try_for_solver(void *context, Bytes input, bool is_best) {
+    Search *search = context;
+    if (search_is_over(search) || search->work - search->turn_start > 64 * (uint64_t)TURN_WORK)
+        return ATTEMPT_REFUSED;
+    Trial trial = try_input(search, input, is_best ? WATCH_MUTANT : WATCH_ONLY, NULL);
+    bool rejected_too = search->parent->verdict == VERDICT_REJECTED;
+    uint32_t steps_forward = STRONG_LANES | rejected_too << LANE_REJECTED;
+    return trial.lanes & steps_forward ? ATTEMPT_FOUND : ATTEMPT_DULL;
+}
+
+Search *search_create(Arena *arena, const Settings *settings, Channel *channel, Executor *executor,
+                      const TokenList *dictionary, uint64_t seed) {
+    Search *search = ARENA_NEW(arena, Search, 1);
+    *search = (Search){
+        .arena = arena,
+        .settings = settings,
+        .channel = channel,
+        .rng = rng_from_seed(seed),
+        .executor = executor,
+        .trims = settings_use(settings, MECHANISM_TRIM),
+        .feedback = feedback_create(arena, settings),
+        .corpus = {.arena = arena},
+        .schedule = schedule_create(arena, settings),
+        .mutator = mutator_create(arena, settings, &search->corpus, dictionary),
+        .solver = solver_create(arena, settings, settings->max_len, try_for_solver, search),
+        .mutant = arena_input(arena, settings->max_len),
+        .trimmed = arena_input(arena, settings->max_len),
+        .message = arena_input(arena, channel_largest_message(settings->max_len)),
+    };
+    return search;
+}
+
+static bool is_guided(const Search *search) {
+    return search->settings->domains != 0;
+}
+
+/* Runs the entry itself, for what its comparisons can teach the mutator. */
+static void rehearse(Search *search, Entry *entry) {
+    Vocabulary *vocabulary = &search->mutator->vocabulary;
+    bool first = entry->mutants == 0;
+    const Claim *inherited = first && entry->parent ? entry_main_claim(entry->parent) : NULL;
+    search->executor->heap.insist = first;
+    input_assign(&search->mutant, entry->input);
+    Trial trial = try_input(search, input_bytes(&search->mutant), WATCH_ENTRY, inherited);
+    if (trial.meets_claim && entry->lane <= entry->parent->lane) entry->parent->overtaken = true;
+    vocabulary_learn(vocabulary, entry->input, first ? SIZE_MAX : SAMPLED_COMPARISONS, &search->rng);
+    vocabulary_take_hints(vocabulary, &search->rng);
+}
+
+/* Solving thoroughly costs about two runs a byte, so it waits until mutation has had that many,
+ * and then four times as long again after each failure. */
+static uint64_t next_solve_after(const Entry *entry) {
+    uint64_t first = (SHORTEST_TURN + 2 * MIN(entry->input.size, 1024)) *
+                     (STRONG_LANES >> entry->lane & 1 ? 1 : WEAK_ENTRY_DELAY);
+    return MAX(first, 4 * entry->mutants);
+}
+
+static void solve_if_due(Search *search, Entry *entry) {
+    if (entry->mutants < entry->next_solve || custom_mutator_exists() ||
+        !settings_use(search->settings, MECHANISM_SOLVE))
+        return;
+    bool thorough = entry->next_solve && settings_use(search->settings, MECHANISM_PROBE);
+    if (thorough && search->thorough_work > search->work / 2) return;
+    uint64_t start = search->work;
+    if (entry->deaths < MOST_SOLVER_DEATHS)
+        solve(search->solver, entry, thorough ? SOLVE_THOROUGH : SOLVE_QUICK, &search->rng);
+    search->thorough_work += thorough ? search->work - start : 0;
+    entry->next_solve = next_solve_after(entry);
+    entry->deaths = 0;
+}
+
+static void make_mutant(Search *search, const Entry *parent) {
+    if (custom_mutation_is_due(&search->rng)) {
+        custom_mutate(search->mutator, search->executor->recorder, parent, &search->mutant,
+                      &search->rng);
+        feedback_discard(search->feedback);
+    } else {
+        mutate(search->mutator, parent, &search->mutant, &search->rng);
+    }
+}
+
+static void try_mutant(Search *search, Entry *parent) {
+    make_mutant(search, parent);
+    Bytes mutant = input_bytes(&search->mutant);
+    bool sampled = ++parent->mutants % LOGGED_MUTANT_ODDS == 0 && is_guided(search);
+    Watch watch = sampled || parent->lane == LANE_COMPARE ? WATCH_MUTANT : WATCH_NOTHING;
+    bool smaller = mutant.size < parent->input.size && search->trims;
+
+    Trial trial = try_input(search, mutant, watch, smaller ? entry_main_claim(parent) : NULL);
+    if (trial.lanes) mutator_reward(search->mutator, trial.worth);
+    if (sampled)
+        vocabulary_learn(&search->mutator->vocabulary, mutant, SAMPLED_COMPARISONS, &search->rng);
+    if (trial.meets_claim && trial.verdict == parent->verdict) shrink_entry(search, parent, mutant);
+}
+
+static bool turn_goes_on(const Search *search) {
+    return !search->parent->retired && !search_is_over(search);
+}
+
+/* Turns start short, so that the frontier can move on, and lengthen as an entry ages. */
+static void take_turn(Search *search, Entry *entry) {
+    if (!entry->trimmed) trim_entry(search, entry);
+    if (is_guided(search) && turn_goes_on(search)) rehearse(search, entry);
+    if (is_guided(search) && turn_goes_on(search)) solve_if_due(search, entry);
+
+    uint64_t mutants = MIN(MAX(entry->mutants / 2, SHORTEST_TURN), LONGEST_TURN);
+    uint64_t work_limit = search->work + TURN_WORK;
+    while (mutants-- && search->work < work_limit && turn_goes_on(search)) try_mutant(search, entry);
+}
+
+static void end_turn(Search *search) {
+    const Claim *claim = entry_main_claim(search->parent);
+    bool distrusted = claim && claim->source->named &&
+                      throttle_is_asleep(claim->source, search->feedback->ledger.now);
+    schedule_charge(search->schedule, search->parent, search->work - search->turn_start, distrusted);
+    search->parent = NULL;
+    announce_coverage(search);
+}
+
+void search_recover(Search *search) {
+    feedback_discard(search->feedback);
+    solver_note_death(search->solver);
+    search->channel->replaying = search->feedback->ledger.replaying = false;
+    if (!search->parent) return;
+    search->parent->deaths += search->parent->deaths < MOST_SOLVER_DEATHS;
+    search->work += DEATH_WORK;
+    end_turn(search);
+}
+
+void search_replay_inbox(Search *search) {
+    uint32_t kind;
+    while (!search->channel->stop &&
+           ring_take(search->channel->inbox, &kind, &search->mutant) == RING_TAKEN) {
+        replay_input(search, input_bytes(&search->mutant));
+        search->channel->replayed++;
+    }
+}
+
+/* Mutation starts only when every seed has run, so that timing cannot change a campaign. */
+static void load_corpus(Search *search) {
+    static const Bytes empty = {(const uint8_t *)"", 0};
+    if (!search->began) {
+        search->began = true;
+        replay_input(search, empty);
+    }
+    for (bool all_sent = false; !all_sent && !search->channel->stop;) {
+        all_sent = search->channel->all_sent;
+        search_replay_inbox(search);
+        if (!all_sent) clock_sleep(0.0002);
+    }
+    if (!search->corpus.entries.count) keep_input(search, empty, VERDICT_ACCEPTED, &(Novelty){0});
+    if (is_guided(search))
+        target_strings_collect(&search->mutator->vocabulary.strings, search->arena);
+    search->channel->searching = !search->channel->stop;
+}
+
+void search_run(Search *search) {
+    if (!search->channel->searching) load_corpus(search);
+    while (!search_is_over(search)) {
+        search->turn_start = search->work;
+        search->parent = schedule_next(search->schedule, &search->rng);
+        take_turn(search, search->parent);
+        end_turn(search);
+        search_replay_inbox(search);
+    }
+}

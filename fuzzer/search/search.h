@@ -1,0 +1,44 @@
+/* One worker's search: its corpus, feedback, schedule and random state.
+ *
+ * All of it is in the worker's arena. When the target kills the process, the next one calls
+ * search_recover and carries on. */
+#pragma once
+
+#include "fuzzer/feedback/feedback.h"
+#include "fuzzer/mutate/mutator.h"
+#include "fuzzer/schedule/schedule.h"
+#include "fuzzer/search/channel.h"
+#include "fuzzer/solve/solver.h"
+
+typedef struct {
+    Arena *arena;
+    const Settings *settings;
+    Channel *channel;
+    Rng rng;
+
+    Executor *executor;
+    Feedback *feedback;
+    Corpus corpus;
+    Schedule *schedule;
+    Mutator *mutator;
+    Solver *solver;
+
+    Entry *parent; /* whose turn it is; NULL between turns */
+    uint64_t work, turn_start, thorough_work;
+    bool began, trims;
+    bool repeats_failures; /* announce a guest failure every time */
+    Table guest_failures;
+    Input mutant, trimmed, message;
+} Search;
+
+Search *search_create(Arena *arena, const Settings *settings, Channel *channel, Executor *executor,
+                      const TokenList *dictionary, uint64_t seed);
+
+/* Call at the start of each process, when the target is ready. */
+void search_recover(Search *search);
+
+/* Runs what is in the inbox, and keeps what is new. */
+void search_replay_inbox(Search *search);
+
+/* Returns when the supervisor says stop, or at the limit on runs. */
+void search_run(Search *search);

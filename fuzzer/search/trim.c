@@ -1,0 +1,96 @@
+#include "fuzzer/search/trim.h"
+
+#include "fuzzer/mutate/custom_mutator.h"
+#include "fuzzer/search/keep.h"
+#include "fuzzer/search/trial.h"
+
+enum { MOST_CUTS = 160 };
+
+typedef struct {
+    Search *search;
+    Entry *entry;
+    Input *best;
+    unsigned cuts_left;
+} Trimmer;
+
+static bool may_cut(const Trimmer *trimmer) {
+    return trimmer->cuts_left && entry_main_claim(trimmer->entry) &&
+           !search_is_over(trimmer->search);
+}
+
+static bool try_cut(Trimmer *trimmer, size_t at, size_t size) {
+    if (!may_cut(trimmer)) return false;
+    trimmer->cuts_left--;
+    const Entry *entry = trimmer->entry;
+    Input *draft = &trimmer->search->mutant;
+    input_assign(draft, input_bytes(trimmer->best));
+    input_resize_part(draft, at, size, 0);
+    Watch watch = entry->lane == LANE_COMPARE ? WATCH_ONLY : WATCH_NOTHING;
+    Trial trial = try_input(trimmer->search, input_bytes(draft), watch, entry_main_claim(entry));
+    bool holds = trial.meets_claim && trial.verdict == entry->verdict;
+    if (holds) input_assign(trimmer->best, input_bytes(draft));
+    return holds;
+}
+
+/* What the entry shares with its parent cannot be enough, or the parent would hold the claim. */
+static void cut_needless_tail(Trimmer *trimmer) {
+    Input *best = trimmer->best;
+    size_t too_short = trimmer->entry->change.begin;
+    if (!best->size || !try_cut(trimmer, best->size - 1, 1)) return;
+    while (too_short + 1 < best->size && may_cut(trimmer)) {
+        size_t size = too_short + (best->size - too_short) / 2;
+        if (!try_cut(trimmer, size, best->size - size)) too_short = size;
+    }
+}
+
+/* The parent was trimmed already, so only the part that changed can have slack. */
+static void cut_within_change(Trimmer *trimmer) {
+    Span change = trimmer->entry->change;
+    size_t end = MIN(change.end, trimmer->best->size);
+    if (end <= change.begin + 1) return;
+    for (size_t size = (size_t)1 << (bit_length(end - change.begin - 1) - 1); size; size /= 2)
+        for (size_t at = change.begin; at + size <= end && may_cut(trimmer);)
+            if (try_cut(trimmer, at, size))
+                end -= size;
+            else
+                at += size;
+}
+
+void trim_entry(Search *search, Entry *entry) {
+    entry->trimmed = true;
+    if (!search->trims || custom_mutator_exists()) return;
+    Trimmer trimmer = {search, entry, &search->trimmed, MOST_CUTS};
+    input_assign(trimmer.best, entry->input);
+    cut_needless_tail(&trimmer);
+    cut_within_change(&trimmer);
+    if (trimmer.best->size < entry->input.size) shrink_entry(search, entry, input_bytes(trimmer.best));
+}
+
+static uint32_t lanes_met(const Entry *entry) {
+    uint32_t lanes = 0;
+    for (Lane lane = 0; lane < LANE_COUNT; lane++)
+        lanes |= (entry->claims[lane] && claim_is_met(entry->claims[lane])) << lane;
+    return lanes;
+}
+
+void shrink_entry(Search *search, Entry *entry, Bytes smaller) {
+    if (entry->retired || search_is_over(search)) return;
+    Watch watch = entry->claims[LANE_COMPARE] ? WATCH_ONLY : WATCH_NOTHING;
+    Verdict verdict = trial_execute(search, smaller, watch);
+    uint32_t met = lanes_met(entry);
+    trial_judge(search, smaller, watch, verdict);
+    if (verdict != entry->verdict || !(met >> entry->lane & 1) || !entry_main_claim(entry)) return;
+
+    Novelty left = {0};
+    for (Lane lane = 0; lane < LANE_COUNT; lane++) {
+        if (!entry->claims[lane] || met >> lane & 1) continue;
+        left.lanes |= 1U << lane;
+        left.claims[lane] = entry->claims[lane];
+        entry->claims[lane] = NULL;
+    }
+    if (left.lanes) {
+        Entry *remainder = keep_input(search, entry->input, verdict, &left);
+        remainder->change = entry->change;
+    }
+    keep_instead(search, entry, smaller);
+}

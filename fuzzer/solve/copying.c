@@ -1,0 +1,126 @@
+/* Where one operand stands in the input, writes the other there. */
+#include "fuzzer/mutate/encoding.h"
+#include "fuzzer/solve/session.h"
+
+enum { MOST_PLACES = 4 };
+
+typedef struct {
+    size_t count;
+    struct {
+        size_t at, size, distance;
+    } best[MOST_PLACES];
+} Places;
+
+static bool is_source(const Goal *goal, size_t at, size_t size) {
+    for (size_t i = 0; i < goal->source_count; i++)
+        if (goal->sources[i] - at < size) return true;
+    return !goal->source_count;
+}
+
+static void insert_place(Places *places, size_t at, size_t size, size_t distance) {
+    size_t slot = places->count;
+    places->count += places->count < MOST_PLACES;
+    for (; slot > 0; slot--) {
+        __auto_type better = places->best[slot - 1];
+        if (better.size > size || (better.size == size && better.distance <= distance)) break;
+        if (slot < MOST_PLACES) places->best[slot] = better;
+    }
+    if (slot < MOST_PLACES) places->best[slot] = (__typeof__(*places->best)){at, size, distance};
+}
+
+/* The longest matches of at least `least` bytes; of equals, those nearest the tail or the focus. */
+static Places find_places(const Solver *solver, const Goal *goal, Bytes seen, size_t least) {
+    Bytes text = input_bytes(&solver->base);
+    Places places = {.count = 0};
+    for (size_t at = 0; (at = bytes_find(text, at, bytes_slice(seen, 0, least))) != SIZE_MAX; at++) {
+        size_t size = bytes_common_prefix(bytes_slice(text, at, text.size - at), seen);
+        size_t from_focus = at > solver->focus ? at - solver->focus : solver->focus - at;
+        if (is_source(goal, at, size)) insert_place(&places, at, size, MIN(from_focus, text.size - at));
+    }
+    return places;
+}
+
+static Reading write_number(Solver *solver, Goal *goal, Span place, Spelling number) {
+    input_replace(draft_from_base(solver), place.begin, place.end - place.begin,
+                  spelling_bytes(&number));
+    return attempt_goal(solver, goal);
+}
+
+static bool copy_spelled(Solver *solver, Goal *goal, uint64_t seen, uint64_t wanted, unsigned width,
+                         Encoding encoding) {
+    Spelling spelling = spell_number(seen, width, encoding);
+    Places places = find_places(solver, goal, spelling_bytes(&spelling), spelling.size);
+    for (size_t i = 0; i < places.count; i++) {
+        Span place = {places.best[i].at, places.best[i].at + spelling.size};
+        Reading reading = write_number(solver, goal, place, spell_number(wanted, width, encoding));
+        if (!reading_is_met(reading)) continue;
+        for (size_t n = 1; n < goal->case_count; n++)
+            write_number(solver, goal, place, spell_number(goal->cases[n], width, encoding));
+        /* The comparison may be < or >. */
+        for (int offset = -1; offset <= 1 && !goal->case_count; offset += 2)
+            write_number(solver, goal, place, spell_number(wanted + offset, width, encoding));
+        return true;
+    }
+    return false;
+}
+
+static bool copy_number(Solver *solver, Goal *goal, uint64_t seen, uint64_t wanted) {
+    unsigned width = MAX(number_width(seen, goal->width), number_width(wanted, goal->width));
+    for (size_t n = 1; n < goal->case_count; n++)
+        width = MAX(width, number_width(goal->cases[n], goal->width));
+    for (; width <= goal->width; width = 1U << bit_length(width)) {
+        if (copy_spelled(solver, goal, seen, wanted, width, LITTLE_END) ||
+            (width > 1 && copy_spelled(solver, goal, seen, wanted, width, BIG_END)))
+            return true;
+        /* A wider field differs from this one only if it must hold sign bits. */
+        if ((seen | wanted) <= integer_mask(width)) break;
+    }
+    return goal->width > 1 &&
+           (copy_spelled(solver, goal, seen, wanted, goal->width, DECIMAL) ||
+            (seen > 9 && copy_spelled(solver, goal, seen, wanted, goal->width, HEXADECIMAL)));
+}
+
+static bool copy_string(Solver *solver, Goal *goal, Bytes seen, Bytes wanted) {
+    Places places = find_places(solver, goal, seen, MIN(seen.size, 1));
+    if (!seen.size) insert_place(&places, solver->base.size, 0, 0);
+    for (size_t i = 0; i < places.count && places.best[i].size == places.best[0].size; i++) {
+        size_t replaced = places.best[i].size == seen.size ? seen.size : wanted.size;
+        input_replace(draft_from_base(solver), places.best[i].at, replaced, wanted);
+        if (reading_is_met(attempt_goal(solver, goal))) return true;
+    }
+    return false;
+}
+
+static Bytes reversed(Bytes bytes, uint8_t *into) {
+    for (size_t i = 0; i < bytes.size; i++) into[i] = bytes.data[bytes.size - 1 - i];
+    return (Bytes){into, bytes.size};
+}
+
+/* Operands of one size may be wide numbers: padded with zeros, and in either byte order. */
+static bool copy_wide_number(Solver *solver, Goal *goal, Bytes seen, Bytes wanted) {
+    size_t begin = 0, end = seen.size;
+    while (begin < end && !(seen.data[begin] | wanted.data[begin])) begin++;
+    while (begin < end && !(seen.data[end - 1] | wanted.data[end - 1])) end--;
+    bool padded = end - begin < seen.size;
+    seen = bytes_slice(seen, begin, end - begin);
+    wanted = bytes_slice(wanted, begin, end - begin);
+    uint8_t buffers[2][MAP_OPERAND_SIZE];
+    return (padded && copy_string(solver, goal, seen, wanted)) ||
+           copy_string(solver, goal, reversed(seen, buffers[0]), reversed(wanted, buffers[1]));
+}
+
+static void copy_strings(Solver *solver, Goal *goal) {
+    Bytes a = {goal->strings[0], MIN(goal->comparison.a_size, MAP_OPERAND_SIZE)};
+    Bytes b = {goal->strings[1], MIN(goal->comparison.b_size, MAP_OPERAND_SIZE)};
+    if (copy_string(solver, goal, a, b) || copy_string(solver, goal, b, a) || a.size != b.size)
+        return;
+    if (!copy_wide_number(solver, goal, a, b)) copy_wide_number(solver, goal, b, a);
+}
+
+void solve_by_copying(Solver *solver, Goal *goal) {
+    if (goal->comparison.kind == COMPARE_BYTES)
+        copy_strings(solver, goal);
+    else if (!copy_number(solver, goal, goal->base.a, goal->base.b) &&
+             goal->comparison.kind == COMPARE_VALUES)
+        copy_number(solver, goal, goal->base.b, goal->base.a);
+}

@@ -1,0 +1,133 @@
+/* Chooses goals from the comparison log, and finds them again in later runs. */
+#include "fuzzer/solve/session.h"
+
+enum {
+    PATIENCE = 3,       /* sessions that a comparison gets before it starts to fade */
+    SITE_PATIENCE = 64, /* the same for a host site, over all guest pcs */
+    LAST_TURNS = 2,     /* of one comparison in a loop */
+    MOST_TURNS = 5,
+    RUN_END = 24, /* comparisons that may have decided the run */
+    BUCKETS = 4 * MOST_GOALS,
+};
+
+static const ComparisonLog *const comparisons = &coverage_map.log;
+
+static size_t string_mismatch(const Comparison *comparison) {
+    return bytes_common_prefix(comparison_bytes(comparison->a, comparison->a_size),
+                               comparison_bytes(comparison->b, comparison->b_size));
+}
+
+static uint8_t byte_or_zero(Bytes string, size_t at) {
+    return at < string.size ? string.data[at] : 0;
+}
+
+static Reading reading_of(const Goal *goal, const Comparison *comparison) {
+    if (comparison->kind == COMPARE_SWITCH) return (Reading){comparison->a, goal->base.b, true};
+    if (comparison->kind != COMPARE_BYTES) return (Reading){comparison->a, comparison->b, true};
+    if (comparison->equal) return (Reading){0, 0, true};
+    return (Reading){byte_or_zero(comparison_bytes(comparison->a, comparison->a_size), goal->mismatch),
+                     byte_or_zero(comparison_bytes(comparison->b, comparison->b_size), goal->mismatch),
+                     true};
+}
+
+static void take_cases(Goal *goal, const Comparison *comparison, Rng *rng) {
+    size_t first = rng_below(rng, comparison->b_size);
+    for (size_t i = 0; i < comparison->b_size && goal->case_count < MOST_CASES; i++) {
+        uint64_t value = comparison_case(comparison, (first + i) % comparison->b_size);
+        if (value != comparison->a) goal->cases[goal->case_count++] = value;
+    }
+    goal->base.b = goal->case_count ? goal->cases[0] : comparison->a + 1;
+}
+
+static void add_goal(Solver *solver, const Comparison *comparison) {
+    Goal *goal = &solver->goals[solver->goal_count++];
+    goal->comparison = *comparison;
+    goal->index = comparison - comparisons->entries;
+    goal->width = comparison->kind == COMPARE_BYTES ? 1 : MIN(comparison->a_size, 8);
+    goal->case_count = goal->source_count = goal->solved = 0;
+    if (comparison->kind == COMPARE_SWITCH) take_cases(goal, comparison, solver->rng);
+    if (comparison->kind == COMPARE_BYTES) {
+        goal->mismatch = string_mismatch(comparison);
+        bytes_move(goal->strings[0], log_operand(comparisons, comparison->a), MAP_OPERAND_SIZE);
+        bytes_move(goal->strings[1], log_operand(comparisons, comparison->b), MAP_OPERAND_SIZE);
+    }
+    goal->base = reading_of(goal, comparison);
+}
+
+uint16_t *goal_failures(Solver *solver, const Goal *goal) {
+    return &solver->key_failures[solver->effort][goal->comparison.key % FAILURE_COUNTERS];
+}
+
+static bool still_has_a_chance(Solver *solver, const Comparison *comparison) {
+    uint16_t failures = solver->key_failures[solver->effort][comparison->key % FAILURE_COUNTERS];
+    if (rng_below(solver->rng, failures + 1) >= PATIENCE) return false;
+    return solver->effort == SOLVE_THOROUGH ||
+           rng_below(solver->rng, solver->site_failures[comparison->site] + 1) < SITE_PATIENCE;
+}
+
+static void count_failure(uint16_t *failures) {
+    *failures += *failures < UINT16_MAX;
+}
+
+/* Each goal is counted as a failure in advance; a find wipes its record. */
+void goals_collect(Solver *solver, bool continuing) {
+    uint8_t turns_taken[8 * MOST_GOALS] = {0};
+    uint32_t count = log_count(comparisons), oldest = continuing ? MIN(count, 4 * RUN_END) : count;
+    solver->goal_count = 0;
+    for (uint32_t age = 0; age < oldest && solver->goal_count < MOST_GOALS; age++) {
+        const Comparison *comparison = log_at(comparisons, count - 1 - age);
+        uint8_t *taken = &turns_taken[comparison->key % sizeof turns_taken];
+        if (comparison->equal || *taken == MOST_TURNS) continue;
+        if (*taken >= LAST_TURNS && !rng_one_in(solver->rng, comparison->turn + 1)) continue;
+        bool is_due = continuing || (solver->effort == SOLVE_THOROUGH && age < RUN_END);
+        if (is_due || still_has_a_chance(solver, comparison)) add_goal(solver, comparison);
+        ++*taken;
+    }
+    for (size_t i = 0; i < solver->goal_count && !continuing; i++) {
+        count_failure(goal_failures(solver, &solver->goals[i]));
+        if (solver->effort == SOLVE_QUICK)
+            count_failure(&solver->site_failures[solver->goals[i].comparison.site]);
+    }
+}
+
+static bool is_same(const Comparison *a, const Comparison *b) {
+    return a->key == b->key && a->turn == b->turn;
+}
+
+Reading goal_read(const Goal *goal) {
+    const Comparison *entries = comparisons->entries;
+    uint32_t count = log_count(comparisons);
+    if (goal->index < count && is_same(&entries[goal->index], &goal->comparison))
+        return reading_of(goal, &entries[goal->index]);
+    for (uint32_t i = count; i-- > 0;)
+        if (is_same(&entries[i], &goal->comparison)) return reading_of(goal, &entries[i]);
+    return (Reading){.reached = false};
+}
+
+void goals_read_all(const Solver *solver, Reading readings[MOST_GOALS]) {
+    /* Chains of goal numbers, counted from 1. */
+    uint8_t first[BUCKETS] = {0}, next[MOST_GOALS];
+    for (size_t i = 0; i < solver->goal_count; i++) {
+        const Comparison *comparison = &solver->goals[i].comparison;
+        uint8_t *head = &first[(comparison->key + comparison->turn) % BUCKETS];
+        next[i] = *head;
+        *head = i + 1;
+        readings[i].reached = false;
+    }
+    for (uint32_t at = 0; at < log_count(comparisons); at++) {
+        const Comparison *comparison = &comparisons->entries[at];
+        for (size_t n = first[(comparison->key + comparison->turn) % BUCKETS]; n; n = next[n - 1])
+            if (is_same(comparison, &solver->goals[n - 1].comparison))
+                readings[n - 1] = reading_of(&solver->goals[n - 1], comparison);
+    }
+}
+
+Reach reach_of_last_run(void) {
+    Reach reach = {.comparisons = comparisons->total};
+    for (uint32_t i = 0; i < log_count(comparisons); i++) {
+        const Comparison *comparison = &comparisons->entries[i];
+        reach.matches += comparison->equal;
+        if (comparison->kind == COMPARE_BYTES) reach.matches += string_mismatch(comparison);
+    }
+    return reach;
+}

@@ -1,0 +1,87 @@
+/* What the parts of the solver share: the input being worked on, and its goals. */
+#pragma once
+
+#include "fuzzer/solve/solver.h"
+
+enum { MOST_GOALS = 128, MOST_SOURCES = 64, MOST_CASES = 16, FAILURE_COUNTERS = 1 << 16 };
+
+/* A comparison's operands in one run. For strings, the first bytes that differed. */
+typedef struct {
+    uint64_t a, b;
+    bool reached;
+} Reading;
+
+/* A comparison that the base input reaches and does not satisfy. */
+typedef struct {
+    Comparison comparison;
+    uint32_t index; /* in the log, as a hint */
+    Reading base;
+    uint8_t width;    /* of a reading */
+    uint8_t mismatch; /* where strings first differ */
+    uint8_t case_count, source_count;
+    bool solved;
+    union {
+        uint8_t strings[2][MAP_OPERAND_SIZE];
+        uint64_t cases[MOST_CASES];
+    };
+    uint32_t sources[MOST_SOURCES]; /* the input bytes that move it, in order */
+} Goal;
+
+/* How far a run got. */
+typedef struct {
+    uint32_t comparisons, matches;
+} Reach;
+
+struct Solver {
+    const Settings *settings;
+    Attempt *attempt;
+    void *context;
+    Rng *rng;
+
+    SolveEffort effort;
+    size_t budget; /* attempts left */
+    size_t focus;  /* where the entry last changed */
+    bool found;    /* something new, in this session */
+    Input base, draft;
+    Reach base_reach;
+    Input link; /* the best input that met a goal and yet showed nothing new */
+    Reach link_reach;
+    bool has_link;
+    const Goal *present;
+
+    size_t goal_count;
+    Goal goals[MOST_GOALS]; /* the run's last comparison first */
+
+    /* Sessions since the last find. Most comparisons have nothing to do with the input, and these
+     * let them fade from attention. */
+    uint16_t key_failures[SOLVE_THOROUGH + 1][FAILURE_COUNTERS];
+    uint16_t site_failures[FAILURE_COUNTERS];
+};
+
+static inline bool reading_is_met(Reading reading) {
+    return reading.reached && reading.a == reading.b;
+}
+
+static inline bool reading_has_moved(const Goal *goal, Reading reading) {
+    return reading.reached && (reading.a != goal->base.a || reading.b != goal->base.b);
+}
+
+/* goals.c: these read the log of the last run. */
+void goals_collect(Solver *solver, bool continuing);
+Reading goal_read(const Goal *goal);
+void goals_read_all(const Solver *solver, Reading readings[MOST_GOALS]);
+Reach reach_of_last_run(void);
+uint16_t *goal_failures(Solver *solver, const Goal *goal);
+
+/* attempts.c */
+Input *draft_from_base(Solver *solver);
+void input_pad(Input *input, size_t size, Rng *rng);
+bool run_draft(Solver *solver, bool is_best); /* false when the budget is spent */
+Reading attempt_goal(Solver *solver, Goal *goal);
+
+/* The methods, cheapest first. */
+size_t solve_lengths(Solver *solver); /* returns a longer size that may hold more, or 0 */
+void solve_by_copying(Solver *solver, Goal *goal);
+void probe_sources(Solver *solver);
+void solve_by_arithmetic(Solver *solver, Goal *goal);
+void solve_by_sweeping(Solver *solver, Goal *goal);

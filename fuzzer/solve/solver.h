@@ -1,0 +1,28 @@
+/* Makes the comparisons that an input fails come out the other way.
+ *
+ * The solver only proposes inputs. Whoever runs them judges and keeps them as usual. */
+#pragma once
+
+#include "fuzzer/base/rng.h"
+#include "fuzzer/schedule/corpus.h"
+
+typedef enum {
+    SOLVE_QUICK,    /* copy compared values and lengths into the input */
+    SOLVE_THOROUGH, /* find the bytes behind each comparison, and solve for them */
+} SolveEffort;
+
+typedef enum { ATTEMPT_REFUSED, ATTEMPT_DULL, ATTEMPT_FOUND } AttemptResult;
+
+/* Runs the input with comparisons logged. `is_best` marks a closest miss that is worth keeping. */
+typedef AttemptResult Attempt(void *context, Bytes input, bool is_best);
+
+typedef struct Solver Solver;
+
+Solver *solver_create(Arena *arena, const Settings *settings, size_t largest_input,
+                      Attempt *attempt, void *context);
+
+/* A thorough effort also tells the entry which bytes decide its last comparison. */
+void solve(Solver *solver, Entry *entry, SolveEffort effort, Rng *rng);
+
+/* The last attempt killed the worker: leave that comparison alone for a long while. */
+void solver_note_death(Solver *solver);

@@ -1,0 +1,29 @@
+/* Processes that end together: nothing that a supervisor starts outlives it, even by SIGKILL. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* Makes this process a supervisor: it adopts orphans, and takes signals only in family_wait. */
+void family_found(void);
+
+/* Forks a child in a process group of its own. The parent keeps `*lifeline` open. */
+pid_t family_fork(int *lifeline);
+
+/* In such a child: undoes family_found, for a target's sake. */
+void family_restore_signals(void);
+
+bool family_has_ended(pid_t child);
+
+/* Kills the child's group, and returns the child's wait status. */
+int family_end(pid_t child, int lifeline);
+
+/* Sleeps until a child ends or rings, or for this long. */
+void family_wait(double seconds);
+
+/* How often the user has asked to stop. */
+unsigned family_interruptions(void);
+
+/* Collects the orphans that have ended; or kills all that remain, and collects those. */
+void family_reap_orphans(void);
+void family_end_orphans(void);

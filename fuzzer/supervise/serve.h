@@ -1,0 +1,13 @@
+/* The life of a worker's process, from the fork to the last input. */
+#pragma once
+
+#include "fuzzer/supervise/worker.h"
+
+/* Prepares the process, and then starts the target's main or the fork server. */
+_Noreturn void serve_begin(const Worker *worker);
+
+/* Whether this process is a worker whose target has been sent to main. */
+bool serve_is_awaiting_harness(void);
+
+/* The target is initialized: does the worker's job. */
+_Noreturn void serve(Harness harness);

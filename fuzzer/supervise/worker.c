@@ -1,0 +1,112 @@
+#include "fuzzer/supervise/worker.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "fuzzer/base/clock.h"
+#include "fuzzer/base/text.h"
+#include "fuzzer/findings/stack.h"
+#include "fuzzer/supervise/family.h"
+#include "fuzzer/supervise/serve.h"
+
+enum { OUTPUT_CAPACITY = 1 << 20, OUTPUT_SHOWN_BYTES = 1 << 13 };
+
+/* A file that cannot grow: a target that prints without end fills it and no more. */
+static int create_output_file(void) {
+    int file = memfd_create("output", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (file >= 0 && ftruncate(file, OUTPUT_CAPACITY) == 0) fcntl(file, F_ADD_SEALS, F_SEAL_GROW);
+    return file;
+}
+
+bool worker_create(Worker *worker, WorkerPlan plan, Error *error) {
+    *worker = (Worker){plan, arena_create(), map_create_shared(), .output = create_output_file()};
+    if (!worker->arena || !worker->map || worker->output < 0)
+        return fail(error, "cannot reserve memory for a worker: %m. Is there a ulimit -v?");
+    Arena *arena = worker->arena;
+    const Settings *settings = plan.settings;
+    size_t largest_message = channel_largest_message(settings->max_len);
+
+    worker->map->max_steps = settings->max_steps;
+    worker->map->follow_guest = settings->follow_guest;
+    worker->message = arena_input(arena, largest_message);
+    worker->recorder = recorder_create(arena, settings->max_len);
+    worker->channel = ARENA_NEW(arena, Channel, 1);
+    worker->channel->inbox = worker->inbox = ring_create(arena, largest_message);
+    worker->channel->outbox = worker->outbox = ring_create(arena, largest_message);
+    worker->channel->run_limit = NO_RUN_LIMIT;
+    sem_init(&worker->channel->inbox_bell, true, 0);
+    worker->search = search_create(arena, settings, worker->channel,
+                                   executor_create(arena, worker->recorder, settings->max_len),
+                                   plan.dictionary, plan.seed);
+    arena_hide_from_children(arena, true);
+    return true;
+}
+
+void worker_destroy(Worker *worker) {
+    if (!worker->arena) return;
+    worker_kill(worker);
+    if (worker->output >= 0) close(worker->output);
+    if (worker->map) map_destroy_shared(worker->map);
+    arena_destroy(worker->arena);
+    worker->arena = NULL;
+}
+
+bool worker_start(Worker *worker, Error *error) {
+    recorder_reset(worker->recorder);
+    lseek(worker->output, 0, SEEK_SET);
+    worker->stopwatch.since = clock_now();
+    worker->stopwatch.elapsed = 0;
+    arena_hide_from_children(worker->arena, false);
+    pid_t pid = family_fork(&worker->lifeline);
+    if (pid == 0) serve_begin(worker);
+    if (pid < 0) fail(error, "cannot start a worker: %m");
+    arena_hide_from_children(worker->arena, true);
+    worker->pid = MAX(pid, 0);
+    return pid > 0;
+}
+
+bool worker_reap(Worker *worker, int *status) {
+    if (!worker->pid || !family_has_ended(worker->pid)) return false;
+    *status = family_end(worker->pid, worker->lifeline);
+    worker->pid = 0;
+    return true;
+}
+
+void worker_kill(Worker *worker) {
+    if (worker->pid) family_end(worker->pid, worker->lifeline);
+    worker->pid = 0;
+}
+
+char *worker_take_output(Worker *worker) {
+    off_t end = lseek(worker->output, 0, SEEK_CUR);
+    size_t size = MIN(MAX(end, 0), OUTPUT_SHOWN_BYTES);
+    char *text = calloc(size + 1, 1);
+    if (!text) abort();
+    if (pread(worker->output, text, size, end - (off_t)size) < 0) text[0] = '\0';
+    lseek(worker->output, 0, SEEK_SET);
+    return text;
+}
+
+bool worker_explain_failed_start(Worker *worker, int status, Error *error) {
+    const char *target = worker->plan.settings->target;
+    char *output = worker_take_output(worker), *words = recorder_copy_text(worker->recorder);
+    const char *when = worker->recorder->phase == PHASE_MUTATING ? "in its custom mutator"
+                                                                 : "before its first input";
+    text_print_lines(stderr, output);
+    if (worker->recorder->phase != PHASE_REFUSED) stack_print_symbolized(stderr, words);
+    if (worker->recorder->phase == PHASE_REFUSED)
+        fail(error, "%s: %s", target, words);
+    else if (WIFSIGNALED(status))
+        fail(error, "%s died of SIG%s %s", target, sigabbrev_np(WTERMSIG(status)), when);
+    else
+        fail(error, "%s exited with status %d %s", target, WEXITSTATUS(status), when);
+    free(output);
+    free(words);
+    return false;
+}

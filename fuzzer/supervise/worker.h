@@ -1,0 +1,58 @@
+/* A worker, as its supervisor holds it: state that lasts, and a process that may not. */
+#pragma once
+
+#include "fuzzer/search/search.h"
+
+typedef enum { ROLE_FUZZ, ROLE_REPLAY } Role;
+
+/* What becomes of the target's standard output and error once it has started. */
+typedef enum { OUTPUT_DROPPED, OUTPUT_KEPT, OUTPUT_SHOWN } Output;
+
+typedef struct {
+    const Settings *settings; /* with max_len decided */
+    const TokenList *dictionary;
+    const char *scratch; /* a folder for the input file of a program that takes @@ */
+    Role role;
+    Output output;
+    uint64_t seed;
+} WorkerPlan;
+
+/* For noticing that a run is stuck. */
+typedef struct {
+    uint64_t executions;
+    double since, elapsed;
+    double slowest; /* of the runs that were seen to end */
+} Stopwatch;
+
+typedef struct {
+    WorkerPlan plan;
+    Arena *arena;
+    CoverageMap *map;
+    Recorder *recorder;
+    Channel *channel;
+    Search *search;
+    Input message; /* the supervisor's buffer */
+    Ring *inbox, *outbox;
+
+    pid_t pid; /* 0 between processes */
+    int lifeline, output;
+    Stopwatch stopwatch;
+} Worker;
+
+bool worker_create(Worker *worker, WorkerPlan plan, Error *error);
+void worker_destroy(Worker *worker);
+
+/* Forks the process. There, this never returns. */
+bool worker_start(Worker *worker, Error *error);
+
+/* If the process has ended, ends whatever it started too, and gives its wait status. */
+bool worker_reap(Worker *worker, int *status);
+
+/* Ends the process now. */
+void worker_kill(Worker *worker);
+
+/* The end of what the target printed since the last call, for the caller to free. */
+char *worker_take_output(Worker *worker);
+
+/* Explains a death in PHASE_STARTING or PHASE_MUTATING, which no input is to blame for. */
+bool worker_explain_failed_start(Worker *worker, int status, Error *error);

@@ -1,0 +1,177 @@
+/* Counts the target's comparisons, as a measure of its work, and logs them when asked to. */
+#include <string.h>
+#include <sys/param.h>
+
+#include "instrument/callbacks.h"
+#include "instrument/mix.h"
+#include "instrument/modules.h"
+#include "lpcfuzz.h"
+
+#define CALLER __builtin_return_address(0)
+
+static CoverageMap *const map = &coverage_map;
+
+static inline bool count_and_check_logging(void) {
+    map->run.comparisons++;
+    return __builtin_expect(map->run.logging, false);
+}
+
+/* Every guest comparison passes through one host comparison; the logical PC tells them apart. */
+static uint64_t key_at(uint64_t site) {
+    if (!map->follow_guest) return mix(site, 0);
+    const Mark *step = map_past_step(map, 0);
+    return mix(site + map->run.salt, step ? step->unit * MIX_ODD_A + step->pc : 0);
+}
+
+static void append(const void *caller, Comparison comparison) {
+    uint64_t site = modules_locate((uintptr_t)caller);
+    comparison.key = key_at(site);
+    comparison.site = site * MIX_ODD_A >> 48;
+    comparison.turn = map->log.turns[comparison.key % MAP_TURN_COUNTERS]++;
+    map->log.entries[log_index(map->log.total++)] = comparison;
+}
+
+/* A full pool starts over: the last comparisons of a run are the ones that decided it.
+ * The copy is a plain loop because a sanitizer would check a call to memcpy. */
+static uint32_t pool_add(const void *bytes, size_t size) {
+    uint32_t offset = map->log.pool_used;
+    if (offset + size > MAP_OPERAND_POOL) offset = 0;
+    map->log.pool_used = roundup(offset + size, 8);
+    const volatile uint8_t *from = bytes;
+    for (size_t i = 0; i < size; i++) map->log.pool[offset + i] = from[i];
+    return offset;
+}
+
+/* Addresses differ from process to process, and would make campaigns unrepeatable. */
+static bool looks_like_address(uint64_t value) {
+    return value >> 44 >= 5 && value >> 44 <= 7;
+}
+
+__attribute__((noinline)) static void log_values(const void *caller, ComparisonKind kind,
+                                                 uint8_t width, uint64_t a, uint64_t b) {
+    if (looks_like_address(a) && (looks_like_address(b) || b < MAP_PAGE)) return;
+    append(caller,
+           (Comparison){
+               .kind = kind, .a = a, .b = b, .a_size = width, .b_size = width, .equal = a == b});
+}
+
+__attribute__((noinline)) static void log_switch(const void *caller, uint64_t value,
+                                                 const uint64_t *table) {
+    uint8_t cases = MIN(table[0], MAP_SWITCH_CASES), width = MIN((table[1] + 7) / 8, 8);
+    __auto_type cached = &map->log.switches[(uintptr_t)table / 16 % MAP_SWITCH_CACHE];
+    if (cached->table != table) {
+        cached->table = table;
+        cached->offset = pool_add(table + 2, cases * sizeof *table);
+    }
+    append(caller, (Comparison){.kind = COMPARE_SWITCH,
+                                .a = value,
+                                .b = cached->offset,
+                                .a_size = width,
+                                .b_size = cases});
+}
+
+static void log_bytes(const void *caller, const void *a, size_t a_size, const void *b,
+                      size_t b_size, bool equal) {
+    Comparison comparison = {.kind = COMPARE_BYTES,
+                             .a_size = MIN(a_size, MAP_OPERAND_SIZE),
+                             .b_size = MIN(b_size, MAP_OPERAND_SIZE),
+                             .equal = equal};
+    comparison.a = pool_add(a, comparison.a_size);
+    comparison.b = pool_add(b, comparison.b_size);
+    append(caller, comparison);
+}
+
+static size_t bounded_length(const volatile char *text, size_t limit) {
+    size_t length = 0;
+    while (length < MIN(limit, MAP_OPERAND_SIZE) && text[length]) length++;
+    return length;
+}
+
+static void trace_strings(const void *caller, const char *a, const char *b, size_t limit,
+                          bool equal) {
+    if (count_and_check_logging())
+        log_bytes(caller, a, bounded_length(a, limit), b, bounded_length(b, limit), equal);
+}
+
+#define DEFINE_COMPARISONS(width, type)                                                            \
+    void __sanitizer_cov_trace_cmp##width(type a, type b) {                                        \
+        if (count_and_check_logging()) log_values(CALLER, COMPARE_VALUES, width, a, b);            \
+    }                                                                                              \
+    void __sanitizer_cov_trace_const_cmp##width(type constant, type value) {                       \
+        if (count_and_check_logging())                                                             \
+            log_values(CALLER, COMPARE_CONSTANT, width, value, constant);                          \
+    }
+COMPARISON_WIDTHS(DEFINE_COMPARISONS)
+
+void __sanitizer_cov_trace_switch(uint64_t value, const uint64_t *table) {
+    if (count_and_check_logging()) log_switch(CALLER, value, table);
+}
+
+void __sanitizer_cov_trace_div4(uint32_t divisor) {
+    if (count_and_check_logging()) log_values(CALLER, COMPARE_CONSTANT, 4, divisor, 0);
+}
+
+void __sanitizer_cov_trace_div8(uint64_t divisor) {
+    if (count_and_check_logging()) log_values(CALLER, COMPARE_CONSTANT, 8, divisor, 0);
+}
+
+/* Defined so that code built for libFuzzer links. The callee's own edges say as much. */
+void __sanitizer_cov_trace_pc_indir(uintptr_t callee) {
+    (void)callee;
+}
+
+void __sanitizer_cov_trace_gep(uintptr_t index) {
+    (void)index;
+}
+
+void __sanitizer_weak_hook_memcmp(void *pc, const void *a, const void *b, size_t n, int result) {
+    if (count_and_check_logging()) log_bytes(pc, a, n, b, n, result == 0);
+}
+
+void __sanitizer_weak_hook_strncmp(void *pc, const char *a, const char *b, size_t n, int result) {
+    trace_strings(pc, a, b, n, result == 0);
+}
+
+void __sanitizer_weak_hook_strncasecmp(void *pc, const char *a, const char *b, size_t n,
+                                       int result) {
+    trace_strings(pc, a, b, n, result == 0);
+}
+
+void __sanitizer_weak_hook_strcmp(void *pc, const char *a, const char *b, int result) {
+    trace_strings(pc, a, b, SIZE_MAX, result == 0);
+}
+
+void __sanitizer_weak_hook_strcasecmp(void *pc, const char *a, const char *b, int result) {
+    trace_strings(pc, a, b, SIZE_MAX, result == 0);
+}
+
+void __sanitizer_weak_hook_strstr(void *pc, const char *text, const char *word,
+                                  const char *result) {
+    trace_strings(pc, text, word, SIZE_MAX, result != NULL);
+}
+
+void __sanitizer_weak_hook_strcasestr(void *pc, const char *text, const char *word,
+                                      const char *result) {
+    trace_strings(pc, text, word, SIZE_MAX, result != NULL);
+}
+
+void __sanitizer_weak_hook_memmem(void *pc, const void *text, size_t text_size, const void *word,
+                                  size_t word_size, const void *result) {
+    if (count_and_check_logging()) log_bytes(pc, text, text_size, word, word_size, result != NULL);
+}
+
+static bool logging_guest(void) {
+    return count_and_check_logging() && map->follow_guest && !map->run.muted;
+}
+
+void lpc_cmp(uint64_t a, uint64_t b) {
+    if (logging_guest()) log_values(CALLER, COMPARE_VALUES, sizeof a, a, b);
+}
+
+void lpc_cmp_bytes(const void *a, size_t a_size, const void *b, size_t b_size) {
+    if (!logging_guest()) return;
+    const uint8_t *left = a, *right = b;
+    bool equal = a_size == b_size;
+    for (size_t i = 0; equal && i < a_size; i++) equal = left[i] == right[i];
+    log_bytes(CALLER, a, a_size, b, b_size, equal);
+}

@@ -1,0 +1,5 @@
+/* Linked last, this empty piece makes a module's edge counters start and end on a page boundary,
+ * so that a fork server can share exactly those pages with its children. */
+__asm__(".pushsection __sancov_cntrs, \"awR\", @progbits\n"
+        ".balign 4096\n"
+        ".popsection");

@@ -1,0 +1,39 @@
+#include "instrument/map.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+CoverageMap coverage_map;
+
+CoverageMap *map_create_shared(void) {
+    CoverageMap *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE,
+                               MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (shared == MAP_FAILED) return NULL;
+    if (coverage_map.source.line_count) shared->source = coverage_map.source;
+    return shared;
+}
+
+void map_destroy_shared(CoverageMap *shared) {
+    munmap(shared, sizeof *shared);
+}
+
+/* Modules that an earlier process loaded with dlopen keep their edge numbers, but are gone. */
+static void carry_modules(CoverageMap *shared) {
+    uint32_t linked = coverage_map.module_count;
+    memcpy(shared->modules, coverage_map.modules, linked * sizeof(Module));
+    if (shared->module_count < linked) shared->module_count = linked;
+    for (uint32_t i = linked; i < MAP_MODULES && i < shared->module_count; i++)
+        shared->modules[i].counters = shared->modules[i].section = NULL;
+}
+
+bool map_adopt(CoverageMap *shared) {
+    carry_modules(shared);
+    /* An old size of 0 maps the same pages twice. A fixed address spares callbacks a load. */
+    return mremap(shared, 0, sizeof *shared, MREMAP_MAYMOVE | MREMAP_FIXED, &coverage_map) !=
+           MAP_FAILED;
+}
+
+void map_begin_logging(void) {
+    memset(&coverage_map.log, 0, offsetof(ComparisonLog, entries));
+    coverage_map.run.logging = true;
+}

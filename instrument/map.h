@@ -1,0 +1,187 @@
+/* The coverage map: everything that one run of the target reports, with a region per kind.
+ *
+ * Callbacks and annotations write it; the engine reads and resets it between runs. It works as it
+ * is, all zeros, in a program that no engine drives. Threads may race here and lose a feature, so
+ * every index read from the map is masked or checked before use. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    MAP_PAGE = 4096,
+    MAP_MODULES = 256,
+    MAP_EDGES = 1 << 24,
+    MAP_SLOT_BITS = 16,
+    MAP_SLOTS = 1 << MAP_SLOT_BITS,
+    MAP_SITES = 4096,
+    MAP_TRAIL = 16,
+    MAP_COMPARISONS = 1 << 15,
+    MAP_TURN_COUNTERS = 1 << 12,
+    MAP_OPERAND_POOL = 1 << 18,
+    MAP_OPERAND_SIZE = 128,
+    MAP_SWITCH_CASES = 255,
+    MAP_SWITCH_CACHE = 32,
+    MAP_SOURCE_FILES = 1024,
+    MAP_SOURCE_LINES = 1 << 18,
+    MAP_TEXT = 1024,
+};
+
+/* The edge counters of one executable or shared object. */
+typedef struct {
+    uint8_t *counters;    /* where the engine reads them; NULL while not loaded */
+    uint8_t *section;     /* where the target writes them */
+    const uintptr_t *pcs; /* an (address, flags) pair for each edge */
+    uint64_t name;        /* a hash of the path: a reloaded module keeps its edge numbers */
+    uint32_t first_edge;
+    uint32_t edges;
+    uint32_t section_size; /* with padding */
+    bool extra;            /* libFuzzer's extra counters, which are annotations and not edges */
+} Module;
+
+/* One macro in the target's source. */
+typedef struct {
+    const char *address;
+    uint64_t id; /* the same in every process */
+    char name[240];
+} Site;
+
+typedef enum { MARK_STEP, MARK_SET, MARK_INC, MARK_MAX, MARK_STATE_EDGE } MarkKind;
+
+/* What an annotation said. It is written when first seen; after that only its slot is counted. */
+typedef struct {
+    uint64_t unit, pc, previous_pc;
+    uint64_t value; /* a height, the value of SET or INC, the key of MAX, or an edge */
+    uint64_t rank;  /* MAX: the best of this run */
+    uint64_t state;
+    uint32_t opcode, previous_opcode;
+    uint16_t site, state_site;
+    uint8_t kind;
+    bool loops; /* a step backwards within its unit */
+    bool muted;
+} Mark;
+
+/* The hot half of a mark. Slots are a cache: one that this run has not touched may be reused. */
+typedef struct {
+    uint64_t key;
+    uint32_t count;
+    uint32_t judged; /* the engine's: count buckets known to hold nothing new */
+} Slot;
+
+typedef enum {
+    COMPARE_VALUES,
+    COMPARE_CONSTANT, /* b is a constant of the program */
+    COMPARE_SWITCH,   /* b locates b_size 64-bit cases in the operand pool */
+    COMPARE_BYTES,    /* a and b locate strings in the operand pool */
+} ComparisonKind;
+
+typedef struct {
+    uint64_t key; /* the host site, with the logical PC and state */
+    uint64_t a, b;
+    uint16_t turn; /* how often this run had passed the same key before */
+    uint16_t site; /* a hash of the host site alone */
+    uint8_t a_size, b_size;
+    uint8_t kind;
+    bool equal;
+} Comparison;
+
+/* A run that overflows the log keeps its first half and overwrites the second. */
+typedef struct {
+    uint32_t total;
+    uint32_t pool_used;
+    struct {
+        const uint64_t *table;
+        uint32_t offset;
+    } switches[MAP_SWITCH_CACHE];
+    uint16_t turns[MAP_TURN_COUNTERS];
+    Comparison entries[MAP_COMPARISONS];
+    _Alignas(8) uint8_t pool[MAP_OPERAND_POOL + MAP_SWITCH_CASES * sizeof(uint64_t)];
+} ComparisonLog;
+
+typedef struct {
+    uint64_t unit, pc;
+    uint32_t line;
+    uint16_t file;
+    bool is_branch, used;
+} SourceLine;
+
+/* What lpc_describe was told. */
+typedef struct {
+    uint32_t line_count, file_count;
+    char files[MAP_SOURCE_FILES][MAP_TEXT];
+    SourceLine lines[MAP_SOURCE_LINES];
+} GuestSource;
+
+/* The part that starts every run at zero. */
+typedef struct {
+    uint64_t previous_step; /* a hash of the last step */
+    uint64_t salt;          /* a hash of the state and of muting */
+    uint64_t steps;
+    uint64_t comparisons;
+    uint64_t state;
+    uint32_t touched;
+    uint16_t state_site;
+    uint8_t state_changes;
+    bool muted, rejected, failed;
+    bool logging; /* record comparisons, and not just count them */
+} Run;
+
+typedef struct {
+    _Alignas(MAP_PAGE) Run run;
+    uint64_t max_steps;        /* 0: no limit */
+    bool follow_guest;         /* false: comparisons are keyed by host site alone */
+    uint32_t trail[MAP_TRAIL]; /* the slots of the last steps */
+    uint64_t finding_key;
+    uint32_t module_count;
+    uint8_t *shared_counters; /* under a fork server: where modules put their counters */
+    Module modules[MAP_MODULES];
+    char finding_text[MAP_TEXT];
+    uint16_t touched[MAP_SLOTS];
+    Slot slots[MAP_SLOTS + 1]; /* the last one takes what finds no room */
+    Mark marks[MAP_SLOTS + 1];
+    Site sites[MAP_SITES];
+    ComparisonLog log;
+    GuestSource source;
+} CoverageMap;
+
+extern CoverageMap coverage_map __attribute__((visibility("hidden")));
+
+/* Makes a map that forked processes share. NULL if there is no memory for it. */
+CoverageMap *map_create_shared(void);
+void map_destroy_shared(CoverageMap *shared);
+
+/* Makes `shared` this process's coverage_map, at that variable's address. */
+bool map_adopt(CoverageMap *shared);
+
+void map_begin_logging(void);
+
+/* The step `age` steps before the last one, or NULL. Valid until the next run. */
+static inline const Mark *map_past_step(const CoverageMap *map, uint64_t age) {
+    if (age >= map->run.steps || age >= MAP_TRAIL) return NULL;
+    uint32_t slot = map->trail[(map->run.steps - 1 - age) % MAP_TRAIL];
+    return &map->marks[slot < MAP_SLOTS ? slot : MAP_SLOTS];
+}
+
+static inline uint32_t map_touched_count(const CoverageMap *map) {
+    return map->run.touched < MAP_SLOTS ? map->run.touched : MAP_SLOTS;
+}
+
+static inline uint32_t log_count(const ComparisonLog *log) {
+    return log->total < MAP_COMPARISONS ? log->total : MAP_COMPARISONS;
+}
+
+/* Where the comparison with this serial number was written. */
+static inline uint32_t log_index(uint32_t serial) {
+    return serial < MAP_COMPARISONS ? serial : MAP_COMPARISONS / 2 + serial % (MAP_COMPARISONS / 2);
+}
+
+/* The `index`th of the comparisons that were kept, in the order of the run. */
+static inline const Comparison *log_at(const ComparisonLog *log, uint32_t index) {
+    uint32_t lost = index < MAP_COMPARISONS / 2 ? 0 : log->total - log_count(log);
+    return &log->entries[log_index(index + lost)];
+}
+
+static inline const uint8_t *log_operand(const ComparisonLog *log, uint64_t offset) {
+    return log->pool + offset % MAP_OPERAND_POOL;
+}

@@ -1,0 +1,89 @@
+#include "instrument/marks.h"
+
+#include <bsd/string.h>
+
+#include "instrument/mix.h"
+#include "lpcfuzz.h"
+
+enum { SLOT_PROBES = 8, SITE_PROBES = 64 };
+
+static CoverageMap *const map = &coverage_map;
+
+Slot *slot_find(uint64_t key) {
+    for (uint32_t probe = 0; probe < SLOT_PROBES; probe++) {
+        Slot *slot = &map->slots[(slot_home(key) + probe) % MAP_SLOTS];
+        if (slot->key == key) return slot;
+        if (slot->key == 0) break;
+    }
+    return NULL;
+}
+
+uint32_t slot_claim(uint64_t key, bool *is_new) {
+    uint32_t chosen = MAP_SLOTS;
+    *is_new = false;
+    for (uint32_t probe = 0; probe < SLOT_PROBES; probe++) {
+        uint32_t index = (slot_home(key) + probe) % MAP_SLOTS;
+        const Slot *slot = &map->slots[index];
+        if (slot->key == key) return index;
+        if (slot->key == 0 || (slot->count == 0 && chosen == MAP_SLOTS)) chosen = index;
+        if (slot->key == 0) break;
+    }
+    *is_new = true;
+    /* The spare slot never counts from zero, so it never enters the touched list. */
+    map->slots[chosen] = (Slot){.key = key, .count = chosen == MAP_SLOTS};
+    return chosen;
+}
+
+static uint16_t site_index(const char *address) {
+    uint32_t home = mix((uintptr_t)address, 0) % MAP_SITES;
+    for (uint32_t probe = 0; probe < SITE_PROBES; probe++) {
+        uint32_t index = (home + probe) % MAP_SITES;
+        Site *site = &map->sites[index];
+        if (site->address == address) return index;
+        if (site->address) continue;
+        strlcpy(site->name, address, sizeof site->name);
+        site->id = lpc_unit_id(address, strlen(address));
+        site->address = address;
+        return index;
+    }
+    return home;
+}
+
+Mark mark_at(MarkKind kind, const char *site) {
+    return (Mark){.kind = kind,
+                  .site = site_index(site),
+                  .state = map->run.state,
+                  .state_site = map->run.state_site,
+                  .muted = map->run.muted};
+}
+
+uint32_t mark_value(MarkKind kind, uint64_t value, const char *site) {
+    /* Measured from the map, a site's address survives address-space randomization. */
+    uint64_t where = (uintptr_t)site - (uintptr_t)map + map->run.salt;
+    uint64_t key = mix(where * 8 + kind, value) | 1;
+    uint32_t index = slot_home(key);
+    if (map->slots[index].key != key) {
+        bool is_new;
+        index = slot_claim(key, &is_new);
+        if (is_new) {
+            map->marks[index] = mark_at(kind, site);
+            map->marks[index].value = value;
+        }
+    }
+    slot_count(index);
+    return index;
+}
+
+void lpc_set(uint64_t value, const char *site) {
+    mark_value(MARK_SET, value, site);
+}
+
+void lpc_inc(uint64_t value, const char *site) {
+    mark_value(MARK_INC, value, site);
+}
+
+void lpc_max(uint64_t key, uint64_t rank, const char *site) {
+    uint32_t index = mark_value(MARK_MAX, key, site);
+    Mark *mark = &map->marks[index];
+    if (map->slots[index].count == 1 || rank > mark->rank) mark->rank = rank;
+}

@@ -1,0 +1,44 @@
+/* LPC_STEP. It runs once per guest instruction, so it only hashes the step and counts its slot.
+ * The engine derives the pc, height and opcode features from a mark the first time it sees it. */
+#include "instrument/marks.h"
+#include "instrument/mix.h"
+#include "lpcfuzz.h"
+
+static CoverageMap *const map = &coverage_map;
+
+static inline int count_step(uint32_t slot) {
+    slot_count(slot);
+    uint64_t steps = map->run.steps++;
+    map->trail[steps % MAP_TRAIL] = slot;
+    return steps > map->max_steps - 1;
+}
+
+__attribute__((noinline)) static int count_rare_step(uint64_t unit, uint64_t pc, uint64_t opcode,
+                                                     uint64_t height, const char *site,
+                                                     uint64_t key) {
+    bool is_new;
+    uint32_t slot = slot_claim(key, &is_new);
+    if (is_new) {
+        const Mark *previous = map_past_step(map, 0);
+        Mark mark = mark_at(MARK_STEP, site);
+        mark.unit = unit;
+        mark.pc = pc;
+        mark.opcode = opcode;
+        mark.value = height;
+        mark.previous_pc = previous ? previous->pc : UINT64_MAX;
+        mark.previous_opcode = previous ? previous->opcode : UINT32_MAX;
+        mark.loops = previous && previous->unit == unit && previous->pc >= pc;
+        map->marks[slot] = mark;
+    }
+    return count_step(slot);
+}
+
+int lpc_step(uint64_t unit, uint64_t pc, uint64_t opcode, uint64_t height, const char *site) {
+    uint64_t fields = (unit + 1) * MIX_ODD_A + pc + rotate_left(opcode, 28) + rotate_left(height, 44);
+    uint64_t step = fields * MIX_ODD_B;
+    uint64_t key = step ^ map->run.previous_step ^ map->run.salt;
+    map->run.previous_step = rotate_left(step, 23);
+    if (__builtin_expect(map->slots[slot_home(key)].key != key, false))
+        return count_rare_step(unit, pc, opcode, height, site, key);
+    return count_step(slot_home(key));
+}

@@ -1,0 +1,19 @@
+/* What a target says of a whole run: that its input was refused, or that the guest failed. */
+#include <bsd/string.h>
+
+#include "instrument/map.h"
+#include "instrument/mix.h"
+#include "lpcfuzz.h"
+
+void lpc_reject(void) {
+    coverage_map.run.rejected = true;
+}
+
+void lpc_finding(const char *text, const char *site) {
+    CoverageMap *map = &coverage_map;
+    if (map->run.failed) return;
+    const Mark *step = map_past_step(map, 0);
+    map->run.failed = true;
+    map->finding_key = step ? mix(step->unit, step->pc) : lpc_unit_id(site, strlen(site));
+    strlcpy(map->finding_text, text ? text : site, sizeof map->finding_text);
+}
