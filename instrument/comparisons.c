@@ -17,18 +17,31 @@ static inline bool count_and_check_logging(void) {
 }
 
 /* Every guest comparison passes through one host comparison; the logical PC tells them apart. */
-static uint64_t key_at(uint64_t site) {
-    if (!map->follow_guest) return mix(site, 0);
-    const Mark *step = map_past_step(map, 0);
-    return mix(site + map->run.salt, step ? step->unit * MIX_ODD_A + step->pc : 0);
+static inline uint64_t key_at(uint64_t site) {
+    const Mark *step = map->follow_guest ? map_past_step(map, 0) : NULL;
+    uint64_t guest = step ? step->unit * MIX_ODD_A + step->pc + 1 : 0;
+    uint64_t key = (site + guest + (map->follow_guest ? map->run.salt : 0)) * MIX_ODD_B;
+    return key ^ key >> 32;
 }
 
-static void append(const void *caller, Comparison comparison) {
-    uint64_t site = modules_locate((uintptr_t)caller);
-    comparison.key = key_at(site);
-    comparison.site = site * MIX_ODD_A >> 48;
-    comparison.turn = map->log.turns[comparison.key % MAP_TURN_COUNTERS]++;
-    map->log.entries[log_index(map->log.total++)] = comparison;
+/* The caller fills in the rest. */
+static inline Comparison *append(const void *caller, ComparisonKind kind, bool equal) {
+    Comparison *comparison = &map->log.entries[log_index(map->log.total++)];
+    uint64_t site = modules_locate((uintptr_t)caller) * MIX_ODD_A, key = key_at(site);
+    comparison->key = key;
+    comparison->site = site >> 48;
+    comparison->turn = map->log.turns[key % MAP_TURN_COUNTERS]++;
+    comparison->kind = kind;
+    comparison->equal = equal;
+    return comparison;
+}
+
+static inline void set_operands(Comparison *comparison, uint64_t a, uint8_t a_size, uint64_t b,
+                                uint8_t b_size) {
+    comparison->a = a;
+    comparison->b = b;
+    comparison->a_size = a_size;
+    comparison->b_size = b_size;
 }
 
 /* A full pool starts over: the last comparisons of a run are the ones that decided it.
@@ -50,9 +63,7 @@ static bool looks_like_address(uint64_t value) {
 __attribute__((noinline)) static void log_values(const void *caller, ComparisonKind kind,
                                                  uint8_t width, uint64_t a, uint64_t b) {
     if (looks_like_address(a) && (looks_like_address(b) || b < MAP_PAGE)) return;
-    append(caller,
-           (Comparison){
-               .kind = kind, .a = a, .b = b, .a_size = width, .b_size = width, .equal = a == b});
+    set_operands(append(caller, kind, a == b), a, width, b, width);
 }
 
 __attribute__((noinline)) static void log_switch(const void *caller, uint64_t value,
@@ -63,22 +74,15 @@ __attribute__((noinline)) static void log_switch(const void *caller, uint64_t va
         cached->table = table;
         cached->offset = pool_add(table + 2, cases * sizeof *table);
     }
-    append(caller, (Comparison){.kind = COMPARE_SWITCH,
-                                .a = value,
-                                .b = cached->offset,
-                                .a_size = width,
-                                .b_size = cases});
+    set_operands(append(caller, COMPARE_SWITCH, false), value, width, cached->offset, cases);
 }
 
 static void log_bytes(const void *caller, const void *a, size_t a_size, const void *b,
                       size_t b_size, bool equal) {
-    Comparison comparison = {.kind = COMPARE_BYTES,
-                             .a_size = MIN(a_size, MAP_OPERAND_SIZE),
-                             .b_size = MIN(b_size, MAP_OPERAND_SIZE),
-                             .equal = equal};
-    comparison.a = pool_add(a, comparison.a_size);
-    comparison.b = pool_add(b, comparison.b_size);
-    append(caller, comparison);
+    a_size = MIN(a_size, MAP_OPERAND_SIZE);
+    b_size = MIN(b_size, MAP_OPERAND_SIZE);
+    uint32_t a_offset = pool_add(a, a_size), b_offset = pool_add(b, b_size);
+    set_operands(append(caller, COMPARE_BYTES, equal), a_offset, a_size, b_offset, b_size);
 }
 
 static size_t bounded_length(const volatile char *text, size_t limit) {

@@ -76,17 +76,6 @@ bool modules_share_counters(void) {
     return true;
 }
 
-/* A module's data follows its code, so the nearest counters above an address are its own. */
-uint64_t modules_locate(uintptr_t address) {
-    uint64_t nearest = UINT64_MAX, name = 0;
-    for (uint32_t i = 0; i < coverage_map.module_count; i++) {
-        const Module *module = &coverage_map.modules[i];
-        uint64_t distance = (uintptr_t)module->section - address;
-        if (distance < nearest) nearest = distance, name = module->first_edge;
-    }
-    return name << 32 ^ nearest;
-}
-
 bool modules_have_function(uintptr_t start) {
     for (uint32_t i = 0; i < coverage_map.module_count; i++) {
         const Module *module = &coverage_map.modules[i];

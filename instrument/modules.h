@@ -9,8 +9,17 @@ void modules_add_extra_counters(void);
 /* Moves all counters, and those of modules loaded later, to pages that a forked child shares. */
 bool modules_share_counters(void);
 
-/* A name for a code address that does not change with address-space randomization. */
-uint64_t modules_locate(uintptr_t address);
+/* A name for a code address that does not change with address-space randomization. A module's
+ * data follows its code, so the nearest counters above an address are its own. */
+static inline uint64_t modules_locate(uintptr_t address) {
+    const Module *module = coverage_map.modules, *end = module + coverage_map.module_count;
+    uint64_t nearest = (uintptr_t)module->section - address, name = 0;
+    while (++module < end) {
+        uint64_t distance = (uintptr_t)module->section - address;
+        if (distance < nearest) nearest = distance, name = module->first_edge;
+    }
+    return name << 32 ^ nearest;
+}
 
 /* Whether SanitizerCoverage instrumented the function that starts at this address. */
 bool modules_have_function(uintptr_t start);

@@ -34,7 +34,8 @@ __attribute__((noinline)) static int count_rare_step(uint64_t unit, uint64_t pc,
 }
 
 int lpc_step(uint64_t unit, uint64_t pc, uint64_t opcode, uint64_t height, const char *site) {
-    uint64_t fields = (unit + 1) * MIX_ODD_A + pc + rotate_left(opcode, 28) + rotate_left(height, 44);
+    uint64_t fields =
+        (unit + 1) * MIX_ODD_A + pc + rotate_left(opcode, 28) + rotate_left(height, 44);
     uint64_t step = fields * MIX_ODD_B;
     uint64_t key = step ^ map->run.previous_step ^ map->run.salt;
     map->run.previous_step = rotate_left(step, 23);

@@ -51,8 +51,8 @@ static char *find(const char *text, size_t text_size, const char *word, size_t w
 
 /* The label keeps the compiler from treating our definition as its built-in function. */
 #define DEFINE(type, name, hook, parameters, arguments, stand_in)                                  \
-    static type(*library_##name) parameters;                                                       \
     __attribute__((weak)) type traced_##name parameters __asm__(#name);                            \
+    static __typeof__(traced_##name) *library_##name;                                              \
     type traced_##name parameters {                                                                \
         type result = library_##name ? library_##name arguments : (stand_in);                      \
         __sanitizer_weak_hook_##hook(__builtin_return_address(0), UNWRAP arguments, result);       \

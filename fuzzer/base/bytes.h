@@ -32,6 +32,17 @@ static inline void bytes_move(void *to, const void *from, size_t size) {
     unchecked_memmove(to, from, size, size);
 }
 
+enum { COPY_SLACK = 64 };
+
+/* Copies between buffers that both have COPY_SLACK spare bytes after them. Most inputs are short,
+ * and memmove's branches on their size cannot be predicted. */
+static inline void bytes_copy_with_slack(uint8_t *to, Bytes from) {
+    if (from.size - 1 < COPY_SLACK)
+        __builtin_memcpy(to, from.data, COPY_SLACK);
+    else
+        bytes_move(to, from.data, from.size);
+}
+
 static inline Bytes input_bytes(const Input *input) {
     return (Bytes){input->data, input->size};
 }

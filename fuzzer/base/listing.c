@@ -14,7 +14,8 @@ static int by_name(const FTSENT **a, const FTSENT **b) {
 
 static int by_size(const void *left, const void *right) {
     const ListedFile *a = left, *b = right;
-    return a->size != b->size ? (a->size > b->size) - (a->size < b->size) : strcmp(a->path, b->path);
+    return a->size != b->size ? (a->size > b->size) - (a->size < b->size)
+                              : strcmp(a->path, b->path);
 }
 
 static bool holds(const FTSENT *folder, const char *name) {
@@ -38,7 +39,8 @@ static bool is_passed_over(const FTSENT *entry) {
 
 static const char *reason_to_skip(const FTSENT *entry) {
     switch (entry->fts_info) {
-    case FTS_F: return (size_t)entry->fts_statp->st_size > LIMIT_INPUT_BYTES ? "it is over 64 MiB" : NULL;
+    case FTS_F:
+        return (size_t)entry->fts_statp->st_size > LIMIT_INPUT_BYTES ? "it is over 64 MiB" : NULL;
     case FTS_DC: return "it is a link back to a folder above it";
     case FTS_SLNONE: return "it is a link to nothing";
     case FTS_DEFAULT: return "it is not a regular file";
@@ -58,8 +60,10 @@ static bool add_file(Listing *listing, Arena *arena, const FTSENT *entry, Error 
     ARRAY_PUSH(arena, &listing->list, file);
     listing->bytes += file.size;
     listing->largest = MAX(listing->largest, file.size);
-    if (listing->list.count <= LIMIT_CORPUS_FILES && listing->bytes <= LIMIT_CORPUS_BYTES) return true;
-    return fail(error, "with %s the inputs pass the limit of %zu files or %zu MiB; merge them in parts",
+    if (listing->list.count <= LIMIT_CORPUS_FILES && listing->bytes <= LIMIT_CORPUS_BYTES)
+        return true;
+    return fail(error,
+                "with %s the inputs pass the limit of %zu files or %zu MiB; merge them in parts",
                 file.path, LIMIT_CORPUS_FILES, LIMIT_CORPUS_BYTES / MEBIBYTE);
 }
 
@@ -81,5 +85,6 @@ bool listing_add(Listing *listing, Arena *arena, const char *path, Error *error)
 }
 
 void listing_sort_by_size(Listing *listing) {
-    if (listing->list.count) qsort(listing->list.items, listing->list.count, sizeof(ListedFile), by_size);
+    if (listing->list.count)
+        qsort(listing->list.items, listing->list.count, sizeof(ListedFile), by_size);
 }

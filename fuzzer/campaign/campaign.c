@@ -13,8 +13,8 @@ static const double tick_seconds = 0.01, busy_tick_seconds = 0.0005, save_second
 static const double seconds_to_stop = 0.5; /* for workers to finish their runs */
 static const double seconds_to_triage = 15, seconds_to_triage_when_interrupted = 1;
 
-#define EACH_JOB(job, campaign)                                                                    \
-    for (Job *job = (campaign)->jobs; (job) < (campaign)->jobs + (campaign)->settings.jobs; (job)++)
+#define FOR_EACH_JOB(campaign)                                                                     \
+    for (Job *job = (campaign)->jobs; job < (campaign)->jobs + (campaign)->settings.jobs; job++)
 
 static void share_find(void *campaign, const char *path, int finder) {
     feed_add(&((Campaign *)campaign)->feed, path, finder);
@@ -24,7 +24,8 @@ static bool gather_inputs(Campaign *campaign, Error *error) {
     Settings *settings = &campaign->settings;
     Listing inputs = {0};
     for (size_t i = 0; i < settings->dictionaries.count; i++)
-        if (!dictionary_load(&campaign->dictionary, campaign->arena, settings->dictionaries.items[i], error))
+        if (!dictionary_load(&campaign->dictionary, campaign->arena,
+                             settings->dictionaries.items[i], error))
             return false;
     for (size_t i = 0; i < settings->seeds.count; i++)
         if (!listing_add(&inputs, campaign->arena, settings->seeds.items[i], error)) return false;
@@ -68,7 +69,7 @@ static Totals count_up(const Campaign *campaign) {
                      .executions = jobs_executions(campaign),
                      .rejected = earlier->rejected};
     bool replayed = false;
-    EACH_JOB(job, campaign) {
+    FOR_EACH_JOB (campaign) {
         const Channel *channel = job->worker.channel;
         totals.rejected += job->past_rejected + channel->rejected;
         totals.total_edges = MAX(totals.total_edges, modules_edge_count(job->worker.map));
@@ -82,7 +83,8 @@ static Totals count_up(const Campaign *campaign) {
 /* Counts first and writes the corpus second, so that no figure is ever ahead of the disk. */
 static bool save(Campaign *campaign, Error *error) {
     Totals own = count_up(campaign);
-    EACH_JOB(job, campaign) if (!job_read_messages(campaign, job, error)) return false;
+    FOR_EACH_JOB (campaign)
+        if (!job_read_messages(campaign, job, error)) return false;
     if (!store_flush(&campaign->store, error)) return false;
     own.corpus_size = campaign->store.count;
     own.findings = campaign->registry.count;
@@ -97,7 +99,8 @@ static bool save(Campaign *campaign, Error *error) {
 }
 
 static bool all_done(const Campaign *campaign) {
-    EACH_JOB(job, campaign) if (!job->done) return false;
+    FOR_EACH_JOB (campaign)
+        if (!job->done) return false;
     return true;
 }
 
@@ -106,7 +109,8 @@ static const char *reason_to_stop(const Campaign *campaign) {
     if (family_interruptions()) return "interrupted";
     if (settings->stop_on_finding && campaign->registry.new_count) return "stopped at a finding";
     if (all_done(campaign)) return "done with its runs";
-    if (settings->seconds && clock_now() - campaign->started >= settings->seconds) return "out of time";
+    if (settings->seconds && clock_now() - campaign->started >= settings->seconds)
+        return "out of time";
     if (settings->plateau && campaign->last_save - campaign->last_gain >= settings->plateau)
         return "stopped on a plateau";
     return NULL;
@@ -114,8 +118,9 @@ static const char *reason_to_stop(const Campaign *campaign) {
 
 static bool tend_jobs(Campaign *campaign, Error *error) {
     bool busy = false;
-    EACH_JOB(job, campaign) {
-        if (!job_read_messages(campaign, job, error) || !job_tend(campaign, job, error)) return false;
+    FOR_EACH_JOB (campaign) {
+        if (!job_read_messages(campaign, job, error) || !job_tend(campaign, job, error))
+            return false;
         if (campaign->settings.jobs > 1 && !store_flush(&campaign->store, error)) return false;
         busy |= !job->done && feed_deliver(&campaign->feed, &job->cursor, &job->worker,
                                            (int)(job - campaign->jobs));
@@ -142,7 +147,7 @@ static bool supervise(Campaign *campaign, Error *error) {
 
 static bool wind_down(Campaign *campaign, Error *error) {
     campaign->ended = clock_now();
-    EACH_JOB(job, campaign) job->worker.channel->stop = true;
+    FOR_EACH_JOB (campaign) job->worker.channel->stop = true;
     while (!all_done(campaign) && clock_now() < campaign->ended + seconds_to_stop)
         if (!tend_jobs(campaign, error)) return false;
     jobs_end(campaign);

@@ -1,4 +1,5 @@
-/* The supervisor of `lpcfuzz run`: it owns the disk, the clock and the screen, and runs no input. */
+/* The supervisor of `lpcfuzz run`: it owns the disk, the clock and the screen, and runs no input.
+ */
 #pragma once
 
 #include "fuzzer/campaign/feed.h"

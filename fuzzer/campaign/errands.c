@@ -29,7 +29,8 @@ static bool list_inputs(Errand *errand, size_t first_operand) {
     errand->arena = arena_create();
     if (!errand->arena) return fail(&errand->error, "cannot reserve memory: %m");
     for (size_t i = first_operand; i < paths.count; i++)
-        if (!listing_add(&errand->inputs, errand->arena, paths.items[i], &errand->error)) return false;
+        if (!listing_add(&errand->inputs, errand->arena, paths.items[i], &errand->error))
+            return false;
     return true;
 }
 
@@ -47,7 +48,8 @@ static bool start_target(Errand *errand, Output output) {
 
 static ReplayResult run_file(Errand *errand, const char *path) {
     if (!file_read(path, &errand->input, &errand->error)) return REPLAY_ERROR;
-    ReplayResult result = replayer_run(errand->replayer, input_bytes(&errand->input), &errand->error);
+    ReplayResult result =
+        replayer_run(errand->replayer, input_bytes(&errand->input), &errand->error);
     errand->failures += result == REPLAY_FAILED;
     return result;
 }
@@ -63,7 +65,8 @@ static void print_failure(const Errand *errand, const char *path) {
     const Failure *failure = &errand->replayer->failure;
     Identity identity = identify(failure);
     text_print(stdout, path_format("FAIL %s: %s: %s [%s]", path, failure_kind_names[failure->kind],
-                                   identity.summary, identity.id).text);
+                                   identity.summary, identity.id)
+                           .text);
     fputc('\n', stdout);
     if (!errand->settings.quiet) failure_print_details(stdout, failure);
     fflush(stdout);
@@ -100,19 +103,22 @@ static bool minimize_file(Errand *errand) {
 
     const Failure *failure = &errand->replayer->failure;
     double seconds = settings->seconds ? settings->seconds : default_seconds_to_minimize;
-    Minimizer minimizer = {errand->replayer, errand->arena, identify(failure), clock_now() + seconds};
+    Minimizer minimizer = {errand->replayer, errand->arena, identify(failure),
+                           clock_now() + seconds};
     Bytes smallest = minimize_input(&minimizer, input_bytes(&errand->input), failure->kind);
     Path staging = path_format("%s.%d.tmp", settings->out, getpid());
     if (!file_write(settings->out, staging.text, smallest, &errand->error)) return false;
     text_print(stdout, path_format("%s: %zu bytes, from %zu, for %s", settings->out, smallest.size,
-                                   errand->input.size, minimizer.bug.summary).text);
+                                   errand->input.size, minimizer.bug.summary)
+                           .text);
     fputc('\n', stdout);
     return true;
 }
 
 int errand_minimize(const Settings *settings) {
     Errand errand = {.settings = *settings};
-    bool ran = list_inputs(&errand, 0) && start_target(&errand, OUTPUT_KEPT) && minimize_file(&errand);
+    bool ran =
+        list_inputs(&errand, 0) && start_target(&errand, OUTPUT_KEPT) && minimize_file(&errand);
     return finish(&errand, ran, STATUS_OK);
 }
 

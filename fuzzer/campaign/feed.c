@@ -25,6 +25,7 @@ bool feed_deliver(Feed *feed, FeedCursor *cursor, Worker *worker, int number) {
             break;
         }
     }
-    if (cursor->next >= MAX(feed->initial_count, cursor->own_from)) worker->channel->all_sent = true;
+    if (cursor->next >= MAX(feed->initial_count, cursor->own_from))
+        worker->channel->all_sent = true;
     return cursor->next < feed->list.count;
 }

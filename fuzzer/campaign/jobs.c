@@ -24,7 +24,7 @@ static bool create_worker(Campaign *campaign, Job *job, Error *error) {
     uint64_t seed = mix3(campaign->settings.seed, campaign->writer.earlier.executions,
                          (uint64_t)job->renewals << 32 | job_number(campaign, job));
     WorkerPlan plan = {&campaign->settings, &campaign->dictionary, campaign->writer.scratch.text,
-                       ROLE_FUZZ, OUTPUT_DROPPED, seed};
+                       ROLE_FUZZ,           OUTPUT_DROPPED,        seed};
     if (!worker_create(&job->worker, plan, error)) return false;
     job->worker.channel->run_limit = job->run_limit - MIN(job->run_limit, job->past_executions);
     job->worker.channel->stop = campaign->ended > 0;
@@ -39,7 +39,8 @@ bool jobs_start(Campaign *campaign, Error *error) {
     for (uint64_t i = 0; i < count; i++) {
         Job *job = &campaign->jobs[i];
         job->run_limit = runs == NO_RUN_LIMIT ? runs : runs / count + (i < runs % count);
-        if (!create_worker(campaign, job, error) || !worker_start(&job->worker, error)) return false;
+        if (!create_worker(campaign, job, error) || !worker_start(&job->worker, error))
+            return false;
     }
     return true;
 }
@@ -54,8 +55,9 @@ static bool renew_worker(Campaign *campaign, Job *job, Error *error) {
     Worker *worker = &job->worker;
     job->false_starts = worker->channel->searching ? 0 : job->false_starts + 1;
     if (job->false_starts == MOST_FALSE_STARTS)
-        return fail(error, "workers keep dying before they have run the seeds. Is memory short, or "
-                           "does %s write wildly? Build it with -fsanitize=address",
+        return fail(error,
+                    "workers keep dying before they have run the seeds. Is memory short, or "
+                    "does %s write wildly? Build it with -fsanitize=address",
                     campaign->settings.target);
     job->past_executions += worker->recorder->executions;
     job->past_rejected += worker->channel->rejected;
@@ -82,12 +84,14 @@ static void warn_once(Campaign *campaign, Bytes text) {
 bool job_read_messages(Campaign *campaign, Job *job, Error *error) {
     Worker *worker = &job->worker;
     RingResult result;
-    for (uint32_t kind; (result = ring_take(worker->outbox, &kind, &worker->message)) == RING_TAKEN;) {
+    for (uint32_t kind;
+         (result = ring_take(worker->outbox, &kind, &worker->message)) == RING_TAKEN;) {
         Bytes body = input_bytes(&worker->message);
         if (kind == MESSAGE_HOLD) store_hold(&campaign->store, body, job_number(campaign, job));
         if (kind == MESSAGE_RELEASE) store_release(&campaign->store, body);
         if (kind == MESSAGE_NOISE) warn_once(campaign, body);
-        if (kind == MESSAGE_GUEST_FAILURE && failure_from_message(&campaign->failure, body, &body) &&
+        if (kind == MESSAGE_GUEST_FAILURE &&
+            failure_from_message(&campaign->failure, body, &body) &&
             !add_finding(campaign, job, body, NULL, error))
             return false;
     }
@@ -130,7 +134,8 @@ static bool note_failure(Campaign *campaign, Job *job, bool cut_short, Error *er
             ring_put(job->worker.inbox, MESSAGE_REPLAY, input);
         return true;
     }
-    return was_killed_from_outside(campaign, input) || add_finding(campaign, job, input, recorder, error);
+    return was_killed_from_outside(campaign, input) ||
+           add_finding(campaign, job, input, recorder, error);
 }
 
 bool job_tend(Campaign *campaign, Job *job, Error *error) {

@@ -48,12 +48,14 @@ void store_release(Store *store, Bytes input) {
 static bool write_if_held(Store *store, StoredFile *file, Error *error) {
     if (file->on_disk || file->holds <= 0) return true;
     if (store->count >= LIMIT_CORPUS_FILES)
-        return fail(error, "%s has reached the limit of %zu files; make it smaller with lpcfuzz merge",
+        return fail(error,
+                    "%s has reached the limit of %zu files; make it smaller with lpcfuzz merge",
                     store->folder.text, LIMIT_CORPUS_FILES);
     Path path = path_format("%s/%s", store->folder.text, file->name);
     /* Another writer's copy is not ours to delete. */
     file->ours = !path_exists(path.text);
-    if (file->ours && !file_write(path.text, store->staging.text, file->unwritten, error)) return false;
+    if (file->ours && !file_write(path.text, store->staging.text, file->unwritten, error))
+        return false;
     file->on_disk = true;
     store->count++;
     if (store->on_write) store->on_write(store->context, path.text, file->finder);

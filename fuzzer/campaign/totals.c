@@ -7,14 +7,13 @@ json_t *totals_to_json(const Totals *totals) {
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
         json_object_set_new(features, domain_names[domain],
                             json_integer((json_int_t)totals->coverage.features[domain]));
-    return json_pack("{s:i, s:f, s:I, s:I, s:I, s:I, s:o, s:{s:I, s:I}, s:I}", "format",
-                     CAMPAIGN_FORMAT, "seconds", totals->seconds, "executions",
-                     (json_int_t)totals->executions, "rejected", (json_int_t)totals->rejected,
-                     "corpus_size", (json_int_t)totals->corpus_size, "findings",
-                     (json_int_t)totals->findings, "features", features, "reached", "edges",
-                     (json_int_t)totals->coverage.edges, "guest_pcs",
-                     (json_int_t)totals->coverage.guest_pcs, "total_edges",
-                     (json_int_t)totals->total_edges);
+    return json_pack(
+        "{s:i, s:f, s:I, s:I, s:I, s:I, s:o, s:{s:I, s:I}, s:I}", "format", CAMPAIGN_FORMAT,
+        "seconds", totals->seconds, "executions", (json_int_t)totals->executions, "rejected",
+        (json_int_t)totals->rejected, "corpus_size", (json_int_t)totals->corpus_size, "findings",
+        (json_int_t)totals->findings, "features", features, "reached", "edges",
+        (json_int_t)totals->coverage.edges, "guest_pcs", (json_int_t)totals->coverage.guest_pcs,
+        "total_edges", (json_int_t)totals->total_edges);
 }
 
 bool totals_read(const char *path, Totals *totals, Error *error) {

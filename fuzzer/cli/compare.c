@@ -31,7 +31,8 @@ static bool choose_folder(const Settings *settings, Path *folder, Error *error) 
     if (settings->out) {
         *folder = path_format("%s", settings->out);
         return !holds_a_side(folder->text) ||
-               fail(error, "%s already holds a comparison; remove it or choose another --out", folder->text);
+               fail(error, "%s already holds a comparison; remove it or choose another --out",
+                    folder->text);
     }
     Path stem = default_campaign_folder(settings);
     *folder = path_format("%s-compare", stem.text);
@@ -49,12 +50,14 @@ static int run_side(Settings *settings, const char *feedback, const char *folder
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         int nothing = open("/dev/null", O_WRONLY); /* the table stands in for its summary */
         if (nothing >= 0) dup2(nothing, STDOUT_FILENO);
-        if (option_set(settings, "feedback", feedback, &error) && option_set(settings, "out", folder, &error))
+        if (option_set(settings, "feedback", feedback, &error) &&
+            option_set(settings, "out", folder, &error))
             launch("run", settings, &error);
         _exit(error_report(&error));
     }
     int status;
-    if (child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status)) return WEXITSTATUS(status);
+    if (child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status))
+        return WEXITSTATUS(status);
     fail(&error, "the campaign in %s did not end by itself", folder);
     return error_report(&error);
 }
@@ -120,9 +123,11 @@ int command_compare(Settings *settings) {
 
     for (size_t i = 0; i < SIDES; i++) {
         Path side = path_format("%s/%s", root.text, sides[i].feedback);
-        if (!settings->quiet) notice("fuzzing with %s (--feedback %s)", sides[i].title, sides[i].feedback);
+        if (!settings->quiet)
+            notice("fuzzing with %s (--feedback %s)", sides[i].title, sides[i].feedback);
         if (run_side(settings, sides[i].feedback, side.text) == STATUS_MISUSE) return STATUS_MISUSE;
-        if (!campaign_view_read(&views[i], settings, side.text, &error)) return error_report(&error);
+        if (!campaign_view_read(&views[i], settings, side.text, &error))
+            return error_report(&error);
     }
     print_table(views);
     for (size_t i = 0; i < SIDES; i++) print_findings(settings, &views[i], sides[i].title);
@@ -145,7 +150,9 @@ int command_demo(Settings *settings) {
     settings->target_arguments = (Words){&guest, 1};
     option_set(settings, "stop-on-finding", "", &error);
     text_print(stdout, guest);
-    puts("\nruns on the bundled VM and has one failing assertion, deep inside. We fuzz its input twice,\n"
-         "from nothing and with the same budget: seeing only the VM's edges, then its logical PC too.\n");
+    puts("\nruns on the bundled VM and has one failing assertion, deep inside. We fuzz its input "
+         "twice,\n"
+         "from nothing and with the same budget: seeing only the VM's edges, then its logical PC "
+         "too.\n");
     return command_compare(settings);
 }

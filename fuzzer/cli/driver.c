@@ -16,14 +16,16 @@ static int run_files(int argc, char **argv, Harness harness) {
     Listing files = {0};
     Error error;
     if (!arena || argc < 2) {
-        notice("this is a fuzz target: fuzz it with `lpcfuzz run %s`, or give it files to run", argv[0]);
+        notice("this is a fuzz target: fuzz it with `lpcfuzz run %s`, or give it files to run",
+               argv[0]);
         return STATUS_MISUSE;
     }
     for (int i = 1; i < argc; i++)
         if (!listing_add(&files, arena, argv[i], &error)) return error_report(&error);
 
     Input input = arena_input(arena, files.largest);
-    Executor *executor = executor_create(arena, recorder_create(arena, files.largest), files.largest);
+    Executor *executor =
+        executor_create(arena, recorder_create(arena, files.largest), files.largest);
     executor->harness = harness;
     coverage_map.max_steps = DEFAULT_MAX_STEPS;
     for (size_t i = 0; i < files.list.count; i++) {

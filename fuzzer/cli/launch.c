@@ -28,7 +28,8 @@ static bool has_marker(int file, size_t size) {
     bool found = false;
     while (!found && (at = memmem(at, end - at, MARKER_HEAD, strlen(MARKER_HEAD)))) {
         at += strlen(MARKER_HEAD);
-        found = end - at >= (ptrdiff_t)sizeof MARKER_TAIL && memcmp(at, MARKER_TAIL, sizeof MARKER_TAIL) == 0;
+        found = end - at >= (ptrdiff_t)sizeof MARKER_TAIL &&
+                memcmp(at, MARKER_TAIL, sizeof MARKER_TAIL) == 0;
     }
     munmap((void *)content, size);
     return found;
@@ -44,14 +45,16 @@ static bool check_target(const char *path, Error *error) {
     if (file < 0) return fail(error, "cannot read the target %s: %m", path);
     bool marked = has_marker(file, info.st_size);
     close(file);
-    return marked || fail(error, "%s is not instrumented; compile and link it with lpcfuzz-cc", path);
+    return marked ||
+           fail(error, "%s is not instrumented; compile and link it with lpcfuzz-cc", path);
 }
 
 /* Reports give commands that should work from any folder. */
 static bool name_program(Settings *settings, Error *error) {
     Path self, on_path;
     if (!realpath("/proc/self/exe", self.text)) return true;
-    bool is_on_path = !path_exists("lpcfuzz") && realpath(find_program("lpcfuzz").text, on_path.text) &&
+    bool is_on_path = !path_exists("lpcfuzz") &&
+                      realpath(find_program("lpcfuzz").text, on_path.text) &&
                       strcmp(self.text, on_path.text) == 0;
     return is_on_path || option_set(settings, "program", self.text, error);
 }
@@ -73,7 +76,8 @@ bool launch_take_target(Settings *settings, Error *error) {
 /* The user's own choices come last, and win; but we must have raw frames, to symbolize once. */
 static void set_sanitizer_options(const char *variable, const char *ours) {
     const char *theirs = getenv(variable);
-    setenv(variable, path_format("%s:%s:symbolize=0:color=never", ours, theirs ? theirs : "").text, true);
+    setenv(variable, path_format("%s:%s:symbolize=0:color=never", ours, theirs ? theirs : "").text,
+           true);
 }
 
 bool launch(const char *command, const Settings *settings, Error *error) {

@@ -19,7 +19,8 @@ Path default_campaign_folder(const Settings *settings) {
 static int hand_over(const char *command, Settings *settings) {
     Error error;
     if (launch_take_target(settings, &error) &&
-        (settings->out || option_set(settings, "out", default_campaign_folder(settings).text, &error)))
+        (settings->out ||
+         option_set(settings, "out", default_campaign_folder(settings).text, &error)))
         launch(command, settings, &error);
     return error_report(&error);
 }
@@ -60,18 +61,21 @@ static const Command commands[] = {
     {"compare", "TARGET", 1, 1, FUZZING, command_compare,
      "Fuzz with edges only, then with the logical PC too (default 10 s each).",
      "compare ./target --runs 5000000"},
-    {"status", "DIR", 1, 1, OPTIONS_JSON, command_status,
-     "Show a campaign's figures and findings.", "status lpcfuzz-out/target --json"},
-    {"demo", "", 0, 0, FUZZING, command_demo, "Compare the two on a guest of the bundled VM.", "demo"},
+    {"status", "DIR", 1, 1, OPTIONS_JSON, command_status, "Show a campaign's figures and findings.",
+     "status lpcfuzz-out/target --json"},
+    {"demo", "", 0, 0, FUZZING, command_demo, "Compare the two on a guest of the bundled VM.",
+     "demo"},
 };
 
 static void print_overview(FILE *out) {
     fputs("lpcfuzz: a coverage-guided fuzzer that follows an interpreter's logical PC\n\n"
-          "Usage: lpcfuzz COMMAND [arguments]\n\n", out);
+          "Usage: lpcfuzz COMMAND [arguments]\n\n",
+          out);
     for (const Command *command = commands; command < commands + COUNT_OF(commands); command++)
         fprintf(out, "  %-9s %s\n", command->name, command->purpose);
     fputs("\nBuild a target with lpcfuzz-cc, as you would with clang.\n"
-          "See lpcfuzz COMMAND --help for its options.\n", out);
+          "See lpcfuzz COMMAND --help for its options.\n",
+          out);
 }
 
 static void print_usage(const Command *command) {
@@ -94,7 +98,8 @@ static int run_command(const Command *command, int argc, char **argv) {
     size_t count = settings.operands.count;
     if (count >= command->least && count <= command->most) return command->run(&settings);
     if (count < command->least)
-        notice("%s needs %s; see lpcfuzz %s --help", command->name, command->operands, command->name);
+        notice("%s needs %s; see lpcfuzz %s --help", command->name, command->operands,
+               command->name);
     else
         notice("%s does not expect '%s'; see lpcfuzz %s --help", command->name,
                settings.operands.items[command->most], command->name);
@@ -111,7 +116,8 @@ int main(int argc, char **argv) {
         if (strcmp(word, command->name) == 0) return run_command(command, argc - 1, argv + 1);
     if (strcmp(word, "--version") == 0) {
         puts("lpcfuzz " LPCFUZZ_VERSION);
-    } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
+    } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 ||
+               strcmp(word, "help") == 0) {
         print_overview(stdout);
     } else {
         notice("there is no command '%s'; see lpcfuzz --help", word);

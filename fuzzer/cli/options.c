@@ -48,13 +48,15 @@ static bool read_count(const Option *option, const char *value, Settings *settin
     char *end;
     errno = 0;
     uint64_t count = *FIELD(uint64_t, option, settings) = strtoull(value, &end, 10);
-    if (*value >= '0' && *value <= '9' && !*end && !errno && count >= option->least && count <= option->most)
+    if (*value >= '0' && *value <= '9' && !*end && !errno && count >= option->least &&
+        count <= option->most)
         return true;
     return fail(error, "--%s takes a whole number from %lu to %lu, not '%s'", option->name,
                 option->least, option->most, value);
 }
 
-static bool read_seconds(const Option *option, const char *value, Settings *settings, Error *error) {
+static bool read_seconds(const Option *option, const char *value, Settings *settings,
+                         Error *error) {
     char *end;
     double seconds = *FIELD(double, option, settings) = strtod(value, &end);
     if (end != value && !*end && seconds > 0 && seconds < 1e12) return true;
@@ -63,11 +65,12 @@ static bool read_seconds(const Option *option, const char *value, Settings *sett
 }
 
 /* A comma-separated list of names, as a bit for each. */
-static bool read_names(const Option *option, const char *value, const char *const *names, size_t count,
-                       uint32_t *bits, Error *error) {
+static bool read_names(const Option *option, const char *value, const char *const *names,
+                       size_t count, uint32_t *bits, Error *error) {
     for (const char *item = value;; item += strcspn(item, ",") + 1) {
         size_t length = strcspn(item, ","), i = 0;
-        while (i < count && (strlen(names[i]) != length || strncmp(item, names[i], length) != 0)) i++;
+        while (i < count && (strlen(names[i]) != length || strncmp(item, names[i], length) != 0))
+            i++;
         if (i == count) break;
         *bits |= 1U << i;
         if (!item[length]) return true;
@@ -79,7 +82,8 @@ static bool read_names(const Option *option, const char *value, const char *cons
                 option->value_name, value, known);
 }
 
-static bool read_feedback(const Option *option, const char *value, Settings *settings, Error *error) {
+static bool read_feedback(const Option *option, const char *value, Settings *settings,
+                          Error *error) {
     bool host_only = strcmp(value, "edges") == 0, blind = strcmp(value, "none") == 0;
     settings->follow_guest = !host_only && !blind;
     settings->domains = host_only ? HOST_DOMAINS : strcmp(value, "all") == 0 ? ALL_DOMAINS : 0;
@@ -87,7 +91,8 @@ static bool read_feedback(const Option *option, const char *value, Settings *set
            read_names(option, value, domain_names, DOMAIN_COUNT, &settings->domains, error);
 }
 
-static bool read_without(const Option *option, const char *value, Settings *settings, Error *error) {
+static bool read_without(const Option *option, const char *value, Settings *settings,
+                         Error *error) {
 #define AS_NAME(id, name) name,
     static const char *const names[] = {MECHANISMS(AS_NAME)};
     return read_names(option, value, names, MECHANISM_COUNT, &settings->disabled, error);
@@ -140,7 +145,8 @@ Settings settings_default(void) {
 static const Option *option_named(const char *name) {
     size_t length = strcspn(name, "=");
     for (const Option *option = options; option < options + COUNT_OF(options); option++)
-        if (strlen(option->name) == length && strncmp(option->name, name, length) == 0) return option;
+        if (strlen(option->name) == length && strncmp(option->name, name, length) == 0)
+            return option;
     return NULL;
 }
 
@@ -148,7 +154,8 @@ bool option_apply(Settings *settings, const char *assignment, Error *error) {
     const Option *option = option_named(assignment);
     const char *equals = strchr(assignment, '=');
     if (!option || !equals)
-        return fail(error, "the target does not know the option %s; build it again with this lpcfuzz",
+        return fail(error,
+                    "the target does not know the option %s; build it again with this lpcfuzz",
                     assignment);
     words_add(&settings->given, assignment);
     return option->read(option, equals + 1, settings, error);
@@ -169,17 +176,22 @@ static bool take_option(Settings *settings, int key, const char *word, const cha
     if (key == ':') return fail(error, "%s needs a value; see lpcfuzz %s --help", word, command);
     /* An abbreviation that works today would break when an option is added. */
     const Option *option = key == '?' ? NULL : option_named(key == 'o' ? "out" : word + 2);
-    if (!option) return fail(error, "%s has no option %s; see lpcfuzz %s --help", command, word, command);
+    if (!option)
+        return fail(error, "%s has no option %s; see lpcfuzz %s --help", command, word, command);
     return option_set(settings, option->name, optarg ? optarg : "", error);
 }
 
-ParseResult options_parse(Settings *settings, unsigned groups, int argc, char **argv, Error *error) {
-    struct option known[COUNT_OF(options) + 2] = {{"help", no_argument, NULL, 'h'}}, *end = known + 1;
+ParseResult options_parse(Settings *settings, unsigned groups, int argc, char **argv,
+                          Error *error) {
+    struct option known[COUNT_OF(options) + 2] = {{"help", no_argument, NULL, 'h'}},
+                                            *end = known + 1;
     for (const Option *option = options; option < options + COUNT_OF(options); option++)
-        if (option->group & groups) *end++ = (struct option){option->name, !!option->value_name, NULL, 0};
+        if (option->group & groups)
+            *end++ = (struct option){option->name, !!option->value_name, NULL, 0};
 
     const char *letters = groups & OPTIONS_OUT ? "-:ho:" : "-:h";
-    for (int at = optind, key; (key = getopt_long(argc, argv, letters, known, NULL)) != -1; at = optind) {
+    for (int at = optind, key; (key = getopt_long(argc, argv, letters, known, NULL)) != -1;
+         at = optind) {
         if (key == 'h') return PARSED_HELP;
         if (!take_option(settings, key, argv[at], argv[0], error)) return PARSE_FAILED;
     }
@@ -191,7 +203,8 @@ void options_print_help(FILE *out, unsigned groups) {
     enum { COLUMN = 24 };
     for (const Option *option = options; option < options + COUNT_OF(options); option++) {
         if (!(option->group & groups)) continue;
-        int width = fprintf(out, "  --%s %s", option->name, option->value_name ? option->value_name : "");
+        int width =
+            fprintf(out, "  --%s %s", option->name, option->value_name ? option->value_name : "");
         if (width >= COLUMN) fputc('\n', out), width = 0;
         fprintf(out, "%*s%s\n", COLUMN - width, "", option->help);
     }

@@ -1,4 +1,5 @@
-/* A member of the library by itself: that it was linked tells the engine that there is a harness. */
+/* A member of the library by itself: that it was linked tells the engine that there is a harness.
+ */
 #include "fuzzer/cli/driver.h"
 
 int LLVMFuzzerRunDriver(int *argc, char ***argv, Harness harness) {

@@ -11,7 +11,8 @@ bool campaign_view_read(CampaignView *view, const Settings *settings, const char
         .plan.folder = {.settings = settings, .root = path_format("%s/findings", folder)},
     };
     if (!view->registry.arena) return fail(error, "cannot reserve memory: %m");
-    return totals_read(stats.text, &view->totals, error) && registry_load(&view->registry, false, error);
+    return totals_read(stats.text, &view->totals, error) &&
+           registry_load(&view->registry, false, error);
 }
 
 int command_status(Settings *settings) {

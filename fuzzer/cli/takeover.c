@@ -43,7 +43,8 @@ static int obey(const char *command) {
     family_found();
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (strcmp(command, commands[i].name) == 0) return commands[i].run(&settings);
-    fail(&error, "the target does not know the command %s; build it again with this lpcfuzz", command);
+    fail(&error, "the target does not know the command %s; build it again with this lpcfuzz",
+         command);
     return error_report(&error);
 }
 

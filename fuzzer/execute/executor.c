@@ -12,7 +12,7 @@ enum { WORK_PER_RUN = 24, WORK_PER_FORK = 50000, WORK_PER_STEP = 2, BYTES_PER_WO
 Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input) {
     Executor *executor = ARENA_NEW(arena, Executor, 1);
     executor->recorder = recorder;
-    executor->copy = arena_alloc(arena, largest_input);
+    executor->copy = arena_alloc(arena, largest_input + COPY_SLACK);
     return executor;
 }
 
@@ -25,7 +25,7 @@ static void end_run(Recorder *recorder) {
 }
 
 static int call_plain(Executor *executor, Bytes input) {
-    bytes_move(executor->copy, input.data, input.size);
+    bytes_copy_with_slack(executor->copy, input);
     recorder_begin_run(executor->recorder, input);
     int result = executor->harness(executor->copy, input.size);
     end_run(executor->recorder);

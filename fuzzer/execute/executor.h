@@ -24,4 +24,5 @@ typedef struct {
 
 Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input);
 
+/* The input must be in an arena, where it is safe to read a little past it. */
 Outcome execute(Executor *executor, Bytes input, bool log_comparisons);

@@ -11,8 +11,8 @@ typedef struct {
 } GuestStep;
 
 typedef struct {
-    uint64_t key;           /* of an LPC_FINDING */
-    char text[MAP_TEXT];    /* the same */
+    uint64_t key;        /* of an LPC_FINDING */
+    char text[MAP_TEXT]; /* the same */
     uint32_t count;
     GuestStep steps[MAP_TRAIL]; /* the last first */
 } GuestTrace;

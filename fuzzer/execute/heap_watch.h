@@ -16,7 +16,7 @@ typedef struct {
     bool always;
 } HeapWatch;
 
-void heap_watch_start(HeapWatch *watch, const Recorder *recorder, size_t largest_allocation);
+void heap_watch_start(HeapWatch *watch, const Recorder *watched, size_t largest_allocation);
 
 /* Whether there is time for a check now. */
 bool heap_watch_may_check(HeapWatch *watch);

@@ -71,7 +71,8 @@ static bool is_stack_overflow(int number, const siginfo_t *info, const ucontext_
 #else
     uintptr_t stack_pointer = context->uc_mcontext.sp;
 #endif
-    return number == SIGSEGV && (uintptr_t)info->si_addr + STACK_REACH - stack_pointer < 2 * STACK_REACH;
+    return number == SIGSEGV &&
+           (uintptr_t)info->si_addr + STACK_REACH - stack_pointer < 2 * STACK_REACH;
 }
 
 static void on_fatal_signal(int number, siginfo_t *info, void *context) {
@@ -124,7 +125,8 @@ static void on_sample_request(int number, siginfo_t *info, void *context) {
 }
 
 static void handle_if_free(int number, void (*handler)(int, siginfo_t *, void *)) {
-    struct sigaction present, ours = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+    struct sigaction present,
+        ours = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
     if (sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
         sigaction(number, &ours, NULL);
 }

@@ -12,7 +12,7 @@
 #define SIGNAL_SAMPLE_STACK (SIGRTMAX - 3)
 
 /* Takes only the signals that have no handler yet, and leaves the target free to take them back. */
-void last_words_listen(Recorder *recorder, bool exit_is_failure);
+void last_words_listen(Recorder *into, bool exit_is_failure);
 
 /* Ends the process, for a failure that the engine has noticed itself. */
 _Noreturn void last_words_die(const char *cause);

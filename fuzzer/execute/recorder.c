@@ -28,7 +28,8 @@ bool recorder_past_input(const Recorder *recorder, uint64_t age, Bytes *input) {
     if (age >= RECORDER_INPUTS || age >= recorder->executions) return false;
     __auto_type past = recorder->inputs[(recorder->executions - 1 - age) % RECORDER_INPUTS];
     size_t capacity = recorder->history_capacity, offset = past.position & (capacity - 1);
-    if (recorder->history_end - past.position > capacity || past.size > capacity - offset)
+    if (recorder->history_end + COPY_SLACK - past.position > capacity ||
+        past.size > capacity - offset)
         return false;
     *input = (Bytes){recorder->history + offset, past.size};
     return true;

@@ -47,8 +47,8 @@ void recorder_reset(Recorder *recorder);
 
 static inline void recorder_begin_run(Recorder *recorder, Bytes input) {
     uint64_t position = recorder->history_end, mask = recorder->history_capacity - 1;
-    if ((position & mask) + input.size > mask) position = (position | mask) + 1;
-    bytes_move(recorder->history + (position & mask), input.data, input.size);
+    if ((position & mask) + input.size + COPY_SLACK > mask) position = (position | mask) + 1;
+    bytes_copy_with_slack(recorder->history + (position & mask), input);
     recorder->history_end = position + input.size;
     uint64_t serial = recorder->executions;
     recorder->inputs[serial % RECORDER_INPUTS].position = position;

@@ -1,4 +1,5 @@
-/* The sanitizers' runtimes, whichever of them the target has. Without one, all this does nothing. */
+/* The sanitizers' runtimes, whichever of them the target has. Without one, all this does nothing.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -15,8 +16,9 @@ FROM_SANITIZER void __msan_scoped_disable_interceptor_checks(void);
 FROM_SANITIZER void __msan_scoped_enable_interceptor_checks(void);
 FROM_SANITIZER void __sanitizer_set_report_fd(void *descriptor);
 FROM_SANITIZER void __sanitizer_set_death_callback(void (*callback)(void));
-FROM_SANITIZER int __sanitizer_install_malloc_and_free_hooks(
-    void (*on_malloc)(const volatile void *, size_t), void (*on_free)(const volatile void *));
+FROM_SANITIZER int
+__sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatile void *, size_t),
+                                          void (*on_free)(const volatile void *));
 
 /* Ours: a sanitizer passes it everything that it prints. */
 void __sanitizer_on_print(const char *text);

@@ -24,11 +24,11 @@ static json_t *guest_json(const GuestTrace *guest) {
     for (size_t i = MIN(guest->count, MAP_TRAIL); i-- > 0;) {
         const GuestStep *step = &guest->steps[i];
         json_array_append_new(
-            steps, json_pack("{s:o, s:I, s:I, s:I, s:o*, s:o*}", "unit",
-                             json_sprintf("0x%lx", step->unit), "pc", (json_int_t)step->pc, "opcode",
-                             (json_int_t)step->opcode, "height", (json_int_t)step->height, "file",
-                             step->line ? json_text(step->file) : NULL, "line",
-                             step->line ? json_integer(step->line) : NULL));
+            steps,
+            json_pack("{s:o, s:I, s:I, s:I, s:o*, s:o*}", "unit", json_sprintf("0x%lx", step->unit),
+                      "pc", (json_int_t)step->pc, "opcode", (json_int_t)step->opcode, "height",
+                      (json_int_t)step->height, "file", step->line ? json_text(step->file) : NULL,
+                      "line", step->line ? json_integer(step->line) : NULL));
     }
     json_t *last = json_copy(json_array_get(steps, json_array_size(steps) - 1));
     json_object_set_new(last, "steps", steps);
@@ -45,14 +45,12 @@ static void set_reproduction(json_t *json, Reproduction reproduction) {
 
 static json_t *finding_json(const Finding *finding) {
     const FindingRecord *record = &finding->record;
-    json_t *json = json_pack("{s:i, s:s, s:s, s:o, s:f, s:I, s:I, s:I, s:o}", "format",
-                             CAMPAIGN_FORMAT, "id", record->identity.id, "kind",
-                             failure_kind_names[record->kind], "summary",
-                             json_text(record->identity.summary), "seconds", record->seconds,
-                             "executions", (json_int_t)record->executions, "size",
-                             (json_int_t)finding->input.size, "first_size",
-                             (json_int_t)record->first_size, "guest",
-                             guest_json(&finding->failure->guest));
+    json_t *json = json_pack(
+        "{s:i, s:s, s:s, s:o, s:f, s:I, s:I, s:I, s:o}", "format", CAMPAIGN_FORMAT, "id",
+        record->identity.id, "kind", failure_kind_names[record->kind], "summary",
+        json_text(record->identity.summary), "seconds", record->seconds, "executions",
+        (json_int_t)record->executions, "size", (json_int_t)finding->input.size, "first_size",
+        (json_int_t)record->first_size, "guest", guest_json(&finding->failure->guest));
     set_reproduction(json, record->reproduction);
     return json;
 }
@@ -79,11 +77,12 @@ static bool write_files(const FindingFolder *folder, const Finding *finding, con
                         Error *error) {
     const char *staging = folder->staging.text;
     char *report = finding_text(folder, finding);
-    bool written =
-        write_history(finding, into, staging, error) &&
-        file_write(path_format("%s/input", into).text, staging, finding->input, error) &&
-        file_write(path_format("%s/report.txt", into).text, staging, bytes_of_text(report), error) &&
-        json_write(path_format("%s/finding.json", into).text, staging, finding_json(finding), error);
+    bool written = write_history(finding, into, staging, error) &&
+                   file_write(path_format("%s/input", into).text, staging, finding->input, error) &&
+                   file_write(path_format("%s/report.txt", into).text, staging,
+                              bytes_of_text(report), error) &&
+                   json_write(path_format("%s/finding.json", into).text, staging,
+                              finding_json(finding), error);
     free(report);
     return written;
 }
@@ -113,13 +112,15 @@ bool finding_load_record(const FindingFolder *folder, const char *id, FindingRec
     if (!json) return false;
     *record = (FindingRecord){
         .kind = index_of(json_text_at(json, "kind"), failure_kind_names, FAILURE_KINDS),
-        .reproduction = index_of(json_text_at(json, "status"), reproduction_names, REPRODUCTION_COUNT),
+        .reproduction =
+            index_of(json_text_at(json, "status"), reproduction_names, REPRODUCTION_COUNT),
         .seconds = json_number_value(json_object_get(json, "seconds")),
         .executions = json_count_at(json, "executions"),
         .first_size = json_count_at(json, "first_size"),
     };
     strlcpy(record->identity.id, id, sizeof record->identity.id);
-    strlcpy(record->identity.summary, json_text_at(json, "summary"), sizeof record->identity.summary);
+    strlcpy(record->identity.summary, json_text_at(json, "summary"),
+            sizeof record->identity.summary);
     json_decref(json);
     return true;
 }

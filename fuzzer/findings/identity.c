@@ -23,9 +23,10 @@ static bool is_panic_helper(const Frame *frame) {
     static regex_t pattern;
     static bool compiled;
     if (!compiled)
-        compiled = regcomp(&pattern,
-                           "(^|[_:])(panic|fatal|die|abort|fail|failed|assert|unreachable)($|[_(<])",
-                           REG_EXTENDED | REG_ICASE | REG_NOSUB) == 0;
+        compiled =
+            regcomp(&pattern,
+                    "(^|[_:])(panic|fatal|die|abort|fail|failed|assert|unreachable)($|[_(<])",
+                    REG_EXTENDED | REG_ICASE | REG_NOSUB) == 0;
     return compiled && regexec(&pattern, frame->function, 0, NULL, 0) == 0;
 }
 
@@ -51,7 +52,8 @@ static uint64_t key_of_frames(const Stack *stack, const Frame *top) {
     const Frame *helper = helper_above(stack, top), *last = top;
     uint64_t key = mix3(frame_name(top), top->line, helper ? frame_name(helper) : 0);
     size_t taken = helper ? 2 : 1;
-    for (const Frame *frame = top; frame < stack->frames + stack->count && taken < KEY_FRAMES; frame++) {
+    for (const Frame *frame = top; frame < stack->frames + stack->count && taken < KEY_FRAMES;
+         frame++) {
         /* Recursion to different depths is one path. */
         if (!frame->is_own || frame_name(frame) == frame_name(last)) continue;
         key = mix(key, frame_name(frame));
@@ -81,11 +83,12 @@ static const char *short_path(const char *path) {
 }
 
 static void summarize(Identity *identity, const char *cause, const Frame *frame) {
-    Path place = !frame            ? path_format("%s", "")
-                 : frame->line     ? path_format(" in %s at %s:%u", frame->function,
-                                                 short_path(frame->file), frame->line)
-                 : *frame->function ? path_format(" in %s", frame->function)
-                                    : path_format(" at %s+0x%lx", short_path(frame->module), frame->offset);
+    Path place =
+        !frame ? path_format("%s", "")
+        : frame->line
+            ? path_format(" in %s at %s:%u", frame->function, short_path(frame->file), frame->line)
+        : *frame->function ? path_format(" in %s", frame->function)
+                           : path_format(" at %s+0x%lx", short_path(frame->module), frame->offset);
     snprintf(identity->summary, sizeof identity->summary, "%s%.1024s", cause, place.text);
 }
 

@@ -17,6 +17,6 @@ bool minimizer_hits_bug(Minimizer *minimizer, Bytes input);
 /* The result is checked in a fresh process, with the full timeout. */
 Bytes minimize_input(Minimizer *minimizer, Bytes input, FailureKind kind);
 
-/* Runs the series in a fresh process. If the bug shows, cuts the series to the inputs that it needs,
- * ending with the one that failed, and returns true. */
+/* Runs the series in a fresh process. If the bug shows, cuts the series to the inputs that it
+ * needs, ending with the one that failed, and returns true. */
 bool minimize_series(Minimizer *minimizer, InputList *series);

@@ -18,7 +18,8 @@ static bool matches(const char *pattern, const char *text) {
 static bool is_ignored(const Registry *registry, const Identity *identity) {
     Words patterns = registry->plan.folder.settings->ignored;
     for (size_t i = 0; i < patterns.count; i++)
-        if (matches(patterns.items[i], identity->id) || matches(patterns.items[i], identity->summary))
+        if (matches(patterns.items[i], identity->id) ||
+            matches(patterns.items[i], identity->summary))
             return true;
     return false;
 }
@@ -52,7 +53,8 @@ bool registry_load(Registry *registry, bool recheck, Error *error) {
     for (int i = 0; i < count; free(names[i++])) {
         const char *id = names[i]->d_name;
         FindingRecord record;
-        if (!loaded || find(registry, id) || !path_exists(finding_path(folder, id, "finding.json").text))
+        if (!loaded || find(registry, id) ||
+            !path_exists(finding_path(folder, id, "finding.json").text))
             continue;
         if ((loaded = finding_load_record(folder, id, &record, error)))
             enter(registry, &record)->awaits_triage = recheck;
@@ -98,7 +100,8 @@ bool registry_add(Registry *registry, Finding finding, const Recorder *recorder,
         known = enter(registry, record);
         if (registry->known.count == LIMIT_FINDINGS)
             notice("this is finding number %zu; no more will be saved", LIMIT_FINDINGS);
-        if (known->ignored) notice("ignoring %s: %s", record->identity.id, record->identity.summary);
+        if (known->ignored)
+            notice("ignoring %s: %s", record->identity.id, record->identity.summary);
         if (known->ignored) return true;
     }
     keep_evidence(registry, &finding, recorder);

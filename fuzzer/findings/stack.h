@@ -11,8 +11,8 @@ enum { MOST_STACK_FRAMES = 256 };
 typedef struct {
     const char *function, *file; /* empty if unknown */
     const char *module;
-    unsigned line;
     uint64_t offset;
+    unsigned line;
     bool inlined;
     bool is_own; /* in the target's instrumented code */
 } Frame;

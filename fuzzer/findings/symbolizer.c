@@ -34,7 +34,8 @@ static json_t *cached(const CodePlace *place) {
 static const struct link_map *module_here(const CodePlace *place) {
     struct dl_find_object found;
     if (_dl_find_object((void *)place->address, &found) != 0) return NULL;
-    return found.dlfo_link_map->l_addr + place->offset == place->address ? found.dlfo_link_map : NULL;
+    return found.dlfo_link_map->l_addr + place->offset == place->address ? found.dlfo_link_map
+                                                                         : NULL;
 }
 
 void symbolizer_request(const CodePlace *place) {
@@ -78,13 +79,14 @@ static void ask_about(const char *module, const json_t *offsets) {
     command[0] = program ? program : "llvm-symbolizer";
     command[1] = "--output-style=JSON";
     command[2] = object.text;
-    for (size_t i = 0; i < count; i++) command[3 + i] = json_string_value(json_array_get(offsets, i));
+    for (size_t i = 0; i < count; i++)
+        command[3 + i] = json_string_value(json_array_get(offsets, i));
 
     json_t *answers = run_for_json((char **)command), *answer;
     if (!answers && !warned)
         notice("cannot run %s, so findings have addresses for names; install llvm", command[0]);
     warned |= !answers;
-    json_array_foreach(answers, index, answer) {
+    json_array_foreach (answers, index, answer) {
         json_t *known = json_object_get(json_object_get(cache, module),
                                         json_string_value(json_array_get(offsets, index)));
         json_object_set(known, "symbols", json_object_get(answer, "Symbol"));
@@ -96,7 +98,7 @@ static void ask_about(const char *module, const json_t *offsets) {
 void symbolizer_run(void) {
     const char *module;
     json_t *offsets;
-    json_object_foreach(requests, module, offsets) ask_about(module, offsets);
+    json_object_foreach (requests, module, offsets) ask_about(module, offsets);
     json_object_clear(requests);
 }
 

@@ -116,7 +116,8 @@ bool triage_finding(const TriagePlan *plan, Finding *finding, Error *error) {
     Triage state = {.plan = plan, .finding = finding};
     state.minimizer = (Minimizer){.arena = arena_create(), .bug = finding->record.identity};
     if (!state.minimizer.arena) return fail(error, "cannot reserve memory: %m");
-    state.minimizer.replayer = replayer_create(plan->folder.settings, plan->scratch, OUTPUT_KEPT, error);
+    state.minimizer.replayer =
+        replayer_create(plan->folder.settings, plan->scratch, OUTPUT_KEPT, error);
     bool done = state.minimizer.replayer &&
                 (finding->failure ? triage_new(&state, error) : triage_old(&state, error));
     replayer_destroy(state.minimizer.replayer);

@@ -104,7 +104,8 @@ bool change_decimal(const Edit *edit) {
     size_t at = edit->at - (edit->at && !bytes_after(edit)), end = MIN(text.size, at + LOOK_AHEAD);
     while (at < end && !is_digit(text.data[at])) at++;
     Span digits = at < end ? decimal_around(text, at) : (Span){edit->at, edit->at};
-    Spelling number = spell_number(changed_number(decimal_value(text, digits), edit->rng), 8, DECIMAL);
+    Spelling number =
+        spell_number(changed_number(decimal_value(text, digits), edit->rng), 8, DECIMAL);
     input_replace(edit->input, digits.begin, digits.end - digits.begin, spelling_bytes(&number));
     return true;
 }
@@ -129,7 +130,8 @@ bool insert_random(const Edit *edit) {
 bool insert_run(const Edit *edit) {
     const uint8_t *neighbour = field_at(edit, 1);
     uint8_t random = rng_next(edit->rng);
-    uint8_t byte = (uint8_t[]){0, 0xff, random, neighbour ? *neighbour : 0}[rng_below(edit->rng, 4)];
+    uint8_t byte =
+        (uint8_t[]){0, 0xff, random, neighbour ? *neighbour : 0}[rng_below(edit->rng, 4)];
     size_t size = open_gap(edit, 1 + rng_log_below(edit->rng, edit->input->capacity));
     __builtin_memset(edit->input->data + edit->at, byte, size);
     return size;
@@ -172,8 +174,9 @@ bool copy_part(const Edit *edit) {
 /* Whatever was just accepted (a record, a move, an opening bracket) may be accepted again. */
 bool repeat_part(const Edit *edit) {
     size_t period = part_size(edit, edit->at);
-    size_t size = open_gap(edit, period * (rng_one_in(edit->rng, 16) ? 1 + rng_log_below(edit->rng, 1024)
-                                                                    : part_size(edit, 64)));
+    size_t size =
+        open_gap(edit, period * (rng_one_in(edit->rng, 16) ? 1 + rng_log_below(edit->rng, 1024)
+                                                           : part_size(edit, 64)));
     uint8_t *gap = edit->input->data + edit->at;
     for (size_t done = 0, chunk; done < size; done += chunk) {
         chunk = MIN(period + done, size - done);

@@ -22,16 +22,17 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size) {
 static size_t call_target(const Corpus *corpus, Bytes parent, Input *mutant, Rng *rng) {
     Bytes donor = edit_donor(&(Edit){.rng = rng, .corpus = corpus});
     unsigned seed = rng_next(rng);
-    bool crosses = LLVMFuzzerCustomCrossOver &&
-                   (!LLVMFuzzerCustomMutator || rng_one_in(rng, CROSSOVER_ODDS));
+    bool crosses =
+        LLVMFuzzerCustomCrossOver && (!LLVMFuzzerCustomMutator || rng_one_in(rng, CROSSOVER_ODDS));
     input_assign(mutant, parent);
     sanitizer_mark_initialized(parent.data, parent.size);
     sanitizer_mark_initialized(donor.data, donor.size);
     sanitizer_mark_initialized(mutant->data, mutant->capacity);
     sanitizer_enter_target();
-    size_t size = crosses ? LLVMFuzzerCustomCrossOver(parent.data, parent.size, donor.data,
-                                                      donor.size, mutant->data, mutant->capacity, seed)
-                          : LLVMFuzzerCustomMutator(mutant->data, mutant->size, mutant->capacity, seed);
+    size_t size = crosses
+                      ? LLVMFuzzerCustomCrossOver(parent.data, parent.size, donor.data, donor.size,
+                                                  mutant->data, mutant->capacity, seed)
+                      : LLVMFuzzerCustomMutator(mutant->data, mutant->size, mutant->capacity, seed);
     sanitizer_enter_engine();
     return size;
 }

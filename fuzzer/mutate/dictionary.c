@@ -75,7 +75,8 @@ const char *dictionary_parse_line(Bytes line, Input *token) {
     return "it does not end with a closing quote";
 }
 
-static bool add_token(TokenList *tokens, Arena *arena, Bytes token, const char *path, Error *error) {
+static bool add_token(TokenList *tokens, Arena *arena, Bytes token, const char *path,
+                      Error *error) {
     if (tokens->count == LIMIT_DICTIONARY_TOKENS)
         return fail(error, "%s takes the dictionary past the limit of %zu tokens", path,
                     LIMIT_DICTIONARY_TOKENS);
@@ -88,8 +89,10 @@ static bool add_lines(TokenList *tokens, Arena *arena, Bytes text, const char *p
     uint8_t buffer[LIMIT_TOKEN_BYTES];
     Input token = {buffer, 0, sizeof buffer};
     if (memchr(text.data, '\0', text.size))
-        return fail(error, "the dictionary %s has NUL bytes; if it is UTF-16, save it as UTF-8", path);
-    size_t at = bytes_common_prefix(text, bytes_of_text("\xef\xbb\xbf")) == 3 ? 3 : 0, complaints = 0;
+        return fail(error, "the dictionary %s has NUL bytes; if it is UTF-16, save it as UTF-8",
+                    path);
+    size_t at = bytes_common_prefix(text, bytes_of_text("\xef\xbb\xbf")) == 3 ? 3 : 0,
+           complaints = 0;
     for (size_t number = 1; at < text.size; number++) {
         size_t end = at;
         while (end < text.size && text.data[end] != '\n' && text.data[end] != '\r') end++;
@@ -97,7 +100,8 @@ static bool add_lines(TokenList *tokens, Arena *arena, Bytes text, const char *p
         if (problem && ++complaints <= MOST_COMPLAINTS)
             notice("%s:%zu: skipping this line: %s", path, number, problem);
         if (!problem && !add_token(tokens, arena, input_bytes(&token), path, error)) return false;
-        at = end + 1 + (end + 1 < text.size && text.data[end] == '\r' && text.data[end + 1] == '\n');
+        at =
+            end + 1 + (end + 1 < text.size && text.data[end] == '\r' && text.data[end + 1] == '\n');
     }
     if (complaints > MOST_COMPLAINTS) notice("%s: skipped %zu lines in all", path, complaints);
     return true;
@@ -111,12 +115,14 @@ bool dictionary_load(TokenList *tokens, Arena *arena, const char *path, Error *e
                     LIMIT_DICTIONARY_BYTES / MEBIBYTE);
     size_t before = tokens->count;
     Input content = arena_input(arena, files.largest);
-    for (const ListedFile *file = files.list.items; file < files.list.items + files.list.count; file++) {
+    for (const ListedFile *file = files.list.items; file < files.list.items + files.list.count;
+         file++) {
         if (!file_read(file->path, &content, error)) return false;
         bool is_token = strcmp(file->path, path) != 0;
         if (is_token && content.size > LIMIT_TOKEN_BYTES)
             notice("skipping %s: the token is over 1,024 bytes", file->path);
-        else if (!(is_token ? add_token : add_lines)(tokens, arena, input_bytes(&content), path, error))
+        else if (!(is_token ? add_token : add_lines)(tokens, arena, input_bytes(&content), path,
+                                                     error))
             return false;
     }
     if (tokens->count == before) notice("the dictionary %s has no tokens", path);

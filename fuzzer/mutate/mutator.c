@@ -5,6 +5,8 @@ enum {
     FIRST_USUAL_SIZE = 16,
     PATIENCE = 512, /* mutants without a find, before longer ones are allowed */
     MOST_MISFIRES = 16,
+    MUTANTS_PER_REPEAT = 256,
+    MOST_REPEATS = 32,
 };
 
 typedef enum { PLACE_ANYWHERE, PLACE_TAIL, PLACE_CHANGE, PLACE_DECIDING, PLACE_COUNT } Place;
@@ -13,9 +15,8 @@ typedef enum { PLACE_ANYWHERE, PLACE_TAIL, PLACE_CHANGE, PLACE_DECIDING, PLACE_C
 static Mutation *const mutations[] = {MUTATIONS(AS_FUNCTION)};
 _Static_assert(COUNT_OF(mutations) <= MOST_OPTIONS, "a mask has a bit for each mutation");
 
-/* The number of edits in a mutant. */
-static const unsigned depths[] = {1, 2, 3, 5, 8, 16};
-static const double depth_priors[COUNT_OF(depths)] = {40, 26, 16, 10, 6, 2};
+static const unsigned depths[] = {1, 2, 4, 8, MOST_STACKED_EDITS};
+static const double depth_priors[COUNT_OF(depths)] = {36, 30, 22, 10, 2};
 
 Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *corpus,
                         const TokenList *dictionary) {
@@ -51,57 +52,83 @@ static size_t choose_position(Place place, const Entry *parent, size_t size, Rng
     return MIN(at, size);
 }
 
-static void apply_edits(Mutator *mutator, const Entry *parent, Input *input, Place place,
-                        unsigned count, Rng *rng) {
+/* A mutation that does not apply gives up its place in the recipe. */
+static void apply_edit(Mutator *mutator, const Entry *parent, Input *input, Place place,
+                       uint8_t *mutation, Rng *rng) {
     Edit edit = {input, 0, rng, &mutator->vocabulary, mutator->corpus, &mutator->used_token};
-    for (unsigned misfires = 0; count > 0 && misfires < MOST_MISFIRES;) {
-        unsigned mutation = weights_choose(&mutator->mutations, rng_next(rng));
+    for (unsigned misfires = 0; misfires < MOST_MISFIRES; misfires++) {
         edit.at = choose_position(place, parent, input->size, rng);
-        if (mutations[mutation](&edit)) {
-            mutator->used_mutations |= 1U << mutation;
-            count--;
-        } else {
-            misfires++;
-        }
+        if (mutations[*mutation](&edit)) break;
+        *mutation = weights_choose(&mutator->mutations, rng_next(rng));
     }
+    weights_use(&mutator->mutations, *mutation);
+    mutator->used_mutations |= 1U << *mutation;
 }
 
-static void count_mutant(Mutator *mutator, size_t capacity) {
-    mutator->mutants++;
+static void review(Mutator *mutator, size_t capacity) {
     if (mutator->mutants - mutator->last_win >= PATIENCE) {
         mutator->last_win = mutator->mutants;
         mutator->usual_size = MIN(capacity, mutator->usual_size + mutator->usual_size / 8);
     }
-    if (mutator->mutants % MUTANTS_PER_REVIEW || !settings_use(mutator->settings, MECHANISM_ADAPT))
+    if (mutator->mutants - mutator->last_review < MUTANTS_PER_REVIEW ||
+        !settings_use(mutator->settings, MECHANISM_ADAPT))
         return;
+    mutator->last_review = mutator->mutants;
     weights_review(&mutator->mutations);
     weights_review(&mutator->places);
     weights_review(&mutator->depths);
 }
 
-void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng) {
-    count_mutant(mutator, mutant->capacity);
+/* Following a recipe again, with other bytes and positions, lets the processor predict its
+ * branches, which are most of a mutant's cost. A young parent needs variety more than speed. */
+static void choose_recipe(Mutator *mutator, const Entry *parent, Rng *rng) {
+    Recipe *recipe = &mutator->recipe;
     uint64_t random = rng_next(rng);
-    mutator->used_place = weights_choose(&mutator->places, random);
-    mutator->used_depth = weights_choose(&mutator->depths, random >> 8);
-    mutator->used_mutations = mutator->used_token.size = 0;
+    recipe->place = weights_choose(&mutator->places, random);
+    recipe->depth = weights_choose(&mutator->depths, random >> 8);
+    recipe->repeats = MIN(parent->mutants / MUTANTS_PER_REPEAT, MOST_REPEATS) >> recipe->depth / 2;
+    for (unsigned i = 0; i < depths[recipe->depth]; i++)
+        recipe->mutations[i] = weights_choose(&mutator->mutations, rng_next(rng));
+}
+
+void mutator_begin_turn(Mutator *mutator) {
+    mutator->recipe.repeats = mutator->recipe.edits_left = 0;
+}
+
+void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng) {
+    Recipe *recipe = &mutator->recipe;
+    if (!recipe->edits_left) {
+        if (recipe->repeats) {
+            recipe->repeats--;
+        } else {
+            review(mutator, mutant->capacity);
+            choose_recipe(mutator, parent, rng);
+        }
+        recipe->edits_left = depths[recipe->depth];
+        mutator->used_mutations = mutator->used_token.size = 0;
+        input_assign(mutant, parent->input);
+    }
+    mutator->mutants++;
+    weights_use(&mutator->places, recipe->place);
+    weights_use(&mutator->depths, recipe->depth);
 
     size_t room = MAX(mutator->usual_size, parent->input.size * 5 / 4 + FIRST_USUAL_SIZE);
-    Input draft = {mutant->data, 0, MIN(room, mutant->capacity)};
-    input_assign(&draft, parent->input);
-    apply_edits(mutator, parent, &draft, mutator->used_place, depths[mutator->used_depth], rng);
+    Input draft = {mutant->data, mutant->size, MIN(MAX(room, mutant->size), mutant->capacity)};
+    apply_edit(mutator, parent, &draft, recipe->place, &recipe->mutations[--recipe->edits_left],
+               rng);
     mutant->size = draft.size;
 }
 
 void mutate_in_place(Mutator *mutator, Input *input, Rng *rng) {
-    apply_edits(mutator, NULL, input, PLACE_ANYWHERE, 1, rng);
+    uint8_t mutation = weights_choose(&mutator->mutations, rng_next(rng));
+    apply_edit(mutator, NULL, input, PLACE_ANYWHERE, &mutation, rng);
 }
 
 void mutator_reward(Mutator *mutator, double worth) {
     mutator->last_win = mutator->mutants;
     if (!mutator->used_mutations) return;
     weights_reward(&mutator->mutations, mutator->used_mutations, worth);
-    weights_reward(&mutator->places, 1U << mutator->used_place, worth);
-    weights_reward(&mutator->depths, 1U << mutator->used_depth, worth);
+    weights_reward(&mutator->places, 1U << mutator->recipe.place, worth);
+    weights_reward(&mutator->depths, 1U << mutator->recipe.depth, worth);
     if (mutator->used_token.size) vocabulary_prove(&mutator->vocabulary, &mutator->used_token);
 }

@@ -5,16 +5,25 @@
 #include "fuzzer/mutate/mutations.h"
 #include "fuzzer/mutate/weights.h"
 
+enum { MOST_STACKED_EDITS = 16 };
+
+/* A stack of edits. The input is run after each of them, so a mutant costs one edit. */
+typedef struct {
+    uint8_t mutations[MOST_STACKED_EDITS];
+    unsigned place, depth;
+    unsigned edits_left, repeats;
+} Recipe;
+
 typedef struct {
     const Settings *settings;
     const Corpus *corpus;
     Weights mutations, places, depths;
-    uint64_t mutants, last_win;
+    uint64_t mutants, last_win, last_review;
     size_t usual_size; /* mutants of small parents stay below it; it grows when progress stalls */
 
     /* What went into the last mutant. */
     uint32_t used_mutations;
-    unsigned used_place, used_depth;
+    Recipe recipe;
     Token used_token;
 
     Vocabulary vocabulary;
@@ -23,6 +32,9 @@ typedef struct {
 Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *corpus,
                         const TokenList *dictionary);
 
+void mutator_begin_turn(Mutator *mutator);
+
+/* Edits the last mutant further, or starts again from the parent. */
 void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng);
 
 /* Makes one edit, anywhere in the input. */

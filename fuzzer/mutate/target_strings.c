@@ -43,8 +43,9 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *collecto
     for (const ElfW(Phdr) *segment = object->dlpi_phdr;
          segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
         if (segment->p_type == PT_LOAD && segment->p_flags == PF_R)
-            collect_words(collector, (Bytes){(const uint8_t *)(object->dlpi_addr + segment->p_vaddr),
-                                             MIN(segment->p_filesz, MOST_SEGMENT_BYTES)});
+            collect_words(collector,
+                          (Bytes){(const uint8_t *)(object->dlpi_addr + segment->p_vaddr),
+                                  MIN(segment->p_filesz, MOST_SEGMENT_BYTES)});
     return 0;
 }
 

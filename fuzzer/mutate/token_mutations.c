@@ -25,7 +25,8 @@ static bool write_word(const Edit *edit, Bytes word) {
 }
 
 static Spelling spell_token(const Token *token, uint64_t offset, Encoding encoding) {
-    return spell_number(integer_load(token->data, token->size, false) + offset, token->size, encoding);
+    return spell_number(integer_load(token->data, token->size, false) + offset, token->size,
+                        encoding);
 }
 
 static Encoding some_encoding(Rng *rng) {

@@ -28,7 +28,8 @@ static bool is_first_sight(Vocabulary *vocabulary, uint64_t hash) {
 
 static Token *room_to_learn(Vocabulary *vocabulary, Rng *rng) {
     bool full = vocabulary->learned_count == LEARNED_TOKENS;
-    return &vocabulary->learned[full ? rng_below(rng, LEARNED_TOKENS) : vocabulary->learned_count++];
+    return &vocabulary
+                ->learned[full ? rng_below(rng, LEARNED_TOKENS) : vocabulary->learned_count++];
 }
 
 static void learn_number(Vocabulary *vocabulary, uint64_t value, unsigned width, Rng *rng) {
@@ -43,7 +44,8 @@ static void learn_string(Vocabulary *vocabulary, Bytes string, Bytes input, Rng 
         *room_to_learn(vocabulary, rng) = token_from_bytes(string);
 }
 
-static void learn_from(Vocabulary *vocabulary, const Comparison *comparison, Bytes input, Rng *rng) {
+static void learn_from(Vocabulary *vocabulary, const Comparison *comparison, Bytes input,
+                       Rng *rng) {
     if (comparison->kind == COMPARE_CONSTANT) {
         learn_number(vocabulary, comparison->b, comparison->b_size, rng);
     } else if (comparison->kind == COMPARE_SWITCH) {
@@ -71,7 +73,8 @@ static Hint hint_from(const Comparison *comparison, Rng *rng) {
     } else {
         if (comparison->kind == COMPARE_SWITCH)
             b = comparison_case(comparison, rng_below(rng, comparison->b_size));
-        unsigned width = MAX(number_width(a, comparison->a_size), number_width(b, comparison->a_size));
+        unsigned width =
+            MAX(number_width(a, comparison->a_size), number_width(b, comparison->a_size));
         hint = (Hint){token_from_number(a, width), token_from_number(b, width)};
     }
     bool either_way = comparison->kind == COMPARE_BYTES || comparison->kind == COMPARE_VALUES;

@@ -5,7 +5,13 @@
 #include "fuzzer/base/rng.h"
 #include "instrument/map.h"
 
-enum { LEARNED_TOKENS = 2048, PROVEN_TOKENS = 64, HINTS = 32, TOKEN_SIZE = 62, TOKEN_FILTER = 1 << 16 };
+enum {
+    LEARNED_TOKENS = 2048,
+    PROVEN_TOKENS = 64,
+    HINTS = 32,
+    TOKEN_SIZE = 62,
+    TOKEN_FILTER = 1 << 16
+};
 
 typedef ARRAY(Bytes) TokenList;
 

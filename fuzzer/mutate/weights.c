@@ -42,6 +42,7 @@ void weights_review(Weights *weights) {
         scores += shares[i] = weights->priors[i] * advantage * advantage;
     }
     for (size_t i = 0; i < weights->count; i++)
-        shares[i] = prior_share * weights->priors[i] / priors + (1 - prior_share) * shares[i] / scores;
+        shares[i] =
+            prior_share * weights->priors[i] / priors + (1 - prior_share) * shares[i] / scores;
     fill_table(weights, shares);
 }

@@ -16,10 +16,12 @@ typedef struct {
 /* An option whose prior is 0 is never chosen. */
 void weights_init(Weights *weights, const double *priors, size_t count);
 
-static inline unsigned weights_choose(Weights *weights, uint8_t random) {
-    unsigned option = weights->table[random];
+static inline unsigned weights_choose(const Weights *weights, uint8_t random) {
+    return weights->table[random];
+}
+
+static inline void weights_use(Weights *weights, unsigned option) {
     weights->new_uses[option]++;
-    return option;
 }
 
 /* `options` has a bit for each option that took part in the win. */

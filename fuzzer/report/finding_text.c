@@ -18,8 +18,10 @@ void replay_command_print(FILE *out, const Settings *settings, const char *path)
     print_argument(out, settings->target);
     print_argument(out, path);
     if (settings->timeout != DEFAULT_TIMEOUT) fprintf(out, " --timeout %g", settings->timeout);
-    if (settings->max_rss_mb != DEFAULT_MAX_RSS_MB) fprintf(out, " --max-rss %lu", settings->max_rss_mb);
-    if (settings->max_steps != DEFAULT_MAX_STEPS) fprintf(out, " --max-steps %lu", settings->max_steps);
+    if (settings->max_rss_mb != DEFAULT_MAX_RSS_MB)
+        fprintf(out, " --max-rss %lu", settings->max_rss_mb);
+    if (settings->max_steps != DEFAULT_MAX_STEPS)
+        fprintf(out, " --max-steps %lu", settings->max_steps);
     if (*settings->suffix) print_argument(out, path_format("--suffix=%s", settings->suffix).text);
     if (settings->target_arguments.count) fputs(" --", out);
     for (size_t i = 0; i < settings->target_arguments.count; i++)
@@ -29,14 +31,15 @@ void replay_command_print(FILE *out, const Settings *settings, const char *path)
 
 static void print_guest(FILE *out, const GuestTrace *guest) {
     const GuestStep *last = &guest->steps[0];
-    fprintf(out, "\nThe guest was in unit 0x%lx at pc %lu, height %lu. Its last steps:\n", last->unit,
-            last->pc, last->height);
+    fprintf(out, "\nThe guest was in unit 0x%lx at pc %lu, height %lu. Its last steps:\n",
+            last->unit, last->pc, last->height);
     for (size_t i = MIN(guest->count, MAP_TRAIL); i-- > 0;) {
         const GuestStep *step = &guest->steps[i];
         fprintf(out, "    unit 0x%lx  pc %-5lu opcode %-4u height %lu", step->unit, step->pc,
                 step->opcode, step->height);
         if (step->line)
-            text_print(out, path_format("  %.*s:%u", (int)sizeof step->file, step->file, step->line).text);
+            text_print(
+                out, path_format("  %.*s:%u", (int)sizeof step->file, step->file, step->line).text);
         fputc('\n', out);
     }
 }
@@ -68,11 +71,12 @@ char *finding_text(const FindingFolder *folder, const Finding *finding) {
     text_print(out, record->identity.summary);
     fprintf(out, "\n\nFound by lpcfuzz %s after %.2f s and %lu executions.\n%s\n", LPCFUZZ_VERSION,
             record->seconds, record->executions, reproduction_sentences[record->reproduction]);
-    bool in_series = record->reproduction == REPRODUCES_AFTER_OTHERS ||
-                     record->reproduction == REPRODUCES_NEVER;
+    bool in_series =
+        record->reproduction == REPRODUCES_AFTER_OTHERS || record->reproduction == REPRODUCES_NEVER;
     fputs("\nTo replay it:\n    ", out);
-    replay_command_print(out, folder->settings,
-                         finding_path(folder, record->identity.id, in_series ? "history" : "input").text);
+    replay_command_print(
+        out, folder->settings,
+        finding_path(folder, record->identity.id, in_series ? "history" : "input").text);
     print_input(out, finding);
     failure_print_details(out, finding->failure);
     if (finding->output && *finding->output) {

@@ -10,14 +10,16 @@ static void print_finding(const Registry *registry, const KnownFinding *known) {
     if (record->reproduction != REPRODUCES_ALONE)
         printf("\n    %s", reproduction_sentences[record->reproduction]);
     fputs("\n    ", stdout);
-    text_print(stdout, finding_path(&registry->plan.folder, record->identity.id, "report.txt").text);
+    text_print(stdout,
+               finding_path(&registry->plan.folder, record->identity.id, "report.txt").text);
     fputc('\n', stdout);
 }
 
 void summary_print(const Totals *totals, const Registry *registry, const char *state) {
     double executions = (double)totals->executions;
     printf("Campaign %s: %lu executions in %.1f s (%s/s)", state, totals->executions,
-           totals->seconds, text_count(totals->seconds > 0 ? executions / totals->seconds : 0).text);
+           totals->seconds,
+           text_count(totals->seconds > 0 ? executions / totals->seconds : 0).text);
     if (totals->rejected)
         printf(", %.1f%% accepted", 100 - 100 * (double)totals->rejected / executions);
     printf("\nCorpus: %lu inputs. Features: ", totals->corpus_size);

@@ -46,7 +46,8 @@ void corpus_replace_input(Corpus *corpus, Entry *entry, Bytes input) {
     Bytes old = entry->input;
     set_input(corpus, entry, input);
     free_input(corpus, old);
-    entry->change = (Span){MIN(entry->change.begin, input.size), MIN(entry->change.end, input.size)};
+    entry->change =
+        (Span){MIN(entry->change.begin, input.size), MIN(entry->change.end, input.size)};
     entry->deciding_count = 0;
 }
 

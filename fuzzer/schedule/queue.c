@@ -11,7 +11,8 @@ static void settle(Queue *queue, Entry *entry, size_t at) {
     for (; at > 0 && entry->effort <= heap[(at - 1) / 2]->effort; at = (at - 1) / 2)
         place(queue, heap[(at - 1) / 2], at);
     for (size_t child; (child = 2 * at + 1) < queue->by_effort.count; at = child) {
-        child += child + 1 < queue->by_effort.count && heap[child + 1]->effort < heap[child]->effort;
+        child +=
+            child + 1 < queue->by_effort.count && heap[child + 1]->effort < heap[child]->effort;
         if (entry->effort <= heap[child]->effort) break;
         place(queue, heap[child], at);
     }

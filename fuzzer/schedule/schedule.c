@@ -54,7 +54,8 @@ static void review_shares(Schedule *schedule) {
     for (Lane lane = 0; lane < LANE_COUNT; lane++)
         schedule->lanes[lane].share = lane_rules[lane].floor;
     for (Lane lane = 0; lane < LANE_COUNT; lane++) award_prize(schedule, lane);
-    for (LaneAccount *account = schedule->lanes; account < schedule->lanes + LANE_COUNT; account++) {
+    for (LaneAccount *account = schedule->lanes; account < schedule->lanes + LANE_COUNT;
+         account++) {
         account->work = faded(account->work);
         for (Lane lane = 0; lane < LANE_COUNT; lane++)
             account->finds[lane] = faded(account->finds[lane]);
@@ -90,7 +91,8 @@ Entry *schedule_next(Schedule *schedule, Rng *rng) {
     const LaneAccount *account = next_lane(schedule);
     schedule->clock = account->pass;
     const Queue *queue = &account->queue;
-    return frontier ? at_frontier(queue, rng) : queue_at_age(queue, rng_below(rng, queue_size(queue)));
+    return frontier ? at_frontier(queue, rng)
+                    : queue_at_age(queue, rng_below(rng, queue_size(queue)));
 }
 
 void schedule_charge(Schedule *schedule, Entry *entry, uint64_t work, bool distrusted) {

@@ -43,7 +43,8 @@ static void retire(Search *search, Entry *entry) {
 }
 
 static void announce_noise(Search *search, NoisySite noisy) {
-    const char *site = noisy.site < MAP_SITES ? coverage_map.sites[noisy.site].name : "extra counters";
+    const char *site =
+        noisy.site < MAP_SITES ? coverage_map.sites[noisy.site].name : "extra counters";
     Path text = path_format("%s is noisy: it keeps making new '%s' features, so it is throttled. "
                             "Report a small state there, not a hash or an unbounded number",
                             site, domain_names[lane_rules[noisy.lane].domain]);

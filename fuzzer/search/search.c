@@ -62,8 +62,10 @@ static void rehearse(Search *search, Entry *entry) {
     search->executor->heap.insist = first;
     input_assign(&search->mutant, entry->input);
     Trial trial = try_input(search, input_bytes(&search->mutant), WATCH_ENTRY, inherited);
-    if (trial.meets_claim && entry->lane <= entry->parent->lane) entry->parent->overtaken = true;
-    vocabulary_learn(vocabulary, entry->input, first ? SIZE_MAX : SAMPLED_COMPARISONS, &search->rng);
+    if (inherited && trial.meets_claim && entry->lane <= entry->parent->lane)
+        entry->parent->overtaken = true;
+    vocabulary_learn(vocabulary, entry->input, first ? SIZE_MAX : SAMPLED_COMPARISONS,
+                     &search->rng);
     vocabulary_take_hints(vocabulary, &search->rng);
 }
 
@@ -125,14 +127,17 @@ static void take_turn(Search *search, Entry *entry) {
 
     uint64_t mutants = MIN(MAX(entry->mutants / 2, SHORTEST_TURN), LONGEST_TURN);
     uint64_t work_limit = search->work + TURN_WORK;
-    while (mutants-- && search->work < work_limit && turn_goes_on(search)) try_mutant(search, entry);
+    mutator_begin_turn(search->mutator);
+    while (mutants-- && search->work < work_limit && turn_goes_on(search))
+        try_mutant(search, entry);
 }
 
 static void end_turn(Search *search) {
     const Claim *claim = entry_main_claim(search->parent);
     bool distrusted = claim && claim->source->named &&
                       throttle_is_asleep(claim->source, search->feedback->ledger.now);
-    schedule_charge(search->schedule, search->parent, search->work - search->turn_start, distrusted);
+    schedule_charge(search->schedule, search->parent, search->work - search->turn_start,
+                    distrusted);
     search->parent = NULL;
     announce_coverage(search);
 }

@@ -48,7 +48,7 @@ static void cut_within_change(Trimmer *trimmer) {
     Span change = trimmer->entry->change;
     size_t end = MIN(change.end, trimmer->best->size);
     if (end <= change.begin + 1) return;
-    for (size_t size = (size_t)1 << (bit_length(end - change.begin - 1) - 1); size; size /= 2)
+    for (size_t size = ((size_t)1 << bit_length(end - change.begin - 1)) / 2; size; size /= 2)
         for (size_t at = change.begin; at + size <= end && may_cut(trimmer);)
             if (try_cut(trimmer, at, size))
                 end -= size;
@@ -63,7 +63,8 @@ void trim_entry(Search *search, Entry *entry) {
     input_assign(trimmer.best, entry->input);
     cut_needless_tail(&trimmer);
     cut_within_change(&trimmer);
-    if (trimmer.best->size < entry->input.size) shrink_entry(search, entry, input_bytes(trimmer.best));
+    if (trimmer.best->size < entry->input.size)
+        shrink_entry(search, entry, input_bytes(trimmer.best));
 }
 
 static uint32_t lanes_met(const Entry *entry) {

@@ -32,10 +32,12 @@ static void insert_place(Places *places, size_t at, size_t size, size_t distance
 static Places find_places(const Solver *solver, const Goal *goal, Bytes seen, size_t least) {
     Bytes text = input_bytes(&solver->base);
     Places places = {.count = 0};
-    for (size_t at = 0; (at = bytes_find(text, at, bytes_slice(seen, 0, least))) != SIZE_MAX; at++) {
+    for (size_t at = 0; (at = bytes_find(text, at, bytes_slice(seen, 0, least))) != SIZE_MAX;
+         at++) {
         size_t size = bytes_common_prefix(bytes_slice(text, at, text.size - at), seen);
         size_t from_focus = at > solver->focus ? at - solver->focus : solver->focus - at;
-        if (is_source(goal, at, size)) insert_place(&places, at, size, MIN(from_focus, text.size - at));
+        if (is_source(goal, at, size))
+            insert_place(&places, at, size, MIN(from_focus, text.size - at));
     }
     return places;
 }

@@ -25,9 +25,9 @@ static Reading reading_of(const Goal *goal, const Comparison *comparison) {
     if (comparison->kind == COMPARE_SWITCH) return (Reading){comparison->a, goal->base.b, true};
     if (comparison->kind != COMPARE_BYTES) return (Reading){comparison->a, comparison->b, true};
     if (comparison->equal) return (Reading){0, 0, true};
-    return (Reading){byte_or_zero(comparison_bytes(comparison->a, comparison->a_size), goal->mismatch),
-                     byte_or_zero(comparison_bytes(comparison->b, comparison->b_size), goal->mismatch),
-                     true};
+    return (Reading){
+        byte_or_zero(comparison_bytes(comparison->a, comparison->a_size), goal->mismatch),
+        byte_or_zero(comparison_bytes(comparison->b, comparison->b_size), goal->mismatch), true};
 }
 
 static void take_cases(Goal *goal, const Comparison *comparison, Rng *rng) {

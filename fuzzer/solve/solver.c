@@ -72,7 +72,8 @@ static void solve_base(Solver *solver, Entry *entry) {
         if (!links) note_deciding_bytes(solver, entry);
         attack_goals(solver, links > 0);
         if (!chains || solver->found || !solver->has_link || links == MOST_LINKS) return;
-        solver->focus = bytes_difference(input_bytes(&solver->base), input_bytes(&solver->link)).end;
+        solver->focus =
+            bytes_difference(input_bytes(&solver->base), input_bytes(&solver->link)).end;
         input_assign(&solver->base, input_bytes(&solver->link));
         if (!study_base(solver, true)) return;
     }
@@ -97,6 +98,7 @@ void solve(Solver *solver, Entry *entry, SolveEffort effort, Rng *rng) {
 
     /* A trimmed input ends just before the field that its run wanted next. */
     bool looked_past_end = effort == SOLVE_QUICK || promising || entry->change.end == size;
-    if (solver->found || entry->retired || !looked_past_end || size == solver->base.capacity) return;
+    if (solver->found || entry->retired || !looked_past_end || size == solver->base.capacity)
+        return;
     if (begin_session(solver, entry, MAX(size, promising) + PADDING)) solve_base(solver, entry);
 }

@@ -42,14 +42,16 @@ static _Noreturn void refuse(const char *reason) {
 void serve_begin(const Worker *worker) {
     self = *worker;
     settings = *worker->plan.settings;
-    input_file = path_format("%s/input-%d%s", worker->plan.scratch, worker->output, settings.suffix);
+    input_file =
+        path_format("%s/input-%d%s", worker->plan.scratch, worker->output, settings.suffix);
     family_restore_signals();
     redirect_to_nothing(true, false);
     if (self.plan.output != OUTPUT_SHOWN) redirect_output(self.output);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (!map_adopt(self.map)) refuse("cannot share the coverage map");
     /* A sanitizer's report reaches the user through the recorder, with symbols. */
-    if (__sanitizer_set_report_fd) __sanitizer_set_report_fd((void *)(intptr_t)open("/dev/null", O_WRONLY));
+    if (__sanitizer_set_report_fd)
+        __sanitizer_set_report_fd((void *)(intptr_t)open("/dev/null", O_WRONLY));
     last_words_listen(self.recorder, startup.has_harness);
     sanitizer_excuse_leaks(false);
     if (startup.has_harness) startup_enter_main();

@@ -6,11 +6,11 @@
 
 typedef enum {
     HEALTH_GOOD,
-    HEALTH_FAILED,  /* the last input is to blame; the worker's state is sound */
-    HEALTH_SHAKEN,  /* the target failed between runs; the state may be half written */
-    HEALTH_LOST,    /* killed between runs, by someone else */
+    HEALTH_FAILED, /* the last input is to blame; the worker's state is sound */
+    HEALTH_SHAKEN, /* the target failed between runs; the state may be half written */
+    HEALTH_LOST,   /* killed between runs, by someone else */
     HEALTH_DONE,
-    HEALTH_BROKEN,  /* it cannot run inputs at all; `error` says why */
+    HEALTH_BROKEN, /* it cannot run inputs at all; `error` says why */
 } Health;
 
 /* Unless its health is good, the worker has no process afterwards. Fills in `failure` if there is

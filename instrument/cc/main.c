@@ -48,7 +48,8 @@ static bool filter_list(char *list, bool (*unwanted)(const char *item, const cha
     if (!copy) err(2, "strdup");
     *end = '\0';
     for (const char *item; (item = strsep(&rest, ","));)
-        if (!unwanted(item, rest ? rest : "")) end += sprintf(end, end == list ? "%s" : ",%s", item);
+        if (!unwanted(item, rest ? rest : ""))
+            end += sprintf(end, end == list ? "%s" : ",%s", item);
     free(copy);
     return end != list;
 }

@@ -80,8 +80,8 @@ void lpc_describe(uint64_t unit, uint64_t pc, const char *file, unsigned line, i
 #else
 
 /* The dead calls keep their arguments type-checked and "used". */
-#define LPC_CALL_(call) (0 ? call : (void)0)
-#define LPC_TEST_(call) lpc_discardable_(0 ? call : 0)
+#define LPC_CALL_(call) (0 ? (call) : (void)0)
+#define LPC_TEST_(call) lpc_discardable_(0 ? (call) : 0)
 
 #ifdef __GNUC__
 #define LPC_INLINE_ static inline __attribute__((always_inline, unused))
