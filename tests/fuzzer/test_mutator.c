@@ -1,0 +1,115 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "fuzzer/cli/options.h"
+#include "fuzzer/mutate/encoding.h"
+#include "fuzzer/mutate/mutator.h"
+#include "tests/fuzzer/unit.h"
+
+enum { LARGEST = 100, GUARD = 0xa5 };
+
+static Mutator *make_mutator(Arena *arena) {
+    Settings *settings = ARENA_NEW(arena, Settings, 1);
+    Corpus *corpus = ARENA_NEW(arena, Corpus, 1);
+    TokenList *dictionary = ARENA_NEW(arena, TokenList, 1);
+    *settings = settings_default();
+    corpus->arena = arena;
+    corpus_add(corpus, bytes_of_text("width=640, height=480"), &(Novelty){0});
+    ARRAY_PUSH(arena, dictionary, bytes_of_text("depth"));
+
+    Mutator *mutator = mutator_create(arena, settings, corpus, dictionary);
+    Vocabulary *vocabulary = &mutator->vocabulary;
+    Token word = token_from_bytes(bytes_of_text("colour")), number = {2, true, {0x80, 0x02}};
+    vocabulary->strings = *dictionary;
+    vocabulary->learned[vocabulary->learned_count++] = number;
+    vocabulary->hints[vocabulary->hint_count++] = (Hint){number, {2, true, {0x20, 0x03}}};
+    vocabulary_prove(vocabulary, &word);
+    return mutator;
+}
+
+static void check_mutation(Mutation *mutation, const Mutator *mutator) {
+    Rng rng = rng_from_seed(3);
+    size_t changes = 0;
+    for (int round = 0; round < 5000; round++) {
+        uint8_t before[LARGEST], buffer[LARGEST + 2];
+        Input input = {buffer + 1, 0, 1 + rng_log_below(&rng, LARGEST)};
+        size_t size = input.size = rng_below(&rng, input.capacity + 1);
+        memset(buffer, GUARD, sizeof buffer);
+        for (size_t i = 0; i < size; i++)
+            before[i] = input.data[i] = "0640 ab\x80"[rng_below(&rng, 8)];
+
+        Token used;
+        bool applied = mutation(&(Edit){&input, rng_below(&rng, size + 1), &rng,
+                                        &mutator->vocabulary, mutator->corpus, &used});
+        bool changed = !bytes_equal(input_bytes(&input), (Bytes){before, size});
+        assert_true(applied || !changed);
+        assert_true(input.size <= input.capacity);
+        assert_true(buffer[0] == GUARD && input.data[input.capacity] == GUARD);
+        changes += changed;
+    }
+    assert_true(changes > 1000);
+}
+
+TEST(every_mutation_changes_inputs_and_stays_within_them) {
+    Arena *arena = arena_create();
+    const Mutator *mutator = make_mutator(arena);
+#define CHECK(name, ...) check_mutation(name, mutator);
+    MUTATIONS(CHECK)
+    arena_destroy(arena);
+}
+
+TEST(mutants_grow_gradually_to_the_limit) {
+    Arena *arena = arena_create();
+    Mutator *mutator = make_mutator(arena);
+    Input mutant = arena_input(arena, 4096);
+    Rng rng = rng_from_seed(4);
+    size_t longest = 0;
+    for (int count = 1; count <= 100000; count++) {
+        mutate(mutator, mutator->corpus->entries.items[0], &mutant, &rng);
+        longest = MAX(longest, mutant.size);
+        if (count == 1000) assert_in_range(longest, 30, 64);
+    }
+    assert_int_equal(longest, 4096);
+    arena_destroy(arena);
+}
+
+TEST(weights_follow_wins_but_drop_no_option) {
+    Weights weights;
+    Rng rng = rng_from_seed(5);
+    weights_init(&weights, (double[]){1, 1, 1, 1, 0}, 5);
+    size_t counts[5] = {0};
+    for (int count = 1; count <= 20000; count++) {
+        unsigned option = weights_choose(&weights, rng_next(&rng));
+        weights_use(&weights, option);
+        if (option == 2 && rng_one_in(&rng, 20)) weights_reward(&weights, 1U << option, 1);
+        if (count % 1000 == 0) weights_review(&weights);
+        counts[option] += count > 10000;
+    }
+    assert_true(counts[2] > 5000 && counts[0] > 1000 && counts[4] == 0);
+}
+
+static void check_spelling(uint64_t value, unsigned width, Encoding encoding, const char *text) {
+    Spelling spelling = spell_number(value, width, encoding);
+    assert_true(bytes_equal(spelling_bytes(&spelling), bytes_of_text(text)));
+}
+
+TEST(numbers_are_spelled_in_every_encoding) {
+    check_spelling(0x414243, 3, LITTLE_END, "CBA");
+    check_spelling(0x414243, 3, BIG_END, "ABC");
+    check_spelling(0xfffffffe, 4, DECIMAL, "-2");
+    check_spelling(0xfe, 1, DECIMAL, "254");
+    check_spelling(1ULL << 63, 8, DECIMAL, "-9223372036854775808");
+    check_spelling(0xbeef, 4, HEXADECIMAL, "beef");
+    assert_int_equal(number_width(0x100, 8), 2);
+    assert_int_equal(number_width(0xffffff80, 4), 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_mutation_changes_inputs_and_stays_within_them),
+        cmocka_unit_test(mutants_grow_gradually_to_the_limit),
+        cmocka_unit_test(weights_follow_wins_but_drop_no_option),
+        cmocka_unit_test(numbers_are_spelled_in_every_encoding),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
