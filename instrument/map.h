@@ -47,7 +47,7 @@ typedef struct {
     char name[240];
 } Site;
 
-typedef enum { MARK_STEP, MARK_SET, MARK_INC, MARK_MAX, MARK_STATE_EDGE } MarkKind;
+typedef enum { MARK_STEP, MARK_SET, MARK_INC, MARK_MAX, MARK_STATE, MARK_STATE_EDGE } MarkKind;
 
 /* What an annotation said. It is written when first seen; after that only its slot is counted. */
 typedef struct {

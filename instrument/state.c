@@ -39,7 +39,7 @@ static void update_salt(Run *run) {
 
 void lpc_state(uint64_t state, const char *site) {
     if (state == map->run.state) return;
-    uint32_t slot = mark_value(MARK_SET, state, site);
+    uint32_t slot = mark_value(MARK_STATE, state, site);
     if (map->follow_guest && map->run.state_changes < RECORDED_CHANGES) {
         map->run.state_changes++;
         mark_state_edges();

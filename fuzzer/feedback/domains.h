@@ -36,9 +36,10 @@ extern const char *const domain_names[DOMAIN_COUNT];
  *       lane      domain  floor worth quota spacing */
 #define LANES(X)                                                                                   \
     X(EDGES, EDGES, 8, 1.0, 0, 0)           /* a host edge */                                      \
-    X(PC, PC, 6, 1.0, 1024, 8)              /* (unit, previous pc, pc) */                          \
+    X(PC, PC, 6, 1.0, 1024, 8)              /* (unit, pc) */                                       \
     X(VALUES, VALUES, 4, 0.8, 1024, 8)      /* a value of SET, INC or STATE */                     \
     X(PROGRESS, PROGRESS, 4, 0.8, 1024, 2)  /* a record of MAX or MIN */                           \
+    X(PATHS, PC, 2, 0.3, 1024, 8)           /* (unit, previous pc, pc) */                          \
     X(OPS, OPS, 1, 0.2, 512, 256)           /* (previous opcode, opcode, height bucket) */         \
     X(HEIGHT, HEIGHT, 1, 0.2, 256, 1024)    /* (unit, pc, height), or a record height */           \
     X(HITS, EDGES, 3, 0.2, 0, 0)            /* how often a host edge was hit */                    \

@@ -32,7 +32,9 @@ static void judge_step(Ledger *ledger, const Mark *mark, Witness hit, Witness co
     if (ledger->coverage.guest_pcs < MOST_COUNTED_PCS)
         ledger->coverage.guest_pcs += ledger_note(ledger, place);
 
-    offer_also_in_state(ledger, mark, (Offer){LANE_PC, site, hit}, transition);
+    /* A new way to a known place is usually a way out: to the error exit, or back to the start. */
+    offer_also_in_state(ledger, mark, (Offer){LANE_PC, site, hit}, place);
+    offer_also_in_state(ledger, mark, (Offer){LANE_PATHS, site, hit}, transition);
     if (mark->loops && counted.level != slot_bucket(1))
         ledger_offer(ledger, (Offer){LANE_TURNS, site, counted}, mix(transition, counted.level));
     if (height) {
@@ -61,6 +63,10 @@ static bool judge_mark(Ledger *ledger, const Mark *mark, uint64_t key, uint32_t 
     case MARK_MAX: judge_maximum(ledger, mark, key, feature); return false;
     case MARK_STATE_EDGE:
         offer_in_state(ledger, mark, (Offer){LANE_VARIANTS, mark->site, hit}, mix(mark->value, 0));
+        return true;
+    case MARK_STATE:
+        ledger_offer(ledger, (Offer){LANE_VALUES, mark->site, hit}, feature);
+        offer_in_state(ledger, mark, (Offer){LANE_VARIANTS, mark->site, hit}, feature);
         return true;
     case MARK_INC:
         if (bucket != slot_bucket(1))

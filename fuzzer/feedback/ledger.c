@@ -7,13 +7,15 @@ enum {
     SITES_PER_LANE_QUOTA = 4, /* threaded dispatch spreads one annotation over many sites */
 };
 
+/* Every new pc comes with a new path, which is what the pc domain counts. */
 static bool is_counted(Lane lane) {
-    return lane != LANE_TURNS && lane != LANE_VARIANTS;
+    return lane != LANE_PC && lane != LANE_TURNS && lane != LANE_VARIANTS;
 }
 
 /* Weak lanes are throttled in any healthy campaign; the user hears only of what looks wrong. */
 static bool deserves_naming(Lane lane, const Throttle *throttle, Pace pace) {
-    if (throttle->named || !is_counted(lane) || lane == LANE_COMPARE) return false;
+    if (throttle->named || lane == LANE_TURNS || lane == LANE_VARIANTS || lane == LANE_COMPARE)
+        return false;
     return pace == PACE_FLOOD || throttle->strikes > 2;
 }
 

@@ -113,7 +113,7 @@ bool change_decimal(const Edit *edit) {
 bool insert_byte(const Edit *edit) {
     if (!open_gap(edit, 1)) return false;
     uint64_t random = rng_next(edit->rng);
-    edit->input->data[edit->at] = random >> 62 ? random : ' ' + (uint32_t)random % 95;
+    edit->input->data[edit->at] = random >> 63 ? random : ' ' + (uint32_t)random % 95;
     return true;
 }
 

@@ -40,16 +40,14 @@ Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *co
 /* A trimmed input ends where its run stopped reading; and where one change helped, the next
  * field is usually the next obstacle. */
 static size_t choose_position(Place place, const Entry *parent, size_t size, Rng *rng) {
-    size_t at;
     if (place == PLACE_ANYWHERE) return rng_below(rng, size + 1);
-    if (place == PLACE_TAIL) return size - rng_small_below(rng, size + 1);
     if (place == PLACE_DECIDING && parent->deciding_count)
-        at = parent->deciding[rng_below(rng, parent->deciding_count)];
-    else if (rng_one_in(rng, 2))
-        at = parent->change.end + rng_small_below(rng, size + 1);
-    else
-        at = parent->change.end - rng_small_below(rng, parent->change.end + 1);
-    return MIN(at, size);
+        return MIN(parent->deciding[rng_below(rng, parent->deciding_count)], size);
+    uint64_t coins = rng_next(rng);
+    size_t distance = rng_small_below(rng, size + 1) * (coins % 4 != 0);
+    if (place == PLACE_TAIL) return size - distance;
+    size_t end = MIN(parent->change.end, size);
+    return coins & 4 ? MIN(end + distance, size) : end - MIN(distance, end);
 }
 
 /* A mutation that does not apply gives up its place in the recipe. */

@@ -23,7 +23,8 @@ typedef struct Entry {
     bool trimmed;
     bool overtaken; /* a child has all that it has, and more */
     uint8_t deaths; /* of the worker, in its present stage */
-    uint64_t mutants, next_solve;
+    uint8_t solves;
+    uint64_t mutants, solved_at;
 
     /* The corpus's and the schedule's. */
     size_t position, heap_position;

@@ -6,6 +6,7 @@ static const double memory = 0.9;         /* of finds and work, at each review *
 static const double prize = 16;           /* beside the floors, for each lane that is gaining */
 static const double overtaken_factor = 4; /* how much sooner such an entry counts as well tried */
 static const double distrust_factor = 16;
+static const double youth_factor = 0.25; /* of its work, that its lane pays for */
 
 Schedule *schedule_create(Arena *arena, const Settings *settings) {
     Schedule *schedule = ARENA_NEW(arena, Schedule, 1);
@@ -95,13 +96,27 @@ Entry *schedule_next(Schedule *schedule, Rng *rng) {
                     : queue_at_age(queue, rng_below(rng, queue_size(queue)));
 }
 
-void schedule_charge(Schedule *schedule, Entry *entry, uint64_t work, bool distrusted) {
+/* An entry that was a step forward, and has not yet had what the average one took. */
+static bool is_young(const Schedule *schedule, const Entry *entry) {
+    size_t steps_forward = 0;
+    for (Lane lane = 0; STRONG_LANES >> lane; lane++)
+        steps_forward += queue_size(&schedule->lanes[lane].queue);
+    return STRONG_LANES >> entry->lane & 1 && !entry->overtaken &&
+           entry->effort * (double)steps_forward < schedule->work &&
+           settings_use(schedule->settings, MECHANISM_FRONTIER);
+}
+
+void schedule_charge(Schedule *schedule, Entry *entry, TurnCost cost) {
     LaneAccount *account = &schedule->lanes[entry->lane];
-    double cost = (double)(work + 1) * (distrusted ? distrust_factor : 1);
-    account->work += (double)work;
-    if (!schedule->out_of_turn) account->pass += cost / account->share;
+    double factor = cost.distrusted ? distrust_factor : 1;
+    double price =
+        (double)cost.work * (factor == 1 && is_young(schedule, entry) ? youth_factor : factor);
+    schedule->work += (double)cost.work;
+    account->work += (double)cost.work;
+    if (!schedule->out_of_turn) account->pass += (price + 1) / account->share;
+    if (entry->overtaken) factor *= overtaken_factor;
     if (!entry->retired)
-        queue_add_effort(&account->queue, entry, cost * (entry->overtaken ? overtaken_factor : 1));
+        queue_add_effort(&account->queue, entry, (double)(cost.mutation_work + 1) * factor);
 }
 
 void schedule_reward(Schedule *schedule, const Entry *parent, uint32_t lanes) {

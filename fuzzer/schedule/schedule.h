@@ -17,6 +17,7 @@ typedef struct {
     Arena *arena;
     const Settings *settings;
     uint64_t turns;
+    double work;
     double clock; /* the pass of the lane that went last */
     bool out_of_turn;
     LaneAccount lanes[LANE_COUNT];
@@ -30,8 +31,14 @@ void schedule_remove(Schedule *schedule, Entry *entry);
 /* There must be an entry. */
 Entry *schedule_next(Schedule *schedule, Rng *rng);
 
-/* Ends the entry's turn. `distrusted` says that the site it was kept for has proved noisy. */
-void schedule_charge(Schedule *schedule, Entry *entry, uint64_t work, bool distrusted);
+typedef struct {
+    uint64_t work;
+    uint64_t mutation_work; /* only this part makes the entry well tried */
+    bool distrusted;        /* the site that it was kept for has proved noisy */
+} TurnCost;
+
+/* Ends the entry's turn. */
+void schedule_charge(Schedule *schedule, Entry *entry, TurnCost cost);
 
 /* A mutant of `parent` had something new in these lanes. */
 void schedule_reward(Schedule *schedule, const Entry *parent, uint32_t lanes);

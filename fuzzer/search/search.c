@@ -13,7 +13,7 @@ enum {
     TURN_WORK = 1 << 24,
     DEATH_WORK = 1 << 18, /* about what a new process costs */
     MOST_SOLVER_DEATHS = 4,
-    WEAK_ENTRY_DELAY = 16,
+    SOLVER_DELAY = 8,
     LOGGED_MUTANT_ODDS = 128,
     SAMPLED_COMPARISONS = 64,
 };
@@ -69,25 +69,31 @@ static void rehearse(Search *search, Entry *entry) {
     vocabulary_take_hints(vocabulary, &search->rng);
 }
 
-/* Solving thoroughly costs about two runs a byte, so it waits until mutation has had that many,
- * and then four times as long again after each failure. */
-static uint64_t next_solve_after(const Entry *entry) {
-    uint64_t first = (SHORTEST_TURN + 2 * MIN(entry->input.size, 1024)) *
-                     (STRONG_LANES >> entry->lane & 1 ? 1 : WEAK_ENTRY_DELAY);
-    return MAX(first, 4 * entry->mutants);
+static bool is_at_frontier(const Entry *entry) {
+    return (STRONG_LANES >> entry->lane & 1 || entry->lane == LANE_REJECTED) && !entry->overtaken;
+}
+
+/* Solving thoroughly costs about a run a byte, so it waits until mutation has had as many, and
+ * much longer after each failure. Each kind of entry has its share of the work for it. */
+static uint64_t *thorough_account(Search *search, const Entry *entry) {
+    bool urgent = entry->solves == 1 && is_at_frontier(entry);
+    uint64_t wait = SHORTEST_TURN + MIN(entry->input.size, 1024);
+    uint64_t *spent = &search->solver_work[!urgent];
+    if (!urgent) wait = MAX(SOLVER_DELAY * wait, SOLVER_DELAY * entry->solved_at);
+    bool affordable = *spent <= (urgent ? search->work / 4 * 3 : search->work / 8);
+    return entry->mutants >= wait && affordable ? spent : NULL;
 }
 
 static void solve_if_due(Search *search, Entry *entry) {
-    if (entry->mutants < entry->next_solve || custom_mutator_exists() ||
-        !settings_use(search->settings, MECHANISM_SOLVE))
-        return;
-    bool thorough = entry->next_solve && settings_use(search->settings, MECHANISM_PROBE);
-    if (thorough && search->thorough_work > search->work / 2) return;
-    uint64_t start = search->work;
+    if (custom_mutator_exists() || !settings_use(search->settings, MECHANISM_SOLVE)) return;
+    uint64_t *account = entry->solves ? thorough_account(search, entry) : NULL,
+             start = search->work;
+    if (entry->solves && !account) return;
     if (entry->deaths < MOST_SOLVER_DEATHS)
-        solve(search->solver, entry, thorough ? SOLVE_THOROUGH : SOLVE_QUICK, &search->rng);
-    search->thorough_work += thorough ? search->work - start : 0;
-    entry->next_solve = next_solve_after(entry);
+        solve(search->solver, entry, account ? SOLVE_THOROUGH : SOLVE_QUICK, &search->rng);
+    if (account) *account += search->work - start;
+    entry->solves++;
+    entry->solved_at = entry->mutants;
     entry->deaths = 0;
 }
 
@@ -126,9 +132,9 @@ static void take_turn(Search *search, Entry *entry) {
     if (is_guided(search) && turn_goes_on(search)) solve_if_due(search, entry);
 
     uint64_t mutants = MIN(MAX(entry->mutants / 2, SHORTEST_TURN), LONGEST_TURN);
-    uint64_t work_limit = search->work + TURN_WORK;
+    search->mutation_start = search->work;
     mutator_begin_turn(search->mutator);
-    while (mutants-- && search->work < work_limit && turn_goes_on(search))
+    while (mutants-- && search->work - search->mutation_start < TURN_WORK && turn_goes_on(search))
         try_mutant(search, entry);
 }
 
@@ -136,8 +142,9 @@ static void end_turn(Search *search) {
     const Claim *claim = entry_main_claim(search->parent);
     bool distrusted = claim && claim->source->named &&
                       throttle_is_asleep(claim->source, search->feedback->ledger.now);
-    schedule_charge(search->schedule, search->parent, search->work - search->turn_start,
-                    distrusted);
+    TurnCost cost = {search->work - search->turn_start, search->work - search->mutation_start,
+                     distrusted};
+    schedule_charge(search->schedule, search->parent, cost);
     search->parent = NULL;
     announce_coverage(search);
 }
@@ -182,7 +189,7 @@ static void load_corpus(Search *search) {
 void search_run(Search *search) {
     if (!search->channel->searching) load_corpus(search);
     while (!search_is_over(search)) {
-        search->turn_start = search->work;
+        search->turn_start = search->mutation_start = search->work;
         search->parent = schedule_next(search->schedule, &search->rng);
         take_turn(search, search->parent);
         end_turn(search);

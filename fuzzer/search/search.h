@@ -24,7 +24,8 @@ typedef struct {
     Solver *solver;
 
     Entry *parent; /* whose turn it is; NULL between turns */
-    uint64_t work, turn_start, thorough_work;
+    uint64_t work, turn_start, mutation_start;
+    uint64_t solver_work[2]; /* thorough: on entries at the frontier, and on the rest */
     bool began, trims;
     bool repeats_failures; /* announce a guest failure every time */
     Table guest_failures;

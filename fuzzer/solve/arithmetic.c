@@ -125,8 +125,10 @@ static bool solve_field(Solver *solver, Goal *goal, Span place, Encoding encodin
     } else {
         field.value = integer_load(base.data + place.begin, field.width, encoding == BIG_END);
     }
-    if (solve_as_line(&field)) return true;
-    if (field.width == 1) return false; /* a sweep is surer */
+    if (solve_as_line(&field) || try_solution(&field, field.value ^ goal->base.a ^ goal->base.b))
+        return true;
+    /* For one byte, a sweep is surer. */
+    if (field.width == 1 || solver->effort == SOLVE_QUICK) return false;
     return (encoding == LITTLE_END && solve_as_bit_linear(&field)) ||
            solve_as_monotone(&field, true) || solve_as_monotone(&field, false);
 }

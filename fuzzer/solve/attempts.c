@@ -45,6 +45,7 @@ Reading attempt_goal(Solver *solver, Goal *goal) {
     if (result == ATTEMPT_REFUSED) return (Reading){.reached = false};
     Reading reading = goal_read(goal);
     goal->solved |= reading_is_met(reading);
+    if (reading_is_met(reading)) goal_close(solver, goal, reading.a);
     if (result == ATTEMPT_FOUND)
         *goal_failures(solver, goal) = solver->site_failures[goal->comparison.site] = 0;
     else if (reading_is_met(reading))

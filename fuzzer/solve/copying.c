@@ -36,7 +36,7 @@ static Places find_places(const Solver *solver, const Goal *goal, Bytes seen, si
          at++) {
         size_t size = bytes_common_prefix(bytes_slice(text, at, text.size - at), seen);
         size_t from_focus = at > solver->focus ? at - solver->focus : solver->focus - at;
-        if (is_source(goal, at, size))
+        if (solver->effort == SOLVE_QUICK || is_source(goal, at, size))
             insert_place(&places, at, size, MIN(from_focus, text.size - at));
     }
     return places;

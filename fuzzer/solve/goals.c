@@ -1,4 +1,6 @@
 /* Chooses goals from the comparison log, and finds them again in later runs. */
+#include <xxhash.h>
+
 #include "fuzzer/solve/session.h"
 
 enum {
@@ -6,7 +8,8 @@ enum {
     SITE_PATIENCE = 64, /* the same for a host site, over all guest pcs */
     LAST_TURNS = 2,     /* of one comparison in a loop */
     MOST_TURNS = 5,
-    RUN_END = 24, /* comparisons that may have decided the run */
+    RUN_END = 24,     /* comparisons that may have decided the run */
+    CLOSED_ODDS = 16, /* a known outcome may still lead somewhere new from here */
     BUCKETS = 4 * MOST_GOALS,
 };
 
@@ -30,11 +33,58 @@ static Reading reading_of(const Goal *goal, const Comparison *comparison) {
         byte_or_zero(comparison_bytes(comparison->b, comparison->b_size), goal->mismatch), true};
 }
 
-static void take_cases(Goal *goal, const Comparison *comparison, Rng *rng) {
-    size_t first = rng_below(rng, comparison->b_size);
+static bool was_matched(const Solver *solver, uint64_t key, uint64_t value) {
+    uint64_t bit = mix(key, value) % MATCH_BITS;
+    return solver->matched[bit / 8] >> bit % 8 & 1;
+}
+
+static void note_match(Solver *solver, uint64_t key, uint64_t value) {
+    uint64_t bit = mix(key, value) % MATCH_BITS;
+    solver->matched[bit / 8] |= 1 << bit % 8;
+}
+
+void goal_close(Solver *solver, const Goal *goal, uint64_t value) {
+    if (goal->comparison.kind != COMPARE_BYTES) note_match(solver, goal->comparison.key, value);
+}
+
+static uint64_t operand_value(const Comparison *comparison, uint64_t operand, size_t size) {
+    if (comparison->kind != COMPARE_BYTES) return operand;
+    return XXH3_64bits(log_operand(comparisons, operand), size);
+}
+
+static void note_matches(Solver *solver) {
+    for (uint32_t i = 0; i < log_count(comparisons); i++) {
+        const Comparison *comparison = &comparisons->entries[i];
+        if (comparison->kind == COMPARE_SWITCH)
+            note_match(solver, comparison->key, comparison->a);
+        else if (comparison->equal)
+            note_match(solver, comparison->key,
+                       operand_value(comparison, comparison->b, comparison->b_size));
+    }
+}
+
+static bool is_open(const Solver *solver, const Comparison *comparison) {
+    uint64_t key = comparison->key;
+    if (comparison->kind == COMPARE_SWITCH) {
+        size_t i = 0;
+        while (i < comparison->b_size && was_matched(solver, key, comparison_case(comparison, i)))
+            i++;
+        return i < comparison->b_size;
+    }
+    return !was_matched(solver, key,
+                        operand_value(comparison, comparison->b, comparison->b_size)) &&
+           (comparison->kind == COMPARE_CONSTANT ||
+            !was_matched(solver, key,
+                         operand_value(comparison, comparison->a, comparison->a_size)));
+}
+
+/* The cases that were never taken, if there are any. */
+static void take_cases(Solver *solver, Goal *goal, const Comparison *comparison) {
+    size_t first = rng_below(solver->rng, comparison->b_size);
     for (size_t i = 0; i < comparison->b_size && goal->case_count < MOST_CASES; i++) {
         uint64_t value = comparison_case(comparison, (first + i) % comparison->b_size);
-        if (value != comparison->a) goal->cases[goal->case_count++] = value;
+        if (value != comparison->a && !(goal->open && was_matched(solver, comparison->key, value)))
+            goal->cases[goal->case_count++] = value;
     }
     goal->base.b = goal->case_count ? goal->cases[0] : comparison->a + 1;
 }
@@ -45,7 +95,8 @@ static void add_goal(Solver *solver, const Comparison *comparison) {
     goal->index = comparison - comparisons->entries;
     goal->width = comparison->kind == COMPARE_BYTES ? 1 : MIN(comparison->a_size, 8);
     goal->case_count = goal->source_count = goal->solved = 0;
-    if (comparison->kind == COMPARE_SWITCH) take_cases(goal, comparison, solver->rng);
+    goal->open = is_open(solver, comparison);
+    if (comparison->kind == COMPARE_SWITCH) take_cases(solver, goal, comparison);
     if (comparison->kind == COMPARE_BYTES) {
         goal->mismatch = string_mismatch(comparison);
         bytes_move(goal->strings[0], log_operand(comparisons, comparison->a), MAP_OPERAND_SIZE);
@@ -69,21 +120,27 @@ static void count_failure(uint16_t *failures) {
     *failures += *failures < UINT16_MAX;
 }
 
-/* Each goal is counted as a failure in advance; a find wipes its record. */
 void goals_collect(Solver *solver, bool continuing) {
     uint8_t turns_taken[8 * MOST_GOALS] = {0};
     uint32_t count = log_count(comparisons), oldest = continuing ? MIN(count, 4 * RUN_END) : count;
     solver->goal_count = 0;
+    note_matches(solver);
     for (uint32_t age = 0; age < oldest && solver->goal_count < MOST_GOALS; age++) {
         const Comparison *comparison = log_at(comparisons, count - 1 - age);
         uint8_t *taken = &turns_taken[comparison->key % sizeof turns_taken];
         if (comparison->equal || *taken == MOST_TURNS) continue;
         if (*taken >= LAST_TURNS && !rng_one_in(solver->rng, comparison->turn + 1)) continue;
         bool is_due = continuing || (solver->effort == SOLVE_THOROUGH && age < RUN_END);
-        if (is_due || still_has_a_chance(solver, comparison)) add_goal(solver, comparison);
+        if (is_due || (still_has_a_chance(solver, comparison) &&
+                       (age < RUN_END || is_open(solver, comparison) ||
+                        rng_one_in(solver->rng, CLOSED_ODDS))))
+            add_goal(solver, comparison);
         ++*taken;
     }
-    for (size_t i = 0; i < solver->goal_count && !continuing; i++) {
+}
+
+void goals_count_as_failed(Solver *solver) {
+    for (size_t i = 0; i < solver->goal_count; i++) {
         count_failure(goal_failures(solver, &solver->goals[i]));
         if (solver->effort == SOLVE_QUICK)
             count_failure(&solver->site_failures[solver->goals[i].comparison.site]);

@@ -1,7 +1,7 @@
 /* Finds the bytes behind each goal, by disturbing the input and watching the operands. */
 #include "fuzzer/solve/session.h"
 
-enum { BLOCK = 16 };
+enum { BLOCK = 16, BEHIND_FOCUS = 2, AFTER_FOCUS = 8 };
 
 typedef struct {
     bool moved, lost; /* some goal */
@@ -42,8 +42,14 @@ static void probe_block(Solver *solver, size_t begin, size_t end) {
         if (disturb(solver, at, 1, 0xff).lost) disturb(solver, at, 1, 0x01);
 }
 
+void probe_near_focus(Solver *solver) {
+    size_t focus = MIN(solver->focus, solver->base.size);
+    probe_block(solver, focus - MIN(focus, BEHIND_FOCUS), focus);
+    probe_block(solver, focus, MIN(focus + AFTER_FOCUS, solver->base.size));
+}
+
 /* Outwards from the focus, so that a long input spends its budget where it matters. */
-void probe_sources(Solver *solver) {
+void probe_everywhere(Solver *solver) {
     size_t size = solver->base.size, reserve = solver->budget * 3 / 4;
     size_t blocks = howmany(size, BLOCK), middle = MIN(solver->focus, size) / BLOCK;
     for (size_t step = 0; step < blocks && solver->budget > reserve; step++) {

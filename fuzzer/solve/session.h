@@ -3,7 +3,13 @@
 
 #include "fuzzer/solve/solver.h"
 
-enum { MOST_GOALS = 128, MOST_SOURCES = 64, MOST_CASES = 16, FAILURE_COUNTERS = 1 << 16 };
+enum {
+    MOST_GOALS = 128,
+    MOST_SOURCES = 64,
+    MOST_CASES = 16,
+    FAILURE_COUNTERS = 1 << 16,
+    MATCH_BITS = 1 << 22
+};
 
 /* A comparison's operands in one run. For strings, the first bytes that differed. */
 typedef struct {
@@ -20,6 +26,7 @@ typedef struct {
     uint8_t mismatch; /* where strings first differ */
     uint8_t case_count, source_count;
     bool solved;
+    bool open; /* no run has yet given this comparison the value that it wants */
     union {
         uint8_t strings[2][MAP_OPERAND_SIZE];
         uint64_t cases[MOST_CASES];
@@ -56,6 +63,7 @@ struct Solver {
      * let them fade from attention. */
     uint16_t key_failures[SOLVE_THOROUGH + 1][FAILURE_COUNTERS];
     uint16_t site_failures[FAILURE_COUNTERS];
+    uint8_t matched[MATCH_BITS / 8]; /* a bit for each comparison and value that was seen equal */
 };
 
 static inline bool reading_is_met(Reading reading) {
@@ -71,6 +79,8 @@ void goals_collect(Solver *solver, bool continuing);
 Reading goal_read(const Goal *goal);
 void goals_read_all(const Solver *solver, Reading readings[MOST_GOALS]);
 Reach reach_of_last_run(void);
+void goals_count_as_failed(Solver *solver); /* in advance; a find wipes the record */
+void goal_close(Solver *solver, const Goal *goal, uint64_t value);
 uint16_t *goal_failures(Solver *solver, const Goal *goal);
 
 /* attempts.c */
@@ -82,6 +92,8 @@ Reading attempt_goal(Solver *solver, Goal *goal);
 /* The methods, cheapest first. */
 size_t solve_lengths(Solver *solver); /* returns a longer size that may hold more, or 0 */
 void solve_by_copying(Solver *solver, Goal *goal);
-void probe_sources(Solver *solver);
+void probe_near_focus(Solver *solver);
+void probe_everywhere(Solver *solver);
 void solve_by_arithmetic(Solver *solver, Goal *goal);
 void solve_by_sweeping(Solver *solver, Goal *goal);
+void sweep_next_byte(Solver *solver);

@@ -49,28 +49,44 @@ static bool round_is_over(const Solver *solver, bool continuing) {
     return !solver->budget || (continuing && (solver->has_link || solver->found));
 }
 
-static void attack_goals(Solver *solver, bool continuing) {
+static void calculate_goals(Solver *solver, bool continuing) {
     Goal *end = solver->goals + solver->goal_count;
     for (Goal *goal = solver->goals; goal < end && !round_is_over(solver, continuing); goal++) {
         if (solver->effort == SOLVE_THOROUGH && !goal->source_count) continue;
         solve_by_copying(solver, goal);
         if (!goal->solved) solve_by_arithmetic(solver, goal);
     }
-    size_t sweeps = 0;
+}
+
+/* Sweeps are dear: they are for the goal that ended the run, and for those never met. */
+static void sweep_goals(Solver *solver, bool continuing) {
+    const Goal *swept = NULL;
+    Goal *end = solver->goals + solver->goal_count;
+    size_t sweeps = 0, dependent = 0;
     for (Goal *goal = solver->goals; goal < end && !round_is_over(solver, continuing); goal++) {
         if (solver->found || sweeps == MOST_SWEEPS) break;
-        if (!goal->source_count || (goal->solved && !goal->case_count)) continue;
+        if (!goal->source_count || (dependent++ && !goal->open) ||
+            (goal->solved && !goal->case_count))
+            continue;
+        if (swept && swept->source_count == 1 && goal->source_count == 1 &&
+            swept->sources[0] == goal->sources[0])
+            continue;
         solve_by_sweeping(solver, goal);
+        swept = goal;
         sweeps++;
     }
 }
 
 static void solve_base(Solver *solver, Entry *entry) {
     bool chains = settings_use(solver->settings, MECHANISM_CHAIN);
+    bool thorough = solver->effort == SOLVE_THOROUGH;
+    goals_count_as_failed(solver);
     for (int links = 0; solver->goal_count; links++) {
-        if (solver->effort == SOLVE_THOROUGH) probe_sources(solver);
+        if (settings_use(solver->settings, MECHANISM_PROBE))
+            thorough ? probe_everywhere(solver) : probe_near_focus(solver);
         if (!links) note_deciding_bytes(solver, entry);
-        attack_goals(solver, links > 0);
+        calculate_goals(solver, links > 0);
+        if (thorough) sweep_goals(solver, links > 0);
         if (!chains || solver->found || !solver->has_link || links == MOST_LINKS) return;
         solver->focus =
             bytes_difference(input_bytes(&solver->base), input_bytes(&solver->link)).end;
@@ -87,6 +103,12 @@ static bool begin_session(Solver *solver, const Entry *entry, size_t size) {
     return study_base(solver, false);
 }
 
+static bool is_unfinished(const Solver *solver, const Entry *entry) {
+    return !solver->found && !entry->retired;
+}
+
+/* A trimmed input ends just before the field that its run wanted next, so it is worked on with
+ * padding as well as without; first, if it was found by growing. */
 void solve(Solver *solver, Entry *entry, SolveEffort effort, Rng *rng) {
     solver->effort = effort;
     solver->rng = rng;
@@ -94,11 +116,15 @@ void solve(Solver *solver, Entry *entry, SolveEffort effort, Rng *rng) {
     size_t size = entry->input.size;
     if (!begin_session(solver, entry, size)) return;
     size_t promising = solve_lengths(solver);
-    solve_base(solver, entry);
+    bool grew = entry->change.end == size;
+    if (effort == SOLVE_THOROUGH && entry->solves == 1 &&
+        settings_use(solver->settings, MECHANISM_PROBE))
+        sweep_next_byte(solver);
+    if (!grew && is_unfinished(solver, entry)) solve_base(solver, entry);
 
-    /* A trimmed input ends just before the field that its run wanted next. */
-    bool looked_past_end = effort == SOLVE_QUICK || promising || entry->change.end == size;
-    if (solver->found || entry->retired || !looked_past_end || size == solver->base.capacity)
-        return;
-    if (begin_session(solver, entry, MAX(size, promising) + PADDING)) solve_base(solver, entry);
+    if (is_unfinished(solver, entry) && (grew || promising || effort == SOLVE_QUICK) &&
+        begin_session(solver, entry, MAX(size, promising) + PADDING))
+        solve_base(solver, entry);
+    if (grew && is_unfinished(solver, entry) && begin_session(solver, entry, size))
+        solve_base(solver, entry);
 }
