@@ -4,9 +4,10 @@ import os
 import shlex
 import signal
 import subprocess
+import threading
 import time
-from collections.abc import Container, Sequence
-from contextlib import suppress
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from bench.errors import BenchError
 
 SAMPLE_SECONDS = 0.2
 ERROR_LINES = 20
+
+_cancelled = threading.Event()
 
 
 @dataclass(frozen=True)
@@ -64,9 +67,21 @@ def run(
     return Finished(output, time.monotonic() - start, memory)
 
 
+@contextmanager
+def cancelling() -> Iterator[None]:
+    """Meanwhile, ends the commands that other threads run: Ctrl-C reaches only the main one."""
+    _cancelled.set()
+    try:
+        yield
+    finally:
+        _cancelled.clear()
+
+
 def _watch(process: subprocess.Popen[str], deadline: float) -> tuple[str, list[int]]:
     memory: list[int] = []
     while time.monotonic() < deadline:
+        if _cancelled.is_set():
+            raise BenchError("cancelled")
         try:
             return process.communicate(timeout=SAMPLE_SECONDS)[0], memory
         except subprocess.TimeoutExpired:

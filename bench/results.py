@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 from bench.target import Target
-from bench.trial import Trial
+from bench.trial import Measurement, Trial
 
 
 def describe_machine() -> dict[str, str | int | None]:
@@ -31,9 +31,18 @@ class Results:
     targets: list[Target]
     versions: dict[str, str]  # by contestant
     skipped: dict[str, str]  # the reason, by contestant
+    parallel: int = 1  # trials at once
     started: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
     machine: dict[str, str | int | None] = field(default_factory=describe_machine)
     trials: list[Trial] = field(default_factory=list)
+
+    def grouped(self) -> dict[str, dict[str, list[Measurement]]]:
+        """By target, then by contestant, each in the order of its first trial."""
+        groups: dict[str, dict[str, list[Measurement]]] = {}
+        for trial in self.trials:
+            by_contestant = groups.setdefault(trial.target, {})
+            by_contestant.setdefault(trial.contestant, []).append(trial.measurement)
+        return groups
 
     def save(self, path: Path) -> None:
         """Atomic, so that an interrupted bench leaves its finished trials readable."""

@@ -1,10 +1,12 @@
 """Decides who takes part, and runs their trials in a fair order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bench import process
 from bench.contestants.contestant import Contestant
 from bench.errors import BenchError
 from bench.target import Target
@@ -23,19 +25,30 @@ def roll_call(contestants: Sequence[Contestant]) -> tuple[dict[str, str], dict[s
 
 
 def run_trials(
-    targets: Sequence[Target], contestants: Sequence[Contestant], trials: int, seconds: int
-) -> Iterator[Trial]:
-    """Contestants take turns, one at a time, so that a noisy minute slows them all."""
+    targets: Sequence[Target],
+    contestants: Sequence[Contestant],
+    trials: int,
+    seconds: int,
+    parallel: int,
+) -> Generator[Trial, None, None]:
+    """Contestants take turns, so that a noisy minute slows them all."""
     with TemporaryDirectory(prefix="lpcfuzz-bench-") as scratch:
 
         def binary(target: Target, contestant: Contestant) -> Path:
             return Path(scratch, f"{target.name}.{contestant.name}")
 
+        def run_trial(seed: int, target: Target, contestant: Contestant) -> Trial:
+            with TemporaryDirectory(dir=scratch) as folder:
+                measured = contestant.fuzz(binary(target, contestant), Path(folder), seed, seconds)
+            return Trial(target.name, contestant.name, seed, measured)
+
         for target, contestant in product(targets, contestants):
             contestant.build(target, binary(target, contestant))
 
         seeds = range(1, trials + 1)  # to libFuzzer, 0 means random
-        for seed, target, contestant in product(seeds, targets, contestants):
-            with TemporaryDirectory(dir=scratch) as folder:
-                measured = contestant.fuzz(binary(target, contestant), Path(folder), seed, seconds)
-            yield Trial(target.name, contestant.name, seed, measured)
+        pool = ThreadPoolExecutor(parallel)
+        try:
+            yield from pool.map(lambda turn: run_trial(*turn), product(seeds, targets, contestants))
+        finally:
+            with process.cancelling():
+                pool.shutdown(cancel_futures=True)

@@ -15,6 +15,8 @@ class Target:
     sources: list[str]
     flags: list[str] = field(default_factory=list)
     sanitizer: str | None = None
+    steps: int | None = None
+    baseline: str | None = None
 
     def compiler_arguments(self) -> list[str]:
         """The same for every contestant, so that only the fuzzers differ."""

@@ -1,8 +1,7 @@
 """The fuzzers that take part. To add one, subclass Contestant and list it here."""
 
 from bench.contestants.contestant import Contestant
-from bench.contestants.libfuzzer import LibFuzzer
-from bench.contestants.lpcfuzz import Lpcfuzz
+from bench.contestants.libfuzzer import AnnotatedLibFuzzer, LibFuzzer
+from bench.contestants.lpcfuzz import EdgesOnlyLpcfuzz, Lpcfuzz
 
-# The first is the one that the table's ratios compare with each of the others.
-CONTESTANTS: list[type[Contestant]] = [Lpcfuzz, LibFuzzer]
+CONTESTANTS: list[type[Contestant]] = [Lpcfuzz, EdgesOnlyLpcfuzz, LibFuzzer, AnnotatedLibFuzzer]

@@ -27,4 +27,4 @@ class Contestant(ABC):
 
     @abstractmethod
     def fuzz(self, binary: Path, folder: Path, seed: int, seconds: int) -> Measurement:
-        """Runs on one core from an empty corpus, writing only in the empty `folder`."""
+        """Runs on one core from no corpus to the first bug, writing only in the empty `folder`."""

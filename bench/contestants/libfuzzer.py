@@ -24,9 +24,11 @@ class LibFuzzer(Contestant):
         process.run(["clang", "-fsanitize=fuzzer", no_harness, "-xc", os.devnull, "-o", os.devnull])
         return process.run(["clang", "--version"]).output.splitlines()[0]
 
+    def compiler(self) -> list[str]:
+        return ["clang", "-fsanitize=fuzzer", f"-I{self.tools.parent / 'include'}"]
+
     def build(self, target: Target, binary: Path) -> None:
-        clang = ["clang", "-fsanitize=fuzzer", f"-I{self.tools.parent / 'include'}"]
-        process.run([*clang, *target.compiler_arguments(), "-o", binary])
+        process.run([*self.compiler(), *target.compiler_arguments(), "-o", binary])
 
     def fuzz(self, binary: Path, folder: Path, seed: int, seconds: int) -> Measurement:
         corpus, artifact = folder / "corpus", folder / "artifact"
@@ -58,3 +60,17 @@ class LibFuzzer(Contestant):
             bug=Bug(finished.seconds, executions) if found_in_time else None,
             memory=finished.memory,
         )
+
+
+class AnnotatedLibFuzzer(LibFuzzer):
+    name = "libFuzzer-annotated"
+
+    def version(self) -> str:
+        # A header that ignored the flag would race plain libFuzzer under this name.
+        header = process.run([*self.compiler(), "-E", "-include", "lpcfuzz.h", "-xc", os.devnull])
+        if "__libfuzzer_extra_counters" not in header.output:
+            raise BenchError("the installed <lpcfuzz.h> has no back end for libFuzzer")
+        return super().version()
+
+    def compiler(self) -> list[str]:
+        return [*super().compiler(), "-DLPC_LIBFUZZER"]

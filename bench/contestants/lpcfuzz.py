@@ -9,6 +9,7 @@ from bench.trial import Bug, Measurement
 
 class Lpcfuzz(Contestant):
     name = "lpcfuzz"
+    feedback = "all"
 
     def version(self) -> str:
         return process.run([self.tools / "lpcfuzz", "--version"]).output.strip()
@@ -18,6 +19,7 @@ class Lpcfuzz(Contestant):
 
     def fuzz(self, binary: Path, folder: Path, seed: int, seconds: int) -> Measurement:
         options = ["--out", str(folder), "--seed", str(seed), "--time", str(seconds)]
+        options += ["--feedback", self.feedback, "--stop-on-finding"]
         finished = process.run(
             [self.tools / "lpcfuzz", "run", binary, *options],
             timeout=seconds + GRACE_SECONDS,
@@ -33,3 +35,8 @@ class Lpcfuzz(Contestant):
             bug=min(bugs, default=None),
             memory=finished.memory,
         )
+
+
+class EdgesOnlyLpcfuzz(Lpcfuzz):
+    name = "lpcfuzz-edges"
+    feedback = "edges"

@@ -59,6 +59,24 @@ def test_both_fuzzers_report_when_they_found_a_bug(bench, tmp_path):
         assert 0 <= measured["bug"]["seconds"] <= measured["seconds"]
 
 
+def test_chosen_contestants_and_targets_run_in_parallel_and_in_order(bench, tmp_path):
+    contestants = ["libFuzzer-annotated", "lpcfuzz-edges"]
+    result = bench("deep", "--only=record", "--parallel=2", "--contestants", ",".join(contestants))
+    assert result.returncode == 0, result.stderr
+
+    raw = json.loads((tmp_path / "deep.json").read_text())
+    assert raw["parallel"] == 2
+    assert [trial["contestant"] for trial in raw["trials"]] == contestants
+    assert {trial["target"] for trial in raw["trials"]} == {"record"}
+    assert "geometric mean" in result.stdout
+
+
+def test_step_suite_subtracts_the_bare_loop(bench):
+    result = bench("step")
+    assert result.returncode == 0, result.stderr
+    assert "ns added" in result.stdout
+
+
 def test_a_missing_fuzzer_is_skipped_and_the_rest_run(bench, tmp_path):
     result = bench("bugs", "--bin", tmp_path / "nowhere", targets=shallow_bug())
     assert result.returncode == 0, result.stderr
@@ -72,7 +90,9 @@ def test_a_missing_fuzzer_is_skipped_and_the_rest_run(bench, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "targets", "message"),
     [
-        (["sped"], None, "no suite 'sped'; choose from: speed"),
+        (["sped"], None, "no suite 'sped'; choose from: deep, noise, speed, step"),
+        (["deep", "--only=maize"], None, "no target 'maize'; choose from: maze,"),
+        (["--contestants=afl"], None, "no contestant 'afl'; choose from: lpcfuzz,"),
         (["--trials=0"], None, "must be at least 1"),
         (["--targets=absent.toml"], None, "absent.toml"),
         (["bugs"], "[unclosed\n", "line 1"),
@@ -80,7 +100,7 @@ def test_a_missing_fuzzer_is_skipped_and_the_rest_run(bench, tmp_path):
         (["bugs"], shallow_bug(flags='"-O0"'), "must be lists"),
         (["bugs"], shallow_bug(flags='["-fmistyped"]'), "unknown argument: '-fmistyped'"),
     ],
-    ids=["suite", "count", "file", "syntax", "key", "type", "compile"],
+    ids=["suite", "target", "contestant", "count", "file", "syntax", "key", "type", "compile"],
 )
 def test_wrong_use_names_its_cause(bench, arguments, targets, message):
     result = bench(*arguments, targets=targets)

@@ -1,5 +1,6 @@
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -25,6 +26,14 @@ def test_a_hung_command_is_killed_with_its_children(tmp_path):
     while is_alive(int(pid_file.read_text())):
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def test_cancelling_ends_another_threads_command():
+    with ThreadPoolExecutor() as pool:
+        sleeper = pool.submit(process.run, ["sleep", "60"])
+        with process.cancelling(), pytest.raises(BenchError, match="cancelled"):
+            sleeper.result()
+    assert process.run(["echo", "again"]).output == "again\n"
 
 
 def is_alive(pid):

@@ -1,18 +1,26 @@
 import re
 
-from bench import table
 from bench.results import Results
+from bench.tables import bugs, speed, step
+from bench.target import Target
 from bench.trial import Bug, Measurement, Trial
 
 MIB = 2**20
 
 
-def trial(contestant, executions=100, bug=None, memory=()):
-    return Trial("target", contestant, 1, Measurement(2.0, executions, 5, bug, list(memory)))
+def trial(contestant, executions=100, bug=None, memory=(), target="target"):
+    return Trial(target, contestant, 1, Measurement(2.0, executions, 5, bug, list(memory)))
+
+
+def results(*trials, targets=()):
+    return Results("suite", 2, list(targets), {}, {}, trials=list(trials))
 
 
 def rows(*trials):
-    text = table.render(Results("suite", 2, [], {}, {}, trials=list(trials)))
+    return parse(speed.render(results(*trials)))
+
+
+def parse(text):
     headings, *lines = (re.split(r" {2,}", line) for line in text.splitlines())
     return [dict(zip(headings, line, strict=True)) for line in lines]
 
@@ -38,3 +46,36 @@ def test_misses_count_against_the_time_to_a_bug():
 def test_memory_shows_growth_after_warm_up():
     [row] = rows(trial("leaky", memory=[size * MIB for size in (1, 2, 10, 12, 50, 22, 30, 32)]))
     assert (row["MiB early"], row["late"], row["peak"]) == ("11.0", "31.0", "50.0")
+
+
+def race():
+    return results(
+        trial("ours", bug=Bug(0.1, 10), target="near"),
+        trial("theirs", bug=Bug(0.2, 90), target="near"),
+        trial("ours", bug=Bug(0.25, 25), target="far"),
+        *(trial("theirs", bug=bug, target="far") for bug in (Bug(0.1, 5), None, None)),
+    )
+
+
+def test_a_miss_costs_the_limit_and_time_ratios_are_averaged_geometrically():
+    per_target, totals = map(parse, bugs.by_time(race()).split("\n\n")[:2])
+    far = per_target[3]
+    assert (far["solved"], far["seconds"], far["time/ours"]) == ("1/3", "2.000", "8.00x")
+    assert (totals[1]["solved"], totals[1]["time/ours, geometric mean"]) == ("2/4", "4.00x")
+
+
+def test_a_miss_costs_the_executions_it_made():
+    per_target, totals = map(parse, bugs.by_executions(race()).split("\n\n")[:2])
+    assert [row["executions/ours"] for row in per_target] == ["-", "9.00x", "-", "4.00x"]
+    assert totals[1]["executions/ours, geometric mean"] == "6.00x"
+
+
+def test_a_step_costs_its_time_over_the_baseline():
+    targets = [
+        Target("bare", "step", [], steps=1000),
+        Target("stepped", "step", [], steps=1000, baseline="bare"),
+    ]
+    trials = trial("ours", 1_000_000, target="bare"), trial("ours", 400_000, target="stepped")
+    bare, stepped = parse(step.render(results(*trials, targets=targets)))
+    assert (bare["ns/instruction"], bare["ns added"]) == ("2.00", "-")
+    assert (stepped["ns/instruction"], stepped["ns added"]) == ("5.00", "3.00")

@@ -1,0 +1,26 @@
+"""How each suite is run and shown, unless options say otherwise."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bench.results import Results
+from bench.tables import bugs, speed, step
+
+
+@dataclass(frozen=True)
+class Suite:
+    contestants: list[str]  # ratios are against the first
+    trials: int
+    seconds: int
+    render: Callable[[Results], str]
+
+
+# Also serves any suite that a user's file of targets names.
+DEFAULT_SUITE = Suite(["lpcfuzz", "libFuzzer"], 3, 10, speed.render)
+
+SUITES = {
+    "speed": DEFAULT_SUITE,
+    "deep": Suite(["lpcfuzz", "lpcfuzz-edges", "libFuzzer-annotated"], 10, 20, bugs.by_time),
+    "noise": Suite(["lpcfuzz-edges", "lpcfuzz"], 10, 20, bugs.by_executions),
+    "step": Suite(["lpcfuzz"], 5, 3, step.render),
+}

@@ -1,0 +1,1 @@
+"""Terminal tables: a row per target and contestant, holding medians over its trials."""

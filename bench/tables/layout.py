@@ -1,0 +1,25 @@
+"""Turns rows of cells into aligned text."""
+
+from collections.abc import Iterable
+from statistics import median
+
+Row = dict[str, str]  # cells by heading; an empty column is left out
+NAME_COLUMNS = ("target", "contestant")
+
+
+def align(rows: list[Row]) -> str:
+    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    lines = [{heading: heading for heading in headings}, *rows]
+    widths = {heading: max(len(line[heading]) for line in lines) for heading in headings}
+    return "\n".join(
+        "  ".join(
+            (str.ljust if heading in NAME_COLUMNS else str.rjust)(line[heading] or "-", width)
+            for heading, width in widths.items()
+        )
+        for line in lines
+    )
+
+
+def mebibytes(sizes: Iterable[float | None]) -> str:
+    known = [size for size in sizes if size is not None]
+    return f"{median(known) / 2**20:.1f}" if known else ""
