@@ -55,6 +55,7 @@ engine_sources = files(
   'schedule/schedule.c',
   'search/keep.c',
   'search/search.c',
+  'search/stages.c',
   'search/trial.c',
   'search/trim.c',
   'solve/arithmetic.c',

@@ -16,11 +16,15 @@ static inline bool count_and_check_logging(void) {
     return __builtin_expect(map->run.logging, false);
 }
 
-/* Every guest comparison passes through one host comparison; the logical PC tells them apart. */
+/* Every guest comparison passes through one host comparison; the logical PC tells them apart. In a
+ * target that takes no steps, the last value that it reported is the nearest thing to one. */
+static inline uint64_t guest_place(void) {
+    const Mark *step = map_past_step(map, 0);
+    return map->run.salt + (step ? step->unit * MIX_ODD_A + step->pc + 1 : map->run.last_value);
+}
+
 static inline uint64_t key_at(uint64_t site) {
-    const Mark *step = map->follow_guest ? map_past_step(map, 0) : NULL;
-    uint64_t guest = step ? step->unit * MIX_ODD_A + step->pc + 1 : 0;
-    uint64_t key = (site + guest + (map->follow_guest ? map->run.salt : 0)) * MIX_ODD_B;
+    uint64_t key = (site + (map->follow_guest ? guest_place() : 0)) * MIX_ODD_B;
     return key ^ key >> 32;
 }
 

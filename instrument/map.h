@@ -116,6 +116,7 @@ typedef struct {
 /* The part that starts every run at zero. */
 typedef struct {
     uint64_t previous_step; /* a hash of the last step */
+    uint64_t last_value;    /* a hash of the last SET or INC */
     uint64_t salt;          /* a hash of the state and of muting */
     uint64_t steps;
     uint64_t comparisons;

@@ -75,11 +75,11 @@ uint32_t mark_value(MarkKind kind, uint64_t value, const char *site) {
 }
 
 void lpc_set(uint64_t value, const char *site) {
-    mark_value(MARK_SET, value, site);
+    map->run.last_value = map->slots[mark_value(MARK_SET, value, site)].key;
 }
 
 void lpc_inc(uint64_t value, const char *site) {
-    mark_value(MARK_INC, value, site);
+    map->run.last_value = map->slots[mark_value(MARK_INC, value, site)].key;
 }
 
 void lpc_max(uint64_t key, uint64_t rank, const char *site) {

@@ -8,11 +8,20 @@ enum {
     FLOOD_SPACING = 16,
     FIRST_SLEEP = 1 << 16,
     MOST_STRIKES = 20,
+    STREAK_GAP = 3,
+    SUSPECT_STREAK = 8,
 };
+
+bool throttle_is_suspect(const Throttle *throttle, uint64_t now) {
+    return (throttle->named && throttle_is_asleep(throttle, now)) ||
+           (throttle->streak >= SUSPECT_STREAK && now - throttle->last_find <= 4 * STREAK_GAP);
+}
 
 Pace throttle_count(Throttle *throttle, uint32_t quota, uint32_t spacing, uint64_t now) {
     bool same_run = throttle->last_find == now;
     if (same_run && ++throttle->features % FEATURES_PER_FIND != 0) return PACE_FAIR;
+    bool close = now - throttle->last_find <= STREAK_GAP;
+    throttle->streak = close ? MIN(throttle->streak + 1, 8 * SUSPECT_STREAK) : throttle->streak / 2;
     throttle->last_find = now;
     throttle->finds++;
     if (throttle->batch_finds++ == 0) throttle->batch_start = now;

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t last_find, batch_start, wakes_at;
     uint32_t finds, batch_finds, strikes;
     uint16_t features; /* counted towards the next extra find */
+    uint8_t streak;    /* of finds that came hard on each other's heels */
     bool named;        /* to the user */
 } Throttle;
 
@@ -22,6 +23,9 @@ typedef enum { PACE_FAIR, PACE_FAST, PACE_FLOOD } Pace;
 static inline bool throttle_is_asleep(const Throttle *throttle, uint64_t now) {
     return now < throttle->wakes_at;
 }
+
+/* Whether its finds should count for nothing just now. This shows long before the quota is met. */
+bool throttle_is_suspect(const Throttle *throttle, uint64_t now);
 
 /* Counts one new feature. Unless the pace is fair, the source now sleeps. */
 Pace throttle_count(Throttle *throttle, uint32_t quota, uint32_t spacing, uint64_t now);

@@ -127,6 +127,14 @@ bool insert_random(const Edit *edit) {
     return size;
 }
 
+/* Opcodes, types, counts and lengths are mostly small. */
+bool insert_small_bytes(const Edit *edit) {
+    size_t size = open_gap(edit, part_size(edit, 8));
+    for (size_t i = 0; i < size; i++)
+        edit->input->data[edit->at + i] = rng_log_below(edit->rng, 64);
+    return size;
+}
+
 bool insert_run(const Edit *edit) {
     const uint8_t *neighbour = field_at(edit, 1);
     uint8_t random = rng_next(edit->rng);
@@ -197,12 +205,20 @@ bool swap_parts(const Edit *edit) {
 }
 
 bool splice_part(const Edit *edit) {
-    return edit_write(edit, some_part(edit, edit_donor(edit), SIZE_MAX));
+    return edit_write(edit, some_part(edit, edit_donor(edit)->input, SIZE_MAX));
+}
+
+/* What earned another entry its place is often a whole record, and may do as much here. */
+bool splice_discovery(const Edit *edit) {
+    const Entry *donor = edit_donor(edit);
+    size_t begin = donor->change.begin;
+    if (rng_one_in(edit->rng, 2)) begin -= rng_small_below(edit->rng, begin + 1);
+    return edit_write(edit, bytes_slice(donor->input, begin, donor->change.end - begin));
 }
 
 /* From the same offset, which suits fixed layouts, or from anywhere. */
 bool splice_tail(const Edit *edit) {
-    Bytes donor = edit_donor(edit);
+    Bytes donor = edit_donor(edit)->input;
     size_t from = rng_one_in(edit->rng, 2) ? edit->at : rng_below(edit->rng, donor.size);
     if (from >= donor.size) return false;
     input_replace(edit->input, edit->at, bytes_after(edit),

@@ -20,7 +20,7 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size) {
 }
 
 static size_t call_target(const Corpus *corpus, Bytes parent, Input *mutant, Rng *rng) {
-    Bytes donor = edit_donor(&(Edit){.rng = rng, .corpus = corpus});
+    Bytes donor = edit_donor(&(Edit){.rng = rng, .corpus = corpus})->input;
     unsigned seed = rng_next(rng);
     bool crosses =
         LLVMFuzzerCustomCrossOver && (!LLVMFuzzerCustomMutator || rng_one_in(rng, CROSSOVER_ODDS));

@@ -28,6 +28,7 @@ typedef bool Mutation(const Edit *edit);
     X(change_decimal, 3, ALWAYS)                                                                   \
     X(insert_byte, 10, ALWAYS)                                                                     \
     X(insert_random, 4, ALWAYS)                                                                    \
+    X(insert_small_bytes, 5, ALWAYS)                                                               \
     X(insert_run, 3, ALWAYS)                                                                       \
     X(reuse_bytes, 6, ALWAYS)                                                                      \
     X(erase_part, 8, ALWAYS)                                                                       \
@@ -36,9 +37,11 @@ typedef bool Mutation(const Edit *edit);
     X(repeat_part, 4, ALWAYS)                                                                      \
     X(swap_parts, 2, ALWAYS)                                                                       \
     X(splice_part, 7, MECHANISM_SPLICE)                                                            \
+    X(splice_discovery, 6, MECHANISM_SPLICE)                                                       \
     X(splice_tail, 3, MECHANISM_SPLICE)                                                            \
     X(write_dictionary_token, 10, ALWAYS)                                                          \
     X(write_learned_token, 8, MECHANISM_TOKENS)                                                    \
+    X(add_word, 5, MECHANISM_TOKENS)                                                               \
     X(write_proven_token, 4, MECHANISM_TOKENS)                                                     \
     X(write_target_string, 3, MECHANISM_STRINGS)                                                   \
     X(follow_hint, 8, MECHANISM_SOLVE)
@@ -46,9 +49,8 @@ typedef bool Mutation(const Edit *edit);
 #define DECLARE_MUTATION(name, ...) Mutation name;
 MUTATIONS(DECLARE_MUTATION)
 
-/* Some entry's input. */
-static inline Bytes edit_donor(const Edit *edit) {
-    return edit->corpus->entries.items[rng_below(edit->rng, edit->corpus->entries.count)]->input;
+static inline const Entry *edit_donor(const Edit *edit) {
+    return edit->corpus->entries.items[rng_below(edit->rng, edit->corpus->entries.count)];
 }
 
 /* Inserts the bytes or, as often, writes them over what is there. */

@@ -62,6 +62,29 @@ bool write_learned_token(const Edit *edit) {
     return write_token(edit, edit->vocabulary->learned, edit->vocabulary->learned_count);
 }
 
+/* A separator that the input already uses, or a common one. */
+static uint8_t some_separator(const Edit *edit) {
+    const Input *input = edit->input;
+    for (int draw = 0; input->size && draw < 4; draw++) {
+        uint8_t byte = input->data[rng_below(edit->rng, input->size)];
+        if (!is_word_byte(byte)) return byte;
+    }
+    return "    \n\n,;"[rng_below(edit->rng, 8)];
+}
+
+/* In text, a word is seen only if something sets it off from its neighbour. */
+bool add_word(const Edit *edit) {
+    Bytes word = vocabulary_some_word(edit->vocabulary, edit->rng);
+    if (!word.size || edit->at == edit->input->capacity) return false;
+    uint8_t separator = some_separator(edit);
+    bool follows_word = edit->at && is_word_byte(edit->input->data[edit->at - 1]);
+    *edit->used = token_from_bytes(word);
+    input_replace(edit->input, edit->at, 0, word);
+    size_t gap = follows_word ? edit->at : MIN(edit->at + word.size, edit->input->size);
+    input_replace(edit->input, gap, 0, (Bytes){&separator, 1});
+    return true;
+}
+
 bool write_proven_token(const Edit *edit) {
     const Vocabulary *vocabulary = edit->vocabulary;
     return write_token(edit, vocabulary->proven, MIN(vocabulary->proven_count, PROVEN_TOKENS));

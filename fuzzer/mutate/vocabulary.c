@@ -93,6 +93,18 @@ void vocabulary_take_hints(Vocabulary *vocabulary, Rng *rng) {
     }
 }
 
+Bytes vocabulary_some_word(const Vocabulary *vocabulary, Rng *rng) {
+    enum { DRAWS = 8 };
+    const TokenList *list = vocabulary->dictionary;
+    if (list->count && rng_one_in(rng, 2)) return list->items[rng_below(rng, list->count)];
+    for (int draw = 0; draw < DRAWS && !rng_one_in(rng, 4 * DRAWS); draw++) {
+        const Token *token = &vocabulary->learned[rng_below(rng, vocabulary->learned_count)];
+        if (token->size && !token->is_number) return token_bytes(token);
+    }
+    list = &vocabulary->strings;
+    return list->count ? list->items[rng_below(rng, list->count)] : (Bytes){NULL, 0};
+}
+
 void vocabulary_prove(Vocabulary *vocabulary, const Token *token) {
     vocabulary->proven[vocabulary->proven_count++ % PROVEN_TOKENS] = *token;
 }

@@ -46,4 +46,7 @@ Token token_from_bytes(Bytes bytes);
 void vocabulary_learn(Vocabulary *vocabulary, Bytes input, size_t most_comparisons, Rng *rng);
 void vocabulary_take_hints(Vocabulary *vocabulary, Rng *rng);
 
+/* A token that is not a number; empty if the draw fails. */
+Bytes vocabulary_some_word(const Vocabulary *vocabulary, Rng *rng);
+
 void vocabulary_prove(Vocabulary *vocabulary, const Token *token);

@@ -11,6 +11,7 @@ enum {
     SHORTEST_TURN = 32, /* mutants */
     LONGEST_TURN = 1024,
     TURN_WORK = 1 << 24,
+    SOLVER_WORK = 1 << 28,
     DEATH_WORK = 1 << 18, /* about what a new process costs */
     MOST_SOLVER_DEATHS = 4,
     SOLVER_DELAY = 8,
@@ -18,14 +19,17 @@ enum {
     SAMPLED_COMPARISONS = 64,
 };
 
+static bool turn_goes_on(const Search *search) {
+    return !search->parent->retired && !search_is_over(search);
+}
+
 static AttemptResult try_for_solver(void *context, Bytes input, bool is_best) {
     Search *search = context;
-    if (search_is_over(search) || search->work - search->turn_start > 64 * (uint64_t)TURN_WORK)
+    if (!turn_goes_on(search) || search->work - search->turn_start > SOLVER_WORK)
         return ATTEMPT_REFUSED;
-    Trial trial = try_input(search, input, is_best ? WATCH_MUTANT : WATCH_ONLY, NULL);
-    bool rejected_too = search->parent->verdict == VERDICT_REJECTED;
-    uint32_t steps_forward = STRONG_LANES | rejected_too << LANE_REJECTED;
-    return trial.lanes & steps_forward ? ATTEMPT_FOUND : ATTEMPT_DULL;
+    uint64_t steps_forward = search->steps_forward;
+    try_input(search, input, is_best ? WATCH_MUTANT : WATCH_ONLY, NULL);
+    return search->steps_forward > steps_forward ? ATTEMPT_FOUND : ATTEMPT_DULL;
 }
 
 Search *search_create(Arena *arena, const Settings *settings, Channel *channel, Executor *executor,
@@ -74,24 +78,26 @@ static bool is_at_frontier(const Entry *entry) {
 }
 
 /* Solving thoroughly costs about a run a byte, so it waits until mutation has had as many, and
- * much longer after each failure. Each kind of entry has its share of the work for it. */
-static uint64_t *thorough_account(Search *search, const Entry *entry) {
-    bool urgent = entry->solves == 1 && is_at_frontier(entry);
+ * much longer after each failure. STAGE_MUTATE: nothing is due. */
+static Stage due_solving_stage(const Entry *entry) {
+    if (!entry->solves) return STAGE_SOLVE_QUICKLY;
     uint64_t wait = SHORTEST_TURN + MIN(entry->input.size, 1024);
-    uint64_t *spent = &search->solver_work[!urgent];
-    if (!urgent) wait = MAX(SOLVER_DELAY * wait, SOLVER_DELAY * entry->solved_at);
-    bool affordable = *spent <= (urgent ? search->work / 4 * 3 : search->work / 8);
-    return entry->mutants >= wait && affordable ? spent : NULL;
+    if (entry->solves == 1 && is_at_frontier(entry))
+        return entry->mutants >= wait ? STAGE_SOLVE_THOROUGHLY : STAGE_MUTATE;
+    return entry->mutants >= SOLVER_DELAY * MAX(wait, entry->solved_at) ? STAGE_SOLVE_AGAIN
+                                                                        : STAGE_MUTATE;
 }
 
 static void solve_if_due(Search *search, Entry *entry) {
-    if (custom_mutator_exists() || !settings_use(search->settings, MECHANISM_SOLVE)) return;
-    uint64_t *account = entry->solves ? thorough_account(search, entry) : NULL,
-             start = search->work;
-    if (entry->solves && !account) return;
+    Stage stage = due_solving_stage(entry);
+    if (stage == STAGE_MUTATE || !stage_is_affordable(&search->stages, stage) ||
+        custom_mutator_exists() || !settings_use(search->settings, MECHANISM_SOLVE))
+        return;
+    uint64_t work = search->work, steps_forward = search->steps_forward;
     if (entry->deaths < MOST_SOLVER_DEATHS)
-        solve(search->solver, entry, account ? SOLVE_THOROUGH : SOLVE_QUICK, &search->rng);
-    if (account) *account += search->work - start;
+        solve(search->solver, entry, entry->solves ? SOLVE_THOROUGH : SOLVE_QUICK, &search->rng);
+    stage_charge(&search->stages, stage, search->work - work,
+                 search->steps_forward > steps_forward);
     entry->solves++;
     entry->solved_at = entry->mutants;
     entry->deaths = 0;
@@ -115,33 +121,34 @@ static void try_mutant(Search *search, Entry *parent) {
     bool smaller = mutant.size < parent->input.size && search->trims;
 
     Trial trial = try_input(search, mutant, watch, smaller ? entry_main_claim(parent) : NULL);
-    if (trial.lanes) mutator_reward(search->mutator, trial.worth);
+    if (trial.lanes) mutator_reward(search->mutator, lane_rules[__builtin_ctz(trial.lanes)].worth);
     if (sampled)
         vocabulary_learn(&search->mutator->vocabulary, mutant, SAMPLED_COMPARISONS, &search->rng);
     if (trial.meets_claim && trial.verdict == parent->verdict) shrink_entry(search, parent, mutant);
 }
 
-static bool turn_goes_on(const Search *search) {
-    return !search->parent->retired && !search_is_over(search);
-}
-
 /* Turns start short, so that the frontier can move on, and lengthen as an entry ages. */
-static void take_turn(Search *search, Entry *entry) {
-    if (!entry->trimmed) trim_entry(search, entry);
-    if (is_guided(search) && turn_goes_on(search)) rehearse(search, entry);
-    if (is_guided(search) && turn_goes_on(search)) solve_if_due(search, entry);
-
+static void mutate_for_a_turn(Search *search, Entry *entry) {
     uint64_t mutants = MIN(MAX(entry->mutants / 2, SHORTEST_TURN), LONGEST_TURN);
+    uint64_t steps_forward = search->steps_forward;
     search->mutation_start = search->work;
     mutator_begin_turn(search->mutator);
     while (mutants-- && search->work - search->mutation_start < TURN_WORK && turn_goes_on(search))
         try_mutant(search, entry);
+    stage_charge(&search->stages, STAGE_MUTATE, search->work - search->mutation_start,
+                 search->steps_forward > steps_forward);
+}
+
+static void take_turn(Search *search, Entry *entry) {
+    if (!entry->trimmed) trim_entry(search, entry);
+    if (is_guided(search) && turn_goes_on(search)) rehearse(search, entry);
+    if (is_guided(search) && turn_goes_on(search)) solve_if_due(search, entry);
+    mutate_for_a_turn(search, entry);
 }
 
 static void end_turn(Search *search) {
     const Claim *claim = entry_main_claim(search->parent);
-    bool distrusted = claim && claim->source->named &&
-                      throttle_is_asleep(claim->source, search->feedback->ledger.now);
+    bool distrusted = claim && throttle_is_suspect(claim->source, search->feedback->ledger.now);
     TurnCost cost = {search->work - search->turn_start, search->work - search->mutation_start,
                      distrusted};
     schedule_charge(search->schedule, search->parent, cost);
@@ -181,7 +188,7 @@ static void load_corpus(Search *search) {
         if (!all_sent) clock_sleep(0.0002);
     }
     if (!search->corpus.entries.count) keep_input(search, empty, VERDICT_ACCEPTED, &(Novelty){0});
-    if (is_guided(search))
+    if (is_guided(search) && settings_use(search->settings, MECHANISM_STRINGS))
         target_strings_collect(&search->mutator->vocabulary.strings, search->arena);
     search->channel->searching = !search->channel->stop;
 }

@@ -8,6 +8,7 @@
 #include "fuzzer/mutate/mutator.h"
 #include "fuzzer/schedule/schedule.h"
 #include "fuzzer/search/channel.h"
+#include "fuzzer/search/stages.h"
 #include "fuzzer/solve/solver.h"
 
 typedef struct {
@@ -25,7 +26,8 @@ typedef struct {
 
     Entry *parent; /* whose turn it is; NULL between turns */
     uint64_t work, turn_start, mutation_start;
-    uint64_t solver_work[2]; /* thorough: on entries at the frontier, and on the rest */
+    uint64_t steps_forward; /* finds in strong lanes */
+    StageAccounts stages;
     bool began, trims;
     bool repeats_failures; /* announce a guest failure every time */
     Table guest_failures;

@@ -10,29 +10,38 @@ Verdict trial_execute(Search *search, Bytes input, Watch watch) {
     return outcome.verdict;
 }
 
-static double worth_of(uint32_t lanes) {
-    return lane_rules[__builtin_ctz(lanes)].worth;
+static uint32_t trusted_lanes(const Search *search, const Novelty *novelty) {
+    uint32_t lanes = novelty->lanes;
+    for (Lane lane = 0; lane < LANE_COUNT; lane++)
+        if (lanes >> lane & 1 &&
+            throttle_is_suspect(novelty->claims[lane]->source, search->feedback->ledger.now))
+            lanes &= ~(1U << lane);
+    return lanes;
 }
 
-__attribute__((noinline)) static void accept_novelty(Search *search, Bytes input, Watch watch,
-                                                     Verdict verdict, Novelty novelty) {
+/* Returns the lanes of those claims that are not noise. */
+__attribute__((noinline)) static uint32_t accept_novelty(Search *search, Bytes input, Watch watch,
+                                                         Verdict verdict, Novelty novelty) {
     Entry *parent = search->parent;
+    uint32_t trusted = trusted_lanes(search, &novelty);
+    /* Getting further through a verifier is progress too, for an input that it rejects. */
+    bool was_rejected = parent && parent->verdict == VERDICT_REJECTED;
+    search->steps_forward += (trusted & (STRONG_LANES | was_rejected << LANE_REJECTED)) != 0;
     if (parent && watch == WATCH_ENTRY && verdict == parent->verdict)
         entry_adopt_claims(parent, &novelty);
     else if (parent)
-        schedule_reward(search->schedule, parent, novelty.lanes);
+        schedule_reward(search->schedule, parent, trusted);
     if (novelty.lanes) keep_input(search, input, verdict, &novelty);
     settle_ledger(search);
+    return trusted;
 }
 
 Trial trial_judge(Search *search, Bytes input, Watch watch, Verdict verdict) {
     static const ComparisonScope scopes[] = {
         [WATCH_MUTANT] = COMPARISONS_KNOWN, [WATCH_ENTRY] = COMPARISONS_ALL};
     const Novelty *novelty = feedback_judge(search->feedback, verdict, scopes[watch]);
-    Trial trial = {.verdict = verdict, .lanes = novelty->lanes};
-    if (!trial.lanes) return trial;
-    trial.worth = worth_of(trial.lanes);
-    accept_novelty(search, input, watch, verdict, *novelty);
+    Trial trial = {.verdict = verdict};
+    if (novelty->lanes) trial.lanes = accept_novelty(search, input, watch, verdict, *novelty);
     return trial;
 }
 

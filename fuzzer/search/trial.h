@@ -14,8 +14,7 @@ typedef enum {
 typedef struct {
     Verdict verdict;
     bool meets_claim;
-    uint32_t lanes; /* in which it had something new */
-    double worth;
+    uint32_t lanes; /* in which it had something new that is not noise */
 } Trial;
 
 static inline bool search_is_over(const Search *search) {

@@ -25,17 +25,37 @@ bool run_draft(Solver *solver, bool is_best) {
     return run(solver, is_best) != ATTEMPT_REFUSED;
 }
 
-/* One more turn of a loop, or one of several conditions that are tested together, is progress
- * that no feature shows. */
-static void consider_link(Solver *solver) {
-    Reach reach = reach_of_last_run();
-    Reach best = solver->has_link ? solver->link_reach : solver->base_reach;
-    if (reach.matches <= solver->base_reach.matches || reach.comparisons < best.comparisons ||
-        (solver->has_link && reach.comparisons == best.comparisons))
-        return;
-    input_assign(&solver->link, input_bytes(&solver->draft));
-    solver->link_reach = reach;
-    solver->has_link = true;
+/* The longest run, if `sign` is 1; the shortest, if it is -1. */
+static Link *extreme_link(Solver *solver, int sign) {
+    Link *extreme = solver->links;
+    for (Link *link = extreme; link < solver->links + solver->link_count; link++)
+        if (sign * ((int64_t)link->comparisons - extreme->comparisons) > 0) extreme = link;
+    return extreme;
+}
+
+/* One more turn of a loop, one field of a message, or one of several conditions that are tested
+ * together, is progress that no feature shows. */
+static void consider_link(Solver *solver, const Goal *goal) {
+    Reach reach = reach_of_last_run(), base = solver->base_reach;
+    bool gained =
+        goal->case_count ? reach.comparisons > base.comparisons : reach.matches > base.matches;
+    if (!gained || reach.comparisons < base.comparisons) return;
+    bool is_full = solver->link_count == MOST_WAITING_LINKS;
+    Link *link = is_full ? extreme_link(solver, -1) : &solver->links[solver->link_count++];
+    input_assign(&link->input, input_bytes(&solver->draft));
+    link->comparisons = reach.comparisons;
+    link->focus = bytes_difference(input_bytes(&solver->base), input_bytes(&solver->draft)).end;
+    solver->has_new_link = true;
+}
+
+bool follow_best_link(Solver *solver) {
+    if (!solver->link_count) return false;
+    Link *place = extreme_link(solver, 1), best = *place;
+    *place = solver->links[--solver->link_count];
+    solver->links[solver->link_count] = best;
+    input_assign(&solver->base, input_bytes(&best.input));
+    solver->focus = best.focus;
+    return true;
 }
 
 Reading attempt_goal(Solver *solver, Goal *goal) {
@@ -44,11 +64,12 @@ Reading attempt_goal(Solver *solver, Goal *goal) {
     solver->present = NULL;
     if (result == ATTEMPT_REFUSED) return (Reading){.reached = false};
     Reading reading = goal_read(goal);
-    goal->solved |= reading_is_met(reading);
-    if (reading_is_met(reading)) goal_close(solver, goal, reading.a);
+    bool met = reading_is_met(reading), is_news = met && (!goal->solved || goal->case_count);
+    if (met) goal_close(solver, goal, reading.a);
+    goal->solved |= met;
     if (result == ATTEMPT_FOUND)
         *goal_failures(solver, goal) = solver->site_failures[goal->comparison.site] = 0;
-    else if (reading_is_met(reading))
-        consider_link(solver);
+    else if (is_news && (goal->open || goal == solver->goals))
+        consider_link(solver, goal);
     return reading;
 }

@@ -7,6 +7,7 @@ enum {
     MOST_GOALS = 128,
     MOST_SOURCES = 64,
     MOST_CASES = 16,
+    MOST_WAITING_LINKS = 6,
     FAILURE_COUNTERS = 1 << 16,
     MATCH_BITS = 1 << 22
 };
@@ -39,6 +40,12 @@ typedef struct {
     uint32_t comparisons, matches;
 } Reach;
 
+/* An input that met a goal and went on, and yet showed nothing new. */
+typedef struct {
+    Input input;
+    uint32_t comparisons, focus;
+} Link;
+
 struct Solver {
     const Settings *settings;
     Attempt *attempt;
@@ -51,9 +58,9 @@ struct Solver {
     bool found;    /* something new, in this session */
     Input base, draft;
     Reach base_reach;
-    Input link; /* the best input that met a goal and yet showed nothing new */
-    Reach link_reach;
-    bool has_link;
+    size_t link_count;
+    Link links[MOST_WAITING_LINKS];
+    bool has_new_link; /* from this round */
     const Goal *present;
 
     size_t goal_count;
@@ -88,6 +95,7 @@ Input *draft_from_base(Solver *solver);
 void input_pad(Input *input, size_t size, Rng *rng);
 bool run_draft(Solver *solver, bool is_best); /* false when the budget is spent */
 Reading attempt_goal(Solver *solver, Goal *goal);
+bool follow_best_link(Solver *solver); /* makes it the base; false if there is none */
 
 /* The methods, cheapest first. */
 size_t solve_lengths(Solver *solver); /* returns a longer size that may hold more, or 0 */

@@ -1,11 +1,11 @@
 #include "fuzzer/solve/session.h"
 
 enum {
-    QUICK_BUDGET = 192,
+    QUICK_BUDGET = 384,
     THOROUGH_BUDGET = 8192,
     MOST_LINKS = 16,
     MOST_SWEEPS = 4, /* goals in a round */
-    PADDING = 16,
+    PADDING = 40,
     FAILURES_PER_DEATH = 1024,
 };
 
@@ -17,7 +17,8 @@ Solver *solver_create(Arena *arena, const Settings *settings, size_t largest_inp
     solver->context = context;
     solver->base = arena_input(arena, largest_input);
     solver->draft = arena_input(arena, largest_input);
-    solver->link = arena_input(arena, largest_input);
+    for (size_t i = 0; i < MOST_WAITING_LINKS; i++)
+        solver->links[i].input = arena_input(arena, largest_input);
     return solver;
 }
 
@@ -30,7 +31,7 @@ static bool study_base(Solver *solver, bool continuing) {
     draft_from_base(solver);
     if (!run_draft(solver, continuing)) return false;
     solver->base_reach = reach_of_last_run();
-    solver->has_link = false;
+    solver->has_new_link = false;
     goals_collect(solver, continuing);
     return true;
 }
@@ -46,7 +47,7 @@ static void note_deciding_bytes(const Solver *solver, Entry *entry) {
 
 /* A chain follows one thread, so it stops at the first goal that gives it a link. */
 static bool round_is_over(const Solver *solver, bool continuing) {
-    return !solver->budget || (continuing && (solver->has_link || solver->found));
+    return !solver->budget || (continuing && (solver->has_new_link || solver->found));
 }
 
 static void calculate_goals(Solver *solver, bool continuing) {
@@ -81,23 +82,22 @@ static void solve_base(Solver *solver, Entry *entry) {
     bool chains = settings_use(solver->settings, MECHANISM_CHAIN);
     bool thorough = solver->effort == SOLVE_THOROUGH;
     goals_count_as_failed(solver);
-    for (int links = 0; solver->goal_count; links++) {
-        if (settings_use(solver->settings, MECHANISM_PROBE))
+    for (int links = 0;; links++) {
+        if (solver->goal_count && settings_use(solver->settings, MECHANISM_PROBE))
             thorough ? probe_everywhere(solver) : probe_near_focus(solver);
         if (!links) note_deciding_bytes(solver, entry);
         calculate_goals(solver, links > 0);
         if (thorough) sweep_goals(solver, links > 0);
-        if (!chains || solver->found || !solver->has_link || links == MOST_LINKS) return;
-        solver->focus =
-            bytes_difference(input_bytes(&solver->base), input_bytes(&solver->link)).end;
-        input_assign(&solver->base, input_bytes(&solver->link));
-        if (!study_base(solver, true)) return;
+        if (!chains || solver->found || links == MOST_LINKS || !follow_best_link(solver) ||
+            !study_base(solver, true))
+            return;
     }
 }
 
 static bool begin_session(Solver *solver, const Entry *entry, size_t size) {
     solver->budget = solver->effort == SOLVE_QUICK ? QUICK_BUDGET : THOROUGH_BUDGET;
     solver->focus = entry->change.end;
+    solver->link_count = 0;
     input_assign(&solver->base, entry->input);
     input_pad(&solver->base, size, solver->rng);
     return study_base(solver, false);
