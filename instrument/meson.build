@@ -8,6 +8,7 @@ runtime_sources = files(
   'map.c',
   'marks.c',
   'modules.c',
+  'stack_hash.c',
   'state.c',
   'steps.c',
   'verdicts.c',

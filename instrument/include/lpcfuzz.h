@@ -108,14 +108,21 @@ LPC_API_ void lpc_state(lpc_word state, const char *site);
 LPC_API_ void lpc_reject(void);
 LPC_API_ void lpc_finding(const char *text, const char *site);
 
+LPC_INLINE_ lpc_word lpc_mix_(lpc_word a, lpc_word b) {
+    lpc_word word = (a + 1) * 0x9e3779b97f4a7c15U;
+    word = ((word << 29 | word >> 35) + b) * 0xd6e8feb86659fd93U;
+    return word ^ word >> 32;
+}
+
 #if !defined(LPC_FUZZ) && !defined(LPC_OTHER_ENGINE_)
 
 /* Off. The dead calls keep their arguments type-checked and "used". */
 #define LPC_CALL_(call) (0 ? (call) : (void)0)
-#define LPC_TEST_(call) lpc_discardable_(0 ? (call) : 0)
+#define LPC_VALUE_(call) (0 ? (call) : 0)
+#define LPC_TEST_(call) lpc_discardable_(LPC_VALUE_(call))
 #define LPC_RANK_(x) LPC_WORD_(x)
 
-#define lpc_unit_id(bytes, size) (0 ? lpc_unit_id(bytes, size) : 0)
+#define lpc_unit_id(bytes, size) LPC_VALUE_(lpc_unit_id(bytes, size))
 #define lpc_describe(...) LPC_CALL_(lpc_describe(__VA_ARGS__))
 #define lpc_current_state() LPC_WORD_(0)
 #define lpc_mute(muted) LPC_CALL_(lpc_mute(muted))
@@ -129,6 +136,7 @@ LPC_INLINE_ int lpc_discardable_(int value) {
 
 #define LPC_ON_
 #define LPC_CALL_(call) call
+#define LPC_VALUE_(call) call
 #define LPC_TEST_(call) call
 
 /* A rank is a word that sorts as the value does. NaN ranks as zero, or it would be a best that
@@ -251,12 +259,6 @@ LPC_HIDE_FROM_AFL_(lpc_current_state)
 LPC_HIDE_FROM_AFL_(lpc_mute)
 LPC_HIDE_FROM_AFL_(lpc_reject)
 LPC_HIDE_FROM_AFL_(lpc_unit_id)
-
-LPC_INLINE_ lpc_word lpc_mix_(lpc_word a, lpc_word b) {
-    lpc_word word = (a + 1) * 0x9e3779b97f4a7c15U;
-    word = ((word << 29 | word >> 35) + b) * 0xd6e8feb86659fd93U;
-    return word ^ word >> 32;
-}
 
 /* Neither engine announces an input, but cell 0 is zero again when one begins. */
 LPC_INLINE_ lpc_run_ *lpc_current_run_(void) {
