@@ -19,8 +19,12 @@ static inline bool count_and_check_logging(void) {
 /* Every guest comparison passes through one host comparison; the logical PC tells them apart. In a
  * target that takes no steps, the last value that it reported is the nearest thing to one. */
 static inline uint64_t guest_place(void) {
-    const Mark *step = map_past_step(map, 0);
-    return map->run.salt + (step ? step->unit * MIX_ODD_A + step->pc + 1 : map->run.last_value);
+    const Run *run = &map->run;
+    const Mark *mark = map_past_step(map, 0);
+    if (!mark && run->last_value - 1 < MAP_SLOTS) mark = &map->marks[run->last_value - 1];
+    uint64_t place = run->salt && !map->sites[run->state_site % MAP_SITES].noisy ? run->salt : 0;
+    if (!mark || map->sites[mark->site % MAP_SITES].noisy) return place;
+    return place + 1 + (mark->kind == MARK_STEP ? mark->unit * MIX_ODD_A + mark->pc : mark->value);
 }
 
 static inline uint64_t key_at(uint64_t site) {

@@ -44,7 +44,8 @@ typedef struct {
 typedef struct {
     const char *address;
     uint64_t id; /* the same in every process */
-    char name[240];
+    bool noisy;  /* the engine's: comparisons are not to be keyed by what it reports */
+    char name[239];
 } Site;
 
 typedef enum { MARK_STEP, MARK_SET, MARK_INC, MARK_MAX, MARK_STATE, MARK_STATE_EDGE } MarkKind;
@@ -116,12 +117,12 @@ typedef struct {
 /* The part that starts every run at zero. */
 typedef struct {
     uint64_t previous_step; /* a hash of the last step */
-    uint64_t last_value;    /* a hash of the last SET or INC */
     uint64_t salt;          /* a hash of the state and of muting */
     uint64_t steps;
     uint64_t comparisons;
     uint64_t state;
     uint32_t touched;
+    uint32_t last_value; /* the slot of the last SET or INC, plus 1 */
     uint16_t state_site;
     uint8_t state_changes;
     bool muted, rejected, failed;

@@ -75,11 +75,11 @@ uint32_t mark_value(MarkKind kind, uint64_t value, const char *site) {
 }
 
 void lpc_set(uint64_t value, const char *site) {
-    map->run.last_value = map->slots[mark_value(MARK_SET, value, site)].key;
+    map->run.last_value = mark_value(MARK_SET, value, site) + 1;
 }
 
 void lpc_inc(uint64_t value, const char *site) {
-    map->run.last_value = map->slots[mark_value(MARK_INC, value, site)].key;
+    map->run.last_value = mark_value(MARK_INC, value, site) + 1;
 }
 
 void lpc_max(uint64_t key, uint64_t rank, const char *site) {

@@ -14,7 +14,7 @@ Slot *slot_find(uint64_t key);
 uint32_t slot_claim(uint64_t key, bool *is_new);
 
 static inline void slot_count(uint32_t index) {
-    if (coverage_map.slots[index].count++ == 0)
+    if (__builtin_expect(coverage_map.slots[index].count++ == 0, false))
         coverage_map.touched[coverage_map.run.touched++ % MAP_SLOTS] = index;
 }
 

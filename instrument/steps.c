@@ -6,16 +6,16 @@
 
 static CoverageMap *const map = &coverage_map;
 
-static inline int count_step(uint32_t slot) {
+static inline bool count_step(uint32_t slot) {
     slot_count(slot);
     uint64_t steps = map->run.steps++;
     map->trail[steps % MAP_TRAIL] = slot;
     return steps > map->max_steps - 1;
 }
 
-__attribute__((noinline)) static int count_rare_step(uint64_t unit, uint64_t pc, uint64_t opcode,
-                                                     uint64_t height, const char *site,
-                                                     uint64_t key) {
+__attribute__((noinline)) static bool count_rare_step(uint64_t unit, uint64_t pc, uint64_t opcode,
+                                                      uint64_t height, const char *site,
+                                                      uint64_t key) {
     bool is_new;
     uint32_t slot = slot_claim(key, &is_new);
     if (is_new) {
@@ -33,12 +33,10 @@ __attribute__((noinline)) static int count_rare_step(uint64_t unit, uint64_t pc,
     return count_step(slot);
 }
 
-int lpc_step(uint64_t unit, uint64_t pc, uint64_t opcode, uint64_t height, const char *site) {
-    uint64_t fields =
-        (unit + 1) * MIX_ODD_A + pc + rotate_left(opcode, 28) + rotate_left(height, 44);
-    uint64_t step = fields * MIX_ODD_B;
-    uint64_t key = step ^ map->run.previous_step ^ map->run.salt;
-    map->run.previous_step = rotate_left(step, 23);
+bool lpc_step(uint64_t unit, uint64_t pc, uint64_t opcode, uint64_t height, const char *site) {
+    uint64_t fields = unit * MIX_ODD_A + ~pc + rotate_left(opcode, 28) + rotate_left(height, 44);
+    uint64_t step = (fields + map->run.salt) * MIX_ODD_B, key = step ^ map->run.previous_step;
+    map->run.previous_step = __builtin_bswap64(step);
     if (__builtin_expect(map->slots[slot_home(key)].key != key, false))
         return count_rare_step(unit, pc, opcode, height, site, key);
     return count_step(slot_home(key));

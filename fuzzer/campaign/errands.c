@@ -85,6 +85,7 @@ static bool replay_all(Errand *errand) {
 
 int errand_replay(const Settings *settings) {
     Errand errand = {.settings = *settings};
+    errand.settings.domains = 0; /* there is no corpus to keep */
     bool ran = list_inputs(&errand, 0) &&
                start_target(&errand, settings->quiet ? OUTPUT_KEPT : OUTPUT_SHOWN) &&
                replay_all(&errand);

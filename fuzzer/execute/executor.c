@@ -7,7 +7,13 @@
 #include "instrument/marks.h"
 
 /* In units of one traced comparison. */
-enum { WORK_PER_RUN = 24, WORK_PER_FORK = 50000, WORK_PER_STEP = 2, BYTES_PER_WORK = 16 };
+enum {
+    WORK_PER_RUN = 24,
+    WORK_PER_FORK = 50000,
+    WORK_PER_STEP = 2,
+    WORK_PER_LOG_ENTRY = 3,
+    BYTES_PER_WORK = 16
+};
 
 Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input) {
     Executor *executor = ARENA_NEW(arena, Executor, 1);
@@ -71,8 +77,8 @@ Outcome execute(Executor *executor, Bytes input, bool log_comparisons) {
     if (run->state && run->state_changes && executor->harness) mark_state_edges();
 
     Outcome outcome = {.work = (executor->harness ? WORK_PER_RUN : WORK_PER_FORK) +
-                               run->comparisons + WORK_PER_STEP * run->steps +
-                               input.size / BYTES_PER_WORK};
+                               run->comparisons * (log_comparisons ? WORK_PER_LOG_ENTRY : 1) +
+                               WORK_PER_STEP * run->steps + input.size / BYTES_PER_WORK};
     if (run->rejected || refused) outcome.verdict = VERDICT_REJECTED;
     if (run->failed) outcome.verdict = VERDICT_GUEST_FAILED;
     return outcome;

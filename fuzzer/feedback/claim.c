@@ -41,14 +41,14 @@ static bool comparison_is_met(const Witness *witness, uint32_t *cursor) {
     return false;
 }
 
-bool claim_is_met(const Claim *claim) {
+size_t claim_witnesses_met(const Claim *claim) {
     uint32_t cursor = 0;
     for (size_t i = 0; i < claim->witness_count; i++) {
         const Witness *witness = &claim->witnesses[i];
         bool met = witness->kind == WITNESS_COUNTER      ? counter_is_met(witness)
                    : witness->kind == WITNESS_COMPARISON ? comparison_is_met(witness, &cursor)
                                                          : slot_is_met(witness);
-        if (!met) return false;
+        if (!met) return i;
     }
-    return true;
+    return claim->witness_count;
 }

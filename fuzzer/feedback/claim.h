@@ -28,8 +28,12 @@ typedef struct Claim {
     struct Entry *owner;
 } Claim;
 
-/* Whether the run that just ended has all of the claim's features. Ask before it is judged. */
-bool claim_is_met(const Claim *claim);
+/* How many of the claim's first witnesses the run that just ended has. Ask before it is judged. */
+size_t claim_witnesses_met(const Claim *claim);
+
+static inline bool claim_is_met(const Claim *claim) {
+    return claim_witnesses_met(claim) == claim->witness_count;
+}
 
 /* One bit for each count up to 16, then one for each half of a power of two. */
 static inline uint32_t slot_bucket(uint32_t count) {

@@ -51,6 +51,25 @@ static bool is_refused(Ledger *ledger, Offer offer) {
             throttle_is_asleep(&ledger->lane_throttles[offer.lane], ledger->now));
 }
 
+/* Under a pc that changes with every input, no comparison could be found twice. */
+static void muffle_if_raving(Ledger *ledger, Offer offer) {
+    if ((offer.lane != LANE_PC && offer.lane != LANE_VALUES) || offer.site >= MAP_SITES ||
+        coverage_map.sites[offer.site].noisy || !throttle_is_raving(source_of(ledger, offer)))
+        return;
+    coverage_map.sites[offer.site].noisy = true;
+    ARRAY_PUSH(ledger->arena, &ledger->muffled, ((NoisySite){offer.lane, offer.site}));
+}
+
+void ledger_review_muffled(Ledger *ledger) {
+    for (size_t i = ledger->muffled.count; i-- > 0;) {
+        NoisySite noisy = ledger->muffled.items[i];
+        if (throttle_is_suspect(&ledger->site_throttles[noisy.lane][noisy.site], ledger->now))
+            continue;
+        coverage_map.sites[noisy.site].noisy = false;
+        ledger->muffled.items[i] = ledger->muffled.items[--ledger->muffled.count];
+    }
+}
+
 static Claim *add_to_claim(Ledger *ledger, Offer offer) {
     Novelty *novelty = &ledger->novelty;
     Throttle *source = source_of(ledger, offer);
@@ -63,6 +82,7 @@ static Claim *add_to_claim(Ledger *ledger, Offer offer) {
     uint32_t quota = ledger->throttling ? lane_rules[offer.lane].quota : 0;
     if (quota) {
         count_against(ledger, source, offer, quota);
+        muffle_if_raving(ledger, offer);
         count_against(ledger, &ledger->lane_throttles[offer.lane], offer,
                       SITES_PER_LANE_QUOTA * quota);
     }

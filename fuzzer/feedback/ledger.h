@@ -43,6 +43,8 @@ typedef struct {
     ARRAY(Claim *) lapsed;  /* claims that hold nothing any more, for the corpus to take */
     ARRAY(NoisySite) noisy; /* for the search to tell the user */
 
+    ARRAY(NoisySite) muffled; /* whose Site.noisy is set */
+
     Table features;
     Throttle lane_throttles[LANE_COUNT];
     Throttle site_throttles[LANE_COUNT][NO_SITE + 1];
@@ -68,6 +70,9 @@ bool ledger_note(Ledger *ledger, uint64_t feature);
 
 /* Whether some throttle has woken since the last call. */
 bool ledger_check_wakes(Ledger *ledger);
+
+/* Lets comparisons be keyed again by the sites that have calmed down. */
+void ledger_review_muffled(Ledger *ledger);
 
 /* Completes the claims of ledger->novelty. */
 void ledger_close_run(Ledger *ledger);

@@ -17,6 +17,10 @@ bool throttle_is_suspect(const Throttle *throttle, uint64_t now) {
            (throttle->streak >= SUSPECT_STREAK && now - throttle->last_find <= 4 * STREAK_GAP);
 }
 
+bool throttle_is_raving(const Throttle *throttle) {
+    return throttle->streak >= 2 * SUSPECT_STREAK;
+}
+
 Pace throttle_count(Throttle *throttle, uint32_t quota, uint32_t spacing, uint64_t now) {
     bool same_run = throttle->last_find == now;
     if (same_run && ++throttle->features % FEATURES_PER_FIND != 0) return PACE_FAIR;

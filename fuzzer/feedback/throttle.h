@@ -27,5 +27,8 @@ static inline bool throttle_is_asleep(const Throttle *throttle, uint64_t now) {
 /* Whether its finds should count for nothing just now. This shows long before the quota is met. */
 bool throttle_is_suspect(const Throttle *throttle, uint64_t now);
 
+/* Whether it has had a find in nearly every run for some time. */
+bool throttle_is_raving(const Throttle *throttle);
+
 /* Counts one new feature. Unless the pace is fair, the source now sleeps. */
 Pace throttle_count(Throttle *throttle, uint32_t quota, uint32_t spacing, uint64_t now);

@@ -7,6 +7,7 @@ enum {
     MOST_MISFIRES = 16,
     MUTANTS_PER_REPEAT = 256,
     MOST_REPEATS = 32,
+    YOUNG_PARENT = 1024, /* mutants */
 };
 
 typedef enum { PLACE_ANYWHERE, PLACE_TAIL, PLACE_CHANGE, PLACE_DECIDING, PLACE_COUNT } Place;
@@ -47,6 +48,8 @@ static size_t choose_position(Place place, const Entry *parent, size_t size, Rng
     size_t distance = rng_small_below(rng, size + 1) * (coins % 4 != 0);
     if (place == PLACE_TAIL) return size - distance;
     size_t end = MIN(parent->change.end, size);
+    /* One change can pass several branches, and each may have another way out. */
+    if ((coins & 24) == 0) return end - rng_below(rng, end - MIN(parent->change.begin, end) + 1);
     return coins & 4 ? MIN(end + distance, size) : end - MIN(distance, end);
 }
 
@@ -82,28 +85,36 @@ static void review(Mutator *mutator, size_t capacity) {
 static void choose_recipe(Mutator *mutator, const Entry *parent, Rng *rng) {
     Recipe *recipe = &mutator->recipe;
     uint64_t random = rng_next(rng);
-    recipe->place = weights_choose(&mutator->places, random);
-    recipe->depth = weights_choose(&mutator->depths, random >> 8);
-    recipe->repeats = MIN(parent->mutants / MUTANTS_PER_REPEAT, MOST_REPEATS) >> recipe->depth / 2;
-    for (unsigned i = 0; i < depths[recipe->depth]; i++)
-        recipe->mutations[i] = weights_choose(&mutator->mutations, rng_next(rng));
+    /* The weights know which edits work, and where, but not which go together. */
+    bool imitates = random >> 16 & 1 && mutator->winner_count &&
+                    (parent->mutants < YOUNG_PARENT || (random >> 17 & 3) == 0);
+    if (imitates) {
+        *recipe =
+            mutator->winners[scale_below(random, MIN(mutator->winner_count, WINNING_RECIPES))];
+    } else {
+        recipe->place = weights_choose(&mutator->places, random);
+        recipe->depth = weights_choose(&mutator->depths, random >> 8);
+        recipe->edits = depths[recipe->depth];
+        for (unsigned i = 0; i < recipe->edits; i++)
+            recipe->mutations[i] = weights_choose(&mutator->mutations, rng_next(rng));
+    }
+    mutator->repeats = MIN(parent->mutants / MUTANTS_PER_REPEAT, MOST_REPEATS) >> recipe->depth / 2;
 }
 
 void mutator_begin_turn(Mutator *mutator) {
-    mutator->recipe.repeats = mutator->recipe.edits_left = 0;
+    mutator->repeats = mutator->recipe.edits = 0;
 }
 
 void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng) {
     Recipe *recipe = &mutator->recipe;
-    if (!recipe->edits_left) {
-        if (recipe->repeats) {
-            recipe->repeats--;
+    if (mutator->edits_made >= recipe->edits) {
+        if (mutator->repeats) {
+            mutator->repeats--;
         } else {
             review(mutator, mutant->capacity);
             choose_recipe(mutator, parent, rng);
         }
-        recipe->edits_left = depths[recipe->depth];
-        mutator->used_mutations = mutator->used_token.size = 0;
+        mutator->edits_made = mutator->used_mutations = mutator->used_token.size = 0;
         input_assign(mutant, parent->input);
     }
     mutator->mutants++;
@@ -112,7 +123,7 @@ void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng) {
 
     size_t room = MAX(mutator->usual_size, parent->input.size * 5 / 4 + FIRST_USUAL_SIZE);
     Input draft = {mutant->data, mutant->size, MIN(MAX(room, mutant->size), mutant->capacity)};
-    apply_edit(mutator, parent, &draft, recipe->place, &recipe->mutations[--recipe->edits_left],
+    apply_edit(mutator, parent, &draft, recipe->place, &recipe->mutations[mutator->edits_made++],
                rng);
     mutant->size = draft.size;
 }
@@ -122,11 +133,16 @@ void mutate_in_place(Mutator *mutator, Input *input, Rng *rng) {
     apply_edit(mutator, NULL, input, PLACE_ANYWHERE, &mutation, rng);
 }
 
-void mutator_reward(Mutator *mutator, double worth) {
+void mutator_reward(Mutator *mutator, Lane lane) {
+    double worth = lane_rules[lane].worth;
     mutator->last_win = mutator->mutants;
     if (!mutator->used_mutations) return;
     weights_reward(&mutator->mutations, mutator->used_mutations, worth);
     weights_reward(&mutator->places, 1U << mutator->recipe.place, worth);
     weights_reward(&mutator->depths, 1U << mutator->recipe.depth, worth);
     if (mutator->used_token.size) vocabulary_prove(&mutator->vocabulary, &mutator->used_token);
+    if (!(STRONG_LANES >> lane & 1) || !settings_use(mutator->settings, MECHANISM_ADAPT)) return;
+    Recipe *winner = &mutator->winners[mutator->winner_count++ % WINNING_RECIPES];
+    *winner = mutator->recipe;
+    winner->edits = mutator->edits_made;
 }

@@ -5,13 +5,13 @@
 #include "fuzzer/mutate/mutations.h"
 #include "fuzzer/mutate/weights.h"
 
-enum { MOST_STACKED_EDITS = 16 };
+enum { MOST_STACKED_EDITS = 16, WINNING_RECIPES = 32 };
 
 /* A stack of edits. The input is run after each of them, so a mutant costs one edit. */
 typedef struct {
     uint8_t mutations[MOST_STACKED_EDITS];
-    unsigned place, depth;
-    unsigned edits_left, repeats;
+    uint8_t place, depth; /* options of their weights */
+    uint8_t edits;
 } Recipe;
 
 typedef struct {
@@ -21,9 +21,13 @@ typedef struct {
     uint64_t mutants, last_win, last_review;
     size_t usual_size; /* mutants of small parents stay below it; it grows when progress stalls */
 
+    Recipe winners[WINNING_RECIPES]; /* the latest to make a step forward */
+    size_t winner_count;
+
     /* What went into the last mutant. */
     uint32_t used_mutations;
     Recipe recipe;
+    unsigned edits_made, repeats;
     Token used_token;
 
     Vocabulary vocabulary;
@@ -40,5 +44,5 @@ void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng);
 /* Makes one edit, anywhere in the input. */
 void mutate_in_place(Mutator *mutator, Input *input, Rng *rng);
 
-/* The last mutant found something of this worth. */
-void mutator_reward(Mutator *mutator, double worth);
+/* The last mutant found something; this is the strongest lane in which it did. */
+void mutator_reward(Mutator *mutator, Lane lane);

@@ -5,8 +5,8 @@ enum { TURNS_PER_REVIEW = 32 };
 static const double memory = 0.9;         /* of finds and work, at each review */
 static const double prize = 16;           /* beside the floors, for each lane that is gaining */
 static const double overtaken_factor = 4; /* how much sooner such an entry counts as well tried */
-static const double distrust_factor = 16;
-static const double youth_factor = 0.25; /* of its work, that its lane pays for */
+static const double distrust_factor = 32;
+static const double young_price = 0.25, stale_price = 4, stale_standing = 8;
 
 Schedule *schedule_create(Arena *arena, const Settings *settings) {
     Schedule *schedule = ARENA_NEW(arena, Schedule, 1);
@@ -96,27 +96,35 @@ Entry *schedule_next(Schedule *schedule, Rng *rng) {
                     : queue_at_age(queue, rng_below(rng, queue_size(queue)));
 }
 
-/* An entry that was a step forward, and has not yet had what the average one took. */
-static bool is_young(const Schedule *schedule, const Entry *entry) {
-    size_t steps_forward = 0;
-    for (Lane lane = 0; STRONG_LANES >> lane; lane++)
-        steps_forward += queue_size(&schedule->lanes[lane].queue);
-    return STRONG_LANES >> entry->lane & 1 && !entry->overtaken &&
-           entry->effort * (double)steps_forward < schedule->work &&
-           settings_use(schedule->settings, MECHANISM_FRONTIER);
+/* What a lane pays for work on this entry. One that was a step forward and has not yet had the
+ * average effort is a bargain; one that has had far more is dear. */
+static double price_of(const Schedule *schedule, const Entry *entry) {
+    if (!settings_use(schedule->settings, MECHANISM_FRONTIER)) return 1;
+    size_t entries = 1;
+    for (Lane lane = 0; lane < LANE_COUNT; lane++)
+        entries += queue_size(&schedule->lanes[lane].queue);
+    double standing = entry->effort * (double)entries / (schedule->effort + 1);
+    if (standing < 1 && STRONG_LANES >> entry->lane & 1 && !entry->overtaken) return young_price;
+    return standing > stale_standing ? stale_price : 1;
+}
+
+/* Between counting mutants, which lets slow entries take over, and counting work, which starves
+ * the long ones that lie deepest. */
+static double effort_of(TurnCost cost) {
+    uint64_t work_each = cost.mutation_work / MAX(cost.mutants, 1);
+    return (double)(MAX(cost.mutants, 1) << bit_length(work_each) / 2);
 }
 
 void schedule_charge(Schedule *schedule, Entry *entry, TurnCost cost) {
     LaneAccount *account = &schedule->lanes[entry->lane];
-    double factor = cost.distrusted ? distrust_factor : 1;
-    double price =
-        (double)cost.work * (factor == 1 && is_young(schedule, entry) ? youth_factor : factor);
-    schedule->work += (double)cost.work;
+    double price = cost.distrusted ? distrust_factor : price_of(schedule, entry);
     account->work += (double)cost.work;
-    if (!schedule->out_of_turn) account->pass += (price + 1) / account->share;
-    if (entry->overtaken) factor *= overtaken_factor;
-    if (!entry->retired)
-        queue_add_effort(&account->queue, entry, (double)(cost.mutation_work + 1) * factor);
+    if (!schedule->out_of_turn) account->pass += (double)(cost.work + 1) * price / account->share;
+
+    double effort = effort_of(cost);
+    schedule->effort += effort;
+    effort *= (cost.distrusted ? distrust_factor : 1) * (entry->overtaken ? overtaken_factor : 1);
+    if (!entry->retired) queue_add_effort(&account->queue, entry, effort);
 }
 
 void schedule_reward(Schedule *schedule, const Entry *parent, uint32_t lanes) {

@@ -17,8 +17,8 @@ typedef struct {
     Arena *arena;
     const Settings *settings;
     uint64_t turns;
-    double work;
-    double clock; /* the pass of the lane that went last */
+    double effort; /* on all entries */
+    double clock;  /* the pass of the lane that went last */
     bool out_of_turn;
     LaneAccount lanes[LANE_COUNT];
 } Schedule;
@@ -33,8 +33,8 @@ Entry *schedule_next(Schedule *schedule, Rng *rng);
 
 typedef struct {
     uint64_t work;
-    uint64_t mutation_work; /* only this part makes the entry well tried */
-    bool distrusted;        /* the site that it was kept for has proved noisy */
+    uint64_t mutants, mutation_work; /* only these make the entry well tried */
+    bool distrusted;                 /* the site that it was kept for has proved noisy */
 } TurnCost;
 
 /* Ends the entry's turn. */

@@ -69,7 +69,7 @@ void settle_ledger(Search *search) {
 
 void announce_guest_failure(Search *search, Bytes input) {
     Table *known = &search->guest_failures;
-    if (!search->repeats_failures) {
+    if (!search->only_replays) {
         if (known->count > LIMIT_FINDINGS || table_find(known, coverage_map.finding_key)) return;
         table_put(known, search->arena, coverage_map.finding_key);
     }

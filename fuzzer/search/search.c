@@ -121,7 +121,7 @@ static void try_mutant(Search *search, Entry *parent) {
     bool smaller = mutant.size < parent->input.size && search->trims;
 
     Trial trial = try_input(search, mutant, watch, smaller ? entry_main_claim(parent) : NULL);
-    if (trial.lanes) mutator_reward(search->mutator, lane_rules[__builtin_ctz(trial.lanes)].worth);
+    if (trial.lanes) mutator_reward(search->mutator, __builtin_ctz(trial.lanes));
     if (sampled)
         vocabulary_learn(&search->mutator->vocabulary, mutant, SAMPLED_COMPARISONS, &search->rng);
     if (trial.meets_claim && trial.verdict == parent->verdict) shrink_entry(search, parent, mutant);
@@ -149,10 +149,12 @@ static void take_turn(Search *search, Entry *entry) {
 static void end_turn(Search *search) {
     const Claim *claim = entry_main_claim(search->parent);
     bool distrusted = claim && throttle_is_suspect(claim->source, search->feedback->ledger.now);
-    TurnCost cost = {search->work - search->turn_start, search->work - search->mutation_start,
-                     distrusted};
+    TurnCost cost = {search->work - search->turn_start,
+                     search->parent->mutants - search->first_mutant,
+                     search->work - search->mutation_start, distrusted};
     schedule_charge(search->schedule, search->parent, cost);
     search->parent = NULL;
+    ledger_review_muffled(&search->feedback->ledger);
     announce_coverage(search);
 }
 
@@ -198,6 +200,7 @@ void search_run(Search *search) {
     while (!search_is_over(search)) {
         search->turn_start = search->mutation_start = search->work;
         search->parent = schedule_next(search->schedule, &search->rng);
+        search->first_mutant = search->parent->mutants;
         take_turn(search, search->parent);
         end_turn(search);
         search_replay_inbox(search);

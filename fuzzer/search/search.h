@@ -26,10 +26,11 @@ typedef struct {
 
     Entry *parent; /* whose turn it is; NULL between turns */
     uint64_t work, turn_start, mutation_start;
+    uint64_t first_mutant;  /* of the parent's, in this turn */
     uint64_t steps_forward; /* finds in strong lanes */
     StageAccounts stages;
     bool began, trims;
-    bool repeats_failures; /* announce a guest failure every time */
+    bool only_replays; /* then a guest failure is announced every time */
     Table guest_failures;
     Input mutant, trimmed, message;
 } Search;

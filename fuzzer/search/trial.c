@@ -55,8 +55,10 @@ Trial try_input(Search *search, Bytes input, Watch watch, const Claim *claim) {
 
 void replay_input(Search *search, Bytes input) {
     search->channel->replaying = search->feedback->ledger.replaying = true;
-    Trial trial = try_input(search, input, WATCH_ENTRY, NULL);
+    bool logs = ledger_wants(&search->feedback->ledger, LANE_COMPARE);
+    Trial trial = try_input(search, input, logs ? WATCH_ENTRY : WATCH_NOTHING, NULL);
     search->channel->replaying = search->feedback->ledger.replaying = false;
     /* Blind mutation has only the seeds to work on. */
-    if (!search->settings->domains) keep_input(search, input, trial.verdict, &(Novelty){0});
+    if (!search->settings->domains && !search->only_replays)
+        keep_input(search, input, trial.verdict, &(Novelty){0});
 }

@@ -4,7 +4,7 @@
 #include "fuzzer/search/keep.h"
 #include "fuzzer/search/trial.h"
 
-enum { MOST_CUTS = 160 };
+enum { MOST_CUTS = 160, MOST_MILESTONES = 48 };
 
 typedef struct {
     Search *search;
@@ -56,6 +56,42 @@ static void cut_within_change(Trimmer *trimmer) {
                 at += size;
 }
 
+static void keep_milestone(Search *search, const Entry *entry, Bytes prefix, size_t first,
+                           size_t end) {
+    const Claim *whole = entry_main_claim(entry);
+    Claim *part = ARENA_NEW(search->arena, Claim, 1);
+    *part = (Claim){
+        arena_copy(search->arena, whole->witnesses + first, (end - first) * sizeof(Witness)),
+        end - first, end - first, whole->source, NULL};
+    Novelty novelty = {.lanes = 1U << entry->lane};
+    novelty.claims[entry->lane] = part;
+    Entry *milestone = keep_input(search, prefix, entry->verdict, &novelty);
+    milestone->change = (Span){prefix.size - 1, prefix.size};
+    milestone->trimmed = true;
+}
+
+/* One mutation can carry a guest past several places, and each may have another way on. A prefix
+ * that stops at such a place becomes an entry, as if it had been found first. */
+static void keep_milestones(Search *search, Entry *entry) {
+    if ((entry->lane != LANE_PC && entry->lane != LANE_VALUES) ||
+        entry->change.end < entry->input.size)
+        return;
+    size_t begin = entry->change.begin, stride = (entry->input.size - begin) / MOST_MILESTONES + 1;
+    Input *prefix = &search->mutant;
+    for (size_t size = begin + 1, passed = 0; size < entry->input.size; size += stride) {
+        const Claim *claim = entry_main_claim(entry);
+        if (passed + 1 >= claim->witness_count || search_is_over(search) ||
+            throttle_is_suspect(claim->source, search->feedback->ledger.now))
+            return;
+        input_assign(prefix, bytes_slice(entry->input, 0, size));
+        Verdict verdict = trial_execute(search, input_bytes(prefix), WATCH_NOTHING);
+        size_t met = verdict == entry->verdict ? claim_witnesses_met(claim) : 0;
+        trial_judge(search, input_bytes(prefix), WATCH_NOTHING, verdict);
+        if (met > passed) keep_milestone(search, entry, input_bytes(prefix), passed, met);
+        passed = MAX(passed, met);
+    }
+}
+
 void trim_entry(Search *search, Entry *entry) {
     entry->trimmed = true;
     if (!search->trims || custom_mutator_exists()) return;
@@ -65,6 +101,7 @@ void trim_entry(Search *search, Entry *entry) {
     cut_within_change(&trimmer);
     if (trimmer.best->size < entry->input.size)
         shrink_entry(search, entry, input_bytes(trimmer.best));
+    keep_milestones(search, entry);
 }
 
 static uint32_t lanes_met(const Entry *entry) {

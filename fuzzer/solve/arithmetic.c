@@ -1,6 +1,5 @@
 /* Solves a goal whose operand is computed from a field of the input, by guessing the kind of
  * function: a line, one that is linear in the bits, or one that only rises or falls. */
-#include "fuzzer/mutate/encoding.h"
 #include "fuzzer/solve/session.h"
 
 enum { MOST_FIELDS = 4, MOST_DIGITS = 18 };
@@ -15,10 +14,8 @@ typedef struct {
 } Field;
 
 static Reading try_value(const Field *field, uint64_t value) {
-    Spelling spelling = spell_number(value, field->width, field->encoding);
-    input_replace(draft_from_base(field->solver), field->place.begin,
-                  field->place.end - field->place.begin, spelling_bytes(&spelling));
-    return attempt_goal(field->solver, field->goal);
+    return attempt_number(field->solver, field->goal, field->place, value, field->width,
+                          field->encoding);
 }
 
 /* The comparison may be < or >, so a solution's neighbours are tried too. */

@@ -35,16 +35,17 @@ static Link *extreme_link(Solver *solver, int sign) {
 
 /* One more turn of a loop, one field of a message, or one of several conditions that are tested
  * together, is progress that no feature shows. */
-static void consider_link(Solver *solver, const Goal *goal) {
-    Reach reach = reach_of_last_run(), base = solver->base_reach;
-    bool gained =
-        goal->case_count ? reach.comparisons > base.comparisons : reach.matches > base.matches;
-    if (!gained || reach.comparisons < base.comparisons) return;
+static void consider_link(Solver *solver, Goal *goal, bool met) {
+    uint32_t length = coverage_map.log.total, base_length = solver->base_reach.comparisons;
+    if (length < base_length || (length <= goal->link_length && !goal->case_count)) return;
+    if (length == base_length && !(met && matches_in_last_run() > solver->base_reach.matches))
+        return;
+    goal->link_length = length;
     bool is_full = solver->link_count == MOST_WAITING_LINKS;
     Link *link = is_full ? extreme_link(solver, -1) : &solver->links[solver->link_count++];
     input_assign(&link->input, input_bytes(&solver->draft));
-    link->comparisons = reach.comparisons;
-    link->focus = bytes_difference(input_bytes(&solver->base), input_bytes(&solver->draft)).end;
+    link->comparisons = length;
+    link->focus = bytes_difference(input_bytes(&solver->base), input_bytes(&solver->draft));
     solver->has_new_link = true;
 }
 
@@ -64,12 +65,33 @@ Reading attempt_goal(Solver *solver, Goal *goal) {
     solver->present = NULL;
     if (result == ATTEMPT_REFUSED) return (Reading){.reached = false};
     Reading reading = goal_read(goal);
-    bool met = reading_is_met(reading), is_news = met && (!goal->solved || goal->case_count);
-    if (met) goal_close(solver, goal, reading.a);
+    bool met = reading_is_met(reading);
+    bool crossed = reading.reached && (reading.a < reading.b) != (goal->base.a < goal->base.b);
+    if (met || (reading.reached && goal->case_count)) goal_close(solver, goal, reading.a);
     goal->solved |= met;
     if (result == ATTEMPT_FOUND)
         *goal_failures(solver, goal) = solver->site_failures[goal->comparison.site] = 0;
-    else if (is_news && (goal->open || goal == solver->goals))
-        consider_link(solver, goal);
+    else if ((met || crossed) && (goal->open || goal->recent))
+        consider_link(solver, goal, met);
     return reading;
+}
+
+/* Moving what follows suits text. If that loses the goal, the layout may be fixed. */
+Reading attempt_writing(Solver *solver, Goal *goal, Span place, Bytes text, bool is_digits) {
+    size_t old_size = place.end - place.begin;
+    input_replace(draft_from_base(solver), place.begin, old_size, text);
+    Reading reading = attempt_goal(solver, goal);
+    if (reading.reached || text.size == old_size || place.end >= solver->base.size) return reading;
+
+    Input *draft = draft_from_base(solver);
+    size_t spare = old_size - MIN(old_size, text.size);
+    __builtin_memset(draft->data + place.begin, is_digits ? '0' : 0, old_size);
+    input_replace(draft, place.begin + (is_digits ? spare : 0), text.size, text);
+    return attempt_goal(solver, goal);
+}
+
+Reading attempt_number(Solver *solver, Goal *goal, Span place, uint64_t value, unsigned width,
+                       Encoding encoding) {
+    Spelling spelling = spell_number(value, width, encoding);
+    return attempt_writing(solver, goal, place, spelling_bytes(&spelling), encoding >= DECIMAL);
 }

@@ -1,5 +1,4 @@
 /* Where one operand stands in the input, writes the other there. */
-#include "fuzzer/mutate/encoding.h"
 #include "fuzzer/solve/session.h"
 
 enum { MOST_PLACES = 4 };
@@ -14,7 +13,7 @@ typedef struct {
 static bool is_source(const Goal *goal, size_t at, size_t size) {
     for (size_t i = 0; i < goal->source_count; i++)
         if (goal->sources[i] - at < size) return true;
-    return !goal->source_count;
+    return false;
 }
 
 static void insert_place(Places *places, size_t at, size_t size, size_t distance) {
@@ -28,24 +27,28 @@ static void insert_place(Places *places, size_t at, size_t size, size_t distance
     if (slot < MOST_PLACES) places->best[slot] = (__typeof__(*places->best)){at, size, distance};
 }
 
-/* The longest matches of at least `least` bytes; of equals, those nearest the tail or the focus. */
+/* The longest matches of at least `least` bytes; of equals, known sources, and then those nearest
+ * the tail or the focus. */
 static Places find_places(const Solver *solver, const Goal *goal, Bytes seen, size_t least) {
     Bytes text = input_bytes(&solver->base);
     Places places = {.count = 0};
+    if (!goal->source_count && !solver->guesses) return places;
     for (size_t at = 0; (at = bytes_find(text, at, bytes_slice(seen, 0, least))) != SIZE_MAX;
          at++) {
         size_t size = bytes_common_prefix(bytes_slice(text, at, text.size - at), seen);
-        size_t from_focus = at > solver->focus ? at - solver->focus : solver->focus - at;
-        if (solver->effort == SOLVE_QUICK || is_source(goal, at, size))
-            insert_place(&places, at, size, MIN(from_focus, text.size - at));
+        size_t from_focus = MAX(at, solver->focus.end) - MIN(at, solver->focus.end);
+        if (is_source(goal, at, size))
+            insert_place(&places, at, size, 0);
+        else if (solver->effort == SOLVE_QUICK && solver->guesses)
+            insert_place(&places, at, size, 1 + MIN(from_focus, text.size - at));
     }
     return places;
 }
 
-static Reading write_number(Solver *solver, Goal *goal, Span place, Spelling number) {
-    input_replace(draft_from_base(solver), place.begin, place.end - place.begin,
-                  spelling_bytes(&number));
-    return attempt_goal(solver, goal);
+/* A right guess costs nothing. */
+static bool was_right(Solver *solver, Reading reading, size_t distance) {
+    if (!reading_is_met(reading) && distance && solver->guesses) solver->guesses--;
+    return reading_is_met(reading);
 }
 
 static bool copy_spelled(Solver *solver, Goal *goal, uint64_t seen, uint64_t wanted, unsigned width,
@@ -54,13 +57,13 @@ static bool copy_spelled(Solver *solver, Goal *goal, uint64_t seen, uint64_t wan
     Places places = find_places(solver, goal, spelling_bytes(&spelling), spelling.size);
     for (size_t i = 0; i < places.count; i++) {
         Span place = {places.best[i].at, places.best[i].at + spelling.size};
-        Reading reading = write_number(solver, goal, place, spell_number(wanted, width, encoding));
-        if (!reading_is_met(reading)) continue;
+        Reading reading = attempt_number(solver, goal, place, wanted, width, encoding);
+        if (!was_right(solver, reading, places.best[i].distance)) continue;
         for (size_t n = 1; n < goal->case_count; n++)
-            write_number(solver, goal, place, spell_number(goal->cases[n], width, encoding));
+            attempt_number(solver, goal, place, goal->cases[n], width, encoding);
         /* The comparison may be < or >. */
         for (int offset = -1; offset <= 1 && !goal->case_count; offset += 2)
-            write_number(solver, goal, place, spell_number(wanted + offset, width, encoding));
+            attempt_number(solver, goal, place, wanted + offset, width, encoding);
         return true;
     }
     return false;
@@ -87,8 +90,9 @@ static bool copy_string(Solver *solver, Goal *goal, Bytes seen, Bytes wanted) {
     if (!seen.size) insert_place(&places, solver->base.size, 0, 0);
     for (size_t i = 0; i < places.count && places.best[i].size == places.best[0].size; i++) {
         size_t replaced = places.best[i].size == seen.size ? seen.size : wanted.size;
-        input_replace(draft_from_base(solver), places.best[i].at, replaced, wanted);
-        if (reading_is_met(attempt_goal(solver, goal))) return true;
+        Span place = {places.best[i].at, MIN(places.best[i].at + replaced, solver->base.size)};
+        Reading reading = attempt_writing(solver, goal, place, wanted, false);
+        if (was_right(solver, reading, places.best[i].distance)) return true;
     }
     return false;
 }

@@ -5,7 +5,7 @@
 
 enum {
     PATIENCE = 3,       /* sessions that a comparison gets before it starts to fade */
-    SITE_PATIENCE = 64, /* the same for a host site, over all guest pcs */
+    SITE_PATIENCE = 32, /* the same for a host site, over all guest pcs */
     LAST_TURNS = 2,     /* of one comparison in a loop */
     MOST_TURNS = 5,
     RUN_END = 24,     /* comparisons that may have decided the run */
@@ -89,13 +89,14 @@ static void take_cases(Solver *solver, Goal *goal, const Comparison *comparison)
     goal->base.b = goal->case_count ? goal->cases[0] : comparison->a + 1;
 }
 
-static void add_goal(Solver *solver, const Comparison *comparison) {
+static void add_goal(Solver *solver, const Comparison *comparison, bool recent) {
     Goal *goal = &solver->goals[solver->goal_count++];
     goal->comparison = *comparison;
     goal->index = comparison - comparisons->entries;
     goal->width = comparison->kind == COMPARE_BYTES ? 1 : MIN(comparison->a_size, 8);
-    goal->case_count = goal->source_count = goal->solved = 0;
+    goal->case_count = goal->source_count = goal->solved = goal->link_length = 0;
     goal->open = is_open(solver, comparison);
+    goal->recent = recent;
     if (comparison->kind == COMPARE_SWITCH) take_cases(solver, goal, comparison);
     if (comparison->kind == COMPARE_BYTES) {
         goal->mismatch = string_mismatch(comparison);
@@ -134,16 +135,19 @@ void goals_collect(Solver *solver, bool continuing) {
         if (is_due || (still_has_a_chance(solver, comparison) &&
                        (age < RUN_END || is_open(solver, comparison) ||
                         rng_one_in(solver->rng, CLOSED_ODDS))))
-            add_goal(solver, comparison);
+            add_goal(solver, comparison, age < RUN_END);
         ++*taken;
     }
 }
 
 void goals_count_as_failed(Solver *solver) {
-    for (size_t i = 0; i < solver->goal_count; i++) {
-        count_failure(goal_failures(solver, &solver->goals[i]));
-        if (solver->effort == SOLVE_QUICK)
-            count_failure(&solver->site_failures[solver->goals[i].comparison.site]);
+    uint64_t sites_counted[4] = {0};
+    for (const Goal *goal = solver->goals; goal < solver->goals + solver->goal_count; goal++) {
+        uint16_t site = goal->comparison.site;
+        count_failure(goal_failures(solver, goal));
+        if (solver->effort == SOLVE_QUICK && !(sites_counted[site / 64 % 4] >> site % 64 & 1))
+            count_failure(&solver->site_failures[site]);
+        sites_counted[site / 64 % 4] |= 1ULL << site % 64;
     }
 }
 
@@ -179,12 +183,12 @@ void goals_read_all(const Solver *solver, Reading readings[MOST_GOALS]) {
     }
 }
 
-Reach reach_of_last_run(void) {
-    Reach reach = {.comparisons = comparisons->total};
+uint32_t matches_in_last_run(void) {
+    uint32_t matches = 0;
     for (uint32_t i = 0; i < log_count(comparisons); i++) {
         const Comparison *comparison = &comparisons->entries[i];
-        reach.matches += comparison->equal;
-        if (comparison->kind == COMPARE_BYTES) reach.matches += string_mismatch(comparison);
+        matches += comparison->equal;
+        if (comparison->kind == COMPARE_BYTES) matches += string_mismatch(comparison);
     }
-    return reach;
+    return matches;
 }

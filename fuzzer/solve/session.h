@@ -1,6 +1,7 @@
 /* What the parts of the solver share: the input being worked on, and its goals. */
 #pragma once
 
+#include "fuzzer/mutate/encoding.h"
 #include "fuzzer/solve/solver.h"
 
 enum {
@@ -26,8 +27,10 @@ typedef struct {
     uint8_t width;    /* of a reading */
     uint8_t mismatch; /* where strings first differ */
     uint8_t case_count, source_count;
+    uint32_t link_length; /* of the longest run that meeting it has led to */
     bool solved;
-    bool open; /* no run has yet given this comparison the value that it wants */
+    bool recent; /* near the end of the run */
+    bool open;   /* no run has yet given this comparison the value that it wants */
     union {
         uint8_t strings[2][MAP_OPERAND_SIZE];
         uint64_t cases[MOST_CASES];
@@ -43,7 +46,8 @@ typedef struct {
 /* An input that met a goal and went on, and yet showed nothing new. */
 typedef struct {
     Input input;
-    uint32_t comparisons, focus;
+    Span focus;
+    uint32_t comparisons;
 } Link;
 
 struct Solver {
@@ -53,10 +57,12 @@ struct Solver {
     Rng *rng;
 
     SolveEffort effort;
-    size_t budget; /* attempts left */
-    size_t focus;  /* where the entry last changed */
-    bool found;    /* something new, in this session */
+    size_t budget;  /* attempts left */
+    size_t guesses; /* left, for places where probing has not shown an operand to come from */
+    Span focus;     /* where the base last changed */
+    bool found;     /* something new, in this session */
     Input base, draft;
+    uint8_t *loose; /* for each byte of the base: probing saw that the run gets as far without it */
     Reach base_reach;
     size_t link_count;
     Link links[MOST_WAITING_LINKS];
@@ -85,7 +91,7 @@ static inline bool reading_has_moved(const Goal *goal, Reading reading) {
 void goals_collect(Solver *solver, bool continuing);
 Reading goal_read(const Goal *goal);
 void goals_read_all(const Solver *solver, Reading readings[MOST_GOALS]);
-Reach reach_of_last_run(void);
+uint32_t matches_in_last_run(void); /* equal operands, and equal bytes at the start of strings */
 void goals_count_as_failed(Solver *solver); /* in advance; a find wipes the record */
 void goal_close(Solver *solver, const Goal *goal, uint64_t value);
 uint16_t *goal_failures(Solver *solver, const Goal *goal);
@@ -95,6 +101,9 @@ Input *draft_from_base(Solver *solver);
 void input_pad(Input *input, size_t size, Rng *rng);
 bool run_draft(Solver *solver, bool is_best); /* false when the budget is spent */
 Reading attempt_goal(Solver *solver, Goal *goal);
+Reading attempt_writing(Solver *solver, Goal *goal, Span place, Bytes text, bool is_digits);
+Reading attempt_number(Solver *solver, Goal *goal, Span place, uint64_t value, unsigned width,
+                       Encoding encoding);
 bool follow_best_link(Solver *solver); /* makes it the base; false if there is none */
 
 /* The methods, cheapest first. */
@@ -105,3 +114,4 @@ void probe_everywhere(Solver *solver);
 void solve_by_arithmetic(Solver *solver, Goal *goal);
 void solve_by_sweeping(Solver *solver, Goal *goal);
 void sweep_next_byte(Solver *solver);
+void scramble_loose_bytes(Solver *solver);

@@ -1,7 +1,10 @@
 #include "fuzzer/solve/session.h"
 
 enum {
-    QUICK_BUDGET = 384,
+    QUICK_BUDGET = 256,
+    GUESSES = 16,
+    SEED_GUESSES = 128, /* a seed's comparisons are all new */
+    MOST_QUICK_LINKS = 4,
     THOROUGH_BUDGET = 8192,
     MOST_LINKS = 16,
     MOST_SWEEPS = 4, /* goals in a round */
@@ -17,6 +20,7 @@ Solver *solver_create(Arena *arena, const Settings *settings, size_t largest_inp
     solver->context = context;
     solver->base = arena_input(arena, largest_input);
     solver->draft = arena_input(arena, largest_input);
+    solver->loose = arena_alloc(arena, largest_input);
     for (size_t i = 0; i < MOST_WAITING_LINKS; i++)
         solver->links[i].input = arena_input(arena, largest_input);
     return solver;
@@ -30,7 +34,7 @@ void solver_note_death(Solver *solver) {
 static bool study_base(Solver *solver, bool continuing) {
     draft_from_base(solver);
     if (!run_draft(solver, continuing)) return false;
-    solver->base_reach = reach_of_last_run();
+    solver->base_reach = (Reach){coverage_map.log.total, matches_in_last_run()};
     solver->has_new_link = false;
     goals_collect(solver, continuing);
     return true;
@@ -81,23 +85,27 @@ static void sweep_goals(Solver *solver, bool continuing) {
 static void solve_base(Solver *solver, Entry *entry) {
     bool chains = settings_use(solver->settings, MECHANISM_CHAIN);
     bool thorough = solver->effort == SOLVE_THOROUGH;
+    bool probes = settings_use(solver->settings, MECHANISM_PROBE);
     goals_count_as_failed(solver);
     for (int links = 0;; links++) {
-        if (solver->goal_count && settings_use(solver->settings, MECHANISM_PROBE))
+        bool scrambles = probes && thorough && !links;
+        if (scrambles || (probes && solver->goal_count))
             thorough ? probe_everywhere(solver) : probe_near_focus(solver);
         if (!links) note_deciding_bytes(solver, entry);
         calculate_goals(solver, links > 0);
         if (thorough) sweep_goals(solver, links > 0);
-        if (!chains || solver->found || links == MOST_LINKS || !follow_best_link(solver) ||
-            !study_base(solver, true))
+        if (scrambles) scramble_loose_bytes(solver);
+        if (!chains || solver->found || links == (thorough ? MOST_LINKS : MOST_QUICK_LINKS) ||
+            !follow_best_link(solver) || !study_base(solver, true))
             return;
     }
 }
 
 static bool begin_session(Solver *solver, const Entry *entry, size_t size) {
     solver->budget = solver->effort == SOLVE_QUICK ? QUICK_BUDGET : THOROUGH_BUDGET;
-    solver->focus = entry->change.end;
+    solver->focus = entry->change;
     solver->link_count = 0;
+    solver->guesses = entry->parent ? GUESSES : SEED_GUESSES;
     input_assign(&solver->base, entry->input);
     input_pad(&solver->base, size, solver->rng);
     return study_base(solver, false);

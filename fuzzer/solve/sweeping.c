@@ -49,7 +49,7 @@ void solve_by_sweeping(Solver *solver, Goal *goal) {
 /* A table-driven parser compares nothing, but it reads on from where the last change ended. */
 void sweep_next_byte(Solver *solver) {
     Input *draft = draft_from_base(solver);
-    size_t at = solver->focus;
+    size_t at = solver->focus.end;
     input_pad(draft, MAX(draft->size, at + 1), solver->rng);
     for (unsigned step = 0; step < 256 && at < draft->size && run_draft(solver, false); step++)
         draft->data[at]++;

@@ -72,7 +72,7 @@ static void prepare_executor(Executor *executor, Harness harness) {
 }
 
 static _Noreturn void replay_on_request(Search *search) {
-    search->repeats_failures = true;
+    search->only_replays = true;
     for (;;) {
         search_replay_inbox(search);
         kill(getppid(), SIGCHLD);

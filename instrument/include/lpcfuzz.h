@@ -83,6 +83,13 @@ typedef uint64_t lpc_word;
 #define LPC_API_ extern
 #endif
 
+/* With an int, testing LPC_STEP would be a traced comparison, which costs as much as the step. */
+#ifdef __cplusplus
+typedef bool lpc_bool;
+#else
+typedef _Bool lpc_bool;
+#endif
+
 /* A unit id from the bytes that name or make up the unit. Compute it once, not at each step. */
 LPC_API_ lpc_word lpc_unit_id(const void *bytes, size_t size);
 
@@ -97,8 +104,8 @@ LPC_API_ lpc_word lpc_current_state(void);
 LPC_API_ void lpc_mute(int muted);
 
 /* What the macros call. */
-LPC_API_ int lpc_step(lpc_word unit, lpc_word pc, lpc_word opcode, lpc_word height,
-                      const char *site);
+LPC_API_ lpc_bool lpc_step(lpc_word unit, lpc_word pc, lpc_word opcode, lpc_word height,
+                           const char *site);
 LPC_API_ void lpc_cmp(lpc_word a, lpc_word b);
 LPC_API_ void lpc_cmp_bytes(const void *a, size_t a_size, const void *b, size_t b_size);
 LPC_API_ void lpc_set(lpc_word value, const char *site);
@@ -290,8 +297,8 @@ LPC_INLINE_ void lpc_hit_match_(const void *site, lpc_word matched) {
     lpc_hit_(run, lpc_mix_(lpc_mix_(run->unit, run->pc), lpc_at_(site, matched)), 1);
 }
 
-LPC_API_ int lpc_step(lpc_word unit, lpc_word pc, lpc_word opcode, lpc_word height,
-                      const char *site) {
+LPC_API_ lpc_bool lpc_step(lpc_word unit, lpc_word pc, lpc_word opcode, lpc_word height,
+                           const char *site) {
     lpc_run_ *run = lpc_current_run_();
     lpc_word place = lpc_mix_(unit, pc);
     int loops = run->steps && unit == run->unit && pc <= run->pc;

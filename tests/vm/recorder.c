@@ -5,7 +5,7 @@
 
 Recording recording;
 
-int lpc_step(uint64_t unit, uint64_t pc, uint64_t opcode, uint64_t height, const char *site) {
+lpc_bool lpc_step(uint64_t unit, uint64_t pc, uint64_t opcode, uint64_t height, const char *site) {
     (void)site;
     recording.unit = unit;
     recording.pc = pc;
