@@ -101,7 +101,7 @@ Entry *schedule_next(Schedule *schedule, Rng *rng) {
 static double price_of(const Schedule *schedule, const Entry *entry) {
     if (!settings_use(schedule->settings, MECHANISM_FRONTIER)) return 1;
     size_t entries = 1;
-    for (Lane lane = 0; lane < LANE_COUNT; lane++)
+    for (Lane lane = 0; STRONG_LANES >> lane; lane++)
         entries += queue_size(&schedule->lanes[lane].queue);
     double standing = entry->effort * (double)entries / (schedule->effort + 1);
     if (standing < 1 && STRONG_LANES >> entry->lane & 1 && !entry->overtaken) return young_price;
@@ -122,7 +122,7 @@ void schedule_charge(Schedule *schedule, Entry *entry, TurnCost cost) {
     if (!schedule->out_of_turn) account->pass += (double)(cost.work + 1) * price / account->share;
 
     double effort = effort_of(cost);
-    schedule->effort += effort;
+    if (STRONG_LANES >> entry->lane & 1) schedule->effort += effort;
     effort *= (cost.distrusted ? distrust_factor : 1) * (entry->overtaken ? overtaken_factor : 1);
     if (!entry->retired) queue_add_effort(&account->queue, entry, effort);
 }

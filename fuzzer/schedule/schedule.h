@@ -17,7 +17,7 @@ typedef struct {
     Arena *arena;
     const Settings *settings;
     uint64_t turns;
-    double effort; /* on all entries */
+    double effort; /* on the entries of the strong lanes */
     double clock;  /* the pass of the lane that went last */
     bool out_of_turn;
     LaneAccount lanes[LANE_COUNT];

@@ -14,7 +14,8 @@ enum {
     SOLVER_WORK = 1 << 28,
     DEATH_WORK = 1 << 18, /* about what a new process costs */
     MOST_SOLVER_DEATHS = 4,
-    SOLVER_DELAY = 8,
+    URGENT_SOLVES = 3,
+    SOLVER_DELAY = 4,
     LOGGED_MUTANT_ODDS = 128,
     SAMPLED_COMPARISONS = 64,
 };
@@ -23,12 +24,15 @@ static bool turn_goes_on(const Search *search) {
     return !search->parent->retired && !search_is_over(search);
 }
 
-static AttemptResult try_for_solver(void *context, Bytes input, bool is_best) {
+static AttemptResult try_for_solver(void *context, Bytes input, AttemptKind kind) {
+    static const Watch watches[] = {[ATTEMPT_BLIND] = WATCH_NOTHING,
+                                    [ATTEMPT_LOGGED] = WATCH_ONLY,
+                                    [ATTEMPT_BEST] = WATCH_MUTANT};
     Search *search = context;
     if (!turn_goes_on(search) || search->work - search->turn_start > SOLVER_WORK)
         return ATTEMPT_REFUSED;
     uint64_t steps_forward = search->steps_forward;
-    try_input(search, input, is_best ? WATCH_MUTANT : WATCH_ONLY, NULL);
+    try_input(search, input, watches[kind], NULL);
     return search->steps_forward > steps_forward ? ATTEMPT_FOUND : ATTEMPT_DULL;
 }
 
@@ -82,10 +86,10 @@ static bool is_at_frontier(const Entry *entry) {
 static Stage due_solving_stage(const Entry *entry) {
     if (!entry->solves) return STAGE_SOLVE_QUICKLY;
     uint64_t wait = SHORTEST_TURN + MIN(entry->input.size, 1024);
-    if (entry->solves == 1 && is_at_frontier(entry))
-        return entry->mutants >= wait ? STAGE_SOLVE_THOROUGHLY : STAGE_MUTATE;
-    return entry->mutants >= SOLVER_DELAY * MAX(wait, entry->solved_at) ? STAGE_SOLVE_AGAIN
-                                                                        : STAGE_MUTATE;
+    bool urgent = entry->solves <= URGENT_SOLVES && is_at_frontier(entry);
+    if (entry->mutants < MAX(wait, 2 * entry->solved_at) * (urgent ? 1 : SOLVER_DELAY))
+        return STAGE_MUTATE;
+    return urgent ? STAGE_SOLVE_THOROUGHLY : STAGE_SOLVE_AGAIN;
 }
 
 static void solve_if_due(Search *search, Entry *entry) {

@@ -33,25 +33,30 @@ static uint64_t inverse_of_odd(uint64_t odd) {
     return inverse;
 }
 
-/* Solves slope * step = gap in numbers of `width` bytes. */
-static bool follow_line(const Field *field, uint64_t slope, uint64_t gap, unsigned width) {
+/* Solves slope * step = gap in numbers of `width` bytes, for steps of 2^bit. */
+static bool follow_line(const Field *field, unsigned bit, uint64_t slope, uint64_t gap,
+                        unsigned width) {
     uint64_t mask = integer_mask(width);
     if (!(slope & mask)) return false;
     unsigned twos = __builtin_ctzll(slope);
     uint64_t step = ((gap & mask) >> twos) * inverse_of_odd((slope & mask) >> twos);
-    return try_solution(field, (field->value + step) & mask >> twos);
+    return try_solution(field, (field->value + (step << bit)) & (bit ? UINT64_MAX : mask >> twos));
 }
 
 static bool solve_as_line(const Field *field) {
     const Goal *goal = field->goal;
-    uint64_t step = field->value & 1 ? -1 : 1; /* never carries */
-    Reading next = try_value(field, field->value + step);
-    if (!reading_has_moved(goal, next)) return false;
-    uint64_t gap = goal->base.b - goal->base.a, slope = (gap - (next.b - next.a)) * step;
+    /* The lowest bit that counts: the field may be shifted or divided first. Flipping it never
+     * carries. */
+    unsigned bit = 0, bits = field->solver->effort == SOLVE_THOROUGH ? 8 * MIN(field->width, 4) : 1;
+    Reading next;
+    while (!reading_has_moved(goal, next = try_value(field, field->value ^ 1ULL << bit)))
+        if (!next.reached || ++bit == bits) return false;
+    uint64_t gap = goal->base.b - goal->base.a, slope = gap - (next.b - next.a);
+    if (field->value >> bit & 1) slope = -slope;
     /* The guest may compute in fewer bits than the host compares. */
-    return follow_line(field, slope, gap, goal->width) ||
-           (field->width < goal->width && follow_line(field, slope, gap, field->width)) ||
-           (field->width < 4 && goal->width > 4 && follow_line(field, slope, gap, 4));
+    return follow_line(field, bit, slope, gap, goal->width) ||
+           (field->width < goal->width && follow_line(field, bit, slope, gap, field->width)) ||
+           (field->width < 4 && goal->width > 4 && follow_line(field, bit, slope, gap, 4));
 }
 
 static uint64_t effect_of_flipping(const Field *field, uint64_t bits, bool *reached) {

@@ -13,30 +13,30 @@ void input_pad(Input *input, size_t size, Rng *rng) {
     input->size = size;
 }
 
-static AttemptResult run(Solver *solver, bool is_best) {
+static AttemptResult run(Solver *solver, AttemptKind kind) {
     if (!solver->budget) return ATTEMPT_REFUSED;
-    AttemptResult result = solver->attempt(solver->context, input_bytes(&solver->draft), is_best);
+    AttemptResult result = solver->attempt(solver->context, input_bytes(&solver->draft), kind);
     solver->budget = result == ATTEMPT_REFUSED ? 0 : solver->budget - 1;
     solver->found |= result == ATTEMPT_FOUND;
     return result;
 }
 
-bool run_draft(Solver *solver, bool is_best) {
-    return run(solver, is_best) != ATTEMPT_REFUSED;
+bool run_draft(Solver *solver, AttemptKind kind) {
+    return run(solver, kind) != ATTEMPT_REFUSED;
 }
 
 /* The longest run, if `sign` is 1; the shortest, if it is -1. */
 static Link *extreme_link(Solver *solver, int sign) {
     Link *extreme = solver->links;
     for (Link *link = extreme; link < solver->links + solver->link_count; link++)
-        if (sign * ((int64_t)link->comparisons - extreme->comparisons) > 0) extreme = link;
+        if (sign * ((int64_t)link->length - (int64_t)extreme->length) > 0) extreme = link;
     return extreme;
 }
 
 /* One more turn of a loop, one field of a message, or one of several conditions that are tested
  * together, is progress that no feature shows. */
 static void consider_link(Solver *solver, Goal *goal, bool met) {
-    uint32_t length = coverage_map.log.total, base_length = solver->base_reach.comparisons;
+    uint64_t length = length_of_last_run(), base_length = solver->base_reach.length;
     if (length < base_length || (length <= goal->link_length && !goal->case_count)) return;
     if (length == base_length && !(met && matches_in_last_run() > solver->base_reach.matches))
         return;
@@ -44,7 +44,7 @@ static void consider_link(Solver *solver, Goal *goal, bool met) {
     bool is_full = solver->link_count == MOST_WAITING_LINKS;
     Link *link = is_full ? extreme_link(solver, -1) : &solver->links[solver->link_count++];
     input_assign(&link->input, input_bytes(&solver->draft));
-    link->comparisons = length;
+    link->length = length;
     link->focus = bytes_difference(input_bytes(&solver->base), input_bytes(&solver->draft));
     solver->has_new_link = true;
 }
@@ -61,7 +61,7 @@ bool follow_best_link(Solver *solver) {
 
 Reading attempt_goal(Solver *solver, Goal *goal) {
     solver->present = goal;
-    AttemptResult result = run(solver, false);
+    AttemptResult result = run(solver, ATTEMPT_LOGGED);
     solver->present = NULL;
     if (result == ATTEMPT_REFUSED) return (Reading){.reached = false};
     Reading reading = goal_read(goal);
@@ -70,7 +70,7 @@ Reading attempt_goal(Solver *solver, Goal *goal) {
     if (met || (reading.reached && goal->case_count)) goal_close(solver, goal, reading.a);
     goal->solved |= met;
     if (result == ATTEMPT_FOUND)
-        *goal_failures(solver, goal) = solver->site_failures[goal->comparison.site] = 0;
+        *key_failures(solver, &goal->comparison) = solver->site_failures[goal->comparison.site] = 0;
     else if ((met || crossed) && (goal->open || goal->recent))
         consider_link(solver, goal, met);
     return reading;

@@ -106,19 +106,28 @@ static void add_goal(Solver *solver, const Comparison *comparison, bool recent) 
     goal->base = reading_of(goal, comparison);
 }
 
-uint16_t *goal_failures(Solver *solver, const Goal *goal) {
-    return &solver->key_failures[solver->effort][goal->comparison.key % FAILURE_COUNTERS];
+uint16_t *key_failures(Solver *solver, const Comparison *comparison) {
+    return &solver->key_failures[solver->effort][comparison->key % FAILURE_COUNTERS];
 }
 
 static bool still_has_a_chance(Solver *solver, const Comparison *comparison) {
-    uint16_t failures = solver->key_failures[solver->effort][comparison->key % FAILURE_COUNTERS];
+    uint16_t failures = *key_failures(solver, comparison);
     if (rng_below(solver->rng, failures + 1) >= PATIENCE) return false;
     return solver->effort == SOLVE_THOROUGH ||
            rng_below(solver->rng, solver->site_failures[comparison->site] + 1) < SITE_PATIENCE;
 }
 
+/* At the end of a run an operand is at its easiest to reach, however others have failed at it. */
+static bool is_worth_a_try(Solver *solver, const Comparison *comparison, bool recent) {
+    bool is_deadly = *key_failures(solver, comparison) >= FAILURES_PER_DEATH;
+    if (recent && !is_deadly && (solver->effort == SOLVE_THOROUGH || is_open(solver, comparison)))
+        return true;
+    return still_has_a_chance(solver, comparison) &&
+           (recent || is_open(solver, comparison) || rng_one_in(solver->rng, CLOSED_ODDS));
+}
+
 static void count_failure(uint16_t *failures) {
-    *failures += *failures < UINT16_MAX;
+    *failures += *failures < FAILURES_PER_DEATH - 1;
 }
 
 void goals_collect(Solver *solver, bool continuing) {
@@ -131,10 +140,7 @@ void goals_collect(Solver *solver, bool continuing) {
         uint8_t *taken = &turns_taken[comparison->key % sizeof turns_taken];
         if (comparison->equal || *taken == MOST_TURNS) continue;
         if (*taken >= LAST_TURNS && !rng_one_in(solver->rng, comparison->turn + 1)) continue;
-        bool is_due = continuing || (solver->effort == SOLVE_THOROUGH && age < RUN_END);
-        if (is_due || (still_has_a_chance(solver, comparison) &&
-                       (age < RUN_END || is_open(solver, comparison) ||
-                        rng_one_in(solver->rng, CLOSED_ODDS))))
+        if (continuing || is_worth_a_try(solver, comparison, age < RUN_END))
             add_goal(solver, comparison, age < RUN_END);
         ++*taken;
     }
@@ -144,7 +150,7 @@ void goals_count_as_failed(Solver *solver) {
     uint64_t sites_counted[4] = {0};
     for (const Goal *goal = solver->goals; goal < solver->goals + solver->goal_count; goal++) {
         uint16_t site = goal->comparison.site;
-        count_failure(goal_failures(solver, goal));
+        count_failure(key_failures(solver, &goal->comparison));
         if (solver->effort == SOLVE_QUICK && !(sites_counted[site / 64 % 4] >> site % 64 & 1))
             count_failure(&solver->site_failures[site]);
         sites_counted[site / 64 % 4] |= 1ULL << site % 64;

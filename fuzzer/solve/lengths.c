@@ -21,7 +21,7 @@ static int64_t meeting_size(const Solver *solver, const Goal *goal, Reading long
 size_t solve_lengths(Solver *solver) {
     Reading readings[MOST_GOALS];
     input_pad(draft_from_base(solver), solver->base.size + 1, solver->rng);
-    if (!solver->goal_count || !run_draft(solver, false)) return 0;
+    if (!solver->goal_count || !run_draft(solver, ATTEMPT_LOGGED)) return 0;
     goals_read_all(solver, readings);
 
     size_t promising = 0, tried = 0;
@@ -33,7 +33,7 @@ size_t solve_lengths(Solver *solver) {
             input_pad(draft_from_base(solver), size, solver->rng);
             attempt_goal(solver, &solver->goals[i]);
         }
-        bool goes_as_far = coverage_map.log.total >= solver->base_reach.comparisons;
+        bool goes_as_far = length_of_last_run() >= solver->base_reach.length;
         if (!promising && goes_as_far && meeting > (int64_t)solver->base.size) promising = meeting;
     }
     return promising;

@@ -24,9 +24,9 @@ static Effect disturb(Solver *solver, size_t at, size_t size, uint8_t flipped) {
     Reading readings[MOST_GOALS];
     for (size_t i = at; i < at + size; i++)
         draft->data[i] ^= size == 1 ? flipped : 1 + rng_below(solver->rng, 255);
-    if (!run_draft(solver, false)) return effect;
+    if (!run_draft(solver, ATTEMPT_LOGGED)) return effect;
     goals_read_all(solver, readings);
-    effect.lost = coverage_map.log.total < solver->base_reach.comparisons;
+    effect.lost = length_of_last_run() < solver->base_reach.length;
     for (size_t i = 0; i < solver->goal_count; i++) {
         bool moved = reading_has_moved(&solver->goals[i], readings[i]);
         if (moved && size == 1) add_source(&solver->goals[i], at);
@@ -72,9 +72,9 @@ void scramble_loose_bytes(Solver *solver) {
         size_t changed = 0;
         for (size_t at = 0; at < draft->size; at++)
             if (solver->loose[at]) draft->data[at] = rng_next(solver->rng), changed++;
-        if (changed < 2 || !run_draft(solver, false)) return;
+        if (changed < 2 || !run_draft(solver, ATTEMPT_BLIND)) return;
         /* Bytes that may each change alone need not bear changing together. */
-        misses += coverage_map.log.total < solver->base_reach.comparisons;
+        misses += length_of_last_run() < solver->base_reach.length;
         if (misses > 16 + round / 2) return;
     }
 }

@@ -10,6 +10,7 @@ enum {
     MOST_CASES = 16,
     MOST_WAITING_LINKS = 6,
     FAILURE_COUNTERS = 1 << 16,
+    FAILURES_PER_DEATH = 1024,
     MATCH_BITS = 1 << 22
 };
 
@@ -27,7 +28,7 @@ typedef struct {
     uint8_t width;    /* of a reading */
     uint8_t mismatch; /* where strings first differ */
     uint8_t case_count, source_count;
-    uint32_t link_length; /* of the longest run that meeting it has led to */
+    uint64_t link_length; /* of the longest run that meeting it has led to */
     bool solved;
     bool recent; /* near the end of the run */
     bool open;   /* no run has yet given this comparison the value that it wants */
@@ -40,14 +41,15 @@ typedef struct {
 
 /* How far a run got. */
 typedef struct {
-    uint32_t comparisons, matches;
+    uint64_t length;
+    uint32_t matches;
 } Reach;
 
 /* An input that met a goal and went on, and yet showed nothing new. */
 typedef struct {
     Input input;
     Span focus;
-    uint32_t comparisons;
+    uint64_t length;
 } Link;
 
 struct Solver {
@@ -79,6 +81,10 @@ struct Solver {
     uint8_t matched[MATCH_BITS / 8]; /* a bit for each comparison and value that was seen equal */
 };
 
+static inline uint64_t length_of_last_run(void) {
+    return coverage_map.run.comparisons + coverage_map.run.steps;
+}
+
 static inline bool reading_is_met(Reading reading) {
     return reading.reached && reading.a == reading.b;
 }
@@ -94,12 +100,12 @@ void goals_read_all(const Solver *solver, Reading readings[MOST_GOALS]);
 uint32_t matches_in_last_run(void); /* equal operands, and equal bytes at the start of strings */
 void goals_count_as_failed(Solver *solver); /* in advance; a find wipes the record */
 void goal_close(Solver *solver, const Goal *goal, uint64_t value);
-uint16_t *goal_failures(Solver *solver, const Goal *goal);
+uint16_t *key_failures(Solver *solver, const Comparison *comparison);
 
 /* attempts.c */
 Input *draft_from_base(Solver *solver);
 void input_pad(Input *input, size_t size, Rng *rng);
-bool run_draft(Solver *solver, bool is_best); /* false when the budget is spent */
+bool run_draft(Solver *solver, AttemptKind kind); /* false when the budget is spent */
 Reading attempt_goal(Solver *solver, Goal *goal);
 Reading attempt_writing(Solver *solver, Goal *goal, Span place, Bytes text, bool is_digits);
 Reading attempt_number(Solver *solver, Goal *goal, Span place, uint64_t value, unsigned width,

@@ -9,7 +9,7 @@ enum {
     MOST_LINKS = 16,
     MOST_SWEEPS = 4, /* goals in a round */
     PADDING = 40,
-    FAILURES_PER_DEATH = 1024,
+
 };
 
 Solver *solver_create(Arena *arena, const Settings *settings, size_t largest_input,
@@ -27,14 +27,14 @@ Solver *solver_create(Arena *arena, const Settings *settings, size_t largest_inp
 }
 
 void solver_note_death(Solver *solver) {
-    if (solver->present) *goal_failures(solver, solver->present) |= FAILURES_PER_DEATH;
+    if (solver->present) *key_failures(solver, &solver->present->comparison) = FAILURES_PER_DEATH;
     solver->present = NULL;
 }
 
 static bool study_base(Solver *solver, bool continuing) {
     draft_from_base(solver);
-    if (!run_draft(solver, continuing)) return false;
-    solver->base_reach = (Reach){coverage_map.log.total, matches_in_last_run()};
+    if (!run_draft(solver, continuing ? ATTEMPT_BEST : ATTEMPT_LOGGED)) return false;
+    solver->base_reach = (Reach){length_of_last_run(), matches_in_last_run()};
     solver->has_new_link = false;
     goals_collect(solver, continuing);
     return true;

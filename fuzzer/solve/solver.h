@@ -13,8 +13,13 @@ typedef enum {
 
 typedef enum { ATTEMPT_REFUSED, ATTEMPT_DULL, ATTEMPT_FOUND } AttemptResult;
 
-/* Runs the input with comparisons logged. `is_best` marks a closest miss that is worth keeping. */
-typedef AttemptResult Attempt(void *context, Bytes input, bool is_best);
+typedef enum {
+    ATTEMPT_BLIND,
+    ATTEMPT_LOGGED,
+    ATTEMPT_BEST, /* logged, and a closest miss that may be worth keeping */
+} AttemptKind;
+
+typedef AttemptResult Attempt(void *context, Bytes input, AttemptKind kind);
 
 typedef struct Solver Solver;
 
