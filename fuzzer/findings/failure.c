@@ -10,7 +10,7 @@ const char *const failure_kind_names[FAILURE_KINDS] = {"crash", "timeout", "oom"
 void failure_set(Failure *failure, FailureKind kind, const char *text) {
     failure->kind = kind;
     failure->cause[0] = '\0';
-    failure->killed = false;
+    failure->killed = failure->gave_up = false;
     strlcpy(failure->text, text, sizeof failure->text);
 }
 
@@ -45,9 +45,12 @@ void failure_classify(Failure *failure, int status, bool reported) {
     if (reported && read_report(failure)) return;
     if (!WIFSIGNALED(status)) {
         snprintf(failure->cause, sizeof failure->cause, "exit with status %d", WEXITSTATUS(status));
+        failure->gave_up = true;
         return;
     }
-    const char *name = sigabbrev_np(WTERMSIG(status));
+    int number = WTERMSIG(status);
+    const char *name = sigabbrev_np(number);
     snprintf(failure->cause, sizeof failure->cause, "SIG%s", name ? name : "RT");
-    failure->killed = WTERMSIG(status) == SIGKILL;
+    failure->killed = number == SIGKILL;
+    failure->gave_up = number == SIGABRT || number == SIGILL || number == SIGTRAP;
 }

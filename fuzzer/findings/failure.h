@@ -19,6 +19,7 @@ typedef struct {
     FailureKind kind;
     char cause[128]; /* "SIGSEGV", "heap-buffer-overflow" */
     bool killed;     /* by SIGKILL, which may have come from anywhere */
+    bool gave_up;    /* the target chose to end, by abort, exit or a trap */
     double time;     /* by clock_now */
     uint64_t executions;
     GuestTrace guest;

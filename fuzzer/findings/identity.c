@@ -8,7 +8,7 @@
 #include "fuzzer/findings/stack.h"
 #include "instrument/mix.h"
 
-enum { KEY_FRAMES = 2, OVERFLOW_FRAMES = 100, CYCLE_REPEATS = 3 };
+enum { OVERFLOW_FRAMES = 100, CYCLE_REPEATS = 3 };
 
 static uint64_t hash_text(const char *text) {
     return XXH3_64bits(text, strlen(text));
@@ -25,7 +25,7 @@ static bool is_panic_helper(const Frame *frame) {
     if (!compiled)
         compiled =
             regcomp(&pattern,
-                    "(^|[_:])(panic|fatal|die|abort|fail|failed|assert|unreachable)($|[_(<])",
+                    "(^|[_:])(panic|fatal|die|abort|bail|fail|failed|assert|unreachable)($|[_(<])",
                     REG_EXTENDED | REG_ICASE | REG_NOSUB) == 0;
     return compiled && regexec(&pattern, frame->function, 0, NULL, 0) == 0;
 }
@@ -40,27 +40,26 @@ static const Frame *top_frame(const Stack *stack) {
     return first_own;
 }
 
-/* SanitizerCoverage skips a function that does nothing but die, yet it is the target's own. */
-static const Frame *helper_above(const Stack *stack, const Frame *top) {
-    const Frame *above = top > stack->frames ? top - 1 : NULL;
-    bool is_targets = above && above->line && above->module == top->module &&
-                      strncmp(above->function, "__", 2) != 0;
-    return is_targets ? above : NULL;
+/* Whether the frame called a helper to give up for it. SanitizerCoverage skips a function that does
+ * nothing but die, so one of any name shows as the target's code that is not its own. */
+static bool called_helper(const Stack *stack, const Frame *top) {
+    if (top == stack->frames) return false;
+    const Frame *above = top - 1;
+    return is_panic_helper(above) ||
+           (above->line && above->module == top->module && strncmp(above->function, "__", 2) != 0);
 }
 
-static uint64_t key_of_frames(const Stack *stack, const Frame *top) {
-    const Frame *helper = helper_above(stack, top), *last = top;
-    uint64_t key = mix3(frame_name(top), top->line, helper ? frame_name(helper) : 0);
-    size_t taken = helper ? 2 : 1;
-    for (const Frame *frame = top; frame < stack->frames + stack->count && taken < KEY_FRAMES;
-         frame++) {
-        /* Recursion to different depths is one path. */
-        if (!frame->is_own || frame_name(frame) == frame_name(last)) continue;
-        key = mix(key, frame_name(frame));
-        last = frame;
-        taken++;
-    }
-    return key;
+/* Recursion to different depths is one path. */
+static uint64_t name_of_caller(const Stack *stack, const Frame *top) {
+    for (const Frame *frame = top; frame < stack->frames + stack->count; frame++)
+        if (frame->is_own && frame_name(frame) != frame_name(top)) return frame_name(frame);
+    return 0;
+}
+
+static uint64_t key_of_frames(const Failure *failure, const Stack *stack, const Frame *top) {
+    bool may_be_helper =
+        failure->kind == FAILURE_LEAK || (failure->gave_up && !called_helper(stack, top));
+    return mix3(frame_name(top), top->line, may_be_helper ? name_of_caller(stack, top) : 0);
 }
 
 /* A stack overflows at any point of its cycle, so the cycle is named by one fixed member. */
@@ -105,7 +104,7 @@ static uint64_t identify_by_stack(Identity *identity, const Failure *failure) {
     while (sampled && top && top->inlined && top + 1 < stack.frames + stack.count) top++;
     summarize(identity, failure->cause, top);
     if (!top) return sampled ? 0 : hash_text(failure->cause);
-    return sampled ? frame_name(top) : key_of_frames(&stack, top);
+    return sampled ? frame_name(top) : key_of_frames(failure, &stack, top);
 }
 
 Identity identify(const Failure *failure) {

@@ -1,7 +1,8 @@
 /* Decides which failures are the same bug.
  *
- * The id hashes the kind, the names of the target's top two frames and the line of the first. One
- * frame would merge all that fails in a shared helper; more would split a bug by its callers. */
+ * The id hashes the kind and the name and line of the target's top frame: more would split a bug by
+ * its callers. But a function that aborts or allocates may do so for others, so there the name of
+ * its caller counts too. */
 #pragma once
 
 #include "fuzzer/findings/failure.h"

@@ -52,28 +52,64 @@ void stack_read(Stack *stack, const char *text) {
     }
 }
 
-static void print_frame(FILE *out, size_t number, const Frame *frame) {
+/* Whether the frame is from that folder of lpcfuzz's own source. */
+static bool is_from(const Frame *frame, const char *folder) {
+    int root = sizeof __FILE__ - sizeof "fuzzer/findings/stack.c";
+    return !frame->is_own &&
+           strstr(frame->file, path_format("%.*s%s/", root, __FILE__, folder).text);
+}
+
+static void print_place(FILE *out, const Frame *frame) {
     Path place = frame->line ? path_format("%s:%u", frame->file, frame->line)
                              : path_format("(%s+0x%lx)", frame->module, frame->offset);
-    fprintf(out, "    #%zu ", number);
     text_print(out, frame->function);
     fputs(*frame->function ? " " : "", out);
     text_print(out, place.text);
     fputc('\n', out);
 }
 
-void stack_print_symbolized(FILE *out, const char *text) {
+typedef struct {
+    FILE *out;
+    size_t printed; /* frames of the present stack */
+    bool cut;       /* it has reached the engine that called the target */
+    Frame culprit;  /* the first of the target's own */
+} Printer;
+
+static void print_frame(Printer *printer, const Frame *frame) {
+    bool is_engines = is_from(frame, "fuzzer");
+    printer->cut |= is_engines && printer->printed;
+    if (printer->cut || is_engines || is_from(frame, "instrument")) return;
+    if (frame->is_own && !printer->culprit.is_own) printer->culprit = *frame;
+    fprintf(printer->out, "    #%zu ", printer->printed++);
+    print_place(printer->out, frame);
+}
+
+static void print_frame_line(Printer *printer, const FrameLine *line) {
     enum { MOST_INLINED = 32 };
+    Frame frames[MOST_INLINED];
+    size_t count = symbolizer_frames(&line->place, frames, MOST_INLINED);
+    if (line->number == 0) printer->printed = printer->cut = 0;
+    for (size_t i = 0; i < count; i++) print_frame(printer, &frames[i]);
+}
+
+/* A sanitizer's summary ends with a module and an offset. */
+static void print_text_line(const Printer *printer, const char *text) {
+    Path line = path_format("%.*s\n", (int)strcspn(text, "\n"), text);
+    char *place = strncmp(text, "SUMMARY: ", 9) == 0 ? strstr(line.text, " (/") : NULL;
+    bool replaced = place && printer->culprit.is_own;
+    if (replaced) *place = '\0';
+    text_print_lines(printer->out, line.text);
+    if (!replaced) return;
+    fputs(" in ", printer->out);
+    print_place(printer->out, &printer->culprit);
+}
+
+void stack_print_symbolized(FILE *out, const char *text) {
     look_up_all(text, false);
-    FrameLine line;
-    for (size_t number = 0; *text; text = next_line(text)) {
-        if (!parse_frame(text, &line)) {
-            text_print_lines(out, path_format("%.*s\n", (int)strcspn(text, "\n"), text).text);
-            continue;
-        }
-        Frame frames[MOST_INLINED];
-        size_t count = symbolizer_frames(&line.place, frames, MOST_INLINED);
-        if (line.number == 0) number = 0;
-        for (size_t i = 0; i < count; i++) print_frame(out, number++, &frames[i]);
-    }
+    Printer printer = {.out = out};
+    for (FrameLine line; *text; text = next_line(text))
+        if (parse_frame(text, &line))
+            print_frame_line(&printer, &line);
+        else
+            print_text_line(&printer, text);
 }

@@ -25,5 +25,5 @@ typedef struct {
 /* The text's first stack. llvm-symbolizer is asked about each address once. */
 void stack_read(Stack *stack, const char *text);
 
-/* Prints the text, with symbols in place of its addresses. */
+/* Prints the text, with symbols in place of its addresses and without the engine's frames. */
 void stack_print_symbolized(FILE *out, const char *text);

@@ -45,10 +45,14 @@ void symbolizer_request(const CodePlace *place) {
     void *function = _Unwind_FindEnclosingFunction((void *)(place->address + 1));
     bool is_own = !module || modules_have_function((uintptr_t)function);
     json_object_set_new(known, "own", json_boolean(is_own));
-    /* The system's libraries can take seconds to read, and say little. */
+    /* The system's libraries can take seconds to read, so their exported names must do. */
+    Dl_info exported;
     if (is_own || !*module->l_name)
         json_array_append_new(member(&requests, place->module.text, json_array),
                               json_sprintf("0x%lx", place->offset));
+    else if (dladdr((void *)place->address, &exported) && exported.dli_sname)
+        json_object_set_new(known, "symbols",
+                            json_pack("[{s:s}]", "FunctionName", exported.dli_sname));
 }
 
 static json_t *run_for_json(char *const *command) {

@@ -53,7 +53,6 @@ void serve_begin(const Worker *worker) {
     if (__sanitizer_set_report_fd)
         __sanitizer_set_report_fd((void *)(intptr_t)open("/dev/null", O_WRONLY));
     last_words_listen(self.recorder, startup.has_harness);
-    sanitizer_excuse_leaks(false);
     if (startup.has_harness) startup_enter_main();
     serve(NULL);
 }
@@ -82,6 +81,8 @@ static _Noreturn void replay_on_request(Search *search) {
 
 void serve(Harness harness) {
     sanitizer_enter_engine();
+    /* Not before: no input is to blame for what LLVMFuzzerInitialize leaks. */
+    sanitizer_excuse_leaks(false);
     modules_add_extra_counters();
     if (!modules_edge_count(&coverage_map))
         refuse("none of its code is instrumented; compile it with lpcfuzz-cc");
