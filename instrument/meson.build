@@ -25,7 +25,7 @@ counter_padding = custom_target(
   install_dir: get_option('libdir'),
 )
 
-compiler_wrapper_source = files('cc/main.c')
+compiler_wrapper_source = files('cc/main.c', 'cc/request.c')
 wrappers = {'lpcfuzz-cc': ['clang', 'LPCFUZZ_CC'], 'lpcfuzz-c++': ['clang++', 'LPCFUZZ_CXX']}
 foreach name, wrapped : wrappers
   executable(

@@ -4,11 +4,11 @@
  * relative to this program's own, so an installation can be moved. */
 #include <err.h>
 #include <libgen.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
+
+#include "request.h"
 
 enum { MOST_ADDED_ARGUMENTS = 32 };
 
@@ -17,21 +17,9 @@ typedef struct {
     int count;
 } Command;
 
-/* What the user's arguments ask of the compiler. */
-typedef struct {
-    bool has_input, stops_before_linking, shared, sanitized;
-} Request;
-
 static void add(Command *command, const char *word) {
     command->words[command->count++] = word;
 }
-
-static bool is_one_of(const char *word, const char *const *list) {
-    while (*list && strcmp(word, *list) != 0) list++;
-    return *list;
-}
-
-#define IS_ONE_OF(word, ...) is_one_of(word, (const char *const[]){__VA_ARGS__, NULL})
 
 static const char *installed(const char *relative) {
     if (*relative == '/') return relative;
@@ -40,57 +28,6 @@ static const char *installed(const char *relative) {
         err(2, "cannot find where lpcfuzz is installed");
     free(self);
     return path;
-}
-
-/* Removes items from the comma-separated list in place. False if none is left. */
-static bool filter_list(char *list, bool (*unwanted)(const char *item, const char *rest)) {
-    char *copy = strdup(list), *rest = copy, *end = list;
-    if (!copy) err(2, "strdup");
-    *end = '\0';
-    for (const char *item; (item = strsep(&rest, ","));)
-        if (!unwanted(item, rest ? rest : ""))
-            end += sprintf(end, end == list ? "%s" : ",%s", item);
-    free(copy);
-    return end != list;
-}
-
-/* -fsanitize=fuzzer would link libFuzzer itself. */
-static bool names_fuzzer(const char *item, const char *rest) {
-    (void)rest;
-    return IS_ONE_OF(item, "fuzzer", "fuzzer-no-link");
-}
-
-/* A shared object leaves the callbacks undefined: the executable has them. */
-static bool forbids_undefined(const char *item, const char *rest) {
-    return IS_ONE_OF(item, "--no-undefined", "-no-undefined", "-zdefs", "defs") ||
-           (strcmp(item, "-z") == 0 && strncmp(rest, "defs", 4) == 0);
-}
-
-static Request read_request(char **arguments) {
-    Request request = {0};
-    for (const char *word; (word = *arguments); arguments++) {
-        request.has_input |= word[0] != '-' || !word[1];
-        request.shared |= IS_ONE_OF(word, "-shared", "--shared");
-        request.stops_before_linking |=
-            IS_ONE_OF(word, "-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--precompile");
-    }
-    return request;
-}
-
-static void add_user_arguments(Command *command, char **arguments, Request *request) {
-    for (char *word; (word = *arguments); arguments++) {
-        if (strncmp(word, "-fsanitize=", 11) == 0) {
-            if (!filter_list(word + 11, names_fuzzer)) continue;
-            request->sanitized = true;
-        } else if (request->shared && strncmp(word, "-Wl,", 4) == 0) {
-            if (!filter_list(word + 4, forbids_undefined)) continue;
-        } else if (request->shared && arguments[1] && IS_ONE_OF(word, "-z", "-Xlinker") &&
-                   forbids_undefined(arguments[1], "")) {
-            arguments++;
-            continue;
-        }
-        add(command, word);
-    }
 }
 
 /* These come first, so that the user's own -g or -fno-... wins. */
@@ -106,10 +43,13 @@ static void add_instrumentation(Command *command) {
 }
 
 static void add_linking(Command *command, Request request) {
+    add(command, "-fno-sanitize=fuzzer"); /* it would link libFuzzer itself */
     /* Coverage alone would bring in UBSan's runtime, and its signal handlers. */
     if (!request.sanitized) add(command, "-fno-sanitize-link-runtime");
     add(command, "-xnone");
     if (request.shared) {
+        /* The callbacks are in the executable, so --no-undefined and -z defs cannot be had. */
+        add(command, "-Wl,--unresolved-symbols=ignore-all");
         add(command, installed(LIBRARY_DIR "/lpcfuzz-padding.o"));
         return;
     }
@@ -126,12 +66,12 @@ int main(int argc, char **argv) {
     Command command = {calloc(argc + MOST_ADDED_ARGUMENTS, sizeof(char *)), 0};
     if (!command.words) err(2, "calloc");
     const char *chosen = getenv(COMPILER_VARIABLE);
-    Request request = read_request(argv + 1);
+    Request request = request_read(argv + 1);
 
     add(&command, chosen && *chosen ? chosen : COMPILER);
     if (request.has_input) add_instrumentation(&command);
-    add_user_arguments(&command, argv + 1, &request);
-    if (request.has_input && !request.stops_before_linking) add_linking(&command, request);
+    for (int i = 1; i < argc; i++) add(&command, argv[i]);
+    if (request.links) add_linking(&command, request);
 
     execvp(command.words[0], (char **)command.words);
     err(2, "cannot run %s (install clang, or name it in %s)", command.words[0], COMPILER_VARIABLE);

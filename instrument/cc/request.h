@@ -1,0 +1,13 @@
+/* What a command line asks of clang, as far as lpcfuzz-cc needs to know. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    bool has_input; /* without one it is a question, such as --version */
+    bool links;
+    bool shared, sanitized;
+} Request;
+
+/* `arguments` ends with NULL. Response files (@FILE) are read too. */
+Request request_read(char *const *arguments);
