@@ -29,7 +29,7 @@ bool file_read(const char *path, Input *into, Error *error) {
     return got >= 0;
 }
 
-static bool write_all(int file, Bytes content) {
+bool file_write_all(int file, Bytes content) {
     for (size_t done = 0; done < content.size;) {
         ssize_t written = write(file, content.data + done, content.size - done);
         if (written < 0) return false;
@@ -40,7 +40,7 @@ static bool write_all(int file, Bytes content) {
 
 bool file_write(const char *path, const char *staging, Bytes content, Error *error) {
     int file = open(staging, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    bool written = file >= 0 && write_all(file, content);
+    bool written = file >= 0 && file_write_all(file, content);
     /* NFS reports a full disk only when the file is closed. */
     if (file >= 0 && close(file) != 0) written = false;
     if (written && rename(staging, path) == 0) return true;

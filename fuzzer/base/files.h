@@ -16,6 +16,9 @@ Path path_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Reads as much of the file as fits. */
 bool file_read(const char *path, Input *into, Error *error);
 
+/* Goes on after a short write, so that on failure errno has the cause. */
+bool file_write_all(int file, Bytes content);
+
 /* Writes `staging`, which must be on the same file system, and renames it to `path`. */
 bool file_write(const char *path, const char *staging, Bytes content, Error *error);
 

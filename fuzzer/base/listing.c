@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 
 #include "fuzzer/base/limits.h"
+#include "fuzzer/base/table.h"
+#include "instrument/mix.h"
 
 static int by_name(const FTSENT **a, const FTSENT **b) {
     return strcmp((*a)->fts_name, (*b)->fts_name);
@@ -22,8 +24,9 @@ static bool holds(const FTSENT *folder, const char *name) {
     return path_exists(path_format("%s/%s", folder->fts_path, name).text);
 }
 
-/* The one subfolder with inputs, if this folder is a fuzzer's own. */
-static const char *input_subfolder(const FTSENT *folder) {
+/* The one name with inputs, if this folder is a fuzzer's own. */
+static const char *place_of_inputs(const FTSENT *folder) {
+    if (holds(folder, "finding.json") && holds(folder, "input")) return "input";
     if (holds(folder, "corpus") && holds(folder, "writers")) return "corpus";
     if (holds(folder, "queue") && (holds(folder, "fuzzer_stats") || holds(folder, "plot_data")))
         return "queue";
@@ -35,6 +38,13 @@ static bool is_passed_over(const FTSENT *entry) {
     const char *wanted = entry->fts_parent->fts_pointer;
     return wanted ? strcmp(entry->fts_name, wanted) != 0
                   : entry->fts_info == FTS_D && entry->fts_name[0] == '.';
+}
+
+/* Folders that link to each other would be walked once for every order of them. */
+static bool is_revisited(Table *folders, Arena *arena, const FTSENT *entry) {
+    if (entry->fts_info != FTS_D) return false;
+    const struct stat *info = entry->fts_statp;
+    return table_put(folders, arena, mix(info->st_dev, info->st_ino))->value++;
 }
 
 static const char *reason_to_skip(const FTSENT *entry) {
@@ -70,13 +80,14 @@ static bool add_file(Listing *listing, Arena *arena, const FTSENT *entry, Error 
 bool listing_add(Listing *listing, Arena *arena, const char *path, Error *error) {
     FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!walk) return fail(error, "cannot use %s: %m", path);
+    Table folders = {0};
     bool added = true;
     for (FTSENT *entry; added && (entry = fts_read(walk));) {
         if (entry->fts_info == FTS_DP) continue;
-        if (is_passed_over(entry))
+        if (is_passed_over(entry) || is_revisited(&folders, arena, entry))
             fts_set(walk, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_D)
-            entry->fts_pointer = (void *)input_subfolder(entry);
+            entry->fts_pointer = (void *)place_of_inputs(entry);
         else
             added = add_file(listing, arena, entry, error);
     }

@@ -16,7 +16,7 @@ typedef struct {
 
 /* Adds a file, or a folder's files at any depth, in order of name. What is not an input (a FIFO, a
  * link loop, a file past the size limit) is skipped with a notice. Of an lpcfuzz campaign it takes
- * the corpus, and of an AFL++ output folder the queue. */
+ * the corpus, of a finding the input, and of an AFL++ output folder the queue. */
 bool listing_add(Listing *listing, Arena *arena, const char *path, Error *error);
 
 /* Smallest first, so that of inputs with the same features the smallest is kept. */

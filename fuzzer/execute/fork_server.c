@@ -52,7 +52,7 @@ static bool write_input_file(const char *path, Bytes input) {
     unlink(path);
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
     if (file < 0) return false;
-    bool written = write(file, input.data, input.size) == (ssize_t)input.size;
+    bool written = file_write_all(file, input);
     return close(file) == 0 && written;
 }
 
