@@ -145,7 +145,8 @@ static void mutate_for_a_turn(Search *search, Entry *entry) {
 
 static void take_turn(Search *search, Entry *entry) {
     if (!entry->trimmed) trim_entry(search, entry);
-    if (is_guided(search) && turn_goes_on(search)) rehearse(search, entry);
+    if (is_guided(search) && turn_goes_on(search) && entry->deaths < MOST_SOLVER_DEATHS)
+        rehearse(search, entry);
     if (is_guided(search) && turn_goes_on(search)) solve_if_due(search, entry);
     mutate_for_a_turn(search, entry);
 }
