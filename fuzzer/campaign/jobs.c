@@ -15,7 +15,7 @@ static int job_number(const Campaign *campaign, const Job *job) {
 uint64_t jobs_executions(const Campaign *campaign) {
     uint64_t executions = campaign->writer.earlier.executions;
     for (const Job *job = campaign->jobs; job < campaign->jobs + campaign->settings.jobs; job++)
-        executions += job->past_executions + job->worker.recorder->executions;
+        executions += job->past_executions + worker_executions(&job->worker);
     return executions;
 }
 
@@ -36,6 +36,7 @@ static bool create_worker(Campaign *campaign, Job *job, Error *error) {
 bool jobs_start(Campaign *campaign, Error *error) {
     uint64_t count = campaign->settings.jobs, runs = campaign->settings.runs;
     campaign->jobs = ARENA_NEW(campaign->arena, Job, count);
+    arena_hide_from_children(campaign->arena, true);
     for (uint64_t i = 0; i < count; i++) {
         Job *job = &campaign->jobs[i];
         job->run_limit = runs == NO_RUN_LIMIT ? runs : runs / count + (i < runs % count);
@@ -53,14 +54,15 @@ void jobs_end(Campaign *campaign) {
 /* The state of a worker that died in the engine may be half written; the corpus restores it. */
 static bool renew_worker(Campaign *campaign, Job *job, Error *error) {
     Worker *worker = &job->worker;
-    job->false_starts = worker->channel->searching ? 0 : job->false_starts + 1;
+    bool intact = worker_is_intact(worker);
+    job->false_starts = intact && worker->channel->searching ? 0 : job->false_starts + 1;
     if (job->false_starts == MOST_FALSE_STARTS)
         return fail(error,
                     "workers keep dying before they have run the seeds. Is memory short, or "
                     "does %s write wildly? Build it with -fsanitize=address",
                     campaign->settings.target);
-    job->past_executions += worker->recorder->executions;
-    job->past_rejected += worker->channel->rejected;
+    job->past_executions += worker_executions(worker);
+    job->past_rejected += intact ? worker->channel->rejected : 0;
     job->renewals++;
     worker_destroy(worker);
     return store_flush(&campaign->store, error) && create_worker(campaign, job, error);
@@ -72,7 +74,7 @@ static bool add_finding(Campaign *campaign, const Job *job, Bytes input, const R
     Finding finding = {.failure = failure, .input = input};
     finding.record.seconds = campaign->writer.earlier.seconds + failure->time - campaign->started;
     finding.record.executions =
-        jobs_executions(campaign) - job->worker.recorder->executions + failure->executions;
+        jobs_executions(campaign) - worker_executions(&job->worker) + failure->executions;
     return registry_add(&campaign->registry, finding, recorder, error);
 }
 
@@ -95,7 +97,8 @@ bool job_read_messages(Campaign *campaign, Job *job, Error *error) {
             !add_finding(campaign, job, body, NULL, error))
             return false;
     }
-    if (result == RING_EMPTY) return true;
+    /* Wider damage is for the watchdog, which makes a finding of it. */
+    if (result == RING_EMPTY || !worker_is_intact(worker)) return true;
     warn_once(campaign, bytes_of_text("the target wrote over the fuzzer's memory; build it with "
                                       "-fsanitize=address to see where"));
     return renew_worker(campaign, job, error) && worker_start(worker, error);

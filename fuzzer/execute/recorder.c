@@ -4,14 +4,24 @@
 #include <string.h>
 
 #include "fuzzer/base/rng.h"
+#include "instrument/mix.h"
 
 /* Small enough to stay in the second-level cache. */
 enum { SMALLEST_HISTORY = 1 << 17 };
+
+static uint64_t seal_of(const Recorder *recorder) {
+    return mix3((uintptr_t)recorder, (uintptr_t)recorder->history, recorder->history_capacity);
+}
+
+bool recorder_is_intact(const Recorder *recorder) {
+    return recorder->seal == seal_of(recorder);
+}
 
 Recorder *recorder_create(Arena *arena, size_t largest_input) {
     Recorder *recorder = ARENA_NEW(arena, Recorder, 1);
     recorder->history_capacity = MAX((size_t)4 << bit_length(largest_input), SMALLEST_HISTORY);
     recorder->history = arena_alloc(arena, recorder->history_capacity);
+    recorder->seal = seal_of(recorder);
     return recorder;
 }
 
@@ -25,7 +35,8 @@ void recorder_reset(Recorder *recorder) {
 }
 
 bool recorder_past_input(const Recorder *recorder, uint64_t age, Bytes *input) {
-    if (age >= RECORDER_INPUTS || age >= recorder->executions) return false;
+    if (!recorder_is_intact(recorder) || age >= RECORDER_INPUTS || age >= recorder->executions)
+        return false;
     __auto_type past = recorder->inputs[(recorder->executions - 1 - age) % RECORDER_INPUTS];
     size_t capacity = recorder->history_capacity, offset = past.position & (capacity - 1);
     if (recorder->history_end + COPY_SLACK - past.position > capacity ||

@@ -21,6 +21,7 @@ typedef enum {
 } Phase;
 
 typedef struct {
+    uint64_t seal;                /* of the fields that locate the history */
     volatile uint64_t executions; /* begun */
     volatile Phase phase;
     volatile bool condemned; /* by the supervisor: stay in this run, to be examined and killed */
@@ -41,6 +42,8 @@ typedef struct {
 } Recorder;
 
 Recorder *recorder_create(Arena *arena, size_t largest_input);
+
+bool recorder_is_intact(const Recorder *recorder);
 
 /* Prepares for a new process. */
 void recorder_reset(Recorder *recorder);

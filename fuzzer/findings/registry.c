@@ -141,7 +141,10 @@ bool registry_tend(Registry *registry) {
     for (size_t i = registry->known.count; !registry->in_triage && i-- > 0;) {
         KnownFinding *known = registry->known.items[i];
         if (!known->awaits_triage || known->ignored) continue;
+        /* Triage needs the evidence, but a target that it runs must not reach it. */
+        arena_hide_from_children(registry->arena, false);
         registry->triage_pid = family_fork(&registry->triage_lifeline);
+        arena_hide_from_children(registry->arena, true);
         if (registry->triage_pid == 0) be_triage_process(registry, known);
         if (registry->triage_pid > 0) registry->in_triage = known;
         known->awaits_triage = false;

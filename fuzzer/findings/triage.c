@@ -116,6 +116,7 @@ bool triage_finding(const TriagePlan *plan, Finding *finding, Error *error) {
     Triage state = {.plan = plan, .finding = finding};
     state.minimizer = (Minimizer){.arena = arena_create(), .bug = finding->record.identity};
     if (!state.minimizer.arena) return fail(error, "cannot reserve memory: %m");
+    arena_hide_from_children(state.minimizer.arena, true);
     state.minimizer.replayer =
         replayer_create(plan->folder.settings, plan->scratch, OUTPUT_KEPT, error);
     bool done = state.minimizer.replayer &&

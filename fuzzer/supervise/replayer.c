@@ -58,7 +58,7 @@ static Health run_once(Replayer *replayer, Bytes input, Error *error) {
     if (!worker->pid && !worker_start(worker, error)) return HEALTH_BROKEN;
     for (bool guest_failed = false; !family_interruptions();) {
         family_wait(poll_seconds);
-        bool done = worker->channel->replayed != replayed;
+        bool done = worker->channel->replayed != replayed && worker_is_intact(worker);
         guest_failed |= read_messages(replayer);
         if (done) return guest_failed ? HEALTH_FAILED : HEALTH_GOOD;
         Health health = watchdog_check(worker, replayer->timeout, &replayer->failure, error);

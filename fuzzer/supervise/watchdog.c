@@ -91,6 +91,17 @@ static Health examine_death(Worker *worker, int status, Failure *failure, Error 
     return phase == PHASE_RUNNING ? HEALTH_FAILED : HEALTH_SHAKEN;
 }
 
+static Health examine_damage(Worker *worker, Failure *failure) {
+    worker_kill(worker);
+    *failure = (Failure){
+        .kind = FAILURE_CRASH,
+        .cause = "a write into the fuzzer's memory; build with -fsanitize=address to see where",
+        .time = clock_now(),
+        .executions = worker_executions(worker),
+    };
+    return HEALTH_SHAKEN;
+}
+
 static double seconds_in_this_run(Worker *worker) {
     Stopwatch *watch = &worker->stopwatch;
     double now = clock_now();
@@ -105,7 +116,9 @@ static double seconds_in_this_run(Worker *worker) {
 
 Health watchdog_check(Worker *worker, double timeout, Failure *failure, Error *error) {
     int status;
-    if (worker_reap(worker, &status)) return examine_death(worker, status, failure, error);
+    bool ended = worker_reap(worker, &status);
+    if (!worker_is_intact(worker)) return examine_damage(worker, failure);
+    if (ended) return examine_death(worker, status, failure, error);
 
     const Recorder *recorder = worker->recorder;
     Phase phase = recorder->phase;

@@ -24,6 +24,22 @@ static int create_output_file(void) {
     return file;
 }
 
+/* A worker is shown no arena but its own, so that its wild writes reach no other. */
+static const TokenList *copy_dictionary(Arena *arena, const TokenList *dictionary) {
+    TokenList *copy = ARENA_NEW(arena, TokenList, 1);
+    for (size_t i = 0; i < dictionary->count; i++) {
+        Bytes token = dictionary->items[i];
+        token.data = arena_copy(arena, token.data, token.size);
+        ARRAY_PUSH(arena, copy, token);
+    }
+    return copy;
+}
+
+static void hide_from_children(const Worker *worker, bool hidden) {
+    arena_hide_from_children(worker->arena, hidden);
+    madvise(worker->map, sizeof *worker->map, hidden ? MADV_DONTFORK : MADV_DOFORK);
+}
+
 bool worker_create(Worker *worker, WorkerPlan plan, Error *error) {
     *worker = (Worker){plan, arena_create(), map_create_shared(), .output = create_output_file()};
     if (!worker->arena || !worker->map || worker->output < 0)
@@ -43,8 +59,8 @@ bool worker_create(Worker *worker, WorkerPlan plan, Error *error) {
     sem_init(&worker->channel->inbox_bell, true, 0);
     worker->search = search_create(arena, settings, worker->channel,
                                    executor_create(arena, worker->recorder, settings->max_len),
-                                   plan.dictionary, plan.seed);
-    arena_hide_from_children(arena, true);
+                                   copy_dictionary(arena, plan.dictionary), plan.seed);
+    hide_from_children(worker, true);
     return true;
 }
 
@@ -57,16 +73,27 @@ void worker_destroy(Worker *worker) {
     worker->arena = NULL;
 }
 
+bool worker_is_intact(const Worker *worker) {
+    return recorder_is_intact(worker->recorder) && worker->channel->inbox == worker->inbox &&
+           worker->map->max_steps == worker->plan.settings->max_steps;
+}
+
+uint64_t worker_executions(const Worker *worker) {
+    return recorder_is_intact(worker->recorder) ? worker->recorder->executions
+                                                : worker->stopwatch.executions;
+}
+
 bool worker_start(Worker *worker, Error *error) {
     recorder_reset(worker->recorder);
     lseek(worker->output, 0, SEEK_SET);
     worker->stopwatch.since = clock_now();
     worker->stopwatch.elapsed = 0;
-    arena_hide_from_children(worker->arena, false);
+    Worker copy = *worker; /* the original may be in an arena that the child lacks */
+    hide_from_children(worker, false);
     pid_t pid = family_fork(&worker->lifeline);
-    if (pid == 0) serve_begin(worker);
+    if (pid == 0) serve_begin(&copy);
     if (pid < 0) fail(error, "cannot start a worker: %m");
-    arena_hide_from_children(worker->arena, true);
+    hide_from_children(worker, true);
     worker->pid = MAX(pid, 0);
     return pid > 0;
 }

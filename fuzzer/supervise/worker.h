@@ -42,6 +42,12 @@ typedef struct {
 bool worker_create(Worker *worker, WorkerPlan plan, Error *error);
 void worker_destroy(Worker *worker);
 
+/* False if the target is seen to have written over what the worker and the supervisor share. */
+bool worker_is_intact(const Worker *worker);
+
+/* If it is not intact, the last count that could be trusted. */
+uint64_t worker_executions(const Worker *worker);
+
 /* Forks the process. There, this never returns. */
 bool worker_start(Worker *worker, Error *error);
 
