@@ -137,8 +137,11 @@ static bool note_failure(Campaign *campaign, Job *job, bool cut_short, Error *er
             ring_put(job->worker.inbox, MESSAGE_REPLAY, input);
         return true;
     }
-    return was_killed_from_outside(campaign, input) ||
-           add_finding(campaign, job, input, recorder, error);
+    if (!was_killed_from_outside(campaign, input))
+        return add_finding(campaign, job, input, recorder, error);
+    /* A seed or a stored input must not be lost with the run; a new worker gets them all again. */
+    return !job->worker.channel->replaying ||
+           (job_read_messages(campaign, job, error) && renew_worker(campaign, job, error));
 }
 
 bool job_tend(Campaign *campaign, Job *job, Error *error) {
