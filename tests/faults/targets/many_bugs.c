@@ -57,7 +57,8 @@ SCENE(mostly_crashes) {
 
 SCENE(sometimes_crashes) {
     if (lpc_unit_id(data, size) % 1000 == 0) *nowhere = 1;
-    for (size_t i = 0; i < size && i < 12 && data[i] == "twelve bytes"[i]; i++) LPC_SET(i);
+    for (size_t i = 0; i < size && i < 12 && data[i] == (uint8_t) "twelve bytes"[i]; i++)
+        LPC_SET(i);
 }
 
 SCENE(interprets) {

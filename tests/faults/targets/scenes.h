@@ -21,7 +21,7 @@ static volatile int sink;
 static int *volatile nowhere;
 static const char *scene_argument; /* the one after the name */
 
-static inline bool starts_with(const uint8_t *data, size_t size, char first) {
+static inline bool starts_with(const uint8_t *data, size_t size, uint8_t first) {
     return size && data[0] == first;
 }
 
@@ -29,7 +29,7 @@ static inline bool starts_with(const uint8_t *data, size_t size, char first) {
 
 #define PLAY_ONE_OF(scenes)                                                                        \
     static const Scene *scene = scenes;                                                            \
-    int LLVMFuzzerInitialize(int *argc, char ***argv) {                                            \
+    int LLVMFuzzerInitialize(const int *argc, char ***argv) {                                      \
         const char *name = *argc > 1 ? (*argv)[1] : "";                                            \
         scene_argument = *argc > 2 ? (*argv)[2] : NULL;                                            \
         while (strcmp(scene->name, name) != 0) {                                                   \
