@@ -62,21 +62,23 @@ static bool open_campaign(Campaign *campaign, Error *error) {
 }
 
 /* Until the stored corpus has been replayed, the earlier figures are the truer ones. */
-static Totals count_up(const Campaign *campaign) {
+static Totals count_up(Campaign *campaign) {
     const Totals *earlier = &campaign->writer.earlier;
     double now = campaign->ended ? campaign->ended : clock_now();
     Totals totals = {.seconds = earlier->seconds + now - campaign->started,
                      .executions = jobs_executions(campaign),
                      .rejected = earlier->rejected};
-    bool replayed = false;
     FOR_EACH_JOB (campaign) {
         const Channel *channel = job->worker.channel;
-        totals.rejected += job->past_rejected + channel->rejected;
+        totals.rejected += job->past_rejected;
+        if (!worker_is_intact(&job->worker)) continue;
+        totals.rejected += channel->rejected;
         totals.total_edges = MAX(totals.total_edges, modules_edge_count(job->worker.map));
-        coverage_raise(&totals.coverage, &channel->coverage);
-        replayed |= channel->searching;
+        coverage_raise(&campaign->reached, &channel->coverage);
+        campaign->replayed |= channel->searching;
     }
-    if (!replayed) coverage_raise(&totals.coverage, &campaign->totals.coverage);
+    totals.coverage = campaign->reached;
+    if (!campaign->replayed) coverage_raise(&totals.coverage, &earlier->coverage);
     return totals;
 }
 
@@ -133,7 +135,6 @@ static bool tend_jobs(Campaign *campaign, Error *error) {
 
 static bool supervise(Campaign *campaign, Error *error) {
     campaign->started = campaign->last_save = campaign->last_gain = clock_now();
-    campaign->totals = campaign->writer.earlier;
     if (!jobs_start(campaign, error)) return false;
     while (!reason_to_stop(campaign)) {
         registry_tend(&campaign->registry);

@@ -33,6 +33,8 @@ typedef struct {
     double started, ended; /* by clock_now */
     double last_save, last_gain;
     uint64_t features; /* at the last gain */
+    Coverage reached;  /* the most of any worker since this start, dead ones too */
+    bool replayed;     /* a worker has run all the stored corpus */
     Totals totals;     /* as last saved, of all writers */
     Progress progress;
 } Campaign;
