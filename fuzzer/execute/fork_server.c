@@ -39,17 +39,15 @@ bool fork_server_start(ForkServer *server, const char *path, Error *error) {
     return true;
 }
 
-static bool write_standard_input(ForkServer *server, Bytes input) {
-    bool shrinks = input.size < server->last_size;
-    server->last_size = input.size;
+/* The file is shared with every child, and the last one may have written to it. */
+static bool write_standard_input(Bytes input) {
     return pwrite(STDIN_FILENO, input.data, input.size, 0) == (ssize_t)input.size &&
-           (!shrinks || ftruncate(STDIN_FILENO, (off_t)input.size) == 0) &&
-           lseek(STDIN_FILENO, 0, SEEK_SET) == 0;
+           ftruncate(STDIN_FILENO, (off_t)input.size) == 0 && lseek(STDIN_FILENO, 0, SEEK_SET) == 0;
 }
 
 /* Made anew each time, since the program may have removed, replaced or protected it. */
 static bool write_input_file(const char *path, Bytes input) {
-    unlink(path);
+    remove(path);
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
     if (file < 0) return false;
     bool written = file_write_all(file, input);
@@ -63,7 +61,7 @@ static void skip_leak_check(void) {
 
 void fork_server_run(ForkServer *server, Recorder *recorder, HeapWatch *heap, Bytes input) {
     bool delivered = *server->path.text ? write_input_file(server->path.text, input)
-                                        : write_standard_input(server, input);
+                                        : write_standard_input(input);
     bool checks_leaks = __lsan_do_recoverable_leak_check && heap_watch_may_check(heap);
     double start = checks_leaks ? clock_now() : 0;
     pid_t child = delivered ? fork() : -1;

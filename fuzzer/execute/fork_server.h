@@ -6,7 +6,6 @@
 
 typedef struct {
     Path path; /* what @@ stands for; empty when the input goes to standard input */
-    size_t last_size;
 } ForkServer;
 
 /* `path` is where to put the input if the program's arguments name it with @@. */
