@@ -1,2 +1,3 @@
+subdir('campaign')
 subdir('fuzzer')
 subdir('vm')

@@ -1,0 +1,4 @@
+test(
+  'dictionary-lines',
+  executable('test_dictionary_lines', 'test_dictionary_lines.c', dependencies: [engine, cmocka]),
+)

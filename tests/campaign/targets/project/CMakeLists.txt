@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(tool C)
+add_library(parser SHARED parser.c)
+target_link_options(parser PRIVATE -Wl,--no-undefined)
+add_executable(tool tool.c)
+target_link_libraries(tool parser)
