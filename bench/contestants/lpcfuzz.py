@@ -10,6 +10,7 @@ from bench.trial import Bug, Measurement
 class Lpcfuzz(Contestant):
     name = "lpcfuzz"
     feedback = "all"
+    jobs = 1
 
     def version(self) -> str:
         return process.run([self.tools / "lpcfuzz", "--version"]).output.strip()
@@ -19,7 +20,7 @@ class Lpcfuzz(Contestant):
 
     def fuzz(self, binary: Path, folder: Path, seed: int, seconds: int) -> Measurement:
         options = ["--out", str(folder), "--seed", str(seed), "--time", str(seconds)]
-        options += ["--feedback", self.feedback, "--stop-on-finding"]
+        options += ["--feedback", self.feedback, "--jobs", str(self.jobs), "--stop-on-finding"]
         finished = process.run(
             [self.tools / "lpcfuzz", "run", binary, *options],
             timeout=seconds + GRACE_SECONDS,
@@ -40,3 +41,8 @@ class Lpcfuzz(Contestant):
 class EdgesOnlyLpcfuzz(Lpcfuzz):
     name = "lpcfuzz-edges"
     feedback = "edges"
+
+
+class TwoJobLpcfuzz(Lpcfuzz):
+    name = "lpcfuzz-2-jobs"
+    jobs = 2

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "fuzzer/base/bytes.h"
-#include "fuzzer/feedback/throttle.h"
 #include "instrument/map.h"
 
 typedef enum {
@@ -23,8 +22,7 @@ typedef struct {
 typedef struct Claim {
     Witness *witnesses;
     size_t witness_count;
-    size_t held;            /* features; a record is lost when another input beats it */
-    const Throttle *source; /* of its first feature, or NULL */
+    size_t held; /* features; a record is lost when another input beats it */
     struct Entry *owner;
 } Claim;
 

@@ -46,7 +46,8 @@ extern const char *const domain_names[DOMAIN_COUNT];
     X(TURNS, PC, 1, 0.1, 256, 1024)         /* how often a guest loop turned */                    \
     X(VARIANTS, VALUES, 1, 0.2, 512, 256)   /* an INC's count; a known feature in a new state */   \
     X(COMPARE, COMPARE, 1, 0.05, 512, 1024) /* a comparison's closest miss */                      \
-    X(REJECTED, EDGES, 1, 0.2, 0, 0)        /* a host edge that only a rejected input reached */
+    X(REJECTED, EDGES, 1, 0.2, 0, 0)        /* a host edge that only a rejected input reached */   \
+    X(NOISE, VALUES, 0.5, 0, 0, 0)          /* any annotation's, while its site is suspect */
 
 #define AS_LANE(id, ...) LANE_##id,
 typedef enum { LANES(AS_LANE) LANE_COUNT } Lane;

@@ -70,24 +70,31 @@ void ledger_review_muffled(Ledger *ledger) {
     }
 }
 
+/* Noise gets a claim of its own, so that it neither crowds a lane nor stops an input from being
+ * trimmed for what else it has. */
+static Lane lane_of_claim(Ledger *ledger, Offer offer) {
+    bool is_annotation = lane_rules[offer.lane].quota && offer.lane != LANE_COMPARE;
+    return is_annotation && !ledger->replaying &&
+                   throttle_is_suspect(source_of(ledger, offer), ledger->now)
+               ? LANE_NOISE
+               : offer.lane;
+}
+
 static Claim *add_to_claim(Ledger *ledger, Offer offer) {
-    Novelty *novelty = &ledger->novelty;
-    Throttle *source = source_of(ledger, offer);
-    if (!(novelty->lanes >> offer.lane & 1)) {
-        novelty->lanes |= 1U << offer.lane;
-        novelty->claims[offer.lane] = ARENA_NEW(ledger->arena, Claim, 1);
-        novelty->claims[offer.lane]->source = source;
-    }
-    ARRAY_PUSH(ledger->arena, &ledger->witnesses[offer.lane], offer.witness);
     uint32_t quota = ledger->throttling ? lane_rules[offer.lane].quota : 0;
     if (quota) {
-        count_against(ledger, source, offer, quota);
-        muffle_if_raving(ledger, offer);
+        count_against(ledger, source_of(ledger, offer), offer, quota);
         count_against(ledger, &ledger->lane_throttles[offer.lane], offer,
                       SITES_PER_LANE_QUOTA * quota);
+        muffle_if_raving(ledger, offer);
     }
-    novelty->claims[offer.lane]->held++;
-    return novelty->claims[offer.lane];
+    Novelty *novelty = &ledger->novelty;
+    Lane lane = lane_of_claim(ledger, offer);
+    if (!(novelty->lanes >> lane & 1)) novelty->claims[lane] = ARENA_NEW(ledger->arena, Claim, 1);
+    novelty->lanes |= 1U << lane;
+    ARRAY_PUSH(ledger->arena, &ledger->witnesses[lane], offer.witness);
+    novelty->claims[lane]->held++;
+    return novelty->claims[lane];
 }
 
 bool ledger_take(Ledger *ledger, Offer offer) {

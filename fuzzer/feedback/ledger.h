@@ -6,6 +6,7 @@
 
 #include "fuzzer/base/table.h"
 #include "fuzzer/feedback/claim.h"
+#include "fuzzer/feedback/throttle.h"
 #include "fuzzer/settings.h"
 
 /* For features that come from no macro. */

@@ -1,11 +1,10 @@
 #include "fuzzer/schedule/schedule.h"
 
-enum { TURNS_PER_REVIEW = 32 };
+enum { TURNS_PER_REVIEW = 32, FIRST_TURNS = 96 /* mutants */ };
 
 static const double memory = 0.9;         /* of finds and work, at each review */
 static const double prize = 16;           /* beside the floors, for each lane that is gaining */
 static const double overtaken_factor = 4; /* how much sooner such an entry counts as well tried */
-static const double distrust_factor = 32;
 static const double young_price = 0.25, stale_price = 4, stale_standing = 8;
 
 Schedule *schedule_create(Arena *arena, const Settings *settings) {
@@ -86,7 +85,8 @@ Entry *schedule_next(Schedule *schedule, Rng *rng) {
 
     /* A new host edge cannot be noise, so it waits for no other lane. */
     const Queue *edges = &schedule->lanes[LANE_EDGES].queue;
-    schedule->out_of_turn = frontier && queue_size(edges) && queue_least_tried(edges)->effort == 0;
+    schedule->out_of_turn =
+        frontier && queue_size(edges) && queue_least_tried(edges)->mutants < FIRST_TURNS;
     if (schedule->out_of_turn) return queue_least_tried(edges);
 
     const LaneAccount *account = next_lane(schedule);
@@ -117,13 +117,13 @@ static double effort_of(TurnCost cost) {
 
 void schedule_charge(Schedule *schedule, Entry *entry, TurnCost cost) {
     LaneAccount *account = &schedule->lanes[entry->lane];
-    double price = cost.distrusted ? distrust_factor : price_of(schedule, entry);
+    double price = price_of(schedule, entry);
     account->work += (double)cost.work;
     if (!schedule->out_of_turn) account->pass += (double)(cost.work + 1) * price / account->share;
 
     double effort = effort_of(cost);
     if (STRONG_LANES >> entry->lane & 1) schedule->effort += effort;
-    effort *= (cost.distrusted ? distrust_factor : 1) * (entry->overtaken ? overtaken_factor : 1);
+    if (entry->overtaken) effort *= overtaken_factor;
     if (!entry->retired) queue_add_effort(&account->queue, entry, effort);
 }
 

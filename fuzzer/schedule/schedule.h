@@ -34,7 +34,6 @@ Entry *schedule_next(Schedule *schedule, Rng *rng);
 typedef struct {
     uint64_t work;
     uint64_t mutants, mutation_work; /* only these make the entry well tried */
-    bool distrusted;                 /* the site that it was kept for has proved noisy */
 } TurnCost;
 
 /* Ends the entry's turn. */

@@ -152,11 +152,9 @@ static void take_turn(Search *search, Entry *entry) {
 }
 
 static void end_turn(Search *search) {
-    const Claim *claim = entry_main_claim(search->parent);
-    bool distrusted = claim && throttle_is_suspect(claim->source, search->feedback->ledger.now);
     TurnCost cost = {search->work - search->turn_start,
                      search->parent->mutants - search->first_mutant,
-                     search->work - search->mutation_start, distrusted};
+                     search->work - search->mutation_start};
     schedule_charge(search->schedule, search->parent, cost);
     search->parent = NULL;
     ledger_review_muffled(&search->feedback->ledger);

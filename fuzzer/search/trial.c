@@ -10,20 +10,11 @@ Verdict trial_execute(Search *search, Bytes input, Watch watch) {
     return outcome.verdict;
 }
 
-static uint32_t trusted_lanes(const Search *search, const Novelty *novelty) {
-    uint32_t lanes = novelty->lanes;
-    for (Lane lane = 0; lane < LANE_COUNT; lane++)
-        if (lanes >> lane & 1 &&
-            throttle_is_suspect(novelty->claims[lane]->source, search->feedback->ledger.now))
-            lanes &= ~(1U << lane);
-    return lanes;
-}
-
 /* Returns the lanes of those claims that are not noise. */
 __attribute__((noinline)) static uint32_t accept_novelty(Search *search, Bytes input, Watch watch,
                                                          Verdict verdict, Novelty novelty) {
     Entry *parent = search->parent;
-    uint32_t trusted = trusted_lanes(search, &novelty);
+    uint32_t trusted = novelty.lanes & ~(1U << LANE_NOISE);
     /* Getting further through a verifier is progress too, for an input that it rejects. */
     bool was_rejected = parent && parent->verdict == VERDICT_REJECTED;
     search->steps_forward += (trusted & (STRONG_LANES | was_rejected << LANE_REJECTED)) != 0;

@@ -62,7 +62,7 @@ static void keep_milestone(Search *search, const Entry *entry, Bytes prefix, siz
     Claim *part = ARENA_NEW(search->arena, Claim, 1);
     *part = (Claim){
         arena_copy(search->arena, whole->witnesses + first, (end - first) * sizeof(Witness)),
-        end - first, end - first, whole->source, NULL};
+        end - first, end - first, NULL};
     Novelty novelty = {.lanes = 1U << entry->lane};
     novelty.claims[entry->lane] = part;
     Entry *milestone = keep_input(search, prefix, entry->verdict, &novelty);
@@ -80,9 +80,7 @@ static void keep_milestones(Search *search, Entry *entry) {
     Input *prefix = &search->mutant;
     for (size_t size = begin + 1, passed = 0; size < entry->input.size; size += stride) {
         const Claim *claim = entry_main_claim(entry);
-        if (passed + 1 >= claim->witness_count || search_is_over(search) ||
-            throttle_is_suspect(claim->source, search->feedback->ledger.now))
-            return;
+        if (passed + 1 >= claim->witness_count || search_is_over(search)) return;
         input_assign(prefix, bytes_slice(entry->input, 0, size));
         Verdict verdict = trial_execute(search, input_bytes(prefix), WATCH_NOTHING);
         size_t met = verdict == entry->verdict ? claim_witnesses_met(claim) : 0;

@@ -1,0 +1,85 @@
+"""Each mechanism has a puzzle that is solved within a budget with it, and not without it."""
+
+from dataclasses import dataclass
+
+import pytest
+
+DOMAINS = ["edges", "pc", "height", "ops", "values", "progress", "compare"]
+SECRET = 0x1BADC0DE5EEDF00D
+
+
+def no_domain(name):
+    return ("--feedback", ",".join(domain for domain in DOMAINS if domain != name))
+
+
+def without(names):
+    return ("--without", names)
+
+
+@dataclass
+class Puzzle:
+    name: str
+    budget: int
+    off: tuple
+    always: tuple = ()  # keeps other mechanisms from standing in
+    seeds: tuple = ()
+
+
+HALVES = (
+    SECRET.to_bytes(8, "little") + bytes(8),
+    bytes(8) + (~SECRET % 2**64).to_bytes(8, "little"),
+)
+
+PUZZLES = [
+    Puzzle("pc", 60_000, no_domain("pc")),
+    Puzzle("height", 700_000, no_domain("height")),
+    Puzzle("ops", 700_000, no_domain("ops")),
+    Puzzle("values", 60_000, no_domain("values")),
+    Puzzle("state", 80_000, no_domain("values")),
+    Puzzle("progress", 30_000, no_domain("progress")),
+    Puzzle("closest_miss", 600_000, no_domain("compare"), without("solve")),
+    Puzzle("long_lock", 600_000, without("frontier")),
+    Puzzle("crowded_lock", 2_500_000, without("yield")),
+    Puzzle("loose_lock", 200_000, without("trim"), ("--max-len", 32)),
+    Puzzle("far_lock", 600_000, without("aim"), without("solve"), seeds=(b"\xff" * 600,)),
+    Puzzle("small_digits", 200_000, without("adapt"), without("solve")),
+    Puzzle("little_endian", 1_000, without("solve")),
+    Puzzle("big_endian", 1_000, without("solve"), without("probe")),
+    Puzzle("off_by_one", 1_000, without("solve"), without("probe")),
+    Puzzle("decimal", 1_000, without("solve")),
+    Puzzle("length", 100, without("solve")),
+    Puzzle("string", 1_000, without("solve"), without("tokens")),
+    Puzzle("guest_string", 1_000, ("--feedback", "edges")),
+    Puzzle("one_host_site", 10_000, ("--feedback", "edges")),
+    Puzzle("line", 2_000, without("probe")),
+    Puzzle("bit_linear", 2_000, without("probe")),
+    Puzzle("out_of_order", 400_000, without("probe")),
+    Puzzle("all_at_once", 10_000, without("chain")),
+    Puzzle("overheard", 2_000, without("tokens"), without("solve")),
+    Puzzle("hashed_literal", 100_000, without("strings")),
+    Puzzle("two_halves", 200_000, without("splice"), seeds=HALVES),
+]
+
+
+@pytest.mark.parametrize("puzzle", PUZZLES, ids=lambda puzzle: puzzle.name)
+def test_a_puzzle_needs_its_mechanism(build, fuzz, tmp_path, puzzle):
+    (tmp_path / "seeds").mkdir()
+    for number, seed in enumerate(puzzle.seeds):
+        (tmp_path / "seeds" / str(number)).write_bytes(seed)
+
+    def is_solved(out, *options):
+        limits = ("--runs", puzzle.budget, "--stop-on-finding", "--seeds", "seeds")
+        options = (*limits, *puzzle.always, *options, "--", puzzle.name)
+        campaign = fuzz(build("puzzles.c"), *options, out=out)
+        assert campaign.status in (0, 1), campaign.stderr
+        return bool(campaign.findings)
+
+    assert is_solved("with")
+    assert not is_solved("without", *puzzle.off)
+
+
+def test_the_throttle_bounds_a_noisy_corpus(build, fuzz):
+    options = ("--runs", 6000, "--", "noisy_lock")
+    throttled = fuzz(build("puzzles.c"), *options, out="with")
+    flooded = fuzz(build("puzzles.c"), *without("throttle"), *options, out="without")
+    assert len(throttled.corpus) < 1500 < 3000 < len(flooded.corpus)
