@@ -1,3 +1,4 @@
 subdir('campaign')
 subdir('fuzzer')
 subdir('vm')
+subdir('vm_mutator')

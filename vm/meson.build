@@ -20,16 +20,12 @@ vm_library = static_library(
 )
 vm = declare_dependency(link_with: vm_library, include_directories: vm_includes)
 
-lpcvm = executable(
-  'lpcvm',
-  files('cli/commands.c', 'cli/main.c', 'cli/options.c', 'cli/report.c'),
-  dependencies: [vm, jansson],
-  install: true,
-)
+subdir('cli')
+subdir('mutator')
 
 # A harness compiles the VM again, with lpcfuzz-cc, as any third party would.
 harnesses = {
-  'lpcvm-bytecode': files('harness/bytecode.c') + vm_core_sources,
+  'lpcvm-bytecode': files('harness/bytecode.c') + mutator_sources + vm_core_sources,
   'lpcvm-guest': files('harness/guest.c') + vm_core_sources + vm_text_sources,
 }
 foreach name, sources : harnesses

@@ -1,0 +1,6 @@
+lpcvm = executable(
+  'lpcvm',
+  files('commands.c', 'main.c', 'options.c', 'report.c'),
+  dependencies: [vm, jansson],
+  install: true,
+)

@@ -1,0 +1,1 @@
+mutator_sources = files()
