@@ -1,1 +1,1 @@
-mutator_sources = files()
+mutator_sources = files('mutator.c')
