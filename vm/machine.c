@@ -79,6 +79,7 @@ RunResult machine_run(Machine *machine, const Run *run) {
         .run = run,
         .end = run->program->functions[MAIN_CODE].end,
         .height = run->argument_count,
+        .annotates = true,
     });
     if (result.status != RUN_OK) storage_clear(&machine->writes);
     return result;

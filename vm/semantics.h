@@ -3,6 +3,8 @@
 #ifndef VM_SEMANTICS_H
 #define VM_SEMANTICS_H
 
+#include <lpcfuzz.h>
+
 #include "vm/bounds.h"
 #include "vm/machine.h"
 
@@ -32,7 +34,19 @@ typedef struct {
     uint32_t end; /* of the running function */
     uint32_t calls;
     uint32_t height;
+    bool annotates; /* tells the fuzzer what the guest compares */
 } Cpu;
+
+/* The host compares limb by limb, which hides from the fuzzer what the guest wanted. Wide words go
+ * big-endian, as a test case holds them. */
+static inline void cpu_note_comparison(const Cpu *cpu, Word a, Word b) {
+    if (!cpu->annotates) return;
+    if (word_fits_limb(word_or(a, b))) {
+        LPC_CMP(a.limb[0], b.limb[0]);
+    } else {
+        LPC_CMP_BYTES(word_big_endian(a).bytes, WORD_BYTES, word_big_endian(b).bytes, WORD_BYTES);
+    }
+}
 
 static inline Word cpu_load(const Cpu *cpu, Word key) {
     const Slot *slot = storage_find(&cpu->machine->writes, key);

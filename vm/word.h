@@ -25,6 +25,10 @@ typedef struct {
 } WordDivision;
 
 typedef struct {
+    uint8_t bytes[WORD_BYTES];
+} WordBytes;
+
+typedef struct {
     char digits[WORD_DIGITS + 1];
 } WordText;
 
@@ -102,6 +106,13 @@ Word word_shr(Word a, uint64_t bits);
 /* Both are big-endian. `size` is at most WORD_BYTES. */
 Word word_from_bytes(const uint8_t *bytes, size_t size);
 void word_to_bytes(Word a, uint8_t bytes[static WORD_BYTES]);
+
+/* word_to_bytes, for use in an expression. */
+static inline WordBytes word_big_endian(Word a) {
+    WordBytes result;
+    word_to_bytes(a, result.bytes);
+    return result;
+}
 
 /* Reads decimal or 0x hexadecimal. Returns NULL, or a complaint that reads on from the quoted text:
  * "does not fit in 256 bits". */

@@ -1,6 +1,7 @@
 #include "tests/vm/recorder.h"
 
 #include <lpcfuzz.h>
+#include <string.h>
 #include <xxhash.h>
 
 Recording recording;
@@ -12,6 +13,16 @@ lpc_bool lpc_step(uint64_t unit, uint64_t pc, uint64_t opcode, uint64_t height, 
     recording.opcode = opcode;
     recording.height = height;
     return ++recording.steps == recording.step_budget;
+}
+
+void lpc_cmp(uint64_t a, uint64_t b) {
+    recording.compared[0] = a;
+    recording.compared[1] = b;
+}
+
+void lpc_cmp_bytes(const void *a, size_t a_size, const void *b, size_t b_size) {
+    memcpy(recording.compared_bytes[0], a, a_size);
+    memcpy(recording.compared_bytes[1], b, b_size);
 }
 
 void lpc_reject(void) {

@@ -10,6 +10,8 @@ typedef struct {
     unsigned steps, rejections, findings;
     uint64_t unit, pc, opcode, height; /* of the last step */
     char finding[FILENAME_MAX];
+    uint64_t compared[2];
+    uint8_t compared_bytes[2][32];
     unsigned described, branches;
 } Recording;
 
