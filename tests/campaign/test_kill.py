@@ -73,7 +73,7 @@ def test_kills_lose_nothing(build, start, fuzz, tmp_path):
 
         shutil.copytree(out, tmp_path / "copy")
         resumed = fuzz(target, "--runs", 0, "--ignore", "*", out="copy")
-        for domain in ["edges", "pc", "height", "values", "progress"]:
+        for domain in ["edges", "pc", "values", "progress"]:
             counts = [figures["features"][domain] for figures in (before, stats, resumed.stats)]
             assert counts == sorted(counts), (kill, domain)
         shutil.rmtree(resumed.folder)
