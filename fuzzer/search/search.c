@@ -13,7 +13,7 @@ enum {
     TURN_WORK = 1 << 24,
     SOLVER_WORK = 1 << 28,
     DEATH_WORK = 1 << 18, /* about what a new process costs */
-    MOST_SOLVER_DEATHS = 4,
+    MOST_DEATHS = 4,
     URGENT_SOLVES = 3,
     SOLVER_DELAY = 4,
     LOGGED_MUTANT_ODDS = 128,
@@ -98,7 +98,7 @@ static void solve_if_due(Search *search, Entry *entry) {
         custom_mutator_exists() || !settings_use(search->settings, MECHANISM_SOLVE))
         return;
     uint64_t work = search->work, steps_forward = search->steps_forward;
-    if (entry->deaths < MOST_SOLVER_DEATHS)
+    if (entry->deaths < MOST_DEATHS)
         solve(search->solver, entry, entry->solves ? SOLVE_THOROUGH : SOLVE_QUICK, &search->rng);
     stage_charge(&search->stages, stage, search->work - work,
                  search->steps_forward > steps_forward);
@@ -145,7 +145,7 @@ static void mutate_for_a_turn(Search *search, Entry *entry) {
 
 static void take_turn(Search *search, Entry *entry) {
     if (!entry->trimmed) trim_entry(search, entry);
-    if (is_guided(search) && turn_goes_on(search) && entry->deaths < MOST_SOLVER_DEATHS)
+    if (is_guided(search) && turn_goes_on(search) && entry->deaths < MOST_DEATHS)
         rehearse(search, entry);
     if (is_guided(search) && turn_goes_on(search)) solve_if_due(search, entry);
     mutate_for_a_turn(search, entry);
@@ -166,7 +166,8 @@ void search_recover(Search *search) {
     solver_note_death(search->solver);
     search->channel->replaying = search->feedback->ledger.replaying = false;
     if (!search->parent) return;
-    search->parent->deaths += search->parent->deaths < MOST_SOLVER_DEATHS;
+    bool was_mutating = search->parent->mutants > search->first_mutant;
+    search->parent->deaths += !was_mutating && search->parent->deaths < MOST_DEATHS;
     search->work += DEATH_WORK;
     end_turn(search);
 }

@@ -45,6 +45,9 @@ void serve_begin(const Worker *worker) {
     input_file =
         path_format("%s/input-%d%s", worker->plan.scratch, worker->output, settings.suffix);
     family_restore_signals();
+    /* A harness may spend time on explaining an input that is being looked at. */
+    if (self.plan.role == ROLE_REPLAY && self.plan.output != OUTPUT_DROPPED)
+        setenv("LPCFUZZ_REPLAY", "1", true);
     redirect_to_nothing(true, false);
     if (self.plan.output != OUTPUT_SHOWN) redirect_output(self.output);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
