@@ -58,6 +58,7 @@ engine_sources = files(
   'search/stages.c',
   'search/trial.c',
   'search/trim.c',
+  'search/turn.c',
   'solve/arithmetic.c',
   'solve/attempts.c',
   'solve/copying.c',

@@ -158,7 +158,9 @@ static bool merge_into(Errand *errand, Store *store) {
 int errand_merge(const Settings *settings) {
     Errand errand = {.settings = *settings};
     const char *out = settings->operands.items[0];
-    Store store = {.folder = path_format("%s", out), .staging = path_format("%s/.staging", out)};
+    bool is_campaign = path_exists(path_format("%s/writers", out).text);
+    Store store = {.folder = path_format(is_campaign ? "%s/corpus" : "%s", out),
+                   .staging = path_format("%s/.staging", out)};
     bool ran = list_inputs(&errand, 1) && merge_into(&errand, &store);
     return finish(&errand, ran, STATUS_OK);
 }

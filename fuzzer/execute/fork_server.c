@@ -28,6 +28,7 @@ static bool name_input_file(const char *path) {
 
 bool fork_server_start(ForkServer *server, const char *path, Error *error) {
     *server = (ForkServer){0};
+    sched_getaffinity(0, sizeof(cpu_set_t), &server->allowed_cores);
     if (!modules_share_counters()) return fail(error, "cannot share the edge counters: %m");
     if (name_input_file(path)) {
         server->path = path_format("%s", path);
@@ -59,7 +60,22 @@ static void skip_leak_check(void) {
     _exit(EXIT_SUCCESS);
 }
 
+/* A child on another core costs two wake-ups across cores and a cold cache. Now and then the server
+ * is let go for a few runs, so that the kernel can move it off a core that has become busy. */
+static void stay_on_one_core(ForkServer *server, uint64_t run) {
+    enum { PERIOD = 512, FREE_RUNS = 4 };
+    if (run % PERIOD == 0 && CPU_COUNT(&server->allowed_cores))
+        sched_setaffinity(0, sizeof(cpu_set_t), &server->allowed_cores);
+    int core = run % PERIOD == FREE_RUNS ? sched_getcpu() : -1;
+    if (core < 0) return;
+    cpu_set_t here;
+    CPU_ZERO(&here);
+    CPU_SET(core, &here);
+    sched_setaffinity(0, sizeof here, &here);
+}
+
 void fork_server_run(ForkServer *server, Recorder *recorder, HeapWatch *heap, Bytes input) {
+    stay_on_one_core(server, recorder->executions);
     bool delivered = *server->path.text ? write_input_file(server->path.text, input)
                                         : write_standard_input(input);
     bool checks_leaks = __lsan_do_recoverable_leak_check && heap_watch_may_check(heap);

@@ -1,11 +1,14 @@
 /* Runs a program that has its own main, in a fresh child for each input. */
 #pragma once
 
+#include <sched.h>
+
 #include "fuzzer/base/files.h"
 #include "fuzzer/execute/heap_watch.h"
 
 typedef struct {
     Path path; /* what @@ stands for; empty when the input goes to standard input */
+    cpu_set_t allowed_cores;
 } ForkServer;
 
 /* `path` is where to put the input if the program's arguments name it with @@. */

@@ -22,7 +22,8 @@ static void collect_words(const Collector *collector, Bytes segment) {
         size_t size = at - start;
         bool whole = segment.data[at] == '\0' && (!start || segment.data[start - 1] == '\0');
         if (whole && size >= SHORTEST && size <= LONGEST && segment.data[start] != '_')
-            ARRAY_PUSH(collector->arena, collector->strings, bytes_slice(segment, start, size));
+            ARRAY_PUSH(collector->arena, collector->strings,
+                       ((Bytes){arena_copy(collector->arena, segment.data + start, size), size}));
         start = at + 1;
     }
 }

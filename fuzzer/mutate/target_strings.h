@@ -4,5 +4,5 @@
 
 #include "fuzzer/mutate/vocabulary.h"
 
-/* The tokens point into the loaded modules. */
+/* Copies them, since a later process may not have loaded the same modules. */
 void target_strings_collect(TokenList *strings, Arena *arena);

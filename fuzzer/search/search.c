@@ -1,40 +1,10 @@
 #include "fuzzer/search/search.h"
 
 #include "fuzzer/base/clock.h"
-#include "fuzzer/mutate/custom_mutator.h"
 #include "fuzzer/mutate/target_strings.h"
 #include "fuzzer/search/keep.h"
 #include "fuzzer/search/trial.h"
-#include "fuzzer/search/trim.h"
-
-enum {
-    SHORTEST_TURN = 32, /* mutants */
-    LONGEST_TURN = 1024,
-    TURN_WORK = 1 << 24,
-    SOLVER_WORK = 1 << 28,
-    DEATH_WORK = 1 << 18, /* about what a new process costs */
-    MOST_DEATHS = 4,
-    URGENT_SOLVES = 3,
-    SOLVER_DELAY = 4,
-    LOGGED_MUTANT_ODDS = 128,
-    SAMPLED_COMPARISONS = 64,
-};
-
-static bool turn_goes_on(const Search *search) {
-    return !search->parent->retired && !search_is_over(search);
-}
-
-static AttemptResult try_for_solver(void *context, Bytes input, AttemptKind kind) {
-    static const Watch watches[] = {[ATTEMPT_BLIND] = WATCH_NOTHING,
-                                    [ATTEMPT_LOGGED] = WATCH_ONLY,
-                                    [ATTEMPT_BEST] = WATCH_MUTANT};
-    Search *search = context;
-    if (!turn_goes_on(search) || search->work - search->turn_start > SOLVER_WORK)
-        return ATTEMPT_REFUSED;
-    uint64_t steps_forward = search->steps_forward;
-    try_input(search, input, watches[kind], NULL);
-    return search->steps_forward > steps_forward ? ATTEMPT_FOUND : ATTEMPT_DULL;
-}
+#include "fuzzer/search/turn.h"
 
 Search *search_create(Arena *arena, const Settings *settings, Channel *channel, Executor *executor,
                       const TokenList *dictionary, uint64_t seed) {
@@ -50,7 +20,7 @@ Search *search_create(Arena *arena, const Settings *settings, Channel *channel, 
         .corpus = {.arena = arena},
         .schedule = schedule_create(arena, settings),
         .mutator = mutator_create(arena, settings, &search->corpus, dictionary),
-        .solver = solver_create(arena, settings, settings->max_len, try_for_solver, search),
+        .solver = solver_create(arena, settings, settings->max_len, turn_attempt, search),
         .mutant = arena_input(arena, settings->max_len),
         .trimmed = arena_input(arena, settings->max_len),
         .message = arena_input(arena, channel_largest_message(settings->max_len)),
@@ -58,118 +28,11 @@ Search *search_create(Arena *arena, const Settings *settings, Channel *channel, 
     return search;
 }
 
-static bool is_guided(const Search *search) {
-    return search->settings->domains != 0;
-}
-
-/* Runs the entry itself, for what its comparisons can teach the mutator. */
-static void rehearse(Search *search, Entry *entry) {
-    Vocabulary *vocabulary = &search->mutator->vocabulary;
-    bool first = entry->mutants == 0;
-    const Claim *inherited = first && entry->parent ? entry_main_claim(entry->parent) : NULL;
-    search->executor->heap.insist = first;
-    input_assign(&search->mutant, entry->input);
-    Trial trial = try_input(search, input_bytes(&search->mutant), WATCH_ENTRY, inherited);
-    if (inherited && trial.meets_claim && entry->lane <= entry->parent->lane)
-        entry->parent->overtaken = true;
-    vocabulary_learn(vocabulary, entry->input, first ? SIZE_MAX : SAMPLED_COMPARISONS,
-                     &search->rng);
-    vocabulary_take_hints(vocabulary, &search->rng);
-}
-
-static bool is_at_frontier(const Entry *entry) {
-    return (STRONG_LANES >> entry->lane & 1 || entry->lane == LANE_REJECTED) && !entry->overtaken;
-}
-
-/* Solving thoroughly costs about a run a byte, so it waits until mutation has had as many, and
- * much longer after each failure. STAGE_MUTATE: nothing is due. */
-static Stage due_solving_stage(const Entry *entry) {
-    if (!entry->solves) return STAGE_SOLVE_QUICKLY;
-    uint64_t wait = SHORTEST_TURN + MIN(entry->input.size, 1024);
-    bool urgent = entry->solves <= URGENT_SOLVES && is_at_frontier(entry);
-    if (entry->mutants < MAX(wait, 2 * entry->solved_at) * (urgent ? 1 : SOLVER_DELAY))
-        return STAGE_MUTATE;
-    return urgent ? STAGE_SOLVE_THOROUGHLY : STAGE_SOLVE_AGAIN;
-}
-
-static void solve_if_due(Search *search, Entry *entry) {
-    Stage stage = due_solving_stage(entry);
-    if (stage == STAGE_MUTATE || !stage_is_affordable(&search->stages, stage) ||
-        custom_mutator_exists() || !settings_use(search->settings, MECHANISM_SOLVE))
-        return;
-    uint64_t work = search->work, steps_forward = search->steps_forward;
-    if (entry->deaths < MOST_DEATHS)
-        solve(search->solver, entry, entry->solves ? SOLVE_THOROUGH : SOLVE_QUICK, &search->rng);
-    stage_charge(&search->stages, stage, search->work - work,
-                 search->steps_forward > steps_forward);
-    entry->solves++;
-    entry->solved_at = entry->mutants;
-    entry->deaths = 0;
-}
-
-static void make_mutant(Search *search, const Entry *parent) {
-    if (custom_mutation_is_due(&search->rng)) {
-        custom_mutate(search->mutator, search->executor->recorder, parent, &search->mutant,
-                      &search->rng);
-        feedback_discard(search->feedback);
-    } else {
-        mutate(search->mutator, parent, &search->mutant, &search->rng);
-    }
-}
-
-static void try_mutant(Search *search, Entry *parent) {
-    make_mutant(search, parent);
-    Bytes mutant = input_bytes(&search->mutant);
-    bool sampled = ++parent->mutants % LOGGED_MUTANT_ODDS == 0 && is_guided(search);
-    Watch watch = sampled || parent->lane == LANE_COMPARE ? WATCH_MUTANT : WATCH_NOTHING;
-    bool smaller = mutant.size < parent->input.size && search->trims;
-
-    Trial trial = try_input(search, mutant, watch, smaller ? entry_main_claim(parent) : NULL);
-    if (trial.lanes) mutator_reward(search->mutator, __builtin_ctz(trial.lanes));
-    if (sampled)
-        vocabulary_learn(&search->mutator->vocabulary, mutant, SAMPLED_COMPARISONS, &search->rng);
-    if (trial.meets_claim && trial.verdict == parent->verdict) shrink_entry(search, parent, mutant);
-}
-
-/* Turns start short, so that the frontier can move on, and lengthen as an entry ages. */
-static void mutate_for_a_turn(Search *search, Entry *entry) {
-    uint64_t mutants = MIN(MAX(entry->mutants / 2, SHORTEST_TURN), LONGEST_TURN);
-    uint64_t steps_forward = search->steps_forward;
-    search->mutation_start = search->work;
-    mutator_begin_turn(search->mutator);
-    while (mutants-- && search->work - search->mutation_start < TURN_WORK && turn_goes_on(search))
-        try_mutant(search, entry);
-    stage_charge(&search->stages, STAGE_MUTATE, search->work - search->mutation_start,
-                 search->steps_forward > steps_forward);
-}
-
-static void take_turn(Search *search, Entry *entry) {
-    if (!entry->trimmed) trim_entry(search, entry);
-    if (is_guided(search) && turn_goes_on(search) && entry->deaths < MOST_DEATHS)
-        rehearse(search, entry);
-    if (is_guided(search) && turn_goes_on(search)) solve_if_due(search, entry);
-    mutate_for_a_turn(search, entry);
-}
-
-static void end_turn(Search *search) {
-    TurnCost cost = {search->work - search->turn_start,
-                     search->parent->mutants - search->first_mutant,
-                     search->work - search->mutation_start};
-    schedule_charge(search->schedule, search->parent, cost);
-    search->parent = NULL;
-    ledger_review_muffled(&search->feedback->ledger);
-    announce_coverage(search);
-}
-
 void search_recover(Search *search) {
     feedback_discard(search->feedback);
     solver_note_death(search->solver);
     search->channel->replaying = search->feedback->ledger.replaying = false;
-    if (!search->parent) return;
-    bool was_mutating = search->parent->mutants > search->first_mutant;
-    search->parent->deaths += !was_mutating && search->parent->deaths < MOST_DEATHS;
-    search->work += DEATH_WORK;
-    end_turn(search);
+    if (search->parent) turn_end_in_death(search);
 }
 
 void search_replay_inbox(Search *search) {
@@ -194,7 +57,7 @@ static void load_corpus(Search *search) {
         if (!all_sent) clock_sleep(0.0002);
     }
     if (!search->corpus.entries.count) keep_input(search, empty, VERDICT_ACCEPTED, &(Novelty){0});
-    if (is_guided(search) && settings_use(search->settings, MECHANISM_STRINGS))
+    if (search_is_guided(search) && settings_use(search->settings, MECHANISM_STRINGS))
         target_strings_collect(&search->mutator->vocabulary.strings, search->arena);
     search->channel->searching = !search->channel->stop;
 }
@@ -202,11 +65,7 @@ static void load_corpus(Search *search) {
 void search_run(Search *search) {
     if (!search->channel->searching) load_corpus(search);
     while (!search_is_over(search)) {
-        search->turn_start = search->mutation_start = search->work;
-        search->parent = schedule_next(search->schedule, &search->rng);
-        search->first_mutant = search->parent->mutants;
-        take_turn(search, search->parent);
-        end_turn(search);
+        turn_take(search, schedule_next(search->schedule, &search->rng));
         search_replay_inbox(search);
     }
 }

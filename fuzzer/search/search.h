@@ -38,6 +38,10 @@ typedef struct {
 Search *search_create(Arena *arena, const Settings *settings, Channel *channel, Executor *executor,
                       const TokenList *dictionary, uint64_t seed);
 
+static inline bool search_is_guided(const Search *search) {
+    return search->settings->domains != 0;
+}
+
 /* Call at the start of each process, when the target is ready. */
 void search_recover(Search *search);
 

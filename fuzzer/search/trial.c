@@ -50,6 +50,6 @@ void replay_input(Search *search, Bytes input) {
     Trial trial = try_input(search, input, logs ? WATCH_ENTRY : WATCH_NOTHING, NULL);
     search->channel->replaying = search->feedback->ledger.replaying = false;
     /* Blind mutation has only the seeds to work on. */
-    if (!search->settings->domains && !search->only_replays)
+    if (!search_is_guided(search) && !search->only_replays)
         keep_input(search, input, trial.verdict, &(Novelty){0});
 }

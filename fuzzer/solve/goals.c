@@ -20,17 +20,28 @@ static size_t string_mismatch(const Comparison *comparison) {
                                comparison_bytes(comparison->b, comparison->b_size));
 }
 
-static uint8_t byte_or_zero(Bytes string, size_t at) {
-    return at < string.size ? string.data[at] : 0;
+/* A string ends in zeros. */
+static uint64_t part_at_mismatch(const Goal *goal, uint64_t operand, size_t size) {
+    Bytes string = comparison_bytes(operand, size);
+    return goal->mismatch + goal->width <= size
+               ? integer_load(string.data + goal->mismatch, goal->width, false)
+               : 0;
+}
+
+/* Long operands of one size may be wide numbers, which are better solved a limb at a time. */
+static uint8_t width_of_part(const Goal *goal) {
+    enum { WIDE = 16 };
+    size_t size = goal->comparison.a_size;
+    bool is_wide = size >= WIDE && size == goal->comparison.b_size && goal->mismatch < size;
+    return is_wide ? MIN(size - goal->mismatch, 8) : 1;
 }
 
 static Reading reading_of(const Goal *goal, const Comparison *comparison) {
     if (comparison->kind == COMPARE_SWITCH) return (Reading){comparison->a, goal->base.b, true};
     if (comparison->kind != COMPARE_BYTES) return (Reading){comparison->a, comparison->b, true};
     if (comparison->equal) return (Reading){0, 0, true};
-    return (Reading){
-        byte_or_zero(comparison_bytes(comparison->a, comparison->a_size), goal->mismatch),
-        byte_or_zero(comparison_bytes(comparison->b, comparison->b_size), goal->mismatch), true};
+    return (Reading){part_at_mismatch(goal, comparison->a, comparison->a_size),
+                     part_at_mismatch(goal, comparison->b, comparison->b_size), true};
 }
 
 static bool was_matched(const Solver *solver, uint64_t key, uint64_t value) {
@@ -93,13 +104,14 @@ static void add_goal(Solver *solver, const Comparison *comparison, bool recent) 
     Goal *goal = &solver->goals[solver->goal_count++];
     goal->comparison = *comparison;
     goal->index = comparison - comparisons->entries;
-    goal->width = comparison->kind == COMPARE_BYTES ? 1 : MIN(comparison->a_size, 8);
+    goal->width = MIN(comparison->a_size, 8);
     goal->case_count = goal->source_count = goal->solved = goal->link_length = 0;
     goal->open = is_open(solver, comparison);
     goal->recent = recent;
     if (comparison->kind == COMPARE_SWITCH) take_cases(solver, goal, comparison);
     if (comparison->kind == COMPARE_BYTES) {
         goal->mismatch = string_mismatch(comparison);
+        goal->width = width_of_part(goal);
         bytes_move(goal->strings[0], log_operand(comparisons, comparison->a), MAP_OPERAND_SIZE);
         bytes_move(goal->strings[1], log_operand(comparisons, comparison->b), MAP_OPERAND_SIZE);
     }

@@ -55,6 +55,7 @@ void serve_begin(const Worker *worker) {
     /* A sanitizer's report reaches the user through the recorder, with symbols. */
     if (__sanitizer_set_report_fd)
         __sanitizer_set_report_fd((void *)(intptr_t)open("/dev/null", O_WRONLY));
+    coverage_map.max_steps = 0; /* the budget is for inputs, not for the guest's start-up */
     last_words_listen(self.recorder, startup.has_harness);
     if (startup.has_harness) startup_enter_main();
     serve(NULL);
@@ -91,6 +92,7 @@ void serve(Harness harness) {
         refuse("none of its code is instrumented; compile it with lpcfuzz-cc");
     if (self.plan.output == OUTPUT_DROPPED) redirect_to_nothing(false, true);
     prepare_executor(self.search->executor, harness);
+    coverage_map.max_steps = settings.max_steps;
     search_recover(self.search);
     self.recorder->phase = PHASE_ENGINE;
 

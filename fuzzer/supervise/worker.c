@@ -48,7 +48,7 @@ bool worker_create(Worker *worker, WorkerPlan plan, Error *error) {
     const Settings *settings = plan.settings;
     size_t largest_message = channel_largest_message(settings->max_len);
 
-    worker->map->max_steps = settings->max_steps;
+    worker->map->canary = worker->map;
     worker->map->follow_guest = settings->follow_guest;
     worker->message = arena_input(arena, largest_message);
     worker->recorder = recorder_create(arena, settings->max_len);
@@ -75,7 +75,7 @@ void worker_destroy(Worker *worker) {
 
 bool worker_is_intact(const Worker *worker) {
     return recorder_is_intact(worker->recorder) && worker->channel->inbox == worker->inbox &&
-           worker->map->max_steps == worker->plan.settings->max_steps;
+           worker->map->canary == worker->map;
 }
 
 uint64_t worker_executions(const Worker *worker) {

@@ -37,6 +37,8 @@ static void add_instrumentation(Command *command) {
     add(command, "-fsanitize=fuzzer-no-link");
     add(command, "-fno-sanitize-coverage=stack-depth,indirect-calls");
     add(command, "-gline-tables-only");
+    add(command,
+        "-fno-omit-frame-pointer"); /* sanitizers need it for where a block was allocated */
     add(command, "-idirafter");
     add(command, installed(INCLUDE_DIR));
     add(command, "--end-no-unused-arguments");

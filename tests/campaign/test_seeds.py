@@ -114,3 +114,10 @@ def test_replay_runs_folders_and_goes_on_after_a_failure(build, lpcfuzz, fuzz, f
 
     fuzz(target, "--seeds", "tests", "--runs", 0)
     assert "2 of 2 inputs failed" in lpcfuzz("replay", target, "out/findings").stdout
+
+
+def test_merging_into_a_campaign_adds_to_its_corpus(build, lpcfuzz, fuzz, folder_of):
+    campaign = fuzz(build("tally.c"), "--runs", 0)
+    folder_of("in", b"aa1.")
+    assert lpcfuzz("merge", build("tally.c"), campaign.folder, "in").returncode == 0
+    assert contents(campaign.folder / "corpus") == {b"aa1."}

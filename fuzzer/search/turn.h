@@ -1,0 +1,12 @@
+/* One entry's turn: trim it, rehearse it, solve its comparisons, mutate it. */
+#pragma once
+
+#include "fuzzer/search/search.h"
+
+void turn_take(Search *search, Entry *entry);
+
+/* Ends the turn in which the last process died. */
+void turn_end_in_death(Search *search);
+
+/* How the solver's inputs are run. Its context is the Search. */
+Attempt turn_attempt;
