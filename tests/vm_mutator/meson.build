@@ -1,0 +1,1 @@
+test('vm-mutator', executable('test_mutator', 'test_mutator.c', mutator_sources, dependencies: support))

@@ -1,1 +1,11 @@
-mutator_sources = files('mutator.c')
+mutator_sources = files(
+  'dice.c',
+  'draft.c',
+  'edit.c',
+  'flaw.c',
+  'mutator.c',
+  'snippet.c',
+  'splice.c',
+  'statement.c',
+  'survey.c',
+)
