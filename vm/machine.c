@@ -10,7 +10,9 @@ Machine *machine_new(void) {
 }
 
 void machine_free(Machine *machine) {
-    if (machine) storage_free(&machine->writes);
+    if (!machine) return;
+    storage_free(&machine->writes);
+    plan_free(&machine->plan);
     free(machine);
 }
 
@@ -68,8 +70,7 @@ static RunResult interpret(Cpu cpu) {
 }
 
 RunResult machine_run(Machine *machine, const Run *run) {
-    machine->epoch++;
-    storage_clear(&machine->writes);
+    machine_reset(machine);
     if (run->argument_count > STACK_WORDS)
         return (RunResult){RUN_STACK_OVERFLOW, .stack = machine->stack, .writes = &machine->writes};
     for (uint32_t i = 0; i < run->argument_count; i++) machine->stack[i] = run->arguments[i];

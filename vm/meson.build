@@ -4,17 +4,19 @@ vm_core_sources = files(
   'diagnostic.c',
   'machine.c',
   'opcode.c',
+  'plan.c',
   'program.c',
   'storage.c',
+  'verified.c',
   'verify.c',
   'word.c',
 )
-vm_text_sources = files('assemble.c', 'load.c', 'scan.c', 'setting.c', 'symbols.c')
+vm_text_sources = files('assemble.c', 'disassemble.c', 'load.c', 'scan.c', 'setting.c', 'symbols.c')
 
 vm_includes = [source_root, public_headers]
 vm_library = static_library(
   'lpcvm',
-  vm_core_sources + vm_text_sources + files('disassemble.c', 'infix.c'),
+  vm_core_sources + vm_text_sources + files('infix.c'),
   include_directories: vm_includes,
   dependencies: [libbsd, xxhash],
 )
@@ -23,9 +25,18 @@ vm = declare_dependency(link_with: vm_library, include_directories: vm_includes)
 subdir('cli')
 subdir('mutator')
 
+oracle_sources = files(
+  'harness/oracle.c',
+  'harness/oracle_arithmetic.c',
+  'harness/oracle_runs.c',
+  'harness/oracle_text.c',
+)
+
 # A harness compiles the VM again, with lpcfuzz-cc, as any third party would.
 harnesses = {
-  'lpcvm-bytecode': files('harness/bytecode.c') + mutator_sources + vm_core_sources,
+  'lpcvm-bytecode': (
+    files('harness/bytecode.c') + oracle_sources + mutator_sources + vm_core_sources + vm_text_sources
+  ),
   'lpcvm-guest': files('harness/guest.c') + vm_core_sources + vm_text_sources,
 }
 foreach name, sources : harnesses

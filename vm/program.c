@@ -4,8 +4,10 @@
 
 #include "vm/array.h"
 #include "vm/bounds.h"
+#include "vm/poison.h"
 
 bool program_begin(Program *program, Diagnostic *why) {
+    POISON(program->code, program->length);
     program->length = 0;
     program->function_count = 0;
     return program_begin_function(program, 0, 0, 0, why);
@@ -30,16 +32,23 @@ bool program_begin_function(Program *program, uint64_t in, uint64_t out, uint32_
     return true;
 }
 
+static bool grow_code(Program *program) {
+    Instruction *code =
+        array_grow(program->code, program->length, &program->code_capacity, sizeof *code);
+    if (!code) return false;
+    program->code = code;
+    POISON(&code[program->length], program->code_capacity - program->length);
+    return true;
+}
+
 bool program_append(Program *program, Instruction instruction, Diagnostic *why) {
     if (program->length == MAX_INSTRUCTIONS)
         return DIAGNOSE(why, instruction.line, "pc %u: a program holds at most %d instructions",
                         program->length, MAX_INSTRUCTIONS);
 
-    Instruction *code =
-        array_grow(program->code, program->length, &program->code_capacity, sizeof *code);
-    if (!code) return OUT_OF_MEMORY(why);
-    program->code = code;
-    code[program->length++] = instruction;
+    if (program->length == program->code_capacity && !grow_code(program)) return OUT_OF_MEMORY(why);
+    UNPOISON(&program->code[program->length], 1);
+    program->code[program->length++] = instruction;
     program->functions[program->function_count - 1].end = program->length;
     return true;
 }

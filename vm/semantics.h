@@ -7,6 +7,8 @@
 
 #include "vm/bounds.h"
 #include "vm/machine.h"
+#include "vm/plan.h"
+#include "vm/poison.h"
 
 /* A cell that an earlier run wrote reads as zero, so memory never needs clearing. */
 typedef struct {
@@ -21,10 +23,20 @@ typedef struct {
 struct Machine {
     uint64_t epoch; /* counts runs */
     Storage writes;
-    Frame frames[MAX_CALL_DEPTH];
+    Plan plan;                    /* of verified_run_once */
+    Frame frames[MAX_CALL_DEPTH]; /* poisoned unless in use */
     Cell memory[MEMORY_WORDS];
+    Cell fence; /* poisoned: past the memory, or below the stack */
     Word stack[STACK_WORDS];
 };
+
+/* Forgets the last run. */
+static inline void machine_reset(Machine *machine) {
+    machine->epoch++;
+    storage_clear(&machine->writes);
+    POISON(machine->frames, MAX_CALL_DEPTH);
+    POISON(&machine->fence, 1);
+}
 
 /* The registers of one run: a local of the interpreter, which the compiler can keep in its own. */
 typedef struct {
@@ -73,6 +85,7 @@ static inline void cpu_write(Cpu *cpu, uint64_t address, Word value) {
 
 static inline void cpu_call(Cpu *cpu, uint32_t index) {
     const Function *callee = &cpu->run->program->functions[index];
+    UNPOISON(&cpu->machine->frames[cpu->calls], 1);
     cpu->machine->frames[cpu->calls++] = (Frame){cpu->pc, cpu->end};
     cpu->pc = callee->start;
     cpu->end = callee->end;
@@ -81,6 +94,7 @@ static inline void cpu_call(Cpu *cpu, uint32_t index) {
 /* There is always a frame, because the main code has no RET. */
 static inline void cpu_return(Cpu *cpu) {
     Frame caller = cpu->machine->frames[--cpu->calls];
+    POISON(&cpu->machine->frames[cpu->calls], 1);
     cpu->pc = caller.pc;
     cpu->end = caller.end;
 }

@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "vm/array.h"
+#include "vm/poison.h"
 
 /* array_grow keeps the capacity a power of two. */
 static uint32_t *bucket(const Storage *storage, Word key) {
@@ -32,6 +33,7 @@ static bool grow(Storage *storage) {
     if (!buckets) return false;
     storage->buckets = buckets;
     storage->capacity = capacity;
+    POISON(&slots[storage->count], capacity - storage->count);
     relink(storage);
     return true;
 }
@@ -50,6 +52,7 @@ bool storage_put(Storage *storage, Word key, Word value) {
         return true;
     }
     if (storage->count == storage->capacity && !grow(storage)) return false;
+    UNPOISON(&storage->slots[storage->count], 1);
     storage->slots[storage->count] = (Slot){.key = key, .value = value};
     link_slot(storage, storage->count++);
     return true;
@@ -75,6 +78,7 @@ void storage_sort(Storage *storage) {
 
 void storage_clear(Storage *storage) {
     for (uint32_t i = 0; i < storage->count; i++) *bucket(storage, storage->slots[i].key) = 0;
+    POISON(storage->slots, storage->count);
     storage->count = 0;
 }
 

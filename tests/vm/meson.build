@@ -3,7 +3,7 @@ support = declare_dependency(
   dependencies: [vm, cmocka],
 )
 
-foreach name : ['machine', 'properties', 'word']
+foreach name : ['interpreters', 'machine', 'properties', 'word']
   test('vm-' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: support))
 endforeach
 

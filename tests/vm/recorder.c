@@ -1,8 +1,11 @@
 #include "tests/vm/recorder.h"
 
 #include <lpcfuzz.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
+
+#include "vm/mutator/mutator.h"
 
 Recording recording;
 
@@ -23,6 +26,13 @@ void lpc_cmp(uint64_t a, uint64_t b) {
 void lpc_cmp_bytes(const void *a, size_t a_size, const void *b, size_t b_size) {
     memcpy(recording.compared_bytes[0], a, a_size);
     memcpy(recording.compared_bytes[1], b, b_size);
+}
+
+/* The mutator needs it to link, and no test here mutates. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer fixes the signature. */
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size) {
+    (void)data, (void)size, (void)max_size;
+    abort();
 }
 
 void lpc_reject(void) {

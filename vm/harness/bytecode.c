@@ -1,44 +1,120 @@
-/* lpcvm-bytecode fuzzes the VM itself: the input is a program, and the verifier is its filter. */
+/* lpcvm-bytecode fuzzes the VM itself: the input is a program, and the verifier is its filter.
+ * A guest that fails is no fault of the VM's, so only the oracles and sanitizers make findings. */
 #include <err.h>
 #include <lpcfuzz.h>
+#include <string.h>
 
-#include "vm/bounds.h"
 #include "vm/bytecode.h"
 #include "vm/harness/harness.h"
-#include "vm/machine.h"
+#include "vm/harness/oracle.h"
+#include "vm/mutator/mutator.h"
+#include "vm/verified.h"
 #include "vm/verify.h"
 
-/* One argument, as the contracts among the seeds take, and some bytes for INBYTE to find. */
+/* The trip through text costs many runs, so a campaign takes one input in this many on it. */
+enum { REASSEMBLY_PERIOD = 16 };
+
+/* One argument and three slots, as the contracts among the seeds take, and some bytes to read. */
 static const Word argument = {{7}};
+static const uint64_t slots[] = {3, 5, 100};
 static const uint8_t input[] = {0x01, 0x00, 0x7f, 0x80, 0xff};
 
-static Machine *machine;
-static Program program;
+static struct {
+    bool replaying;
+    Program program;
+    Plan plan;
+    Storage storage, storage_before;
+    Machine *checking, *verified; /* two, so that the reference result outlasts the other runs */
+} harness;
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer fixes the signature. */
+static bool fill(Storage *storage) {
+    for (size_t key = 0; key < sizeof slots / sizeof *slots; key++)
+        if (!storage_put(storage, word_from(key), word_from(slots[key]))) return false;
+    return true;
+}
+
+/* Leaves the others for the engine. */
+static void take_arguments(int *argc, char **argv) {
+    int kept = 1;
+    for (int i = 1; i < *argc; i++) {
+        if (strcmp(argv[i], "--byte-mutations") == 0)
+            mutator_choose_bytes();
+        else
+            argv[kept++] = argv[i];
+    }
+    argv[kept] = NULL;
+    *argc = kept;
+}
+
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
-    (void)argc;
-    (void)argv;
-    machine = machine_new();
-    if (!machine) err(EXIT_BAD_SETUP, "cannot start the machine");
+    take_arguments(argc, *argv);
+    harness.replaying = getenv("LPCFUZZ_REPLAY") != NULL;
+    harness.checking = machine_new();
+    harness.verified = machine_new();
+    if (!harness.checking || !harness.verified || !fill(&harness.storage) ||
+        !fill(&harness.storage_before))
+        err(EXIT_BAD_SETUP, "cannot start the machine");
     return 0;
 }
 
+static void watch_step(void *context, uint32_t pc, const Word *stack, uint32_t height) {
+    uint32_t *deepest = context;
+    if (height > *deepest) *deepest = height;
+    if (height >= 2)
+        oracle_arithmetic_holds(&harness.program, pc, stack[height - 2], stack[height - 1]);
+}
+
+/* The one run that reports its steps. It goes first, since it is safe even if the proof is wrong.
+ */
+static RunResult run_reference(Run run, uint32_t proved_depth) {
+    uint32_t deepest = 0;
+    run.tracer = watch_step;
+    run.tracer_context = &deepest;
+    RunResult result = machine_run(harness.checking, &run);
+    if (result.height > deepest) deepest = result.height;
+    oracle_no_stack_fault(run.program, &result);
+    oracle_within_proved_depth(run.program, deepest, proved_depth);
+    oracle_failure_leaves_storage(&run, &result, &harness.storage_before);
+    return result;
+}
+
+static void compare(const Run *run, const RunResult *reference, VerifiedInterpreter *interpret,
+                    const char *name) {
+    RunResult result = interpret(harness.verified, run, &harness.plan);
+    oracle_failure_leaves_storage(run, &result, &harness.storage_before);
+    oracle_interpreters_agree(run->program, reference, &result, name);
+}
+
+static void run_everywhere(const Program *program, uint32_t proved_depth) {
+    Run run = {
+        .program = program,
+        .arguments = &argument,
+        .argument_count = 1,
+        .storage = &harness.storage,
+        .input = input,
+        .input_size = sizeof input,
+        .gas = BYTECODE_HARNESS_GAS,
+    };
+    RunResult reference = run_reference(run, proved_depth);
+    if (reference.status == RUN_INTERRUPTED) return;
+    if (!plan_build(&harness.plan, program, proved_depth)) err(EXIT_BAD_SETUP, "cannot plan a run");
+    compare(&run, &reference, verified_run_switch, "switch");
+    compare(&run, &reference, verified_run_threaded, "threaded");
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    uint32_t max_depth;
-    if (!bytecode_read(data, size, &program, NULL) || !verify(&program, 1, &max_depth, NULL)) {
+    Program *program = &harness.program;
+    oracle_begin();
+    bool readable = bytecode_read(data, size, program, NULL);
+    /* A sanitizer gives no chance to print afterwards. */
+    if (readable && harness.replaying) oracle_show(program);
+
+    uint32_t proved_depth;
+    if (!readable || !verify(program, 1, &proved_depth, NULL)) {
         LPC_REJECT();
         return 0;
     }
-    /* A guest that fails is no fault of the VM's, so the result is no finding. */
-    Run run = {
-        .program = &program,
-        .arguments = &argument,
-        .argument_count = 1,
-        .input = input,
-        .input_size = sizeof input,
-        .gas = DEFAULT_GAS,
-    };
-    machine_run(machine, &run);
+    run_everywhere(program, proved_depth);
+    if (harness.replaying || size % REASSEMBLY_PERIOD == 0) oracle_disassembly_reassembles(program);
     return 0;
 }

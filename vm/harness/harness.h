@@ -7,6 +7,9 @@
 
 enum { EXIT_BAD_SETUP = 2 };
 
+/* Most mutants with a loop never leave it, and later turns show little that the first did not. */
+enum { BYTECODE_HARNESS_GAS = 200 };
+
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
