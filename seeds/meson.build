@@ -1,6 +1,10 @@
 guests = {
+  'audited': ['audited_transfer_checked', 'audited_transfer_unchecked'],
+  'calls': ['lcm', 'power'],
   'contracts': ['batch_transfer_checked', 'batch_transfer_unchecked', 'vending_machine'],
   'demo': ['vault'],
+  'loops': ['count_primes', 'fibonacci'],
+  'parsers': ['decimal', 'records'],
 }
 
 # Each guest is installed as it is, and assembled as a starting input for lpcvm-bytecode.

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.conftest import Campaign
+
 
 class Lpcvm:
     """Runs lpcvm in a scratch folder. In a program given as text, " / " separates lines."""
@@ -18,7 +20,7 @@ class Lpcvm:
             cwd=self.folder,
             capture_output=True,
             text=True,
-            timeout=30,
+            timeout=120,
         )
 
     def file(self, program: str | bytes | Path) -> str | Path:
@@ -42,6 +44,9 @@ class Lpcvm:
         assert done.returncode == (0 if result["ok"] else 1)
         return result["max_depth"] if result["ok"] else result["errors"][0]
 
+    def fuzz(self, *arguments, out="out", seed=1):
+        return Campaign(self("fuzz", *arguments, "--out", out, "--seed", seed), self.folder / out)
+
     def bytecode(self, program) -> bytes:
         done = self("asm", self.file(program), "-o", "out")
         assert (done.returncode, done.stderr) == (0, "")
@@ -57,3 +62,8 @@ class Lpcvm:
 @pytest.fixture
 def lpcvm(tools, tmp_path):
     return Lpcvm(tools / "lpcvm", tmp_path)
+
+
+@pytest.fixture
+def seeds(tools):
+    return tools.parent / "share/lpcfuzz/seeds"

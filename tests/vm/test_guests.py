@@ -1,11 +1,8 @@
 """The installed guest programs."""
 
+import math
+
 import pytest
-
-
-@pytest.fixture
-def seeds(tools):
-    return tools.parent / "share/lpcfuzz/seeds"
 
 
 def call(lpcvm, contract, argument, storage):
@@ -81,3 +78,47 @@ def test_every_byte_guards_the_vaults_bug(lpcvm, seeds):
     for i, byte in enumerate(attack):
         near_miss = attack[:i] + bytes([byte ^ 1]) + attack[i + 1 :]
         assert open_vault(lpcvm, seeds, near_miss)["status"] != "assertion-failed"
+
+
+@pytest.mark.parametrize(
+    ("name", "argument", "result"),
+    [
+        ("loops/fibonacci", 0, 0),
+        ("loops/fibonacci", 90, 2880067194370816120),
+        ("loops/count_primes", 100, 25),
+        ("calls/lcm", 84, math.lcm(84, 360)),
+        ("calls/power", 1000, pow(3, 1000, 2**127 - 1)),
+    ],
+)
+def test_loops_and_calls(lpcvm, seeds, name, argument, result):
+    assert call(lpcvm, seeds / f"{name}.asm", argument, {})[:2] == ("ok", [result])
+
+
+@pytest.mark.parametrize(("form", "huge"), [("checked", "reverted"), ("unchecked", "assertion-failed")])
+def test_the_audit_objects_only_to_minting(lpcvm, seeds, form, huge):
+    contract = seeds / f"audited/audited_transfer_{form}.asm"
+    assert call(lpcvm, contract, 50, {1: 100}) == ("ok", [], {2: 50, 3: 50})
+    assert call(lpcvm, contract, 2**255, {1: 100})[0] == huge
+
+
+def records(*items):
+    data = b"RECS" + b"".join(items) + b"E"
+    return data + sum(data).to_bytes(4)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "expected"),
+    [
+        ("decimal", b"4071", {"status": "ok", "stack": ["4071"]}),
+        ("decimal", b"40/1", {"status": "reverted"}),
+        ("decimal", b"%d" % 2**64, {"status": "assertion-failed"}),
+        ("records", records(b"S\2\1\0", b"D\0\6"), {"status": "ok", "storage": {"0": "250"}}),
+        ("records", records()[:-1], {"status": "reverted"}),
+        ("records", records(b"D\0\1"), {"status": "assertion-failed"}),
+        ("records", records() + b"!", {"status": "assertion-failed"}),
+    ],
+)
+def test_parsers(lpcvm, seeds, name, data, expected):
+    (lpcvm.folder / "input").write_bytes(data)
+    result = lpcvm.run(seeds / f"parsers/{name}.asm", "--input", "input")
+    assert {key: result[key] for key in expected} == expected

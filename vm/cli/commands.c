@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "vm/bytecode.h"
+#include "vm/cli/campaign.h"
 #include "vm/cli/report.h"
 #include "vm/disassemble.h"
 #include "vm/infix.h"
@@ -138,4 +140,32 @@ ExitStatus command_run(Options *options, Program *program) {
                             : fail(EXIT_WRONG_USE, options->input, &why);
     free(input.bytes);
     return status;
+}
+
+static ExitStatus refuse(const char *subject, const char *cause) {
+    Diagnostic why;
+    diagnostic_set(&why, 0, "%s", cause);
+    return fail(EXIT_WRONG_USE, subject, &why);
+}
+
+/* The harness would refuse a bad guest too, but only once its campaign had a folder. */
+static ExitStatus check_guest(const Options *options, Program *program) {
+    struct stat file;
+    if (options->byte_mutations)
+        return refuse("lpcvm", "--byte-mutations is for fuzzing the VM itself; give no FILE");
+    if (stat(options->operand, &file) == 0 && !S_ISREG(file.st_mode))
+        return refuse(options->operand, "not a regular file, which a replay could read again");
+    Diagnostic why;
+    uint32_t max_depth;
+    return load_verified(options, program, &max_depth, &why);
+}
+
+ExitStatus command_fuzz(Options *options, Program *program) {
+    if (!options->operand && options->for_guest.count)
+        return refuse(options->for_guest.items[0], "this option is for a guest; give its FILE");
+    ExitStatus status = options->operand ? check_guest(options, program) : EXIT_OK;
+    if (status != EXIT_OK) return status;
+    Diagnostic why;
+    campaign_exec(options, &why);
+    return fail(EXIT_WRONG_USE, "lpcvm", &why);
 }

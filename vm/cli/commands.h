@@ -14,6 +14,6 @@ typedef enum {
 /* `program` is an empty one to work in, which the caller frees. */
 typedef ExitStatus Command(Options *options, Program *program);
 
-Command command_asm, command_disasm, command_expr, command_verify, command_run;
+Command command_asm, command_disasm, command_expr, command_verify, command_run, command_fuzz;
 
 #endif

@@ -1,4 +1,4 @@
-/* lpcvm: assembles, verifies and runs programs for the bundled VM. */
+/* lpcvm: assembles, verifies, runs and fuzzes programs for the bundled VM. */
 #include <locale.h>
 #include <string.h>
 
@@ -12,11 +12,21 @@ typedef struct {
 } Verb;
 
 static const Verb verbs[] = {
-    {"asm", {"FILE", "o"}, command_asm, "write a program as bytecode"},
-    {"disasm", {"FILE", ""}, command_disasm, "print a program as assembly"},
-    {"expr", {"TEXT", ""}, command_expr, "print assembly for arithmetic such as '1 + 2 * 3'"},
-    {"verify", {"FILE", "nj"}, command_verify, "prove the stack safe and print its greatest depth"},
-    {"run", {"FILE", "asigutj"}, command_run, "verify a program and run it"},
+    {"asm", {"FILE", .keys = "o"}, command_asm, "write a program as bytecode"},
+    {"disasm", {"FILE", .keys = ""}, command_disasm, "print a program as assembly"},
+    {"expr",
+     {"TEXT", .keys = ""},
+     command_expr,
+     "print assembly for arithmetic such as '1 + 2 * 3'"},
+    {"verify",
+     {"FILE", .keys = "nj"},
+     command_verify,
+     "prove the stack safe and print its greatest depth"},
+    {"run", {"FILE", .keys = "asigutj"}, command_run, "verify a program and run it"},
+    {"fuzz",
+     {"FILE", "nsgb", .wraps_engine = true},
+     command_fuzz,
+     "find inputs that fail a guest's ASSERTs; with no FILE, fuzz the VM itself"},
 };
 
 enum { VERB_COUNT = sizeof verbs / sizeof *verbs };
@@ -26,11 +36,12 @@ static ExitStatus print_usage(FILE *out, ExitStatus status) {
     for (const Verb *verb = verbs; verb < verbs + VERB_COUNT; verb++) {
         fprintf(out, "\n  %s %s: %s\n", verb->name, verb->syntax.operand, verb->help);
         options_describe(verb->syntax, out);
+        if (verb->syntax.wraps_engine) fputs("    and the options of `lpcfuzz run`\n", out);
     }
-    fputs(
-        "\nFILE is assembly or bytecode. Numbers are decimal or 0x hexadecimal.\n"
-        "Exit status: 0 ok; 1 bad assembly, rejected or failed; 2 wrong use or unreadable file.\n",
-        out);
+    fputs("\nFILE is assembly or bytecode. Numbers are decimal or 0x hexadecimal.\n"
+          "Exit status: 0 ok; 1 bad assembly, rejected, failed or a finding;\n"
+          "2 wrong use or unreadable file.\n",
+          out);
     return status;
 }
 

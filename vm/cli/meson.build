@@ -1,6 +1,10 @@
 lpcvm = executable(
   'lpcvm',
-  files('commands.c', 'main.c', 'options.c', 'report.c'),
+  files('campaign.c', 'commands.c', 'main.c', 'options.c', 'report.c'),
+  c_args: [
+    '-DHARNESS_DIR="@0@"'.format(from_bindir['libexecdir'] / 'lpcfuzz'),
+    '-DSEEDS_DIR="@0@"'.format(from_bindir['datadir'] / 'lpcfuzz' / 'seeds'),
+  ],
   dependencies: [vm, jansson],
   install: true,
 )

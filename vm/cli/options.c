@@ -7,10 +7,12 @@
 #include "vm/bounds.h"
 #include "vm/setting.h"
 
-static const struct {
+typedef struct {
     char key;
     const char *name, *value, *help;
-} table[] = {
+} Option;
+
+static const Option table[] = {
     {'o', "output", "OUT", "where to write the bytecode (or -o OUT); required"},
     {'n', "args", "N", "how many words are on the stack at the start; default 0"},
     {'a', "arg", "WORD", "an argument, the first at the bottom of the stack; repeatable"},
@@ -20,6 +22,7 @@ static const struct {
     {'u', "unverified", NULL, "skip the verifier"},
     {'t', "trace", NULL, "print each instruction with the stack before it"},
     {'j', "json", NULL, "print the result as JSON"},
+    {'b', "byte-mutations", NULL, "with no FILE: mutate bytes, not instructions"},
 };
 
 enum { OPTION_COUNT = sizeof table / sizeof *table };
@@ -43,6 +46,7 @@ static bool apply(Options *options, int key, const char *value, Diagnostic *why)
     case 'u': options->unverified = true; break;
     case 't': options->trace = true; break;
     case 'j': options->json = true; break;
+    case 'b': options->byte_mutations = true; break;
     default: options->help = true; break;
     }
     return true;
@@ -86,8 +90,74 @@ static bool parse_words(Options *options, Syntax syntax, int argc, char **argv, 
     return true;
 }
 
+/* Finds --name or --name=value. */
+static const Option *find_option(const char *word) {
+    if (word[1] != '-') return NULL;
+    size_t length = strcspn(word + 2, "=");
+    for (const Option *option = table; option < table + OPTION_COUNT; option++)
+        if (strlen(option->name) == length && memcmp(option->name, word + 2, length) == 0)
+            return option;
+    return NULL;
+}
+
+static void pass_on(Words *words, const char *word) {
+    words->items[words->count++] = word;
+}
+
+/* These two take an option from the front of `*rest`, with its value. */
+static bool take_own_option(Options *options, const Option *option, char ***rest, Diagnostic *why) {
+    const char *word = *(*rest)++;
+    const char *equals = strchr(word, '=');
+    if (!option->value)
+        return equals ? DIAGNOSE(why, 0, "--%s takes no value", option->name)
+                      : apply(options, option->key, NULL, why);
+    pass_on(&options->for_guest, word);
+    if (equals) return apply(options, option->key, equals + 1, why);
+    if (!**rest) return DIAGNOSE(why, 0, "%s needs a value", word);
+    pass_on(&options->for_guest, **rest);
+    return apply(options, option->key, *(*rest)++, why);
+}
+
+/* lpcfuzz judges its own options. To tell a value from FILE, we need only know which have none. */
+static bool take_engine_option(Options *options, char ***rest, Diagnostic *why) {
+    const char *word = *(*rest)++;
+    pass_on(&options->for_engine, word);
+    bool is_flag = strcmp(word, "--quiet") == 0 || strcmp(word, "--stop-on-finding") == 0;
+    bool holds_value = word[1] == '-' ? strchr(word, '=') != NULL : word[2] != '\0';
+    if (is_flag || holds_value) return true;
+    if (!**rest)
+        return DIAGNOSE(why, 0, "%s is unknown or needs a value; see lpcfuzz run --help", word);
+    pass_on(&options->for_engine, *(*rest)++);
+    return true;
+}
+
+static bool take_word(Options *options, Syntax syntax, char ***rest, Diagnostic *why) {
+    const char *word = **rest;
+    if (word[0] != '-' || !word[1]) return add_operand(options, syntax, *(*rest)++, why);
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+        return apply(options, 'h', *(*rest)++, why);
+    const Option *option = find_option(word);
+    if (!option) return take_engine_option(options, rest, why);
+    if (strchr(syntax.keys, option->key)) return take_own_option(options, option, rest, why);
+    return DIAGNOSE(why, 0, "fuzz has no option '%s'; see lpcvm --help", word);
+}
+
+/* Not with getopt, which would read the engine's --out as our --output. */
+static bool sort_words(Options *options, Syntax syntax, int argc, char **argv, Diagnostic *why) {
+    options->for_guest.items = (const char **)calloc(argc, sizeof *argv);
+    options->for_engine.items = (const char **)calloc(argc, sizeof *argv);
+    if (!options->for_guest.items || !options->for_engine.items) return OUT_OF_MEMORY(why);
+    char **rest = argv + 1;
+    while (*rest && strcmp(*rest, "--") != 0)
+        if (!take_word(options, syntax, &rest, why)) return false;
+    while (*rest && *++rest)
+        if (!add_operand(options, syntax, *rest, why)) return false;
+    return true;
+}
+
 bool options_parse(Options *options, Syntax syntax, int argc, char **argv, Diagnostic *why) {
     *options = (Options){.gas = DEFAULT_GAS};
+    if (syntax.wraps_engine) return sort_words(options, syntax, argc, argv, why);
     /* In `expr -1`, the fault is the expression's. */
     if (!*syntax.keys && argc == 2 && argv[1][0] == '-' && strcspn(argv[1], "0123456789( ") == 1)
         return add_operand(options, syntax, argv[1], why);
@@ -103,6 +173,8 @@ bool options_parse(Options *options, Syntax syntax, int argc, char **argv, Diagn
 
 void options_free(Options *options) {
     free(options->arguments);
+    free((void *)options->for_guest.items);
+    free((void *)options->for_engine.items);
     storage_free(&options->storage);
 }
 

@@ -7,6 +7,12 @@
 #include "vm/diagnostic.h"
 #include "vm/storage.h"
 
+/* Part of a command line. The words themselves stay in argv. */
+typedef struct {
+    const char **items;
+    size_t count;
+} Words;
+
 typedef struct {
     const char *operand; /* FILE or TEXT */
     const char *output;
@@ -16,13 +22,15 @@ typedef struct {
     uint32_t argument_capacity;
     Storage storage;
     uint64_t gas;
-    bool unverified, trace, json, help;
+    bool unverified, trace, json, byte_mutations, help;
+    Words for_guest, for_engine; /* what `fuzz` passes on, as it was typed */
 } Options;
 
 /* What a command accepts. */
 typedef struct {
     const char *operand; /* its name in messages */
     const char *keys;    /* of its options, from the table in options.c */
+    bool wraps_engine;   /* the operand is optional, and other options are for `lpcfuzz run` */
 } Syntax;
 
 /* argv[0] is the command's name. Call options_free afterwards, even on failure. */

@@ -119,13 +119,15 @@ static void unpack(const uint8_t *data, size_t size) {
     guest.run.input_size = size;
 }
 
+/* Without the folder, which could crowd the line out of a summary. */
 static void report_assertion(uint32_t pc) {
     char summary[FILENAME_MAX];
+    const char *name = basename(guest.path);
     uint32_t line = guest.program.code[pc].line;
     if (line)
-        snprintf(summary, sizeof summary, "ASSERT failed at %s:%u", guest.path, line);
+        snprintf(summary, sizeof summary, "ASSERT failed at %s:%u", name, line);
     else
-        snprintf(summary, sizeof summary, "ASSERT failed at pc %u of %s", pc, guest.path);
+        snprintf(summary, sizeof summary, "ASSERT failed at pc %u of %s", pc, name);
     LPC_FINDING(summary);
 }
 
