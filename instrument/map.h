@@ -130,11 +130,11 @@ typedef struct {
 } Run;
 
 typedef struct {
-    _Alignas(MAP_PAGE) Run run;
+    _Alignas(MAP_PAGE) const void *canary; /* the supervisor's, to notice a write from below */
+    Run run;
     uint64_t max_steps;        /* 0: no limit */
     bool follow_guest;         /* false: comparisons are keyed by host site alone */
     uint32_t trail[MAP_TRAIL]; /* the slots of the last steps */
-    const void *canary;        /* the supervisor's, to notice a wild write */
     uint64_t finding_key;
     uint32_t module_count;
     uint8_t *shared_counters; /* under a fork server: where modules put their counters */

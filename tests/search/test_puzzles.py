@@ -50,7 +50,7 @@ PUZZLES = [
     Puzzle("length", 100, without("solve")),
     Puzzle("string", 1_000, without("solve"), without("tokens")),
     Puzzle("guest_string", 1_000, ("--feedback", "edges")),
-    Puzzle("one_host_site", 10_000, ("--feedback", "edges")),
+    Puzzle("one_host_site", 40_000, ("--feedback", "edges")),
     Puzzle("line", 2_000, without("probe")),
     Puzzle("bit_linear", 2_000, without("probe")),
     Puzzle("out_of_order", 400_000, without("probe")),
