@@ -167,8 +167,7 @@ static bool delete_span(const Editor *e) {
 }
 
 /* Last first, so that the survey's pcs stay true for what is still to come. */
-static bool delete_dead_code(const Editor *e) {
-    uint32_t length = e->draft->program.length;
+bool edit_prune(const Editor *e) {
     const Site *first = e->survey->sites, *end = first + e->survey->site_count;
     for (uint32_t index = e->draft->program.function_count; index-- > 0;) {
         if (end[-1].function != index) {
@@ -179,11 +178,11 @@ static bool delete_dead_code(const Editor *e) {
              to = end->pc)
             if ((--end)->pc + 1 < to) draft_delete(e->draft, (Span){index, end->pc + 1, to});
     }
-    return e->draft->program.length < length;
+    return true;
 }
 
 bool edit_any(const Editor *e) {
-    static Edit *const cuts[] = {delete_span, delete_span, delete_dead_code};
+    static Edit *const cuts[] = {delete_span, delete_span, edit_prune};
     static Edit *const changes[] = {
         insert_statement, insert_statement, insert_statement, insert_statement, insert_calls,
         insert_jump,      raise_stack,      replace_span,     replace_opcode,   replace_opcode,

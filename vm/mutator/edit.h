@@ -19,6 +19,7 @@ typedef bool Edit(const Editor *e);
 /* These mean to keep the draft valid, and usually do. */
 bool edit_any(const Editor *e);
 bool edit_splice(const Editor *e); /* brings in a stretch of the donor, and what it calls */
+bool edit_prune(const Editor *e);  /* removes what cannot be reached */
 
 /* Breaks one rule of the verifier or the loader, by as little as it can. */
 bool edit_flaw(const Editor *e);

@@ -7,7 +7,12 @@
 
 UNTRACED_BEGIN
 
-enum { FLAW_ODDS = 10, MOST_ATTEMPTS = 8, MOST_MENDS = 8 };
+enum {
+    FLAW_ODDS = 10,
+    MOST_ATTEMPTS = 8,
+    MOST_MENDS = 8,
+    QUICK_LENGTH = 64, /* in instructions; a longer parent may give way to an excerpt */
+};
 
 typedef struct {
     Draft draft;
@@ -18,7 +23,8 @@ typedef struct {
 static struct {
     bool uses_bytes;
     Program parsed;
-    Version versions[2], donor;
+    Version versions[3];
+    Version *donor;
     Version *current, *spare; /* an edit is tried on the spare, which takes over if it is good */
     Snippet snippet;
     FILE *stream;
@@ -35,19 +41,16 @@ static bool mend(Version *version) {
     return false;
 }
 
-/* What cannot be read or mended counts as the empty program. */
-static void load(Version *version, const uint8_t *data, size_t size) {
-    if (bytecode_read(data, size, &shop.parsed, NULL) &&
-        draft_assign(&version->draft, &shop.parsed) && mend(version))
-        return;
+static void clear(Version *version) {
     draft_clear(&version->draft);
     survey_take(&version->survey, &version->draft);
 }
 
-static void begin(const uint8_t *data, size_t size) {
-    shop.current = &shop.versions[0];
-    shop.spare = &shop.versions[1];
-    load(shop.current, data, size);
+/* What cannot be read or mended counts as the empty program. */
+static void load(Version *version, const uint8_t *data, size_t size) {
+    if (!bytecode_read(data, size, &shop.parsed, NULL) ||
+        !draft_assign(&version->draft, &shop.parsed) || !mend(version))
+        clear(version);
 }
 
 static bool is_valid(Version *version) {
@@ -63,8 +66,8 @@ static bool apply(Edit *edit, Dice *dice, bool wants_valid) {
         .draft = &after->draft,
         .survey = &before->survey,
         .snippet = &shop.snippet,
-        .donor = &shop.donor.draft,
-        .donor_survey = &shop.donor.survey,
+        .donor = &shop.donor->draft,
+        .donor_survey = &shop.donor->survey,
     };
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         draft_assign(&after->draft, &before->draft.program);
@@ -74,6 +77,31 @@ static bool apply(Edit *edit, Dice *dice, bool wants_valid) {
         return true;
     }
     return false;
+}
+
+static bool splice(Dice *dice) {
+    if (!apply(edit_splice, dice, true)) return false;
+    if (shop.current->draft.program.function_count > 1) apply(edit_prune, dice, true);
+    return true;
+}
+
+static void keep_excerpt(Dice *dice) {
+    Version *whole = shop.current;
+    shop.current = shop.donor;
+    shop.donor = whole;
+    clear(shop.current);
+    splice(dice);
+}
+
+/* Long programs reach new pcs, so they fill the corpus, but they are slow. The longer the parent,
+ * the more rarely it is kept whole, which bounds the mean cost of a mutant and still allows growth.
+ */
+static void begin(Dice *dice, const uint8_t *data, size_t size) {
+    shop.current = &shop.versions[0];
+    shop.spare = &shop.versions[1];
+    shop.donor = &shop.versions[2];
+    load(shop.current, data, size);
+    if (dice_below(dice, shop.current->draft.program.length) >= QUICK_LENGTH) keep_excerpt(dice);
 }
 
 static size_t finish(Dice *dice, unsigned seed, uint8_t *out, size_t max_size) {
@@ -98,7 +126,7 @@ bool mutator_means_flaw(unsigned seed) {
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
     if (shop.uses_bytes) return LLVMFuzzerMutate ? LLVMFuzzerMutate(data, size, max_size) : 0;
     Dice dice = {seed};
-    begin(data, size);
+    begin(&dice, data, size);
     for (uint32_t edits = dice_size(&dice, 2); edits > 0; edits--) apply(edit_any, &dice, true);
     return finish(&dice, seed, data, max_size);
 }
@@ -107,9 +135,9 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t
                                  size_t other_size, uint8_t *out, size_t max_size, unsigned seed) {
     if (shop.uses_bytes) return 0;
     Dice dice = {seed};
-    begin(data, size);
-    load(&shop.donor, other, other_size);
-    if (!apply(edit_splice, &dice, true)) apply(edit_any, &dice, true);
+    begin(&dice, data, size);
+    load(shop.donor, other, other_size);
+    if (!splice(&dice)) apply(edit_any, &dice, true);
     return finish(&dice, seed, out, max_size);
 }
 

@@ -25,7 +25,7 @@ static bool has_call(const Draft *draft, Span span) {
     return false;
 }
 
-/* All of them: a later edit removes those that nothing calls. */
+/* All of them: edit_prune removes those that nothing calls. */
 static bool import_functions(const Editor *e, uint32_t offset) {
     const Program *donor = &e->donor->program;
     for (uint32_t index = 1; index < donor->function_count; index++)

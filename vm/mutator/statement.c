@@ -83,7 +83,7 @@ static void split_pair(Snippet *s) {
     static const Opcode common_firsts[] = {OP_PUSH, OP_PUSH, OP_DUP, OP_LT, OP_EQ};
     Opcode first =
         dice_one_in(s->dice, 4) ? snippet_plain_opcode(s->dice) : DICE_PICK(s->dice, common_firsts);
-    Opcode second = dice_one_in(s->dice, 4) ? OP_JZ : snippet_plain_opcode(s->dice);
+    Opcode second = dice_one_in(s->dice, 3) ? OP_JZ : snippet_plain_opcode(s->dice);
     const OpcodeInfo *info = &opcode_info[first];
     uint32_t between = MAX(s->height, s->floor + MAX(info->pushes, opcode_info[second].pops));
 
