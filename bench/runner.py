@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from bench import process
 from bench.contestants.contestant import Contestant
 from bench.errors import BenchError
+from bench.patching import apply_patch
 from bench.target import Target
 from bench.trial import Trial
 
@@ -42,8 +43,10 @@ def run_trials(
                 measured = contestant.fuzz(binary(target, contestant), Path(folder), seed, seconds)
             return Trial(target.name, contestant.name, seed, measured)
 
-        for target, contestant in product(targets, contestants):
-            contestant.build(target, binary(target, contestant))
+        for target in targets:
+            patched = apply_patch(target, Path(scratch, target.name))
+            for contestant in contestants:
+                contestant.build(patched, binary(target, contestant))
 
         seeds = range(1, trials + 1)  # to libFuzzer, 0 means random
         pool = ThreadPoolExecutor(parallel)

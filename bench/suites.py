@@ -22,6 +22,8 @@ SUITES = {
     "speed": DEFAULT_SUITE,
     "deep": Suite(["lpcfuzz", "lpcfuzz-edges", "libFuzzer-annotated"], 10, 20, bugs.by_time),
     "noise": Suite(["lpcfuzz-edges", "lpcfuzz"], 10, 20, bugs.by_executions),
+    "vm": Suite(["lpcfuzz", "lpcfuzz-edges"], 3, 60, bugs.by_time),
+    "vm-real": Suite(["lpcfuzz"], 3, 10, speed.render),
     "program": Suite(["lpcfuzz", "AFL++"], 3, 10, speed.render),
     "jobs": Suite(["lpcfuzz-2-jobs", "lpcfuzz"], 3, 10, speed.render),
     "step": Suite(["lpcfuzz"], 5, 3, step.render),

@@ -1,7 +1,9 @@
 """Targets, as a TOML file declares them. targets.toml describes the keys."""
 
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from glob import glob
+from os.path import normpath
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +17,16 @@ class Target:
     sources: list[str]
     flags: list[str] = field(default_factory=list)
     sanitizer: str | None = None
+    root: str | None = None
+    patch: str | None = None
     steps: int | None = None
     baseline: str | None = None
 
     def compiler_arguments(self) -> list[str]:
         """The same for every contestant, so that only the fuzzers differ."""
         sanitize = [f"-fsanitize={self.sanitizer}", "-fno-sanitize-recover=all"]
-        return ["-O2", "-g", *(sanitize if self.sanitizer else []), *self.sources, *self.flags]
+        options = ["-O2", "-g", *(sanitize if self.sanitizer else [])]
+        return [*options, *([f"-I{self.root}"] if self.root else []), *self.sources, *self.flags]
 
 
 def load_suite(path: Path, suite: str) -> list[Target]:
@@ -30,11 +35,23 @@ def load_suite(path: Path, suite: str) -> list[Target]:
     except tomllib.TOMLDecodeError as error:
         raise BenchError(f"{path}: {error}") from error
 
+    _inherit(path, tables)
     targets = [_parse(path, name, table) for name, table in tables.items()]
     suites = sorted({target.suite for target in targets})
     if suite not in suites:
         raise BenchError(f"{path} has no suite '{suite}'; choose from: {', '.join(suites)}")
     return [target for target in targets if target.suite == suite]
+
+
+def _inherit(path: Path, tables: dict[str, Any]) -> None:
+    earlier: dict[str, dict[str, Any]] = {}
+    for name, table in tables.items():
+        if not isinstance(table, dict):
+            raise BenchError(f"{path}: '{name}' is not a table")
+        model = table.pop("like", None)
+        if model is not None and str(model) not in earlier:
+            raise BenchError(f"{path}: [{name}]: no target '{model}' comes before it")
+        tables[name] = earlier[name] = earlier.get(model, {}) | table
 
 
 def _parse(path: Path, name: str, table: dict[str, Any]) -> Target:
@@ -44,5 +61,18 @@ def _parse(path: Path, name: str, table: dict[str, Any]) -> Target:
         raise BenchError(f"{path}: [{name}]: {error}") from error
     if not isinstance(target.sources, list) or not isinstance(target.flags, list):
         raise BenchError(f"{path}: [{name}]: sources and flags must be lists")
-    target.sources[:] = [str(path.resolve().parent / source) for source in target.sources]
-    return target
+    if target.patch and not target.root:
+        raise BenchError(f"{path}: [{name}]: a patch needs a root to apply in")
+    folder = path.resolve().parent
+    return replace(
+        target,
+        sources=[file for source in target.sources for file in _expand(folder, source)],
+        root=target.root and normpath(folder / target.root),
+        patch=target.patch and normpath(folder / target.patch),
+    )
+
+
+def _expand(folder: Path, pattern: str) -> list[str]:
+    """A name that matches nothing stays, for the compiler to complain of."""
+    names = sorted(glob(pattern, root_dir=folder)) or [pattern]
+    return [normpath(folder / name) for name in names]

@@ -53,3 +53,6 @@ foreach name, sources : harnesses
     install_dir: private_bindir,
   )
 endforeach
+
+# Not installed. It is built here because it must link the VM as users get it, uninstrumented.
+executable('lpcvm-speed', '../bench/vm_speed.c', dependencies: vm)

@@ -1,0 +1,6 @@
+# finding: verified code ends in stack-underflow
+JMP over
+back:
+ADD
+over:
+JMP back

@@ -1,0 +1,3 @@
+# finding: the disassembly does not reassemble
+JMP end
+end:

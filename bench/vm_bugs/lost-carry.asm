@@ -1,0 +1,3 @@
+# finding: arithmetic breaks its laws
+PUSH 0xffffffffffffffffffffffffffffffff
+ADD

@@ -1,0 +1,5 @@
+# finding: the interpreters disagree on stack
+LOAD 1
+SWAP
+STORE 1
+LOAD 1
