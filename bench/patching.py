@@ -22,7 +22,10 @@ def apply_patch(target: Target, copy: Path) -> Target:
     root = Path(target.root)
     copy.mkdir()
     for top in {file.parts[0] for file in touched_files(Path(target.patch))}:
-        (shutil.copytree if (root / top).is_dir() else shutil.copy)(root / top, copy / top)
+        if (root / top).is_dir():
+            shutil.copytree(root / top, copy / top)
+        else:
+            shutil.copy(root / top, copy / top)
     process.run(["patch", "--strip=1", "--force", "--directory", copy, "--input", target.patch])
 
     def moved(source: Path) -> Path:

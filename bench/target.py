@@ -2,7 +2,6 @@
 
 import tomllib
 from dataclasses import dataclass, field, replace
-from glob import glob
 from os.path import normpath
 from pathlib import Path
 from typing import Any
@@ -66,13 +65,12 @@ def _parse(path: Path, name: str, table: dict[str, Any]) -> Target:
     folder = path.resolve().parent
     return replace(
         target,
-        sources=[file for source in target.sources for file in _expand(folder, source)],
+        sources=[file for source in target.sources for file in _expand(folder / source)],
         root=target.root and normpath(folder / target.root),
         patch=target.patch and normpath(folder / target.patch),
     )
 
 
-def _expand(folder: Path, pattern: str) -> list[str]:
+def _expand(pattern: Path) -> list[str]:
     """A name that matches nothing stays, for the compiler to complain of."""
-    names = sorted(glob(pattern, root_dir=folder)) or [pattern]
-    return [normpath(folder / name) for name in names]
+    return [normpath(file) for file in sorted(pattern.parent.glob(pattern.name)) or [pattern]]

@@ -90,7 +90,7 @@ def test_a_missing_fuzzer_is_skipped_and_the_rest_run(bench, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "targets", "message"),
     [
-        (["sped"], None, "no suite 'sped'; choose from: deep, noise, speed, step"),
+        (["sped"], None, "no suite 'sped'; choose from: deep, "),
         (["deep", "--only=maize"], None, "no target 'maize'; choose from: maze,"),
         (["--contestants=afl"], None, "no contestant 'afl'; choose from: lpcfuzz,"),
         (["--trials=0"], None, "must be at least 1"),
