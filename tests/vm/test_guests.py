@@ -94,7 +94,9 @@ def test_loops_and_calls(lpcvm, seeds, name, argument, result):
     assert call(lpcvm, seeds / f"{name}.asm", argument, {})[:2] == ("ok", [result])
 
 
-@pytest.mark.parametrize(("form", "huge"), [("checked", "reverted"), ("unchecked", "assertion-failed")])
+@pytest.mark.parametrize(
+    ("form", "huge"), [("checked", "reverted"), ("unchecked", "assertion-failed")]
+)
 def test_the_audit_objects_only_to_minting(lpcvm, seeds, form, huge):
     contract = seeds / f"audited/audited_transfer_{form}.asm"
     assert call(lpcvm, contract, 50, {1: 100}) == ("ok", [], {2: 50, 3: 50})
