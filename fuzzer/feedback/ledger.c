@@ -16,7 +16,7 @@ static bool is_counted(Lane lane) {
 static bool deserves_naming(Lane lane, const Throttle *throttle, Pace pace) {
     if (throttle->named || lane == LANE_TURNS || lane == LANE_VARIANTS || lane == LANE_COMPARE)
         return false;
-    return pace == PACE_FLOOD || throttle->strikes > 2;
+    return pace == PACE_FLOOD || (throttle->strikes > 2 && STRONG_LANES >> lane & 1);
 }
 
 static void consider_wake(Ledger *ledger, const Throttle *throttle) {

@@ -5,7 +5,9 @@
 enum {
     BATCH = 128,
     FEATURES_PER_FIND = 256, /* one run can flood too, with a new feature at every step */
-    FLOOD_SPACING = 16,
+    /* Executions for a find. When the input is the program, a campaign's start is a fair flood. */
+    FIRST_FLOOD_SPACING = 2,
+    FLOOD_SPACING = 8,
     FIRST_SLEEP = 1 << 16,
     MOST_STRIKES = 20,
     STREAK_GAP = 3,
@@ -36,6 +38,6 @@ Pace throttle_count(Throttle *throttle, uint32_t quota, uint32_t spacing, uint64
     if (throttle->finds < quota || taken * quota >= (uint64_t)spacing * throttle->finds)
         return PACE_FAIR;
     throttle->wakes_at = now + ((uint64_t)FIRST_SLEEP << 2 * MIN(throttle->strikes, MOST_STRIKES));
-    throttle->strikes++;
-    return taken < FLOOD_SPACING ? PACE_FLOOD : PACE_FAST;
+    return taken < (throttle->strikes++ ? FLOOD_SPACING : FIRST_FLOOD_SPACING) ? PACE_FLOOD
+                                                                               : PACE_FAST;
 }

@@ -45,9 +45,11 @@ static void retire(Search *search, Entry *entry) {
 static void announce_noise(Search *search, NoisySite noisy) {
     const char *site =
         noisy.site < MAP_SITES ? coverage_map.sites[noisy.site].name : "extra counters";
-    Path text = path_format("%s is noisy: it keeps making new '%s' features, so it is throttled. "
-                            "Report a small state there, not a hash or an unbounded number",
-                            site, domain_names[lane_rules[noisy.lane].domain]);
+    Path text =
+        path_format("%s is noisy: it keeps making new '%s' features, so it is throttled. "
+                    "Expect that when the input is the program; but in place of a hash or an "
+                    "unbounded number, report a small state",
+                    site, domain_names[lane_rules[noisy.lane].domain]);
     send(search, MESSAGE_NOISE, bytes_of_text(text.text));
 }
 
