@@ -60,6 +60,13 @@ static inline void cpu_note_comparison(const Cpu *cpu, Word a, Word b) {
     }
 }
 
+/* SUB or XOR and then a test is a comparison too. A narrow one shows in the host's own test. */
+static inline bool cpu_tests_zero(const Cpu *cpu, Word condition) {
+    if (cpu->annotates && !word_fits_limb(condition))
+        cpu_note_comparison(cpu, condition, word_from(0));
+    return word_is_zero(condition);
+}
+
 static inline Word cpu_load(const Cpu *cpu, Word key) {
     const Slot *slot = storage_find(&cpu->machine->writes, key);
     if (!slot && cpu->run->storage) slot = storage_find(cpu->run->storage, key);

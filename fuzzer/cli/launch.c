@@ -86,6 +86,8 @@ bool launch(const char *command, const Settings *settings, Error *error) {
     set_sanitizer_options("MSAN_OPTIONS", "");
     set_sanitizer_options("TSAN_OPTIONS", "halt_on_error=1");
     set_sanitizer_options("UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1");
+    /* Else each child of a fork server would bind the C library's own calls again. */
+    setenv("LD_BIND_NOW", "1", false);
     setenv(COMMAND_VARIABLE, command, true);
     for (size_t i = 0; i < settings->given.count; i++)
         setenv(path_format(OPTION_VARIABLE, i).text, settings->given.items[i], true);

@@ -2,10 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -74,15 +76,21 @@ static void stay_on_one_core(ForkServer *server, uint64_t run) {
     sched_setaffinity(0, sizeof here, &here);
 }
 
+/* The server has one thread, so it needs none of fork's locking, which dirties pages on both sides.
+ * A sanitizer must hear of a fork, though. */
+static pid_t fork_lightly(void) {
+    return __sanitizer_set_death_callback ? fork() : _Fork();
+}
+
 void fork_server_run(ForkServer *server, Recorder *recorder, HeapWatch *heap, Bytes input) {
     stay_on_one_core(server, recorder->executions);
     bool delivered = *server->path.text ? write_input_file(server->path.text, input)
                                         : write_standard_input(input);
     bool checks_leaks = __lsan_do_recoverable_leak_check && heap_watch_may_check(heap);
     double start = checks_leaks ? clock_now() : 0;
-    pid_t child = delivered ? fork() : -1;
+    pid_t child = delivered ? fork_lightly() : -1;
     if (child == 0) {
-        recorder->child = getpid();
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (__lsan_do_recoverable_leak_check && !checks_leaks) atexit(skip_leak_check);
         startup_enter_main();
     }
@@ -91,6 +99,7 @@ void fork_server_run(ForkServer *server, Recorder *recorder, HeapWatch *heap, By
         recorder_write(recorder, path_format("cannot start the program on an input: %m").text);
         _exit(EXIT_FAILURE);
     }
+    recorder->child = child;
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
     recorder->child = 0;

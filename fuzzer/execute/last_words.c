@@ -10,6 +10,7 @@
 
 #include "fuzzer/base/files.h"
 #include "fuzzer/execute/sanitizer.h"
+#include "fuzzer/execute/startup.h"
 
 enum { MOST_FRAMES = 128, SIGNAL_STACK_SIZE = 1 << 17, STACK_REACH = 1 << 16 };
 
@@ -26,7 +27,7 @@ static Stack sampled;
 
 /* A process that the target forked shares the recorder, but its death is the target's business. */
 static bool is_watched(void) {
-    return recorder && (getpid() == listener || getpid() == recorder->child);
+    return recorder && (getpid() == listener || (!startup.has_harness && getppid() == listener));
 }
 
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argument) {

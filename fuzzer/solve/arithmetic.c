@@ -140,9 +140,14 @@ static bool solve_run(Solver *solver, Goal *goal, Span run) {
     if (digits.end >= run.end && digits.end - digits.begin <= MOST_DIGITS &&
         solve_field(solver, goal, digits, DECIMAL))
         return true;
-    run.begin = MAX(run.begin + 8, run.end) - 8;
-    return solve_field(solver, goal, run, LITTLE_END) ||
-           (run.end - run.begin > 1 && solve_field(solver, goal, run, BIG_END));
+    /* Of a long run, either end may hold the bytes that count most. */
+    Span head = {run.begin, MIN(run.begin + 8, run.end)},
+         tail = {run.end - (head.end - head.begin), run.end};
+    bool is_long = head.end < run.end;
+    return solve_field(solver, goal, tail, LITTLE_END) ||
+           (run.end - run.begin > 1 && solve_field(solver, goal, head, BIG_END)) ||
+           (is_long && (solve_field(solver, goal, tail, BIG_END) ||
+                        solve_field(solver, goal, head, LITTLE_END)));
 }
 
 /* Each run of adjacent sources is taken for a field, the last first. */

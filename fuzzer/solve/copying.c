@@ -1,7 +1,10 @@
 /* Where one operand stands in the input, writes the other there. */
 #include "fuzzer/solve/session.h"
 
-enum { MOST_PLACES = 4 };
+enum {
+    MOST_PLACES = 4,
+    GUESS = MAP_OPERAND_SIZE /* the least distance of a place with no source */
+};
 
 typedef struct {
     size_t count;
@@ -10,10 +13,10 @@ typedef struct {
     } best[MOST_PLACES];
 } Places;
 
-static bool is_source(const Goal *goal, size_t at, size_t size) {
-    for (size_t i = 0; i < goal->source_count; i++)
-        if (goal->sources[i] - at < size) return true;
-    return false;
+static size_t sources_within(const Goal *goal, size_t at, size_t size) {
+    size_t count = 0;
+    for (size_t i = 0; i < goal->source_count; i++) count += goal->sources[i] - at < size;
+    return count;
 }
 
 static void insert_place(Places *places, size_t at, size_t size, size_t distance) {
@@ -27,8 +30,8 @@ static void insert_place(Places *places, size_t at, size_t size, size_t distance
     if (slot < MOST_PLACES) places->best[slot] = (__typeof__(*places->best)){at, size, distance};
 }
 
-/* The longest matches of at least `least` bytes; of equals, known sources, and then those nearest
- * the tail or the focus. */
+/* The longest matches of at least `least` bytes; of equals, those with most known sources, and then
+ * those nearest the tail or the focus. */
 static Places find_places(const Solver *solver, const Goal *goal, Bytes seen, size_t least) {
     Bytes text = input_bytes(&solver->base);
     Places places = {.count = 0};
@@ -37,17 +40,18 @@ static Places find_places(const Solver *solver, const Goal *goal, Bytes seen, si
          at++) {
         size_t size = bytes_common_prefix(bytes_slice(text, at, text.size - at), seen);
         size_t from_focus = MAX(at, solver->focus.end) - MIN(at, solver->focus.end);
-        if (is_source(goal, at, size))
-            insert_place(&places, at, size, 0);
+        size_t sources = sources_within(goal, at, size);
+        if (sources)
+            insert_place(&places, at, size, size - sources);
         else if (solver->effort == SOLVE_QUICK && solver->guesses)
-            insert_place(&places, at, size, 1 + MIN(from_focus, text.size - at));
+            insert_place(&places, at, size, GUESS + MIN(from_focus, text.size - at));
     }
     return places;
 }
 
 /* A right guess costs nothing. */
 static bool was_right(Solver *solver, Reading reading, size_t distance) {
-    if (!reading_is_met(reading) && distance && solver->guesses) solver->guesses--;
+    if (!reading_is_met(reading) && distance >= GUESS && solver->guesses) solver->guesses--;
     return reading_is_met(reading);
 }
 

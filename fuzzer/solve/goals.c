@@ -20,28 +20,41 @@ static size_t string_mismatch(const Comparison *comparison) {
                                comparison_bytes(comparison->b, comparison->b_size));
 }
 
-/* A string ends in zeros. */
-static uint64_t part_at_mismatch(const Goal *goal, uint64_t operand, size_t size) {
-    Bytes string = comparison_bytes(operand, size);
-    return goal->mismatch + goal->width <= size
-               ? integer_load(string.data + goal->mismatch, goal->width, false)
-               : 0;
+/* Long operands of one size may be wide numbers, in either byte order. Those are solved a limb at a
+ * time from the low end, so they make two goals, one for each end. */
+static bool is_wide(const Comparison *comparison) {
+    enum { WIDE = 16 };
+    return comparison->kind == COMPARE_BYTES && comparison->a_size >= WIDE &&
+           comparison->a_size == comparison->b_size;
 }
 
-/* Long operands of one size may be wide numbers, which are better solved a limb at a time. */
-static uint8_t width_of_part(const Goal *goal) {
-    enum { WIDE = 16 };
-    size_t size = goal->comparison.a_size;
-    bool is_wide = size >= WIDE && size == goal->comparison.b_size && goal->mismatch < size;
-    return is_wide ? MIN(size - goal->mismatch, 8) : 1;
+static size_t matching_end(const Comparison *comparison) {
+    const uint8_t *a = log_operand(comparisons, comparison->a),
+                  *b = log_operand(comparisons, comparison->b);
+    size_t size = comparison->a_size, length = 0;
+    while (length < size && a[size - 1 - length] == b[size - 1 - length]) length++;
+    return length;
+}
+
+static void choose_part(Goal *goal, const Comparison *comparison) {
+    size_t size = comparison->a_size;
+    size_t matched = goal->from_end ? matching_end(comparison) : string_mismatch(comparison);
+    goal->width = is_wide(comparison) && matched < size ? MIN(size - matched, 8) : 1;
+    goal->part = goal->from_end && matched < size ? size - matched - goal->width : matched;
+}
+
+/* A string ends in zeros. */
+static uint64_t read_part(const Goal *goal, uint64_t operand, size_t size) {
+    const uint8_t *part = log_operand(comparisons, operand) + goal->part;
+    return goal->part + goal->width <= size ? integer_load(part, goal->width, goal->from_end) : 0;
 }
 
 static Reading reading_of(const Goal *goal, const Comparison *comparison) {
     if (comparison->kind == COMPARE_SWITCH) return (Reading){comparison->a, goal->base.b, true};
     if (comparison->kind != COMPARE_BYTES) return (Reading){comparison->a, comparison->b, true};
     if (comparison->equal) return (Reading){0, 0, true};
-    return (Reading){part_at_mismatch(goal, comparison->a, comparison->a_size),
-                     part_at_mismatch(goal, comparison->b, comparison->b_size), true};
+    return (Reading){read_part(goal, comparison->a, comparison->a_size),
+                     read_part(goal, comparison->b, comparison->b_size), true};
 }
 
 static bool was_matched(const Solver *solver, uint64_t key, uint64_t value) {
@@ -100,8 +113,10 @@ static void take_cases(Solver *solver, Goal *goal, const Comparison *comparison)
     goal->base.b = goal->case_count ? goal->cases[0] : comparison->a + 1;
 }
 
-static void add_goal(Solver *solver, const Comparison *comparison, bool recent) {
+static void add_goal(Solver *solver, const Comparison *comparison, bool recent, bool from_end) {
+    if (solver->goal_count == MOST_GOALS) return;
     Goal *goal = &solver->goals[solver->goal_count++];
+    goal->from_end = from_end;
     goal->comparison = *comparison;
     goal->index = comparison - comparisons->entries;
     goal->width = MIN(comparison->a_size, 8);
@@ -110,8 +125,7 @@ static void add_goal(Solver *solver, const Comparison *comparison, bool recent) 
     goal->recent = recent;
     if (comparison->kind == COMPARE_SWITCH) take_cases(solver, goal, comparison);
     if (comparison->kind == COMPARE_BYTES) {
-        goal->mismatch = string_mismatch(comparison);
-        goal->width = width_of_part(goal);
+        choose_part(goal, comparison);
         bytes_move(goal->strings[0], log_operand(comparisons, comparison->a), MAP_OPERAND_SIZE);
         bytes_move(goal->strings[1], log_operand(comparisons, comparison->b), MAP_OPERAND_SIZE);
     }
@@ -152,9 +166,10 @@ void goals_collect(Solver *solver, bool continuing) {
         uint8_t *taken = &turns_taken[comparison->key % sizeof turns_taken];
         if (comparison->equal || *taken == MOST_TURNS) continue;
         if (*taken >= LAST_TURNS && !rng_one_in(solver->rng, comparison->turn + 1)) continue;
-        if (continuing || is_worth_a_try(solver, comparison, age < RUN_END))
-            add_goal(solver, comparison, age < RUN_END);
         ++*taken;
+        if (!continuing && !is_worth_a_try(solver, comparison, age < RUN_END)) continue;
+        if (is_wide(comparison)) add_goal(solver, comparison, age < RUN_END, true);
+        add_goal(solver, comparison, age < RUN_END, false);
     }
 }
 
@@ -207,6 +222,7 @@ uint32_t matches_in_last_run(void) {
         const Comparison *comparison = &comparisons->entries[i];
         matches += comparison->equal;
         if (comparison->kind == COMPARE_BYTES) matches += string_mismatch(comparison);
+        if (is_wide(comparison)) matches += matching_end(comparison);
     }
     return matches;
 }

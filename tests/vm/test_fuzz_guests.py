@@ -64,12 +64,17 @@ def test_the_guards_admit_their_solution_and_not_a_near_miss(lpcvm, kind):
         assert status_of(lpcvm, guest, near_miss) == "reverted"
 
 
-UNSOLVED = {"argument_words": pytest.mark.xfail(reason="it stalls amid a run of equal bytes")}
-
-
-@pytest.mark.parametrize("kind", [pytest.param(k, marks=UNSOLVED.get(k, ())) for k in KINDS])
+@pytest.mark.parametrize("kind", KINDS)
 def test_thirty_guards_are_solved(lpcvm, kind):
     guest = guarded_guest(kind)
     path = lpcvm.folder / lpcvm.file(guest.assembly)
     options = ["--args", guest.argument_count, GAS, "--runs", 200_000, "--stop-on-finding"]
+    assert_finds_every_assert(lpcvm.fuzz(path, *options), path)
+
+
+@pytest.mark.parametrize("operation", ["XOR", "SUB", "PUSH 3\nMUL\nSUB"], ids=["xor", "sub", "mul"])
+def test_a_wide_value_that_is_tested_against_zero_is_solved(lpcvm, operation):
+    key = 0x1BADC0DE5EEDF00D**4
+    path = lpcvm.folder / lpcvm.file(f"PUSH {key}\nSWAP\n{operation}\nASSERT\n")
+    options = ["--args", 1, "--runs", 100_000, "--stop-on-finding"]
     assert_finds_every_assert(lpcvm.fuzz(path, *options), path)

@@ -11,6 +11,7 @@
 #include "vm/disassemble.h"
 #include "vm/infix.h"
 #include "vm/load.h"
+#include "vm/verified.h"
 #include "vm/verify.h"
 
 static ExitStatus fail(ExitStatus status, const char *subject, const Diagnostic *why) {
@@ -109,7 +110,7 @@ static ExitStatus run_on(Machine *machine, Options *options, const Program *prog
         .tracer = options->trace ? report_step : NULL,
         .tracer_context = &trace,
     };
-    RunResult result = machine_run(machine, &run);
+    RunResult result = (options->unverified ? machine_run : verified_run_once)(machine, &run);
     if (result.status == RUN_OUT_OF_MEMORY || !storage_merge(&options->storage, result.writes))
         return fail_from_errno("lpcvm", "store a word");
     if (result.status != RUN_OK) locate_failure(options->operand, program, &result);
