@@ -9,7 +9,7 @@ shift 6 # what is left is the compiler
 
 object=$output.engine.o
 "$@" -r -nostdlib -o "$object" -Wl,--whole-archive "$engine" "$target_side" -Wl,--no-whole-archive \
-    -l:libjansson.a -l:libxxhash.a -l:libbsd.a -l:libmd.a
+    -l:libjansson.a -l:libxxhash.a -l:libbsd.a -l:libmd.a -l:libgcc_eh.a
 objcopy --wildcard --keep-global-symbols="$exported" "$object"
 
 rm -f "$output"

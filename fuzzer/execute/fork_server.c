@@ -2,12 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -90,7 +88,6 @@ void fork_server_run(ForkServer *server, Recorder *recorder, HeapWatch *heap, By
     double start = checks_leaks ? clock_now() : 0;
     pid_t child = delivered ? fork_lightly() : -1;
     if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (__lsan_do_recoverable_leak_check && !checks_leaks) atexit(skip_leak_check);
         startup_enter_main();
     }

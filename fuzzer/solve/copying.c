@@ -3,7 +3,7 @@
 
 enum {
     MOST_PLACES = 4,
-    GUESS = MAP_OPERAND_SIZE /* the least distance of a place with no source */
+    GUESS = MAP_OPERAND_SIZE + 1 /* the least distance of a place with no source */
 };
 
 typedef struct {
@@ -17,6 +17,14 @@ static size_t sources_within(const Goal *goal, size_t at, size_t size) {
     size_t count = 0;
     for (size_t i = 0; i < goal->source_count; i++) count += goal->sources[i] - at < size;
     return count;
+}
+
+/* Sources are known for one part of a wide operand. In a run of equal bytes, only where that part
+ * falls tells the right place from its neighbours. */
+static bool is_aligned(const Goal *goal, size_t at, size_t size) {
+    size_t offset = goal->sources[0] - at;
+    return goal->comparison.kind != COMPARE_BYTES || offset == goal->part ||
+           offset + goal->part + goal->width == size;
 }
 
 static void insert_place(Places *places, size_t at, size_t size, size_t distance) {
@@ -42,7 +50,7 @@ static Places find_places(const Solver *solver, const Goal *goal, Bytes seen, si
         size_t from_focus = MAX(at, solver->focus.end) - MIN(at, solver->focus.end);
         size_t sources = sources_within(goal, at, size);
         if (sources)
-            insert_place(&places, at, size, size - sources);
+            insert_place(&places, at, size, size - sources + !is_aligned(goal, at, size));
         else if (solver->effort == SOLVE_QUICK && solver->guesses)
             insert_place(&places, at, size, GUESS + MIN(from_focus, text.size - at));
     }

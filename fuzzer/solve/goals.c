@@ -36,9 +36,13 @@ static size_t matching_end(const Comparison *comparison) {
     return length;
 }
 
+static size_t matched_so_far(const Goal *goal, const Comparison *comparison) {
+    bool from_end = goal->from_end && is_wide(comparison);
+    return from_end ? matching_end(comparison) : string_mismatch(comparison);
+}
+
 static void choose_part(Goal *goal, const Comparison *comparison) {
-    size_t size = comparison->a_size;
-    size_t matched = goal->from_end ? matching_end(comparison) : string_mismatch(comparison);
+    size_t size = comparison->a_size, matched = goal->matched = matched_so_far(goal, comparison);
     goal->width = is_wide(comparison) && matched < size ? MIN(size - matched, 8) : 1;
     goal->part = goal->from_end && matched < size ? size - matched - goal->width : matched;
 }
@@ -53,6 +57,8 @@ static Reading reading_of(const Goal *goal, const Comparison *comparison) {
     if (comparison->kind == COMPARE_SWITCH) return (Reading){comparison->a, goal->base.b, true};
     if (comparison->kind != COMPARE_BYTES) return (Reading){comparison->a, comparison->b, true};
     if (comparison->equal) return (Reading){0, 0, true};
+    /* Undoing what already matches is as bad as not getting here. */
+    if (matched_so_far(goal, comparison) < goal->matched) return (Reading){.reached = false};
     return (Reading){read_part(goal, comparison->a, comparison->a_size),
                      read_part(goal, comparison->b, comparison->b_size), true};
 }

@@ -25,9 +25,10 @@ typedef struct {
     Comparison comparison;
     uint32_t index; /* in the log, as a hint */
     Reading base;
-    uint8_t width; /* of a reading */
-    uint8_t part;  /* where in strings a reading is taken */
-    bool from_end; /* of wide numbers: the big-endian reading */
+    uint8_t width;   /* of a reading */
+    uint8_t matched; /* bytes of strings, in the base */
+    uint8_t part;    /* where in strings a reading is taken */
+    bool from_end;   /* of wide numbers: the big-endian reading */
     uint8_t case_count, source_count;
     uint64_t link_length; /* of the longest run that meeting it has led to */
     bool solved;

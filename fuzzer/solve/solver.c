@@ -93,8 +93,12 @@ static void solve_base(Solver *solver, Entry *entry) {
             thorough ? probe_everywhere(solver) : probe_near_focus(solver);
         if (!links) note_deciding_bytes(solver, entry);
         calculate_goals(solver, links > 0);
+        /* Brute force must leave something for the links that are waiting. */
+        size_t held_back = solver->link_count ? solver->budget / 4 * 3 : 0;
+        solver->budget -= held_back;
         if (thorough) sweep_goals(solver, links > 0);
         if (scrambles) scramble_loose_bytes(solver);
+        solver->budget += held_back;
         if (!chains || solver->found || links == (thorough ? MOST_LINKS : MOST_QUICK_LINKS) ||
             !follow_best_link(solver) || !study_base(solver, true))
             return;
