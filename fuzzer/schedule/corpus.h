@@ -22,6 +22,7 @@ typedef struct Entry {
     /* What has been done with it. */
     bool trimmed;
     bool overtaken; /* a child has all that it has, and more */
+    bool has_heir;  /* a child was a step forward */
     uint8_t deaths; /* of the worker, while rehearsing or solving it */
     uint8_t solves;
     uint64_t mutants, solved_at;

@@ -19,6 +19,7 @@ Entry *keep_input(Search *search, Bytes input, Verdict verdict, const Novelty *n
     Entry *entry = corpus_add(&search->corpus, input, novelty);
     entry->verdict = verdict;
     entry->parent = search->parent;
+    if (entry->parent && novelty->lanes & STRONG_LANES) entry->parent->has_heir = true;
     if (entry->parent && !entry->parent->retired)
         entry->change = bytes_difference(entry->parent->input, input);
     /* A seed's seemingly needless bytes are the structure that the user wants us to have. */

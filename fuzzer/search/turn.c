@@ -58,7 +58,7 @@ static bool is_at_frontier(const Entry *entry) {
 static Stage due_solving_stage(const Entry *entry) {
     if (!entry->solves) return STAGE_SOLVE_QUICKLY;
     uint64_t wait = SHORTEST_TURN + MIN(entry->input.size, 1024);
-    bool urgent = entry->solves <= URGENT_SOLVES && is_at_frontier(entry);
+    bool urgent = entry->solves <= (entry->has_heir ? 1 : URGENT_SOLVES) && is_at_frontier(entry);
     if (entry->mutants < MAX(wait, 2 * entry->solved_at) * (urgent ? 1 : SOLVER_DELAY))
         return STAGE_MUTATE;
     return urgent ? STAGE_SOLVE_THOROUGHLY : STAGE_SOLVE_AGAIN;

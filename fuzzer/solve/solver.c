@@ -54,12 +54,17 @@ static bool round_is_over(const Solver *solver, bool continuing) {
     return !solver->budget || (continuing && (solver->has_new_link || solver->found));
 }
 
+/* The truth value of an earlier test, which has been seen both ways: it has no slope to follow. */
+static bool is_known_verdict(const Goal *goal) {
+    return !goal->open && (goal->base.a | goal->base.b) <= 1 && goal->source_count > 1;
+}
+
 static void calculate_goals(Solver *solver, bool continuing) {
     Goal *end = solver->goals + solver->goal_count;
     for (Goal *goal = solver->goals; goal < end && !round_is_over(solver, continuing); goal++) {
         if (solver->effort == SOLVE_THOROUGH && !goal->source_count) continue;
         solve_by_copying(solver, goal);
-        if (!goal->solved) solve_by_arithmetic(solver, goal);
+        if (!goal->solved && !is_known_verdict(goal)) solve_by_arithmetic(solver, goal);
     }
 }
 
@@ -70,7 +75,7 @@ static void sweep_goals(Solver *solver, bool continuing) {
     size_t sweeps = 0, dependent = 0;
     for (Goal *goal = solver->goals; goal < end && !round_is_over(solver, continuing); goal++) {
         if (solver->found || sweeps == MOST_SWEEPS) break;
-        if (!goal->source_count || (dependent++ && !goal->open) ||
+        if (!goal->source_count || is_known_verdict(goal) || (dependent++ && !goal->open) ||
             (goal->solved && !goal->case_count))
             continue;
         if (swept && swept->source_count == 1 && goal->source_count == 1 &&

@@ -68,7 +68,7 @@ def test_the_guards_admit_their_solution_and_not_a_near_miss(lpcvm, kind):
 def test_thirty_guards_are_solved(lpcvm, kind):
     guest = guarded_guest(kind)
     path = lpcvm.folder / lpcvm.file(guest.assembly)
-    options = ["--args", guest.argument_count, GAS, "--runs", 200_000, "--stop-on-finding"]
+    options = ["--args", guest.argument_count, GAS, "--runs", 1_500_000, "--stop-on-finding"]
     assert_finds_every_assert(lpcvm.fuzz(path, *options), path)
 
 
