@@ -33,7 +33,8 @@ static inline uint64_t key_at(uint64_t site) {
 }
 
 /* The caller fills in the rest. */
-static inline Comparison *append(const void *caller, ComparisonKind kind, bool equal) {
+__attribute__((always_inline)) static inline Comparison *append(const void *caller,
+                                                                ComparisonKind kind, bool equal) {
     Comparison *comparison = &map->log.entries[log_index(map->log.total++)];
     uint64_t site = modules_locate((uintptr_t)caller) * MIX_ODD_A, key = key_at(site);
     comparison->key = key;
@@ -56,7 +57,10 @@ static inline void set_operands(Comparison *comparison, uint64_t a, uint8_t a_si
  * The copy is a plain loop because a sanitizer would check a call to memcpy. */
 static uint32_t pool_add(const void *bytes, size_t size) {
     uint32_t offset = map->log.pool_used;
-    if (offset + size > MAP_OPERAND_POOL) offset = 0;
+    if (offset + size > MAP_OPERAND_POOL) {
+        offset = 0;
+        for (size_t i = 0; i < MAP_SWITCH_CACHE; i++) map->log.switches[i].table = NULL;
+    }
     map->log.pool_used = roundup(offset + size, 8);
     const volatile uint8_t *from = bytes;
     for (size_t i = 0; i < size; i++) map->log.pool[offset + i] = from[i];
@@ -68,9 +72,14 @@ static bool looks_like_address(uint64_t value) {
     return value >> 44 >= 5 && value >> 44 <= 7;
 }
 
+static bool is_about_an_address(uint64_t value, uint64_t other) {
+    return looks_like_address(value) && (looks_like_address(other) || other + 1 <= MAP_PAGE);
+}
+
 __attribute__((noinline)) static void log_values(const void *caller, ComparisonKind kind,
                                                  uint8_t width, uint64_t a, uint64_t b) {
-    if (looks_like_address(a) && (looks_like_address(b) || b < MAP_PAGE)) return;
+    if (is_about_an_address(a, b) || (kind != COMPARE_CONSTANT && is_about_an_address(b, a)))
+        return;
     set_operands(append(caller, kind, a == b), a, width, b, width);
 }
 
@@ -79,8 +88,8 @@ __attribute__((noinline)) static void log_switch(const void *caller, uint64_t va
     uint8_t cases = MIN(table[0], MAP_SWITCH_CASES), width = MIN((table[1] + 7) / 8, 8);
     __auto_type cached = &map->log.switches[(uintptr_t)table / 16 % MAP_SWITCH_CACHE];
     if (cached->table != table) {
-        cached->table = table;
         cached->offset = pool_add(table + 2, cases * sizeof *table);
+        cached->table = table;
     }
     set_operands(append(caller, COMPARE_SWITCH, false), value, width, cached->offset, cases);
 }

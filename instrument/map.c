@@ -22,8 +22,10 @@ static void carry_modules(CoverageMap *shared) {
     uint32_t linked = coverage_map.module_count;
     memcpy(shared->modules, coverage_map.modules, linked * sizeof(Module));
     if (shared->module_count < linked) shared->module_count = linked;
-    for (uint32_t i = linked; i < MAP_MODULES && i < shared->module_count; i++)
+    for (uint32_t i = linked; i < MAP_MODULES && i < shared->module_count; i++) {
         shared->modules[i].counters = shared->modules[i].section = NULL;
+        shared->modules[i].pcs = NULL;
+    }
 }
 
 bool map_adopt(CoverageMap *shared) {

@@ -131,7 +131,10 @@ typedef struct {
 
 typedef struct {
     _Alignas(MAP_PAGE) const void *canary; /* the supervisor's, to notice a write from below */
-    Run run;
+    char finding_text[MAP_TEXT];
+    /* Edge counters start a page too, and a load waits for a store at the same place in any page.
+     */
+    _Alignas(MAP_PAGE / 2) Run run;
     uint64_t max_steps;        /* 0: no limit */
     bool follow_guest;         /* false: comparisons are keyed by host site alone */
     uint32_t trail[MAP_TRAIL]; /* the slots of the last steps */
@@ -139,9 +142,8 @@ typedef struct {
     uint32_t module_count;
     uint8_t *shared_counters; /* under a fork server: where modules put their counters */
     Module modules[MAP_MODULES];
-    char finding_text[MAP_TEXT];
     uint16_t touched[MAP_SLOTS];
-    Slot slots[MAP_SLOTS + 1]; /* the last one takes what finds no room */
+    _Alignas(64) Slot slots[MAP_SLOTS + 1]; /* the last one takes what finds no room */
     Mark marks[MAP_SLOTS + 1];
     Site sites[MAP_SITES];
     ComparisonLog log;

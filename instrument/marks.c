@@ -58,7 +58,7 @@ Mark mark_at(MarkKind kind, const char *site) {
 }
 
 uint32_t mark_value(MarkKind kind, uint64_t value, const char *site) {
-    /* Measured from the map, a site's address survives address-space randomization. */
+    /* Measured from the map, a site in the executable is the same in every process. */
     uint64_t where = (uintptr_t)site - (uintptr_t)map + map->run.salt;
     uint64_t key = mix(where * 8 + kind, value) | 1;
     uint32_t index = slot_home(key);

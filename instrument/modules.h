@@ -18,7 +18,8 @@ static inline uint64_t modules_locate(uintptr_t address) {
         uint64_t distance = (uintptr_t)module->section - address;
         if (distance < nearest) nearest = distance, name = module->first_edge;
     }
-    return name << 32 ^ nearest;
+    /* Of an address in an uninstrumented library, only the place in its page is fixed. */
+    return nearest >> 32 ? address % MAP_PAGE : name << 32 ^ nearest;
 }
 
 /* Whether SanitizerCoverage instrumented the function that starts at this address. */

@@ -28,7 +28,7 @@ char *arena_strdup(Arena *arena, const char *text);
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (count)))
 
 static inline Input arena_input(Arena *arena, size_t capacity) {
-    return (Input){.data = arena_alloc(arena, capacity), .capacity = capacity};
+    return (Input){.data = arena_alloc(arena, capacity + COPY_SLACK), .capacity = capacity};
 }
 
 /* A growing array. All zeros is an empty one. */

@@ -24,5 +24,5 @@ typedef struct {
 
 Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input);
 
-/* The input must be in an arena, where it is safe to read a little past it. */
+/* Unless it is empty, the input must have COPY_SLACK bytes after it, as an arena_input has. */
 Outcome execute(Executor *executor, Bytes input, bool log_comparisons);

@@ -66,5 +66,5 @@ extern const LaneRule lane_rules[LANE_COUNT];
 /* What is shown to users. Weak lanes are not counted as features. */
 typedef struct {
     uint64_t features[DOMAIN_COUNT];
-    uint64_t edges, guest_pcs; /* reached by any execution, whichever domains are on */
+    uint64_t edges, guest_pcs; /* counted whichever domains are on */
 } Coverage;

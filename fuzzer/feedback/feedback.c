@@ -2,7 +2,7 @@
 
 #include "fuzzer/feedback/judge_marks.h"
 
-enum { ANY_BUCKET = 0xff };
+enum { ANY_BUCKET = 0xff, RUNS_PER_SPRING_CLEAN = 1 << 18 };
 
 static CoverageMap *const map = &coverage_map;
 
@@ -107,7 +107,9 @@ const Novelty *feedback_judge(Feedback *feedback, Verdict verdict, ComparisonSco
     if (map->run.touched) verdict == VERDICT_REJECTED ? marks_discard() : marks_judge(ledger);
     if (scope != COMPARISONS_NONE && verdict == VERDICT_ACCEPTED) judge_comparisons(ledger, scope);
     if (ledger->novelty.lanes) ledger_close_run(ledger);
-    if (ledger->next_wake && ledger_check_wakes(ledger)) marks_forget_judgements();
+    if ((ledger->next_wake && ledger_check_wakes(ledger)) ||
+        ledger->now % RUNS_PER_SPRING_CLEAN == 0)
+        marks_forget();
     return &ledger->novelty;
 }
 

@@ -98,6 +98,7 @@ void marks_discard(void) {
     map->run.touched = 0;
 }
 
-void marks_forget_judgements(void) {
-    for (size_t i = 0; i < MAP_SLOTS; i++) map->slots[i].count = map->slots[i].judged = 0;
+void marks_forget(void) {
+    __builtin_memset(map->slots, 0, sizeof map->slots);
+    map->run.touched = 0;
 }

@@ -7,5 +7,6 @@
 void marks_judge(Ledger *ledger);
 void marks_discard(void);
 
-/* Makes every mark be judged again when it is next hit. */
-void marks_forget_judgements(void);
+/* Empties the slots, so that every mark is written and judged again when it is next hit. This also
+ * mends a slot that a race or a death left half written. */
+void marks_forget(void);

@@ -1,6 +1,7 @@
 #include "fuzzer/search/search.h"
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/feedback/judge_marks.h"
 #include "fuzzer/mutate/target_strings.h"
 #include "fuzzer/search/keep.h"
 #include "fuzzer/search/trial.h"
@@ -29,6 +30,7 @@ Search *search_create(Arena *arena, const Settings *settings, Channel *channel, 
 }
 
 void search_recover(Search *search) {
+    if (coverage_map.run.touched) marks_forget();
     feedback_discard(search->feedback);
     solver_note_death(search->solver);
     search->channel->replaying = search->feedback->ledger.replaying = false;

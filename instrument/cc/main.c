@@ -31,14 +31,14 @@ static const char *installed(const char *relative) {
 }
 
 /* These come first, so that the user's own -g or -fno-... wins. */
-static void add_instrumentation(Command *command) {
+static void add_instrumentation(Command *command, Request request) {
     add(command, "--start-no-unused-arguments");
     add(command, "-DLPC_FUZZ");
     add(command, "-fsanitize=fuzzer-no-link");
     add(command, "-fno-sanitize-coverage=stack-depth,indirect-calls");
     add(command, "-gline-tables-only");
-    add(command,
-        "-fno-omit-frame-pointer"); /* sanitizers need it for where a block was allocated */
+    /* For the stack at which a block was allocated. */
+    if (request.sanitized) add(command, "-fno-omit-frame-pointer");
     add(command, "-idirafter");
     add(command, installed(INCLUDE_DIR));
     add(command, "--end-no-unused-arguments");
@@ -71,7 +71,7 @@ int main(int argc, char **argv) {
     Request request = request_read(argv + 1);
 
     add(&command, chosen && *chosen ? chosen : COMPILER);
-    if (request.has_input) add_instrumentation(&command);
+    if (request.has_input) add_instrumentation(&command, request);
     for (int i = 1; i < argc; i++) add(&command, argv[i]);
     if (request.links) add_linking(&command, request);
 
