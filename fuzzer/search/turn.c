@@ -11,7 +11,7 @@ enum {
     TURN_WORK = 1 << 24,
     SOLVER_WORK = 1 << 28,
     DEATH_WORK = 1 << 18, /* about what a new process costs */
-    MOST_DEATHS = 4,
+    MOST_DEATHS = 6,
     URGENT_SOLVES = 3,
     SOLVER_DELAY = 4,
     LOGGED_MUTANT_ODDS = 128,

@@ -90,7 +90,8 @@ static void sweep_goals(Solver *solver, bool continuing) {
 static void solve_base(Solver *solver, Entry *entry) {
     bool chains = settings_use(solver->settings, MECHANISM_CHAIN);
     bool thorough = solver->effort == SOLVE_THOROUGH;
-    bool probes = settings_use(solver->settings, MECHANISM_PROBE);
+    /* A probe that keeps killing the worker would keep the goals from being tried. */
+    bool probes = settings_use(solver->settings, MECHANISM_PROBE) && entry->deaths < 2;
     goals_count_as_failed(solver);
     for (int links = 0;; links++) {
         bool scrambles = probes && thorough && !links;

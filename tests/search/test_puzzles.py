@@ -39,7 +39,7 @@ PUZZLES = [
     Puzzle("progress", 30_000, no_domain("progress")),
     Puzzle("closest_miss", 600_000, no_domain("compare"), without("solve")),
     Puzzle("long_lock", 600_000, without("frontier")),
-    Puzzle("crowded_lock", 2_500_000, without("yield")),
+    Puzzle("crowded_lock", 225_000, without("yield"), without("frontier,solve")),
     Puzzle("loose_lock", 200_000, without("trim"), ("--max-len", 32)),
     Puzzle("far_lock", 600_000, without("aim"), without("solve"), seeds=(b"\xff" * 600,)),
     Puzzle("small_digits", 200_000, without("adapt"), without("solve")),

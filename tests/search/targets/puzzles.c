@@ -66,8 +66,8 @@ LOCK(small_digits, 400, tumblers(data, size, 0, 8), LPC_SET(open))
 LOCK(far_lock, 20, tumblers(data, size, 500, 256), LPC_SET(open))
 LOCK(loose_lock, 30, loose_tumblers(data, size), LPC_SET(open))
 LOCK(noisy_lock, 20, tumblers(data, size, 0, 256), LPC_SET(open); LPC_SET(hash(data, size)))
-LOCK(crowded_lock, 20, tumblers(data, size, 0, 256), LPC_STEP(0, size % 4, size % 4, open);
-     LPC_SET(size % 4); LPC_MAX(size % 4))
+LOCK(crowded_lock, 1000, tumblers(data, size, 0, 8), LPC_MAX(open);
+     LPC_STEP(0, size % 4, size % 4, size % 4); LPC_SET(size % 4))
 
 OPAQUE static uint32_t substitute(uint32_t word) {
     uint32_t result = 0;
@@ -182,11 +182,11 @@ static bool two_halves(const uint8_t *data, size_t size) {
 
 #define PUZZLES(X)                                                                                 \
     X(pc)                                                                                          \
-    X(height) X(ops) X(values) X(state) X(progress) X(long_lock) X(small_digits) X(far_lock)       \
-        X(loose_lock) X(noisy_lock) X(crowded_lock) X(closest_miss) X(little_endian) X(big_endian) \
-            X(off_by_one) X(decimal) X(length) X(string) X(guest_string) X(one_host_site) X(line)  \
-                X(bit_linear) X(out_of_order) X(all_at_once) X(overheard) X(hashed_literal)        \
-                    X(two_halves)
+    X(height)                                                                                      \
+    X(ops) X(values) X(state) X(progress) X(long_lock) X(small_digits) X(far_lock) X(loose_lock)   \
+        X(noisy_lock) X(crowded_lock) X(closest_miss) X(little_endian) X(big_endian) X(off_by_one) \
+            X(decimal) X(length) X(string) X(guest_string) X(one_host_site) X(line) X(bit_linear)  \
+                X(out_of_order) X(all_at_once) X(overheard) X(hashed_literal) X(two_halves)
 
 static Puzzle *puzzle;
 
