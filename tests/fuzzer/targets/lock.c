@@ -6,10 +6,8 @@ enum { STATES = 24 };
 
 static uint8_t next[STATES + 1][256];
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) {
-    (void)argc, (void)argv;
+__attribute__((constructor)) static void set_combination(void) {
     for (int state = 0; state < STATES; state++) next[state][(state * 73 + 19) % 256] = state + 1;
-    return 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -180,17 +180,17 @@ static bool two_halves(const uint8_t *data, size_t size) {
     return same(halves, 3);
 }
 
+/* clang-format off */
 #define PUZZLES(X)                                                                                 \
-    X(pc)                                                                                          \
-    X(height)                                                                                      \
-    X(ops) X(values) X(state) X(progress) X(long_lock) X(small_digits) X(far_lock) X(loose_lock)   \
-        X(noisy_lock) X(crowded_lock) X(closest_miss) X(little_endian) X(big_endian) X(off_by_one) \
-            X(decimal) X(length) X(string) X(guest_string) X(one_host_site) X(line) X(bit_linear)  \
-                X(out_of_order) X(all_at_once) X(overheard) X(hashed_literal) X(two_halves)
+    X(pc) X(height) X(ops) X(values) X(state) X(progress) X(long_lock) X(small_digits) X(far_lock) \
+    X(loose_lock) X(noisy_lock) X(crowded_lock) X(closest_miss) X(little_endian) X(big_endian)     \
+    X(off_by_one) X(decimal) X(length) X(string) X(guest_string) X(one_host_site) X(line)          \
+    X(bit_linear) X(out_of_order) X(all_at_once) X(overheard) X(hashed_literal) X(two_halves)
+/* clang-format on */
 
 static Puzzle *puzzle;
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) {
+int LLVMFuzzerInitialize(const int *argc, char ***argv) {
 #define CHOOSE(name)                                                                               \
     if (*argc > 1 && strcmp((*argv)[1], #name) == 0) puzzle = name;
     PUZZLES(CHOOSE)
