@@ -126,7 +126,8 @@ static void add_goal(Solver *solver, const Comparison *comparison, bool recent, 
     goal->comparison = *comparison;
     goal->index = comparison - comparisons->entries;
     goal->width = MIN(comparison->a_size, 8);
-    goal->case_count = goal->source_count = goal->solved = goal->link_length = 0;
+    goal->case_count = goal->source_count = goal->link_length = 0;
+    goal->solved = false;
     goal->open = is_open(solver, comparison);
     goal->recent = recent;
     if (comparison->kind == COMPARE_SWITCH) take_cases(solver, goal, comparison);
