@@ -1,6 +1,6 @@
 /* Solves a goal whose operand is computed from a field of the input, by guessing the kind of
  * function: a line, one that is linear in the bits, or one that only rises or falls. */
-#include "fuzzer/solve/session.h"
+#include "fuzzer/solve/internal.h"
 
 enum { MOST_FIELDS = 4, MOST_DIGITS = 18 };
 

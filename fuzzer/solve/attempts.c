@@ -1,5 +1,5 @@
-/* Runs drafts, within the session's budget, and notes what they achieved. */
-#include "fuzzer/solve/session.h"
+/* Runs drafts, within the pass's budget, and notes what they achieved. */
+#include "fuzzer/solve/internal.h"
 
 Input *draft_from_base(Solver *solver) {
     input_assign(&solver->draft, input_bytes(&solver->base));

@@ -1,5 +1,5 @@
 /* Where one operand stands in the input, writes the other there. */
-#include "fuzzer/solve/session.h"
+#include "fuzzer/solve/internal.h"
 
 enum {
     MOST_PLACES = 4,

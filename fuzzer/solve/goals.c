@@ -1,10 +1,10 @@
 /* Chooses goals from the comparison log, and finds them again in later runs. */
 #include <xxhash.h>
 
-#include "fuzzer/solve/session.h"
+#include "fuzzer/solve/internal.h"
 
 enum {
-    PATIENCE = 3,       /* sessions that a comparison gets before it starts to fade */
+    PATIENCE = 3,       /* passes that a comparison gets before it starts to fade */
     SITE_PATIENCE = 32, /* the same for a host site, over all guest pcs */
     LAST_TURNS = 2,     /* of one comparison in a loop */
     MOST_TURNS = 5,

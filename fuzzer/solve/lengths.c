@@ -1,5 +1,5 @@
 /* The input's length is compared like any other value: one more byte shows which goals it moves. */
-#include "fuzzer/solve/session.h"
+#include "fuzzer/solve/internal.h"
 
 enum { MOST_LENGTH_GOALS = 8, STEEPEST = 8 };
 

@@ -1,5 +1,5 @@
 /* Finds the bytes behind each goal, by disturbing the input and watching the operands. */
-#include "fuzzer/solve/session.h"
+#include "fuzzer/solve/internal.h"
 
 enum { BLOCK = 16, AFTER_FOCUS = 8, GENTLY = 0x01, SCRAMBLES = 1024 };
 

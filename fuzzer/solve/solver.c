@@ -1,4 +1,4 @@
-#include "fuzzer/solve/session.h"
+#include "fuzzer/solve/internal.h"
 
 enum {
     QUICK_BUDGET = 256,
@@ -111,7 +111,7 @@ static void solve_base(Solver *solver, Entry *entry) {
     }
 }
 
-static bool begin_session(Solver *solver, const Entry *entry, size_t size) {
+static bool begin_pass(Solver *solver, const Entry *entry, size_t size) {
     solver->budget = solver->effort == SOLVE_QUICK ? QUICK_BUDGET : THOROUGH_BUDGET;
     solver->focus = entry->change;
     solver->link_count = 0;
@@ -132,7 +132,7 @@ void solve(Solver *solver, Entry *entry, SolveEffort effort, Rng *rng) {
     solver->rng = rng;
     solver->found = false;
     size_t size = entry->input.size;
-    if (!begin_session(solver, entry, size)) return;
+    if (!begin_pass(solver, entry, size)) return;
     size_t promising = solve_lengths(solver);
     bool grew = entry->change.end == size;
     if (effort == SOLVE_THOROUGH && entry->solves == 1 &&
@@ -141,8 +141,8 @@ void solve(Solver *solver, Entry *entry, SolveEffort effort, Rng *rng) {
     if (!grew && is_unfinished(solver, entry)) solve_base(solver, entry);
 
     if (is_unfinished(solver, entry) && (grew || promising || effort == SOLVE_QUICK) &&
-        begin_session(solver, entry, MAX(size, promising) + PADDING))
+        begin_pass(solver, entry, MAX(size, promising) + PADDING))
         solve_base(solver, entry);
-    if (grew && is_unfinished(solver, entry) && begin_session(solver, entry, size))
+    if (grew && is_unfinished(solver, entry) && begin_pass(solver, entry, size))
         solve_base(solver, entry);
 }

@@ -1,6 +1,6 @@
 /* Tries every value of each byte behind a goal, and keeps the best: for look-up tables, sums and
  * whatever else has no formula. */
-#include "fuzzer/solve/session.h"
+#include "fuzzer/solve/internal.h"
 
 enum { FRUITLESS_SWEEPS = 3 };
 

@@ -64,7 +64,7 @@ struct Solver {
     size_t budget;  /* attempts left */
     size_t guesses; /* left, for places where probing has not shown an operand to come from */
     Span focus;     /* where the base last changed */
-    bool found;     /* something new, in this session */
+    bool found;     /* something new, in this pass */
     Input base, draft;
     uint8_t *loose; /* for each byte of the base: probing saw that the run gets as far without it */
     Reach base_reach;
@@ -76,7 +76,7 @@ struct Solver {
     size_t goal_count;
     Goal goals[MOST_GOALS]; /* the run's last comparison first */
 
-    /* Sessions since the last find. Most comparisons have nothing to do with the input, and these
+    /* Passes since the last find. Most comparisons have nothing to do with the input, and these
      * let them fade from attention. */
     uint16_t key_failures[SOLVE_THOROUGH + 1][FAILURE_COUNTERS];
     uint16_t site_failures[FAILURE_COUNTERS];
