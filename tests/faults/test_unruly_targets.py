@@ -40,9 +40,9 @@ def processes_of(target):
 
 def comes_true(condition):
     deadline = time.monotonic() + 20
-    while not condition() and time.monotonic() < deadline:
+    while not (held := condition()) and time.monotonic() < deadline:
         time.sleep(0.02)
-    return condition()
+    return held
 
 
 def test_no_child_outlives_the_campaign_or_is_a_finding(build, play):
