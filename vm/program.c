@@ -100,3 +100,27 @@ FunctionName program_function_name(const Program *program, uint32_t index) {
         snprintf(name.text, sizeof name.text, "f%u", index);
     return name;
 }
+
+static bool same_instruction(const Instruction *a, const Instruction *b) {
+    if (a->opcode != b->opcode) return false;
+    switch (opcode_info[a->opcode].operand) {
+    case OPERAND_WORD: return word_equal(a->word, b->word);
+    case OPERAND_TARGET: return a->target == b->target;
+    case OPERAND_FUNCTION: return a->function == b->function;
+    case OPERAND_NONE: break;
+    }
+    return true;
+}
+
+static bool same_function(const Function *a, const Function *b) {
+    return a->start == b->start && a->end == b->end && a->in == b->in && a->out == b->out;
+}
+
+bool program_same_code(const Program *a, const Program *b) {
+    if (a->length != b->length || a->function_count != b->function_count) return false;
+    for (uint32_t pc = 0; pc < a->length; pc++)
+        if (!same_instruction(&a->code[pc], &b->code[pc])) return false;
+    for (uint32_t i = 0; i < a->function_count; i++)
+        if (!same_function(&a->functions[i], &b->functions[i])) return false;
+    return true;
+}

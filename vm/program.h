@@ -57,4 +57,7 @@ void program_free(Program *program);
 /* Its own name, or "f1" for a nameless function 1. */
 FunctionName program_function_name(const Program *program, uint32_t index);
 
+/* Names and lines aside, which bytecode does not keep. */
+bool program_same_code(const Program *a, const Program *b);
+
 #endif

@@ -9,7 +9,6 @@ enum {
     MOST_LINKS = 16,
     MOST_SWEEPS = 4, /* goals in a round */
     PADDING = 40,
-
 };
 
 Solver *solver_create(Arena *arena, const Settings *settings, size_t largest_input,

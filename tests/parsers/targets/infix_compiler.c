@@ -59,7 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Diagnostic why = {0};
     CHECK(infix_compile(text, &program, &why) == is_expression);
     if (is_expression)
-        CHECK(same_program(&program, &reference.program));
+        CHECK(program_same_code(&program, &reference.program));
     else
         CHECK(strstr(why.text, "column ") == why.text);
     program_free(&program);
