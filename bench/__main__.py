@@ -46,7 +46,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--only", type=names, metavar="A,B", help="these targets of the suite")
     add("--contestants", type=names, metavar="A,B", help=f"of {', '.join(BY_NAME)}")
     add("--targets", type=Path, default=bundled, metavar="FILE", help="like bench/targets.toml")
-    add("--out", type=Path, default="build/bench", metavar="DIR", help="where SUITE.json goes")
+    add("--out", type=Path, default="build/bench", metavar="DIR", help="for results and builds")
     add("--bin", type=Path, default="build/install/bin", metavar="DIR", help="lpcfuzz's commands")
     return parser.parse_args()
 
@@ -68,7 +68,8 @@ def bench(args: argparse.Namespace) -> None:
     path = args.out / f"{args.suite}.json"
     results = Results(args.suite, seconds, targets, versions, skipped, args.parallel)
     total = trials * len(targets) * len(contestants)
-    with closing(run_trials(targets, contestants, trials, seconds, args.parallel)) as finished:
+    finished = run_trials(targets, contestants, trials, seconds, args.parallel, args.out.resolve())
+    with closing(finished):
         for count, trial in enumerate(finished, 1):
             results.trials.append(trial)
             results.save(path)

@@ -1,17 +1,23 @@
 """Decides who takes part, and runs their trials in a fair order."""
 
+import shutil
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench import process
 from bench.contestants.contestant import Contestant
+from bench.coverage import build_replay, measure_coverage
 from bench.errors import BenchError
+from bench.library import compile_library, prepare_library
 from bench.patching import apply_patch
 from bench.target import Target
 from bench.trial import Trial
+
+REPLAY = "replay"
 
 
 def roll_call(contestants: Sequence[Contestant]) -> tuple[dict[str, str], dict[str, str]]:
@@ -31,22 +37,28 @@ def run_trials(
     trials: int,
     seconds: int,
     parallel: int,
+    out: Path,
 ) -> Generator[Trial, None, None]:
     """Contestants take turns, so that a noisy minute slows them all."""
     with TemporaryDirectory(prefix="lpcfuzz-bench-") as scratch:
 
-        def binary(target: Target, contestant: Contestant) -> Path:
-            return Path(scratch, f"{target.name}.{contestant.name}")
+        def home(target: Target) -> Path:
+            """A library's binaries and corpora outlast the bench, to be studied."""
+            return Path(out if target.library else scratch, target.suite, target.name)
 
         def run_trial(seed: int, target: Target, contestant: Contestant) -> Trial:
+            binary = home(target) / contestant.name
             with TemporaryDirectory(dir=scratch) as folder:
-                measured = contestant.fuzz(binary(target, contestant), Path(folder), seed, seconds)
+                measured = contestant.fuzz(target, binary, Path(folder), seed, seconds)
+                if target.library:
+                    kept = home(target) / "corpora" / f"{contestant.name}-{seed}"
+                    shutil.copytree(contestant.corpus(Path(folder)), kept)
+                    coverage = measure_coverage(home(target) / REPLAY, kept)
+                    measured = replace(measured, coverage=coverage)
             return Trial(target.name, contestant.name, seed, measured)
 
         for target in targets:
-            patched = apply_patch(target, Path(scratch, target.name))
-            for contestant in contestants:
-                contestant.build(patched, binary(target, contestant))
+            _build(target, contestants, home(target), out / "cache")
 
         seeds = range(1, trials + 1)  # to libFuzzer, 0 means random
         pool = ThreadPoolExecutor(parallel)
@@ -55,3 +67,17 @@ def run_trials(
         finally:
             with process.cancelling():
                 pool.shutdown(cancel_futures=True)
+
+
+def _build(target: Target, contestants: Sequence[Contestant], home: Path, cache: Path) -> None:
+    """Replaces what `home` holds with a binary named for each contestant."""
+    if home.exists():
+        shutil.rmtree(home)
+    home.mkdir(parents=True)
+    target = apply_patch(prepare_library(target, cache / "sources"), home / "patched")
+    objects = cache / "objects"
+    for contestant in contestants:
+        compiled = compile_library(target, contestant.compiler(), objects)
+        contestant.build(compiled, home / contestant.name)
+    if target.library:
+        build_replay(target, home / REPLAY, objects)

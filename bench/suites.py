@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bench.results import Results
-from bench.tables import bugs, speed, step
+from bench.tables import bugs, edges, speed, step
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ DEFAULT_SUITE = Suite(["lpcfuzz", "libFuzzer"], 3, 10, speed.render)
 
 SUITES = {
     "speed": DEFAULT_SUITE,
+    "libraries": Suite(["lpcfuzz", "libFuzzer"], 5, 30, edges.render),
     "deep": Suite(["lpcfuzz", "lpcfuzz-edges", "libFuzzer-annotated"], 10, 20, bugs.by_time),
     "noise": Suite(["lpcfuzz-edges", "lpcfuzz"], 10, 20, bugs.by_executions),
     "vm": Suite(["lpcfuzz", "lpcfuzz-edges"], 3, 60, bugs.by_time),

@@ -20,12 +20,21 @@ class Target:
     patch: str | None = None
     steps: int | None = None
     baseline: str | None = None
+    library: list[str] = field(default_factory=list)
+    includes: list[str] = field(default_factory=list)
+    tree: str = "."
+    debian: str | None = None
+    prepare: str | None = None
+    seeds: str | None = None
+    dictionary: str | None = None
+    max_len: int | None = None
 
     def compiler_arguments(self) -> list[str]:
         """The same for every contestant, so that only the fuzzers differ."""
         sanitize = [f"-fsanitize={self.sanitizer}", "-fno-sanitize-recover=all"]
         options = ["-O2", "-g", *(sanitize if self.sanitizer else [])]
-        return [*options, *([f"-I{self.root}"] if self.root else []), *self.sources, *self.flags]
+        options += [f"-I{folder}" for folder in (self.root, *self.includes) if folder]
+        return [*options, *self.sources, *self.flags]
 
 
 def load_suite(path: Path, suite: str) -> list[Target]:
@@ -58,19 +67,23 @@ def _parse(path: Path, name: str, table: dict[str, Any]) -> Target:
         target = Target(name, **table)
     except TypeError as error:
         raise BenchError(f"{path}: [{name}]: {error}") from error
-    if not isinstance(target.sources, list) or not isinstance(target.flags, list):
-        raise BenchError(f"{path}: [{name}]: sources and flags must be lists")
+    lists = target.sources, target.flags, target.library, target.includes
+    if not all(isinstance(value, list) for value in lists):
+        raise BenchError(f"{path}: [{name}]: sources, flags, library and includes must be lists")
     if target.patch and not target.root:
         raise BenchError(f"{path}: [{name}]: a patch needs a root to apply in")
     folder = path.resolve().parent
     return replace(
         target,
-        sources=[file for source in target.sources for file in _expand(folder / source)],
+        sources=[file for source in target.sources for file in expand(folder / source)],
         root=target.root and normpath(folder / target.root),
         patch=target.patch and normpath(folder / target.patch),
+        tree=normpath(folder / target.tree),
+        seeds=target.seeds and normpath(folder / target.seeds),
+        dictionary=target.dictionary and normpath(folder / target.dictionary),
     )
 
 
-def _expand(pattern: Path) -> list[str]:
+def expand(pattern: Path) -> list[str]:
     """A name that matches nothing stays, for the compiler to complain of."""
     return [normpath(file) for file in sorted(pattern.parent.glob(pattern.name)) or [pattern]]

@@ -13,12 +13,22 @@ class Bug:
 
 
 @dataclass(frozen=True)
+class Coverage:
+    """Of a library, by a corpus."""
+
+    edges: int
+    total_edges: int
+    failed_inputs: int  # those that crashed or hung
+
+
+@dataclass(frozen=True)
 class Measurement:
     seconds: float
     executions: int
     corpus_size: int
     bug: Bug | None  # None is a miss
     memory: list[int]  # bytes held by the whole process tree, at even intervals
+    coverage: Coverage | None = None  # if the target has a library
 
     @property
     def executions_per_second(self) -> float:

@@ -24,16 +24,23 @@ class Afl(Contestant):
         process.run(["afl-clang-fast", "-c", "-xc", os.devnull, "-o", os.devnull])
         return process.run(["afl-cc", "-h"], statuses=(0, 1)).output.split()[0]
 
-    def build(self, target: Target, binary: Path) -> None:
-        include = f"-I{self.tools.parent / 'include'}"
-        process.run(["afl-clang-fast", include, *target.compiler_arguments(), "-o", binary])
+    def compiler(self) -> list[str]:
+        return ["afl-clang-fast", f"-I{self.tools.parent / 'include'}"]
 
-    def fuzz(self, binary: Path, folder: Path, seed: int, seconds: int) -> Measurement:
+    def corpus(self, folder: Path) -> Path:
+        return folder / "out/default/queue"
+
+    def fuzz(
+        self, target: Target, binary: Path, folder: Path, seed: int, seconds: int
+    ) -> Measurement:
         seeds, out = folder / "seeds", folder / "out"
         seeds.mkdir()
         (seeds / "newline").write_text("\n")  # it cannot start from nothing
+        options = ["-i", target.seeds or str(seeds), "-s", str(seed), "-V", str(seconds)]
+        options += ["-x", target.dictionary] if target.dictionary else []
+        options += ["-G", str(target.max_len)] if target.max_len else []
         finished = process.run(
-            ["afl-fuzz", "-i", seeds, "-o", out, "-s", str(seed), "-V", str(seconds), "--", binary],
+            ["afl-fuzz", *options, "-o", out, "--", binary],
             timeout=seconds + GRACE_SECONDS,
             environment=dict.fromkeys(SETTINGS, "1"),
         )

@@ -2,6 +2,7 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import ClassVar
 
+from bench import process
 from bench.target import Target
 from bench.trial import Measurement
 
@@ -22,9 +23,18 @@ class Contestant(ABC):
         """Also the check that the fuzzer is installed: if this fails, it is skipped."""
 
     @abstractmethod
+    def compiler(self) -> list[str]:
+        """The command that instruments and links for this fuzzer."""
+
     def build(self, target: Target, binary: Path) -> None:
-        """Compiles the target into `binary`."""
+        process.run([*self.compiler(), *target.compiler_arguments(), "-o", binary])
+
+    def corpus(self, folder: Path) -> Path:
+        """Where `fuzz` leaves the inputs that it kept."""
+        return folder / "corpus"
 
     @abstractmethod
-    def fuzz(self, binary: Path, folder: Path, seed: int, seconds: int) -> Measurement:
-        """Runs on one core from no corpus to the first bug, writing only in the empty `folder`."""
+    def fuzz(
+        self, target: Target, binary: Path, folder: Path, seed: int, seconds: int
+    ) -> Measurement:
+        """Runs on one core from the seeds to the first bug, writing only in the empty `folder`."""

@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 from pathlib import Path
 
 from bench import process
@@ -27,12 +28,13 @@ class LibFuzzer(Contestant):
     def compiler(self) -> list[str]:
         return ["clang", "-fsanitize=fuzzer", f"-I{self.tools.parent / 'include'}"]
 
-    def build(self, target: Target, binary: Path) -> None:
-        process.run([*self.compiler(), *target.compiler_arguments(), "-o", binary])
-
-    def fuzz(self, binary: Path, folder: Path, seed: int, seconds: int) -> Measurement:
-        corpus, artifact = folder / "corpus", folder / "artifact"
+    def fuzz(
+        self, target: Target, binary: Path, folder: Path, seed: int, seconds: int
+    ) -> Measurement:
+        corpus, artifact = self.corpus(folder), folder / "artifact"
         corpus.mkdir()
+        if target.seeds:
+            shutil.copytree(target.seeds, corpus, dirs_exist_ok=True)
         flags = [
             f"-seed={seed}",
             f"-max_total_time={seconds}",
@@ -40,6 +42,8 @@ class LibFuzzer(Contestant):
             "-timeout=2",  # lpcfuzz's default
             "-print_final_stats=1",
         ]
+        flags += [f"-dict={target.dictionary}"] if target.dictionary else []
+        flags += [f"-max_len={target.max_len}"] if target.max_len else []
         finished = process.run(
             [binary, *flags, corpus],
             timeout=seconds + GRACE_SECONDS,

@@ -15,12 +15,17 @@ class Lpcfuzz(Contestant):
     def version(self) -> str:
         return process.run([self.tools / "lpcfuzz", "--version"]).output.strip()
 
-    def build(self, target: Target, binary: Path) -> None:
-        process.run([self.tools / "lpcfuzz-cc", *target.compiler_arguments(), "-o", binary])
+    def compiler(self) -> list[str]:
+        return [str(self.tools / "lpcfuzz-cc")]
 
-    def fuzz(self, binary: Path, folder: Path, seed: int, seconds: int) -> Measurement:
+    def fuzz(
+        self, target: Target, binary: Path, folder: Path, seed: int, seconds: int
+    ) -> Measurement:
         options = ["--out", str(folder), "--seed", str(seed), "--time", str(seconds)]
         options += ["--feedback", self.feedback, "--jobs", str(self.jobs), "--stop-on-finding"]
+        options += ["--seeds", target.seeds] if target.seeds else []
+        options += ["--dict", target.dictionary] if target.dictionary else []
+        options += ["--max-len", str(target.max_len)] if target.max_len else []
         finished = process.run(
             [self.tools / "lpcfuzz", "run", binary, *options],
             timeout=seconds + GRACE_SECONDS,

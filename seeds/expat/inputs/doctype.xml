@@ -1,0 +1,2 @@
+<!DOCTYPE note [<!ELEMENT note (#PCDATA)><!ENTITY who "Ada">]>
+<note>&who;</note>

@@ -1,0 +1,1 @@
+<shelf id="1"><book>Maps &amp; charts</book><gap/></shelf>

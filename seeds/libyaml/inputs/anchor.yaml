@@ -1,0 +1,5 @@
+---
+first: &note |
+  two
+  lines
+again: *note

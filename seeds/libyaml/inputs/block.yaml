@@ -1,0 +1,4 @@
+name: kettle
+parts:
+  - lid
+  - spout

@@ -1,0 +1,88 @@
+"""The neutral count of a library's edges."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import mkdtemp
+
+import pytest
+
+from bench.coverage import build_replay, measure_coverage
+from bench.library import compile_library
+from bench.target import Target
+
+LIBRARY = Path(__file__).parent / "targets/letters.c"
+HARNESS = LIBRARY.with_name("letters_harness.c")
+
+
+@pytest.fixture
+def cover(tmp_path):
+    target = Target("letters", "libraries", [str(HARNESS)], library=[str(LIBRARY)])
+    build_replay(target, tmp_path / "replay", tmp_path / "cache")
+
+    def cover(*inputs):
+        corpus = Path(mkdtemp(dir=tmp_path))
+        for number, text in enumerate(inputs):
+            (corpus / str(number)).write_text(text)
+        return measure_coverage(tmp_path / "replay", corpus)
+
+    return cover
+
+
+def test_each_edge_of_the_library_counts_once(cover):
+    assert cover().edges == cover("").edges == 0
+    assert 0 < cover("a").edges == cover("a", "again").edges < cover("a", "b").edges
+    assert cover("a", "b").edges < cover().total_edges
+
+
+def test_crashes_and_hangs_keep_their_edges_and_spare_the_rest(cover):
+    coverage = cover("c", "a", "h", "b")
+    assert coverage.failed_inputs == 2
+    assert coverage.edges > cover("a", "b", "c").edges > cover("a", "b").edges
+
+
+def test_an_object_is_reused_until_a_header_changes(tmp_path):
+    (tmp_path / "value.c").write_text('#include "value.h"\nint value = VALUE;\n')
+    target = Target("value", "libraries", [], library=[str(tmp_path / "value.c")])
+
+    def compiled(value):
+        (tmp_path / "value.h").write_text(f"#define VALUE {value}\n")
+        [name] = compile_library(target, ["clang"], tmp_path / "cache").sources
+        return name, Path(name).stat().st_mtime_ns
+
+    assert compiled(1) == compiled(1) != compiled(2)
+
+
+def test_a_users_library_is_raced_and_its_corpora_are_kept(pytestconfig, tools, tmp_path):
+    (tmp_path / "my tree").mkdir()
+    shutil.copy(LIBRARY, tmp_path / "my tree/letters.in")
+    (tmp_path / "seeds").mkdir()
+    (tmp_path / "seeds/first").write_text("b")
+    (tmp_path / "tokens").write_text('"a"\n')
+    (tmp_path / "targets.toml").write_text(f"""
+        [letters]
+        suite = "libraries"
+        sources = ["{HARNESS}"]
+        flags = ["-DHARMLESS"]
+        tree = "my tree"
+        prepare = "cp letters.in letters.c"
+        library = ["*.c"]
+        seeds = "seeds"
+        dictionary = "tokens"
+        max_len = 3
+    """)
+    command = [sys.executable, "-m", "bench", "libraries", "--bin", tools, "--out", tmp_path]
+    command += ["--targets", tmp_path / "targets.toml", "--trials=1", "--seconds=1"]
+    result = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert "100.0%" in result.stdout
+
+    ours, theirs = json.loads((tmp_path / "libraries.json").read_text())["trials"]
+    for trial in ours, theirs:
+        corpus = tmp_path / f"libraries/letters/corpora/{trial['contestant']}-1"
+        inputs = [file.read_bytes() for file in corpus.iterdir()]
+        assert {b"a", b"b"} <= {data[:1] for data in inputs}
+        assert max(map(len, inputs)) <= 3
+        assert trial["measurement"]["coverage"]["edges"] > 0
