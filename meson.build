@@ -25,19 +25,24 @@ cmocka = dependency('cmocka', required: get_option('tests'))
 compiler = meson.get_compiler('c')
 
 # Installed programs find their files relative to themselves, so that a prefix can be moved.
+relative_path = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to']
 from_bindir = {}
 foreach folder : ['datadir', 'includedir', 'libdir', 'libexecdir']
   from_bindir += {
     folder: run_command(
-      'realpath',
-      '--canonicalize-missing',
-      '--no-symlinks',
-      '--relative-to=' + get_option('prefix') / get_option('bindir'),
+      relative_path,
+      get_option('prefix') / get_option('bindir'),
       get_option('prefix') / get_option(folder),
       check: true,
     ).stdout().strip(),
   }
 endforeach
+includedir_from_libdir = run_command(
+  relative_path,
+  get_option('prefix') / get_option('libdir'),
+  get_option('prefix') / get_option('includedir'),
+  check: true,
+).stdout().strip()
 
 source_root = include_directories('.')
 private_bindir = get_option('libexecdir') / 'lpcfuzz'

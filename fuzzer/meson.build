@@ -74,12 +74,15 @@ engine_sources = files(
   'supervise/worker.c',
 )
 
+# OSS-Fuzz rejects a target whose disassembly has direct calls to another sanitizer's functions.
+indirect_calls = '-fno-plt'
+
 engine_includes = [source_root, public_headers]
 engine_libraries = [libbsd, libmd, xxhash, jansson]
 engine_library = static_library(
   'engine',
   runtime_sources + engine_sources,
-  c_args: '-DLPC_FUZZ',
+  c_args: ['-DLPC_FUZZ', indirect_calls],
   include_directories: engine_includes,
   dependencies: engine_libraries,
 )
@@ -103,26 +106,62 @@ lpcfuzz = executable(
 target_side = static_library(
   'target_side',
   files('cli/driver.c', 'cli/takeover.c') + runtime_target_sources,
+  c_args: indirect_calls,
   include_directories: engine_includes,
   dependencies: engine_libraries,
 )
 entry_points = static_library(
   'entry_points',
   files('cli/harness_main.c', 'cli/run_driver.c'),
+  c_args: indirect_calls,
   include_directories: engine_includes,
 )
+counter_padding = custom_target(
+  input: counter_padding_source,
+  output: 'lpcfuzz-padding.o',
+  command: [compiler.cmd_array(), '-c', '@INPUT@', '-o', '@OUTPUT@'],
+  install: true,
+  install_dir: get_option('libdir'),
+)
+configure_file(
+  input: dynamic_list_source,
+  output: 'lpcfuzz-dynamic.list',
+  copy: true,
+  install_dir: get_option('libdir'),
+)
 liblpcfuzz = custom_target(
+  'liblpcfuzz',
   input: [
     entry_points.extract_objects('cli/harness_main.c', 'cli/run_driver.c'),
     engine_library,
     target_side,
     'exported_symbols.txt',
   ],
-  output: 'liblpcfuzz.a',
+  output: ['liblpcfuzz.a', 'liblpcfuzz_no_main.a'],
+  depends: counter_padding, # lpcfuzz-cc links the two together
   command: [find_program('seal.sh'), '@OUTPUT@', '@INPUT@', compiler.cmd_array()],
   install: true,
   install_dir: get_option('libdir'),
 )
+
+packages = {
+  'lpcfuzz': ['LLVMFuzzerTestOneInput', 'A fuzzing engine for libFuzzer harnesses'],
+  'lpcfuzz_no_main': ['LLVMFuzzerRunDriver', 'A fuzzing engine for programs with their own main'],
+}
+foreach name, package : packages
+  configure_file(
+    input: pkg_config_template,
+    output: name + '.pc',
+    configuration: {
+      'NAME': name,
+      'NEEDED': package[0],
+      'DESCRIPTION': package[1],
+      'VERSION': meson.project_version(),
+      'INCLUDEDIR': includedir_from_libdir,
+    },
+    install_dir: get_option('libdir') / 'pkgconfig',
+  )
+endforeach
 
 # lpcfuzz-cc for the targets that we build ourselves, before anything is installed.
 lpcfuzz_cc = executable(

@@ -15,15 +15,10 @@ runtime_sources = files(
 )
 
 # These change the program that they are linked into, so only targets get them.
-runtime_target_sources = files('string_functions.c', 'counter_padding.c')
-
-counter_padding = custom_target(
-  input: 'counter_padding.c',
-  output: 'lpcfuzz-padding.o',
-  command: [compiler.cmd_array(), '-c', '@INPUT@', '-o', '@OUTPUT@'],
-  install: true,
-  install_dir: get_option('libdir'),
-)
+runtime_target_sources = files('string_functions.c')
+counter_padding_source = files('counter_padding.c')
+dynamic_list_source = files('dynamic.list')
+pkg_config_template = files('lpcfuzz.pc.in')
 
 compiler_wrapper_source = files('cc/main.c', 'cc/request.c')
 wrappers = {'lpcfuzz-cc': ['clang', 'LPCFUZZ_CC'], 'lpcfuzz-c++': ['clang++', 'LPCFUZZ_CXX']}

@@ -1,6 +1,7 @@
 #include "instrument/modules.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -66,7 +67,17 @@ void modules_add_extra_counters(void) {
     if (module) module->extra = true;
 }
 
+static bool is_any_padded(void) {
+    for (uint32_t i = 0; i < coverage_map.module_count; i++) {
+        const Module *module = &coverage_map.modules[i];
+        if (((uintptr_t)module->section | module->section_size) % MAP_PAGE == 0) return true;
+    }
+    return false;
+}
+
 bool modules_share_counters(void) {
+    errno = ENOEXEC;
+    if (!is_any_padded()) return false;
     void *pages = mmap(NULL, MAP_EDGES, PROT_READ | PROT_WRITE,
                        MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (pages == MAP_FAILED) return false;

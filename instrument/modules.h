@@ -6,7 +6,8 @@
 /* Adds libFuzzer's extra counters, if the target has any. */
 void modules_add_extra_counters(void);
 
-/* Moves all counters, and those of modules loaded later, to pages that a forked child shares. */
+/* Moves all counters, and those of modules loaded later, to pages that a forked child shares.
+ * Fails with ENOEXEC if lpcfuzz-cc linked none of the modules. */
 bool modules_share_counters(void);
 
 /* A name for a code address that does not change with address-space randomization. A module's

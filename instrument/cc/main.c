@@ -44,22 +44,34 @@ static void add_instrumentation(Command *command, Request request) {
     add(command, "--end-no-unused-arguments");
 }
 
+/* A build that was written for libFuzzer may count on what clang links along with it. */
+static void add_libfuzzer_habits(Command *command) {
+    add(command, "-Wl,-u,LLVMFuzzerTestOneInput"); /* the harness may be in an archive */
+    add(command, "-Wl,--push-state,--as-needed");
+    add(command, "-lstdc++"); /* clang turns this into the library that -stdlib names */
+    add(command, "-lm");
+    add(command, "-Wl,--pop-state");
+}
+
 static void add_linking(Command *command, Request request) {
     add(command, "-fno-sanitize=fuzzer"); /* it would link libFuzzer itself */
     /* Coverage alone would bring in UBSan's runtime, and its signal handlers. */
     if (!request.sanitized) add(command, "-fno-sanitize-link-runtime");
     add(command, "-xnone");
+    /* The padding must be last, and lld puts what LTO makes after everything else. */
+    if (!(request.uses_lto && request.uses_lld))
+        add(command, installed(LIBRARY_DIR "/lpcfuzz-padding.o"));
     if (request.shared) {
         /* The callbacks are in the executable, so --no-undefined and -z defs cannot be had. */
         add(command, "-Wl,--unresolved-symbols=ignore-all");
-        add(command, installed(LIBRARY_DIR "/lpcfuzz-padding.o"));
         return;
     }
     add(command, "-Wl,-u,lpc_engine_marker");
     add(command, installed(LIBRARY_DIR "/liblpcfuzz.a"));
-    /* For libraries that are loaded later. */
-    add(command, "-Wl,--export-dynamic-symbol=lpc_*,--export-dynamic-symbol=__sanitizer_cov_*,"
-                 "--export-dynamic-symbol=__sancov_lowest_stack");
+    if (request.wants_libfuzzer) add_libfuzzer_habits(command);
+    add(command, "-Wl,--dynamic-list");
+    add(command, "-Xlinker");
+    add(command, installed(LIBRARY_DIR "/lpcfuzz-dynamic.list"));
     /* Under a fork server, lazy binding would be paid for again in every child. */
     add(command, "-Wl,-z,now");
 }

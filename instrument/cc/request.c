@@ -29,12 +29,13 @@ static const char *after(const char *prefix, const char *word) {
     return strncmp(word, prefix, strlen(prefix)) == 0 ? word + strlen(prefix) : NULL;
 }
 
-static bool names_sanitizer(const char *list) {
+static void read_sanitizers(Request *request, const char *list) {
     for (size_t length; *list; list += length + (list[length] == ',')) {
         length = strcspn(list, ",");
-        if (!after("fuzzer", list)) return true;
+        const char *rest = after("fuzzer", list);
+        request->sanitized |= !rest;
+        request->wants_libfuzzer |= rest == list + length;
     }
-    return false;
 }
 
 static bool takes_value(const char *option) {
@@ -49,10 +50,12 @@ static void read_option(Reader *reader, const char *option) {
     if (takes_value(option)) reader->next = WORD_VALUE;
     if (language && !*language) reader->next = WORD_LANGUAGE;
     if (language) reader->in_headers = strstr(language, "-header");
-    if (sanitizers) reader->request.sanitized |= names_sanitizer(sanitizers);
+    if (sanitizers) read_sanitizers(&reader->request, sanitizers);
     /* All that is linked may come by -l or -Wl, but then the output has a name. */
     reader->request.has_input |= IS_ONE_OF(option, "-o");
     reader->request.shared |= IS_ONE_OF(option, "-shared", "--shared");
+    reader->request.uses_lto |= after("-flto", option) != NULL;
+    reader->request.uses_lld |= after("-fuse-ld=lld", option) != NULL;
     reader->stops_early |= IS_ONE_OF(option, "-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only",
                                      "--precompile", "--analyze");
 }

@@ -7,6 +7,8 @@ typedef struct {
     bool has_input; /* without one it is a question, such as --version */
     bool links;
     bool shared, sanitized;
+    bool uses_lto, uses_lld;
+    bool wants_libfuzzer; /* -fsanitize=fuzzer */
 } Request;
 
 /* `arguments` ends with NULL. Response files (@FILE) are read too. */
