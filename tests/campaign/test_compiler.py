@@ -74,7 +74,7 @@ def test_an_unusual_way_to_link(shell, fuzz, command):
 
 @pytest.mark.parametrize("question", ["--version", "-dumpmachine", "-I include -v 2>&1"])
 def test_a_question_gets_the_answer_of_clang(shell, question):
-    assert shell(f"$CC {question}") == shell(f"clang {question}")
+    assert shell(f"$CC {question}") == shell(f"${{LPCFUZZ_CC:-clang}} {question}")
 
 
 def test_steps_that_do_not_link(shell):
