@@ -1,4 +1,4 @@
-/* What the user asked of a campaign. cli/options.c fills it in; everything else only reads it. */
+/* What the user asked of a campaign. A front end fills it in; everything else only reads it. */
 #pragma once
 
 #include <stdbool.h>
@@ -31,6 +31,7 @@ typedef struct {
 } Words;
 
 #define NO_RUN_LIMIT UINT64_MAX
+#define DEFAULT_MAX_LEN 4096
 #define DEFAULT_MAX_STEPS 1000000
 #define DEFAULT_TIMEOUT 2
 #define DEFAULT_MAX_RSS_MB 2048
@@ -55,7 +56,13 @@ typedef struct {
 
     uint64_t max_len; /* 0: follow the seeds */
     uint64_t max_steps, max_rss_mb;
+    uint64_t max_malloc_mb; /* 0: follow max_rss_mb */
     double timeout;
+
+    /* libFuzzer's rules: the input is const, a rejected one is not stored, and a worker that has
+     * finished runs the target's exit handlers. */
+    bool as_libfuzzer;
+    bool only_ascii, ignore_leaks;
 
     bool json, quiet;
     Words given; /* every option as NAME=VALUE, to be passed on */

@@ -5,6 +5,7 @@
 #include <ftw.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -58,6 +59,14 @@ bool folder_make(const char *path, Error *error) {
         *slash = '/';
     }
     return path_exists(partial.text) || fail(error, "cannot use %s as a folder: %m", path);
+}
+
+bool folder_make_temporary(Path *path, Error *error) {
+    const char *parent = getenv("TMPDIR");
+    Path made = path_format("%s/lpcfuzz-XXXXXX", parent && *parent ? parent : P_tmpdir);
+    if (!mkdtemp(made.text)) return fail(error, "cannot create %s: %m", made.text);
+    *path = made;
+    return true;
 }
 
 static int remove_visited(const char *path, const struct stat *info, int type, struct FTW *place) {

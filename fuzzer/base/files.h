@@ -25,6 +25,9 @@ bool file_write(const char *path, const char *staging, Bytes content, Error *err
 /* Makes the folder and any that lead to it. */
 bool folder_make(const char *path, Error *error);
 
+/* Makes a new folder under TMPDIR. */
+bool folder_make_temporary(Path *path, Error *error);
+
 /* Removes a file, or a folder with all that it holds. */
 void path_remove(const char *path);
 

@@ -1,12 +1,10 @@
-/* The supervisor of `lpcfuzz run`: it owns the disk, the clock and the screen, and runs no input.
- */
+/* The supervisor's loop: it owns the clock, the workers and the corpus, and runs no input. What
+ * becomes of failures, and what the user sees, is up to a front end's keeper. */
 #pragma once
 
 #include "fuzzer/campaign/feed.h"
 #include "fuzzer/campaign/store.h"
-#include "fuzzer/campaign/writer.h"
-#include "fuzzer/findings/registry.h"
-#include "fuzzer/report/progress.h"
+#include "fuzzer/supervise/watchdog.h"
 
 /* A worker's place in the campaign. It lasts when the worker has to be made anew. */
 typedef struct {
@@ -18,37 +16,61 @@ typedef struct {
     bool done;
 } Job;
 
+typedef struct Campaign Campaign;
+
 typedef struct {
+    /* Takes campaign->failure. `cut_short`: the run was given less than the whole timeout. */
+    bool (*take_failure)(Campaign *campaign, Job *job, Bytes input, bool cut_short, Error *error);
+    /* Optional: hears that a worker has run the seeds, and what they reached. */
+    void (*take_seeded)(Campaign *campaign, const Coverage *coverage);
+    /* Called at every tick. */
+    bool (*tend)(Campaign *campaign, Error *error);
+    /* Whether to go on waiting for workers that have been told to stop. */
+    bool (*waits_for_workers)(const Campaign *campaign);
+} Keeper;
+
+/* A front end has this as the first member of its own state, and fills in the first group. */
+struct Campaign {
     Settings settings;
+    const Keeper *keeper;
+    Output output;
+    const char *scratch;         /* see WorkerPlan */
+    uint64_t earlier_executions; /* of a campaign that is resumed */
+    bool knows_timeout;          /* so repeats of it may be cut short */
+    const char *stop_reason;     /* setting it ends the campaign */
+
     Arena *arena;
-    Writer writer;
     Store store;
     Feed feed;
-    Registry registry;
     TokenList dictionary;
     Table warnings; /* that were given */
     Job *jobs;
-    Failure failure; /* the latest */
-
+    Failure failure;       /* the latest */
     double started, ended; /* by clock_now */
-    double last_save, last_gain;
-    uint64_t features; /* at the last gain */
-    Coverage reached;  /* the most of any worker since this start, dead ones too */
-    bool replayed;     /* a worker has run all the stored corpus */
-    Totals totals;     /* as last saved, of all writers */
-    Progress progress;
-} Campaign;
+};
 
-/* Returns the exit status. */
-int campaign_run(const Settings *settings);
+#define FOR_EACH_JOB(campaign)                                                                     \
+    for (Job *job = (campaign)->jobs; job < (campaign)->jobs + (campaign)->settings.jobs; job++)
+
+/* Makes the arena and reads the dictionaries. The store and the feed are the caller's to start. */
+bool campaign_open(Campaign *campaign, Error *error);
+
+/* Fuzzes until there is a reason to stop. No worker has a process afterwards. */
+bool campaign_supervise(Campaign *campaign, Error *error);
+
+/* Takes all that the workers have sent, and brings the corpus folder up to date. */
+bool campaign_collect(Campaign *campaign, Error *error);
 
 /* jobs.c */
 bool jobs_start(Campaign *campaign, Error *error);
 void jobs_end(Campaign *campaign);
 bool job_read_messages(Campaign *campaign, Job *job, Error *error);
 
+/* Makes the worker anew, without a process; it will be sent the whole feed again. */
+bool job_renew(Campaign *campaign, Job *job, Error *error);
+
 /* Notes a failure if there is one, and keeps the job's process alive. */
 bool job_tend(Campaign *campaign, Job *job, Error *error);
 
-/* This writer's, with its earlier runs. */
+/* With those of earlier runs. */
 uint64_t jobs_executions(const Campaign *campaign);

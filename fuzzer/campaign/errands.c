@@ -6,23 +6,11 @@
 
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/text.h"
-#include "fuzzer/campaign/store.h"
-#include "fuzzer/findings/minimize.h"
+#include "fuzzer/execute/startup.h"
 #include "fuzzer/report/finding_text.h"
 #include "fuzzer/supervise/family.h"
 
 static const double default_seconds_to_minimize = 60;
-
-typedef struct {
-    Settings settings;
-    Arena *arena;
-    Listing inputs;
-    Input input; /* the one that ran last */
-    Path scratch;
-    Replayer *replayer;
-    size_t failures;
-    Error error;
-} Errand;
 
 static bool list_inputs(Errand *errand, size_t first_operand) {
     Words paths = errand->settings.operands;
@@ -36,10 +24,8 @@ static bool list_inputs(Errand *errand, size_t first_operand) {
 
 static bool start_target(Errand *errand, Output output) {
     Settings *settings = &errand->settings;
-    const char *temporary = getenv("TMPDIR");
-    Path scratch = path_format("%s/lpcfuzz-XXXXXX", temporary && *temporary ? temporary : P_tmpdir);
-    if (!mkdtemp(scratch.text)) return fail(&errand->error, "cannot create %s: %m", scratch.text);
-    errand->scratch = scratch;
+    if (!startup.has_harness && !folder_make_temporary(&errand->scratch, &errand->error))
+        return false;
     if (!settings->max_len) settings->max_len = MAX(errand->inputs.largest, 1);
     errand->input = arena_input(errand->arena, settings->max_len);
     errand->replayer = replayer_create(settings, errand->scratch.text, output, &errand->error);
@@ -54,10 +40,14 @@ static ReplayResult run_file(Errand *errand, const char *path) {
     return result;
 }
 
-static int finish(Errand *errand, bool succeeded, int status) {
+void errand_close(Errand *errand) {
     replayer_destroy(errand->replayer);
     family_end_orphans();
     if (*errand->scratch.text) path_remove(errand->scratch.text);
+}
+
+static int finish(Errand *errand, bool succeeded, int status) {
+    errand_close(errand);
     return succeeded ? status : error_report(&errand->error);
 }
 
@@ -92,9 +82,10 @@ int errand_replay(const Settings *settings) {
     return finish(&errand, ran, errand.failures ? STATUS_FINDING : STATUS_OK);
 }
 
-static bool minimize_file(Errand *errand) {
+bool errand_shrink(Errand *errand, Bytes *smallest) {
     const Settings *settings = &errand->settings;
     const char *path = settings->operands.items[0];
+    if (!list_inputs(errand, 0) || !start_target(errand, OUTPUT_KEPT)) return false;
     if (errand->inputs.list.count != 1)
         return fail(&errand->error, "%s is a folder; minimize takes one file", path);
     ReplayResult result = run_file(errand, errand->inputs.list.items[0].path);
@@ -106,11 +97,19 @@ static bool minimize_file(Errand *errand) {
     double seconds = settings->seconds ? settings->seconds : default_seconds_to_minimize;
     Minimizer minimizer = {errand->replayer, errand->arena, identify(failure),
                            clock_now() + seconds};
-    Bytes smallest = minimize_input(&minimizer, input_bytes(&errand->input), failure->kind);
+    errand->bug = minimizer.bug;
+    *smallest = minimize_input(&minimizer, input_bytes(&errand->input), failure->kind);
+    return true;
+}
+
+static bool minimize_file(Errand *errand) {
+    const Settings *settings = &errand->settings;
+    Bytes smallest;
+    if (!errand_shrink(errand, &smallest)) return false;
     Path staging = path_format("%s.%d.tmp", settings->out, getpid());
     if (!file_write(settings->out, staging.text, smallest, &errand->error)) return false;
     text_print(stdout, path_format("%s: %zu bytes, from %zu, for %s", settings->out, smallest.size,
-                                   errand->input.size, minimizer.bug.summary)
+                                   errand->input.size, errand->bug.summary)
                            .text);
     fputc('\n', stdout);
     return true;
@@ -118,9 +117,7 @@ static bool minimize_file(Errand *errand) {
 
 int errand_minimize(const Settings *settings) {
     Errand errand = {.settings = *settings};
-    bool ran =
-        list_inputs(&errand, 0) && start_target(&errand, OUTPUT_KEPT) && minimize_file(&errand);
-    return finish(&errand, ran, STATUS_OK);
+    return finish(&errand, minimize_file(&errand), STATUS_OK);
 }
 
 static void store_entry(void *store, MessageKind kind, Bytes input) {
@@ -132,35 +129,40 @@ static bool merge_all(Errand *errand, const Listing *inputs) {
         const char *path = inputs->list.items[i].path;
         ReplayResult result = run_file(errand, path);
         if (result == REPLAY_ERROR) return false;
-        if (result == REPLAY_FAILED)
-            notice("leaving out %s: %s", path, identify(&errand->replayer->failure).summary);
+        if (result == REPLAY_FAILED) errand->on_failure(errand, path);
     }
     return true;
 }
 
 /* What is in the output folder runs first, so that only what it lacks is added. */
-static bool merge_into(Errand *errand, Store *store) {
+bool errand_merge_into(Errand *errand, Store *store) {
     Listing present = {0};
+    if (!list_inputs(errand, 1)) return false;
     store->arena = errand->arena;
     if (!store_open(store, &present, &errand->error)) return false;
     errand->inputs.largest = MAX(errand->inputs.largest, present.largest);
     if (!start_target(errand, OUTPUT_DROPPED) || !merge_all(errand, &present)) return false;
 
+    errand->before = errand->replayer->worker.channel->coverage;
     errand->replayer->on_entry = store_entry;
     errand->replayer->context = store;
     listing_sort_by_size(&errand->inputs);
-    if (!merge_all(errand, &errand->inputs) || !store_flush(store, &errand->error)) return false;
-    printf("Added %zu of %zu inputs; the corpus now has %zu\n", store->count - present.list.count,
-           errand->inputs.list.count, store->count);
-    return true;
+    return merge_all(errand, &errand->inputs) && store_flush(store, &errand->error);
+}
+
+static void leave_out(Errand *errand, const char *path) {
+    notice("leaving out %s: %s", path, identify(&errand->replayer->failure).summary);
 }
 
 int errand_merge(const Settings *settings) {
-    Errand errand = {.settings = *settings};
+    Errand errand = {.settings = *settings, .on_failure = leave_out};
     const char *out = settings->operands.items[0];
     bool is_campaign = path_exists(path_format("%s/writers", out).text);
     Store store = {.folder = path_format(is_campaign ? "%s/corpus" : "%s", out),
                    .staging = path_format("%s/.staging", out)};
-    bool ran = list_inputs(&errand, 1) && merge_into(&errand, &store);
+    bool ran = errand_merge_into(&errand, &store);
+    if (ran)
+        printf("Added %zu of %zu inputs; the corpus now has %zu\n", store.added,
+               errand.inputs.list.count, store.count);
     return finish(&errand, ran, STATUS_OK);
 }

@@ -4,7 +4,7 @@
 #include "fuzzer/base/listing.h"
 #include "fuzzer/supervise/worker.h"
 
-enum { NO_FINDER = -1 };
+enum { NO_FINDER = -1, OUTSIDE_FINDER = -2 /* another fuzzer that shares the folder */ };
 
 typedef struct {
     const char *path;

@@ -2,7 +2,6 @@
 #include <xxhash.h>
 
 #include "fuzzer/campaign/campaign.h"
-#include "fuzzer/supervise/replayer.h"
 
 enum { MOST_FALSE_STARTS = 50, IMPATIENCE_MARGIN = 10 };
 
@@ -13,7 +12,7 @@ static int job_number(const Campaign *campaign, const Job *job) {
 }
 
 uint64_t jobs_executions(const Campaign *campaign) {
-    uint64_t executions = campaign->writer.earlier.executions;
+    uint64_t executions = campaign->earlier_executions;
     for (const Job *job = campaign->jobs; job < campaign->jobs + campaign->settings.jobs; job++)
         executions += job->past_executions + worker_executions(&job->worker);
     return executions;
@@ -21,10 +20,10 @@ uint64_t jobs_executions(const Campaign *campaign) {
 
 static bool create_worker(Campaign *campaign, Job *job, Error *error) {
     /* A resumed campaign should not repeat itself. */
-    uint64_t seed = mix3(campaign->settings.seed, campaign->writer.earlier.executions,
+    uint64_t seed = mix3(campaign->settings.seed, campaign->earlier_executions,
                          (uint64_t)job->renewals << 32 | job_number(campaign, job));
-    WorkerPlan plan = {&campaign->settings, &campaign->dictionary, campaign->writer.scratch.text,
-                       ROLE_FUZZ,           OUTPUT_DROPPED,        seed};
+    WorkerPlan plan = {&campaign->settings, &campaign->dictionary, campaign->scratch,
+                       ROLE_FUZZ,           campaign->output,      seed};
     if (!worker_create(&job->worker, plan, error)) return false;
     job->worker.channel->run_limit = job->run_limit - MIN(job->run_limit, job->past_executions);
     job->worker.channel->stop = campaign->ended > 0;
@@ -52,7 +51,7 @@ void jobs_end(Campaign *campaign) {
 }
 
 /* The state of a worker that died in the engine may be half written; the corpus restores it. */
-static bool renew_worker(Campaign *campaign, Job *job, Error *error) {
+bool job_renew(Campaign *campaign, Job *job, Error *error) {
     Worker *worker = &job->worker;
     bool intact = worker_is_intact(worker);
     job->false_starts = intact && worker->channel->searching ? 0 : job->false_starts + 1;
@@ -68,16 +67,6 @@ static bool renew_worker(Campaign *campaign, Job *job, Error *error) {
     return store_flush(&campaign->store, error) && create_worker(campaign, job, error);
 }
 
-static bool add_finding(Campaign *campaign, const Job *job, Bytes input, const Recorder *recorder,
-                        Error *error) {
-    const Failure *failure = &campaign->failure;
-    Finding finding = {.failure = failure, .input = input};
-    finding.record.seconds = campaign->writer.earlier.seconds + failure->time - campaign->started;
-    finding.record.executions =
-        jobs_executions(campaign) - worker_executions(&job->worker) + failure->executions;
-    return registry_add(&campaign->registry, finding, recorder, error);
-}
-
 static void warn_once(Campaign *campaign, Bytes text) {
     Cell *cell = table_put(&campaign->warnings, campaign->arena, XXH3_64bits(text.data, text.size));
     if (!cell->value++) notice("warning: %.*s", (int)text.size, text.data);
@@ -91,57 +80,33 @@ bool job_read_messages(Campaign *campaign, Job *job, Error *error) {
         Bytes body = input_bytes(&worker->message);
         if (kind == MESSAGE_HOLD) store_hold(&campaign->store, body, job_number(campaign, job));
         if (kind == MESSAGE_RELEASE) store_release(&campaign->store, body);
+        if (kind == MESSAGE_SEEDED && campaign->keeper->take_seeded)
+            campaign->keeper->take_seeded(campaign, (const Coverage *)body.data);
         if (kind == MESSAGE_NOISE) warn_once(campaign, body);
         if (kind == MESSAGE_GUEST_FAILURE &&
             failure_from_message(&campaign->failure, body, &body) &&
-            !add_finding(campaign, job, body, NULL, error))
+            !campaign->keeper->take_failure(campaign, job, body, false, error))
             return false;
     }
     /* Wider damage is for the watchdog, which makes a finding of it. */
     if (result == RING_EMPTY || !worker_is_intact(worker)) return true;
     warn_once(campaign, bytes_of_text("the target wrote over the fuzzer's memory; build it with "
                                       "-fsanitize=address to see where"));
-    return renew_worker(campaign, job, error) && worker_start(worker, error);
-}
-
-/* Anyone can send SIGKILL, so the input is blamed only if it dies that way again. */
-static bool was_killed_from_outside(Campaign *campaign, Bytes input) {
-    Identity identity = identify(&campaign->failure);
-    if (!campaign->failure.killed || registry_knows(&campaign->registry, &identity)) return false;
-    Error ignored;
-    Replayer *replayer =
-        replayer_create(&campaign->settings, campaign->writer.scratch.text, OUTPUT_KEPT, &ignored);
-    bool innocent = replayer && replayer_run(replayer, input, &ignored) != REPLAY_FAILED;
-    replayer_destroy(replayer);
-    Path path = path_format("%s/killed-input", campaign->writer.folder.text);
-    if (innocent && file_write(path.text, campaign->writer.staging.text, input, &ignored))
-        notice("a worker was killed, and its input does not do that alone; see %s", path.text);
-    return innocent;
+    return job_renew(campaign, job, error) && worker_start(worker, error);
 }
 
 /* Once a timeout is known, waiting out every repeat of it would be most of the campaign. A run far
  * slower than any that ended is cut short; if it is stuck somewhere new, it gets a full wait. */
 static double patience(const Campaign *campaign, const Worker *worker) {
     double timeout = campaign->settings.timeout;
-    if (!campaign->registry.has_timeout || worker->channel->replaying) return timeout;
+    if (!campaign->knows_timeout || worker->channel->replaying) return timeout;
     return MIN(timeout, MAX(shortest_patience, IMPATIENCE_MARGIN * worker->stopwatch.slowest));
 }
 
-static bool note_failure(Campaign *campaign, Job *job, bool cut_short, Error *error) {
-    const Recorder *recorder = job->worker.recorder;
+static bool note_death(Campaign *campaign, Job *job, bool cut_short, Error *error) {
     Bytes input = bytes_of_text("");
-    recorder_past_input(recorder, 0, &input);
-    if (cut_short && campaign->failure.kind == FAILURE_TIMEOUT) {
-        Identity identity = identify(&campaign->failure);
-        if (!registry_knows(&campaign->registry, &identity))
-            ring_put(job->worker.inbox, MESSAGE_REPLAY, input);
-        return true;
-    }
-    if (!was_killed_from_outside(campaign, input))
-        return add_finding(campaign, job, input, recorder, error);
-    /* A seed or a stored input must not be lost with the run; a new worker gets them all again. */
-    return !job->worker.channel->replaying ||
-           (job_read_messages(campaign, job, error) && renew_worker(campaign, job, error));
+    recorder_past_input(job->worker.recorder, 0, &input);
+    return campaign->keeper->take_failure(campaign, job, input, cut_short, error);
 }
 
 bool job_tend(Campaign *campaign, Job *job, Error *error) {
@@ -151,11 +116,11 @@ bool job_tend(Campaign *campaign, Job *job, Error *error) {
     if (health == HEALTH_GOOD) return true;
     if (health == HEALTH_BROKEN) return false;
     if ((health == HEALTH_FAILED || health == HEALTH_SHAKEN) &&
-        !note_failure(campaign, job, timeout < campaign->settings.timeout, error))
+        !note_death(campaign, job, timeout < campaign->settings.timeout, error))
         return false;
     if (!job_read_messages(campaign, job, error)) return false;
-    job->done = health == HEALTH_DONE || campaign->ended > 0;
+    job->done = health == HEALTH_DONE || campaign->stop_reason;
     if (job->done || job->worker.pid) return true;
-    return (health == HEALTH_FAILED || renew_worker(campaign, job, error)) &&
+    return (health == HEALTH_FAILED || job_renew(campaign, job, error)) &&
            worker_start(&job->worker, error);
 }

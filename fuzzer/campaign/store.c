@@ -25,9 +25,25 @@ bool store_open(Store *store, Listing *listing, Error *error) {
     return true;
 }
 
-static StoredFile *change(Store *store, Bytes input) {
+static StoredFile *file_holding(Store *store, Bytes input) {
     char name[SHA1_DIGEST_STRING_LENGTH];
-    StoredFile *file = file_named(store, SHA1Data(input.data, input.size, name));
+    return file_named(store, SHA1Data(input.data, input.size, name));
+}
+
+void store_note_present(Store *store, Bytes input) {
+    file_holding(store, input)->on_disk = true;
+}
+
+void store_note_name(Store *store, const char *name) {
+    file_named(store, name)->on_disk = true;
+}
+
+bool store_has_name(Store *store, const char *name) {
+    return file_named(store, name)->on_disk;
+}
+
+static StoredFile *change(Store *store, Bytes input) {
+    StoredFile *file = file_holding(store, input);
     if (!file->changed) ARRAY_PUSH(store->arena, &store->changed, file);
     file->changed = true;
     return file;
@@ -35,14 +51,14 @@ static StoredFile *change(Store *store, Bytes input) {
 
 void store_hold(Store *store, Bytes input, int finder) {
     StoredFile *file = change(store, input);
-    file->holds++;
+    if (++file->holds == 1) store->held++, store->held_bytes += input.size;
     if (file->on_disk || file->unwritten.data) return;
     file->finder = finder;
     file->unwritten = (Bytes){arena_copy(store->arena, input.data, input.size), input.size};
 }
 
 void store_release(Store *store, Bytes input) {
-    change(store, input)->holds--;
+    if (change(store, input)->holds-- == 1) store->held--, store->held_bytes -= input.size;
 }
 
 static bool write_if_held(Store *store, StoredFile *file, Error *error) {
@@ -53,12 +69,14 @@ static bool write_if_held(Store *store, StoredFile *file, Error *error) {
                     store->folder.text, LIMIT_CORPUS_FILES);
     Path path = path_format("%s/%s", store->folder.text, file->name);
     /* Another writer's copy is not ours to delete. */
-    file->ours = !path_exists(path.text);
+    file->ours = *store->folder.text && !path_exists(path.text);
     if (file->ours && !file_write(path.text, store->staging.text, file->unwritten, error))
         return false;
     file->on_disk = true;
     store->count++;
-    if (store->on_write) store->on_write(store->context, path.text, file->finder);
+    store->added++;
+    if (store->on_write && *store->folder.text)
+        store->on_write(store->context, path.text, file->finder);
     return true;
 }
 
@@ -68,7 +86,7 @@ static void settle(Store *store, StoredFile *file) {
     file->changed = false;
     if (file->holds > 0 || !file->on_disk || !file->ours) return;
     unlink(path_format("%s/%s", store->folder.text, file->name).text);
-    file->on_disk = false;
+    file->on_disk = file->ours = false;
     store->count--;
 }
 

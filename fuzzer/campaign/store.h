@@ -19,8 +19,10 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    Path folder, staging;
-    size_t count; /* of files on the disk */
+    Path folder, staging;    /* with no folder, inputs are only counted */
+    size_t count;            /* of files on the disk */
+    size_t held, held_bytes; /* distinct inputs */
+    size_t added;            /* files that this run wrote, deleted ones too */
     Table files;
     ARRAY(StoredFile *) changed;
     /* If set, hears of each file that is written. */
@@ -30,6 +32,13 @@ typedef struct {
 
 /* Makes the folder if need be, and adds its files to `listing`. */
 bool store_open(Store *store, Listing *listing, Error *error);
+
+/* The input is on a disk already, under whatever name, so it is never written. */
+void store_note_present(Store *store, Bytes input);
+
+/* The same for a name, and whether the store knows of a file that has it. */
+void store_note_name(Store *store, const char *name);
+bool store_has_name(Store *store, const char *name);
 
 void store_hold(Store *store, Bytes input, int finder);
 void store_release(Store *store, Bytes input);

@@ -1,15 +1,16 @@
-/* The engine's entry, inside a target. Started by lpcfuzz, the process becomes the supervisor here,
- * before main; started any other way, it goes on as if we were not there. */
+/* The engine's entry, inside a target. Started by lpcfuzz, or directly if it has a harness, the
+ * process becomes the supervisor here, before main. Any other goes on as if we were not there. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "fuzzer/base/files.h"
-#include "fuzzer/campaign/campaign.h"
 #include "fuzzer/campaign/errands.h"
+#include "fuzzer/campaign/run.h"
 #include "fuzzer/cli/launch.h"
 #include "fuzzer/execute/sanitizer.h"
 #include "fuzzer/execute/startup.h"
+#include "fuzzer/libfuzzer/front.h"
 #include "fuzzer/supervise/family.h"
 
 /* lpcfuzz-cc asks the linker for this symbol, and lpcfuzz looks for this text. */
@@ -51,14 +52,15 @@ static int obey(const char *command) {
 /* The library is linked last, so the target's own constructors have run. */
 __attribute__((constructor)) static void take_over(int argc, char **argv) {
     const char *command = take_variable(COMMAND_VARIABLE);
-    if (!command) return;
     startup.argc = argc;
     startup.argv = argv;
     startup.has_harness = LLVMFuzzerRunDriver;
+    if (!command && !(startup.has_harness && libfuzzer_needs_supervisor())) return;
     if (_setjmp(startup.constructor)) return;
 
     sanitizer_enter_engine();
     sanitizer_excuse_leaks(true);
+    if (!command) libfuzzer_supervise();
     int status = obey(command);
     fflush(NULL);
     _exit(status);

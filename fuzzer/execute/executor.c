@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "fuzzer/base/limits.h"
+#include "fuzzer/execute/last_words.h"
 #include "fuzzer/execute/sanitizer.h"
 #include "instrument/marks.h"
 
@@ -15,11 +17,46 @@ enum {
     BYTES_PER_WORK = 16
 };
 
+/* Where no triage follows, a leak check that comes late is costly to put right. */
+enum { SURE_LEAK_CHECKS = 256 };
+
 Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input) {
     Executor *executor = ARENA_NEW(arena, Executor, 1);
     executor->recorder = recorder;
     executor->copy = arena_alloc(arena, largest_input + COPY_SLACK);
     return executor;
+}
+
+void executor_start(Executor *executor, Harness harness, const Settings *settings) {
+    executor->harness = harness;
+    executor->guards_input = settings->as_libfuzzer;
+    executor->heap.never = settings->ignore_leaks;
+    executor->heap.sure_checks = settings->as_libfuzzer ? SURE_LEAK_CHECKS : 0;
+    uint64_t limit = settings->max_malloc_mb ? settings->max_malloc_mb : settings->max_rss_mb;
+    heap_watch_start(&executor->heap, executor->recorder, limit * MEBIBYTE);
+    coverage_map.max_steps = settings->max_steps;
+}
+
+static uint64_t word_difference(const uint8_t *a, const uint8_t *b, size_t at) {
+    uint64_t first, second;
+    __builtin_memcpy(&first, a + at, sizeof first);
+    __builtin_memcpy(&second, b + at, sizeof second);
+    return first ^ second;
+}
+
+/* Only the ends are compared, so that the cost does not grow with the input. */
+static void guard_input(Bytes input, const uint8_t *copy) {
+    enum { WORD = sizeof(uint64_t), END = 32 };
+    uint64_t difference = 0;
+    if (input.size < WORD) {
+        for (size_t at = 0; at < input.size; at++) difference |= input.data[at] ^ copy[at];
+    } else {
+        size_t last = input.size - WORD;
+        for (size_t at = 0; at < END; at += WORD)
+            difference |= word_difference(input.data, copy, MIN(at, last)) |
+                          word_difference(input.data, copy, last - MIN(at, last));
+    }
+    if (difference) last_words_die(CAUSE_INPUT_OVERWRITTEN);
 }
 
 static void end_run(Recorder *recorder) {
@@ -35,6 +72,7 @@ static int call_plain(Executor *executor, Bytes input) {
     recorder_begin_run(executor->recorder, input);
     int result = executor->harness(executor->copy, input.size);
     end_run(executor->recorder);
+    if (executor->guards_input) guard_input(input, executor->copy);
     return result;
 }
 
@@ -51,6 +89,7 @@ static int call_sanitized(Executor *executor, Bytes input) {
     int result = executor->harness(block + lead, input.size);
     sanitizer_enter_engine();
     end_run(executor->recorder);
+    if (executor->guards_input) guard_input(input, block + lead);
     free(block);
     if (__lsan_do_recoverable_leak_check) heap_watch_check(&executor->heap);
     return result;

@@ -5,6 +5,7 @@
 
 #include "fuzzer/execute/fork_server.h"
 #include "fuzzer/execute/harness.h"
+#include "fuzzer/settings.h"
 #include "instrument/map.h"
 
 typedef enum { VERDICT_ACCEPTED, VERDICT_REJECTED, VERDICT_GUEST_FAILED } Verdict;
@@ -16,13 +17,17 @@ typedef struct {
 
 typedef struct {
     Recorder *recorder;
-    Harness harness; /* NULL: a program with its own main */
+    Harness harness;   /* NULL: a program with its own main */
+    bool guards_input; /* a harness that writes to its input has failed */
     uint8_t *copy;
     HeapWatch heap;
     ForkServer server;
 } Executor;
 
 Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input);
+
+/* Call in each process, when the target is ready. */
+void executor_start(Executor *executor, Harness harness, const Settings *settings);
 
 /* Unless it is empty, the input must have COPY_SLACK bytes after it, as an arena_input has. */
 Outcome execute(Executor *executor, Bytes input, bool log_comparisons);

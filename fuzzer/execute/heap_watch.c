@@ -1,5 +1,7 @@
 #include "fuzzer/execute/heap_watch.h"
 
+#include <stdio.h>
+
 #include "fuzzer/base/clock.h"
 #include "fuzzer/execute/last_words.h"
 #include "fuzzer/execute/sanitizer.h"
@@ -17,7 +19,10 @@ static void on_malloc(const volatile void *block, size_t size) {
     unfreed++;
     if (allocation_limit && size > allocation_limit) {
         allocation_limit = 0;
-        last_words_die("out-of-memory (one allocation is past the limit)");
+        char cause[64];
+        sanitizer_enter_engine();
+        snprintf(cause, sizeof cause, "out-of-memory (malloc(%zu))", size);
+        last_words_die(cause);
     }
 }
 
@@ -37,17 +42,22 @@ void heap_watch_start(HeapWatch *watch, const Recorder *watched, size_t largest_
 bool heap_watch_may_check(HeapWatch *watch) {
     double share = watch->insist ? insistent_share : usual_share;
     watch->insist = false;
-    return watch->always ||
+    if (watch->never) return false;
+    return watch->always || watch->sure_checks ||
            watch->spent < share * (clock_now() - watch->started + head_start_seconds);
 }
 
 void heap_watch_check(HeapWatch *watch) {
+    watch->late = watch->suspect;
     watch->suspect |= unfreed > 0;
     unfreed = 0;
     if (!watch->suspect || !heap_watch_may_check(watch)) return;
     double start = clock_now();
     bool leaked = __lsan_do_recoverable_leak_check();
-    watch->spent += clock_now() - start;
+    if (watch->sure_checks)
+        watch->sure_checks--;
+    else
+        watch->spent += clock_now() - start;
     watch->suspect = false;
     /* LeakSanitizer would report this leak again at every later check. */
     if (leaked) last_words_die(NULL);

@@ -13,7 +13,9 @@ typedef struct {
     double started, spent; /* seconds */
     bool suspect;          /* some run since the last check kept memory */
     bool insist;           /* the next run is worth a check even on a tight budget */
-    bool always;
+    bool late;             /* that run was not the latest */
+    bool always, never;
+    unsigned sure_checks; /* still to be made whatever they cost */
 } HeapWatch;
 
 void heap_watch_start(HeapWatch *watch, const Recorder *watched, size_t largest_allocation);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #include <unwind.h>
 
@@ -24,6 +25,7 @@ static Recorder *recorder;
 static pid_t listener;
 static Path executable;
 static Stack sampled;
+static void (*last_call)(int status);
 
 /* A process that the target forked shares the recorder, but its death is the target's business. */
 static bool is_watched(void) {
@@ -60,7 +62,7 @@ static void write_stack(const Stack *stack) {
 
 static void write_report(const char *cause) {
     sanitizer_enter_engine();
-    if (cause) recorder_write(recorder, path_format("SUMMARY: lpcfuzz: %s\n", cause).text);
+    if (cause) recorder_write(recorder, path_format(OWN_SUMMARY "%s\n", cause).text);
     recorder->reported |= cause != NULL;
     Stack stack = capture_stack();
     write_stack(&stack);
@@ -77,14 +79,18 @@ static bool is_stack_overflow(int number, const siginfo_t *info, const ucontext_
 }
 
 static void on_fatal_signal(int number, siginfo_t *info, void *context) {
-    if (is_watched() && !recorder->reported)
+    if (is_watched() && !recorder->reported) {
         write_report(is_stack_overflow(number, info, context) ? "stack-overflow" : NULL);
+        if (last_call) last_call(W_EXITCODE(0, number));
+    }
     signal(number, SIG_DFL);
     raise(number);
 }
 
 static void on_exit_call(void) {
-    if (is_watched() && recorder->phase == PHASE_RUNNING) write_report(NULL);
+    if (!is_watched() || recorder->phase != PHASE_RUNNING) return;
+    write_report(NULL);
+    if (last_call) last_call(W_EXITCODE(EXIT_FAILURE, 0));
 }
 
 static void on_sanitizer_death(void) {
@@ -151,11 +157,16 @@ void last_words_listen(Recorder *into, bool exit_is_failure) {
     if (__sanitizer_set_death_callback) __sanitizer_set_death_callback(on_sanitizer_death);
 }
 
+void last_words_tell(void (*farewell)(int status)) {
+    last_call = farewell;
+}
+
 void last_words_die(const char *cause) {
     if (is_watched()) {
         if (cause) write_report(cause);
         recorder->reported = true;
         recorder->phase = PHASE_RUNNING; /* the run is to blame, and the engine's state is sound */
+        if (last_call) last_call(W_EXITCODE(EXIT_FAILURE, 0));
     }
     _exit(EXIT_FAILURE);
 }

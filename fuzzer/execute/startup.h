@@ -4,11 +4,14 @@
 #include <setjmp.h>
 #include <stdbool.h>
 
+#include "fuzzer/base/files.h"
+
 typedef struct {
     jmp_buf constructor;
     int argc;
     char **argv;      /* the array that main will get */
     bool has_harness; /* main will call LLVMFuzzerRunDriver */
+    Path folder;      /* where main must start, if the supervisor has moved */
 } Startup;
 
 extern Startup startup;

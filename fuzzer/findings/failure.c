@@ -5,12 +5,15 @@
 #include <stdio.h>
 #include <sys/wait.h>
 
+#include "fuzzer/execute/last_words.h"
+
 const char *const failure_kind_names[FAILURE_KINDS] = {"crash", "timeout", "oom", "leak", "guest"};
 
 void failure_set(Failure *failure, FailureKind kind, const char *text) {
     failure->kind = kind;
     failure->cause[0] = '\0';
-    failure->killed = failure->gave_up = false;
+    failure->killed = failure->gave_up = failure->by_sanitizer = false;
+    failure->status = 0;
     strlcpy(failure->text, text, sizeof failure->text);
 }
 
@@ -33,7 +36,7 @@ static bool read_report(Failure *failure) {
         return true;
     }
     if (!cause_after(failure, text, "runtime error: ", "\n") &&
-        !cause_after(failure, text, "SUMMARY: lpcfuzz: ", "\n") &&
+        !cause_after(failure, text, OWN_SUMMARY, "\n") &&
         !cause_after(failure, strstr(text, "SUMMARY: "), "Sanitizer: ", " \n"))
         return false;
     for (size_t i = 0; i < COUNT_OF(out_of_memory); i++)
@@ -42,7 +45,11 @@ static bool read_report(Failure *failure) {
 }
 
 void failure_classify(Failure *failure, int status, bool reported) {
-    if (reported && read_report(failure)) return;
+    bool is_explained = reported && read_report(failure);
+    failure->status = status;
+    failure->by_sanitizer =
+        reported && failure->kind != FAILURE_LEAK && !strstr(failure->text, OWN_SUMMARY);
+    if (is_explained) return;
     if (!WIFSIGNALED(status)) {
         snprintf(failure->cause, sizeof failure->cause, "exit with status %d", WEXITSTATUS(status));
         failure->gave_up = true;

@@ -17,10 +17,12 @@ extern const char *const failure_kind_names[FAILURE_KINDS];
 
 typedef struct {
     FailureKind kind;
-    char cause[128]; /* "SIGSEGV", "heap-buffer-overflow" */
-    bool killed;     /* by SIGKILL, which may have come from anywhere */
-    bool gave_up;    /* the target chose to end, by abort, exit or a trap */
-    double time;     /* by clock_now */
+    char cause[128];   /* "SIGSEGV", "heap-buffer-overflow" */
+    bool killed;       /* by SIGKILL, which may have come from anywhere */
+    bool gave_up;      /* the target chose to end, by abort, exit or a trap */
+    bool by_sanitizer; /* which chose the status too */
+    int status;        /* as wait gives it; 0 if the process did not end by itself */
+    double time;       /* by clock_now */
     uint64_t executions;
     GuestTrace guest;
     char text[RECORDER_TEXT + 1]; /* the last words */

@@ -14,6 +14,7 @@ typedef enum {
     MESSAGE_RELEASE,       /* one that it no longer needs */
     MESSAGE_GUEST_FAILURE, /* a GuestFailure, then the input */
     MESSAGE_NOISE,         /* a sentence for the user */
+    MESSAGE_SEEDED,        /* the Coverage when the last seed has run */
 } MessageKind;
 
 typedef struct {

@@ -12,6 +12,7 @@ static void send(Search *search, MessageKind kind, Bytes body) {
 
 /* An input on which the guest fails is a finding, and would make a stored corpus fail. */
 static void send_entry(Search *search, MessageKind kind, const Entry *entry, Bytes input) {
+    if (entry->verdict == VERDICT_REJECTED && search->settings->as_libfuzzer) return;
     if (entry->verdict != VERDICT_GUEST_FAILED && input.size) send(search, kind, input);
 }
 
@@ -57,6 +58,12 @@ static void announce_noise(Search *search, NoisySite noisy) {
 void announce_coverage(Search *search) {
     atomic_thread_fence(memory_order_release);
     search->channel->coverage = search->feedback->ledger.coverage;
+}
+
+void announce_seeded(Search *search) {
+    const Coverage *coverage = &search->feedback->ledger.coverage;
+    send(search, MESSAGE_SEEDED, (Bytes){(const uint8_t *)coverage, sizeof *coverage});
+    kill(getppid(), SIGCHLD);
 }
 
 void settle_ledger(Search *search) {

@@ -12,6 +12,7 @@ void keep_instead(Search *search, Entry *entry, Bytes input);
 void settle_ledger(Search *search);
 
 void announce_coverage(Search *search);
+void announce_seeded(Search *search);
 
 /* Tells the supervisor of the LPC_FINDING in the run that just ended, unless it has been told. */
 void announce_guest_failure(Search *search, Bytes input);

@@ -39,7 +39,7 @@ void search_recover(Search *search) {
 
 void search_replay_inbox(Search *search) {
     uint32_t kind;
-    while (!search->channel->stop &&
+    while (!(search->channel->searching ? search_is_over(search) : search->channel->stop) &&
            ring_take(search->channel->inbox, &kind, &search->mutant) == RING_TAKEN) {
         replay_input(search, input_bytes(&search->mutant));
         search->channel->replayed++;
@@ -62,6 +62,7 @@ static void load_corpus(Search *search) {
     if (search_is_guided(search) && settings_use(search->settings, MECHANISM_STRINGS))
         target_strings_collect(&search->mutator->vocabulary.strings, search->arena);
     search->channel->searching = !search->channel->stop;
+    if (search->channel->searching) announce_seeded(search);
 }
 
 void search_run(Search *search) {

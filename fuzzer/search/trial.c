@@ -2,7 +2,16 @@
 
 #include "fuzzer/search/keep.h"
 
+/* In place: whatever made the input, what is kept must be what ran. */
+static void make_ascii(Bytes input) {
+    for (uint8_t *byte = (uint8_t *)input.data; byte < input.data + input.size; byte++) {
+        uint8_t low = *byte & 0x7f;
+        *byte = (low >= ' ' && low <= '~') || (low >= '\t' && low <= '\r') ? low : ' ';
+    }
+}
+
 Verdict trial_execute(Search *search, Bytes input, Watch watch) {
+    if (search->settings->only_ascii && !search->channel->replaying) make_ascii(input);
     Outcome outcome = execute(search->executor, input, watch != WATCH_NOTHING);
     search->work += outcome.work;
     if (outcome.verdict == VERDICT_REJECTED) search->channel->rejected++;

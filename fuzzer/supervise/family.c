@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,6 +19,7 @@ enum { MOST_CHILDREN = LIMIT_JOBS + 8, OUT_OF_THE_WAY = 200 };
 /* A process has one signal mask and one set of children. */
 static sigset_t awaited, original_mask;
 static unsigned interruptions;
+static int last_interruption;
 static struct {
     pid_t pid;
     int lifeline;
@@ -43,6 +45,11 @@ void family_found(void) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     /* Every descendant inherits this, so it reaches those that leave their process group. */
     pthread_atfork(NULL, NULL, die_with_parent);
+}
+
+void family_await(int number) {
+    sigaddset(&awaited, number);
+    sigprocmask(SIG_BLOCK, &awaited, NULL);
 }
 
 void family_restore_signals(void) {
@@ -116,11 +123,36 @@ int family_end(pid_t child, int lifeline) {
 void family_wait(double seconds) {
     struct timespec duration = clock_duration(seconds);
     int number = sigtimedwait(&awaited, NULL, &duration);
-    interruptions += number > 0 && number != SIGCHLD;
+    if (number <= 0 || number == SIGCHLD) return;
+    interruptions++;
+    last_interruption = number;
 }
 
 unsigned family_interruptions(void) {
     return interruptions;
+}
+
+int family_last_interruption(void) {
+    return interruptions ? last_interruption : 0;
+}
+
+int family_take_interruption(void) {
+    int number = family_last_interruption();
+    interruptions = 0;
+    return number;
+}
+
+void family_end_like(int status) {
+    family_end_orphans();
+    fflush(NULL);
+    if (WIFSIGNALED(status)) {
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        signal(WTERMSIG(status), SIG_DFL);
+        sigprocmask(SIG_UNBLOCK, &awaited, NULL);
+        family_restore_signals();
+        raise(WTERMSIG(status));
+    }
+    _exit(WIFSIGNALED(status) ? EXIT_FAILURE : WEXITSTATUS(status));
 }
 
 void family_reap_orphans(void) {

@@ -7,6 +7,9 @@
 /* Makes this process a supervisor: it adopts orphans, and takes signals only in family_wait. */
 void family_found(void);
 
+/* Makes one more signal count as the user's asking to stop. */
+void family_await(int number);
+
 /* Forks a child in a process group of its own. The parent keeps `*lifeline` open. */
 pid_t family_fork(int *lifeline);
 
@@ -23,6 +26,13 @@ void family_wait(double seconds);
 
 /* How often the user has asked to stop. */
 unsigned family_interruptions(void);
+
+/* The signal of the latest request, or 0; and the same, forgetting that there was any. */
+int family_last_interruption(void);
+int family_take_interruption(void);
+
+/* Ends this process as a child with that wait status ended. */
+_Noreturn void family_end_like(int status);
 
 /* Collects the orphans that have ended; or kills all that remain, and collects those. */
 void family_reap_orphans(void);

@@ -29,6 +29,14 @@ void replayer_reset(Replayer *replayer) {
     worker_kill(&replayer->worker);
 }
 
+void replayer_finish(Replayer *replayer) {
+    Worker *worker = &replayer->worker;
+    worker->channel->stop = true;
+    sem_post(&worker->channel->inbox_bell);
+    for (int status; worker->pid && !worker_reap(worker, &status) && !family_interruptions();)
+        family_wait(poll_seconds);
+}
+
 /* Returns whether the guest failed. */
 static bool read_messages(Replayer *replayer) {
     Worker *worker = &replayer->worker;

@@ -21,5 +21,8 @@ void replayer_destroy(Replayer *replayer);
 
 ReplayResult replayer_run(Replayer *replayer, Bytes input, Error *error);
 
+/* Lets the process end by itself, for the sake of what the target does at exit. */
+void replayer_finish(Replayer *replayer);
+
 /* The next input will meet a process that has run no other. */
 void replayer_reset(Replayer *replayer);

@@ -7,7 +7,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "fuzzer/base/limits.h"
 #include "fuzzer/execute/last_words.h"
 #include "fuzzer/execute/sanitizer.h"
 #include "fuzzer/execute/startup.h"
@@ -39,26 +38,36 @@ static _Noreturn void refuse(const char *reason) {
     _exit(EXIT_FAILURE);
 }
 
-void serve_begin(const Worker *worker) {
+static void take_post(const Worker *worker) {
     self = *worker;
     settings = *worker->plan.settings;
-    input_file =
-        path_format("%s/input-%d%s", worker->plan.scratch, worker->output, settings.suffix);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    if (self.plan.output != OUTPUT_SHOWN) redirect_output(self.output);
+    /* A sanitizer's report reaches the user through the recorder, with symbols. */
+    bool reports_itself = settings.as_libfuzzer && self.plan.output == OUTPUT_SHOWN;
+    if (__sanitizer_set_report_fd && !reports_itself)
+        __sanitizer_set_report_fd((void *)(intptr_t)open("/dev/null", O_WRONLY));
+    last_words_listen(self.recorder, startup.has_harness);
+}
+
+void serve_begin(const Worker *worker) {
     family_restore_signals();
+    redirect_to_nothing(true, false);
+    take_post(worker);
+    input_file = path_format("%s/input-%d%s", self.plan.scratch, self.output, settings.suffix);
     /* A harness may spend time on explaining an input that is being looked at. */
     if (self.plan.role == ROLE_REPLAY && self.plan.output != OUTPUT_DROPPED)
         setenv("LPCFUZZ_REPLAY", "1", true);
-    redirect_to_nothing(true, false);
-    if (self.plan.output != OUTPUT_SHOWN) redirect_output(self.output);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (!map_adopt(self.map)) refuse("cannot share the coverage map");
-    /* A sanitizer's report reaches the user through the recorder, with symbols. */
-    if (__sanitizer_set_report_fd)
-        __sanitizer_set_report_fd((void *)(intptr_t)open("/dev/null", O_WRONLY));
     coverage_map.max_steps = 0; /* the budget is for inputs, not for the guest's start-up */
-    last_words_listen(self.recorder, startup.has_harness);
+    sanitizer_excuse_leaks(false);
     if (startup.has_harness) startup_enter_main();
     serve(NULL);
+}
+
+void serve_as_scout(const Worker *worker, Harness harness) {
+    take_post(worker);
+    serve(harness);
 }
 
 bool serve_is_awaiting_harness(void) {
@@ -67,16 +76,15 @@ bool serve_is_awaiting_harness(void) {
 
 static void prepare_executor(Executor *executor, Harness harness) {
     Error error;
-    executor->harness = harness;
     executor->heap.always = self.plan.role == ROLE_REPLAY;
-    heap_watch_start(&executor->heap, self.recorder, settings.max_rss_mb * MEBIBYTE);
+    executor_start(executor, harness, &settings);
     if (!harness && !fork_server_start(&executor->server, input_file.text, &error))
         refuse(error.text);
 }
 
-static _Noreturn void replay_on_request(Search *search) {
+static void replay_on_request(Search *search) {
     search->only_replays = true;
-    for (;;) {
+    while (!self.channel->stop) {
         search_replay_inbox(search);
         kill(getppid(), SIGCHLD);
         sem_wait(&self.channel->inbox_bell);
@@ -85,19 +93,15 @@ static _Noreturn void replay_on_request(Search *search) {
 
 void serve(Harness harness) {
     sanitizer_enter_engine();
-    /* Not before: no input is to blame for what LLVMFuzzerInitialize leaks. */
-    sanitizer_excuse_leaks(false);
     modules_add_extra_counters();
     if (!modules_edge_count(&coverage_map))
         refuse("none of its code is instrumented; compile it with lpcfuzz-cc");
     if (self.plan.output == OUTPUT_DROPPED) redirect_to_nothing(false, true);
     prepare_executor(self.search->executor, harness);
-    coverage_map.max_steps = settings.max_steps;
     search_recover(self.search);
     self.recorder->phase = PHASE_ENGINE;
 
-    if (self.plan.role == ROLE_REPLAY) replay_on_request(self.search);
-    search_run(self.search);
+    (self.plan.role == ROLE_REPLAY ? replay_on_request : search_run)(self.search);
     self.recorder->phase = PHASE_FINISHED;
-    _exit(EXIT_SUCCESS);
+    (settings.as_libfuzzer ? exit : _exit)(EXIT_SUCCESS);
 }

@@ -23,7 +23,7 @@ static pid_t running_process(const Worker *worker) {
 }
 
 /* Shared pages are the arena and the target's own code: neither is the target's doing. */
-static uint64_t private_memory(pid_t pid) {
+uint64_t private_memory(pid_t pid) {
     char text[128], *rest;
     Input content = {(uint8_t *)text, 0, sizeof text - 1};
     Error ignored;
@@ -128,7 +128,11 @@ Health watchdog_check(Worker *worker, double timeout, Failure *failure, Error *e
         return put_down(worker, failure, FAILURE_TIMEOUT);
 
     uint64_t limit = worker->plan.settings->max_rss_mb * MEBIBYTE;
-    if (limit && phase != PHASE_STARTING && private_memory(running_process(worker)) > limit)
+    uint64_t memory = private_memory(running_process(worker));
+    if (memory) worker->memory = memory;
+    worker->peak_memory = MAX(worker->peak_memory, memory);
+    if (phase == PHASE_FINISHED) return HEALTH_GOOD; /* the target's exit handlers are running */
+    if (limit && phase != PHASE_STARTING && memory > limit)
         return put_down(worker, failure, FAILURE_OOM);
 
     bool is_idle = !worker->channel->searching || !ring_is_empty(worker->outbox);

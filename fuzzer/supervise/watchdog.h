@@ -17,5 +17,8 @@ typedef enum {
  * one. A run may take `timeout` seconds. */
 Health watchdog_check(Worker *worker, double timeout, Failure *failure, Error *error);
 
+/* In bytes; 0 if the process is gone. */
+uint64_t private_memory(pid_t pid);
+
 /* Reads a MESSAGE_GUEST_FAILURE. False if it is malformed. */
 bool failure_from_message(Failure *failure, Bytes message, Bytes *input);

@@ -13,6 +13,7 @@
 #include "fuzzer/base/text.h"
 #include "fuzzer/findings/stack.h"
 #include "fuzzer/supervise/family.h"
+#include "fuzzer/supervise/scout.h"
 #include "fuzzer/supervise/serve.h"
 
 enum { OUTPUT_CAPACITY = 1 << 20, OUTPUT_SHOWN_BYTES = 1 << 13 };
@@ -40,12 +41,18 @@ static void hide_from_children(const Worker *worker, bool hidden) {
     madvise(worker->map, sizeof *worker->map, hidden ? MADV_DONTFORK : MADV_DOFORK);
 }
 
+bool worker_reserve(Worker *worker, Error *error) {
+    *worker = (Worker){
+        .arena = arena_create(), .map = map_create_shared(), .output = create_output_file()};
+    return (worker->arena && worker->map && worker->output >= 0) ||
+           fail(error, "cannot reserve memory for a worker: %m. Is there a ulimit -v?");
+}
+
 bool worker_create(Worker *worker, WorkerPlan plan, Error *error) {
-    *worker = (Worker){plan, arena_create(), map_create_shared(), .output = create_output_file()};
-    if (!worker->arena || !worker->map || worker->output < 0)
-        return fail(error, "cannot reserve memory for a worker: %m. Is there a ulimit -v?");
+    if (!scout_hand_over(worker) && !worker_reserve(worker, error)) return false;
+    worker->plan = plan;
     Arena *arena = worker->arena;
-    const Settings *settings = plan.settings;
+    const Settings *settings = arena_copy(arena, plan.settings, sizeof *settings);
     size_t largest_message = channel_largest_message(settings->max_len);
 
     worker->map->canary = worker->map;
@@ -88,6 +95,10 @@ bool worker_start(Worker *worker, Error *error) {
     lseek(worker->output, 0, SEEK_SET);
     worker->stopwatch.since = clock_now();
     worker->stopwatch.elapsed = 0;
+    if (worker->in_scout) {
+        scout_enlist(worker);
+        return true;
+    }
     Worker copy = *worker; /* the original may be in an arena that the child lacks */
     hide_from_children(worker, false);
     pid_t pid = family_fork(&worker->lifeline);
@@ -100,7 +111,7 @@ bool worker_start(Worker *worker, Error *error) {
 
 bool worker_reap(Worker *worker, int *status) {
     if (!worker->pid || !family_has_ended(worker->pid)) return false;
-    *status = family_end(worker->pid, worker->lifeline);
+    *status = worker->status = family_end(worker->pid, worker->lifeline);
     worker->pid = 0;
     return true;
 }

@@ -36,8 +36,14 @@ typedef struct {
 
     pid_t pid; /* 0 between processes */
     int lifeline, output;
+    int status;    /* of the last process that ended by itself */
+    bool in_scout; /* its first process is to be the scout */
+    uint64_t memory, peak_memory;
     Stopwatch stopwatch;
 } Worker;
+
+/* Makes only what must be shared before a fork. */
+bool worker_reserve(Worker *worker, Error *error);
 
 bool worker_create(Worker *worker, WorkerPlan plan, Error *error);
 void worker_destroy(Worker *worker);

@@ -1,0 +1,196 @@
+#include "fuzzer/campaign/run.h"
+
+#include "fuzzer/base/clock.h"
+#include "fuzzer/campaign/campaign.h"
+#include "fuzzer/campaign/writer.h"
+#include "fuzzer/findings/registry.h"
+#include "fuzzer/report/progress.h"
+#include "fuzzer/report/summary.h"
+#include "fuzzer/supervise/family.h"
+#include "fuzzer/supervise/replayer.h"
+#include "instrument/modules.h"
+
+static const double save_seconds = 0.5, triage_poll_seconds = 0.01;
+static const double seconds_to_stop = 0.5; /* for workers to finish their runs */
+static const double seconds_to_triage = 15, seconds_to_triage_when_interrupted = 1;
+
+typedef struct {
+    Campaign campaign;
+    Writer writer;
+    Registry registry;
+    double last_save, last_gain;
+    uint64_t features; /* at the last gain */
+    Coverage reached;  /* the most of any worker since this start, dead ones too */
+    bool replayed;     /* a worker has run all the stored corpus */
+    Totals totals;     /* as last saved, of all writers */
+    Progress progress;
+} FolderRun;
+
+static bool gather_inputs(FolderRun *run, Error *error) {
+    Campaign *campaign = &run->campaign;
+    Settings *settings = &campaign->settings;
+    Listing inputs = {0};
+    for (size_t i = 0; i < settings->seeds.count; i++)
+        if (!listing_add(&inputs, campaign->arena, settings->seeds.items[i], error)) return false;
+
+    if (!writer_open(&run->writer, settings->out, error)) return false;
+    campaign->store.folder = path_format("%s/corpus", run->writer.root.text);
+    campaign->store.staging = run->writer.staging;
+    if (!store_open(&campaign->store, &inputs, error)) return false;
+
+    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, inputs.largest);
+    if (inputs.largest > settings->max_len)
+        notice("some inputs are longer than --max-len; only their first %lu bytes are used",
+               settings->max_len);
+    listing_sort_by_size(&inputs);
+    feed_start(&campaign->feed, campaign->arena, &inputs, settings->max_len);
+    return true;
+}
+
+static bool open_folder(FolderRun *run, Error *error) {
+    Campaign *campaign = &run->campaign;
+    if (!campaign_open(campaign, error) || !gather_inputs(run, error)) return false;
+    const Writer *writer = &run->writer;
+    campaign->scratch = writer->scratch.text;
+    campaign->earlier_executions = writer->earlier.executions;
+    FindingFolder folder = {&campaign->settings, path_format("%s/findings", writer->root.text),
+                            writer->staging};
+    run->registry = (Registry){
+        .arena = campaign->arena,
+        .plan = {folder, writer->scratch.text, campaign->store.folder.text},
+    };
+    if (!folder_make(folder.root.text, error) || !registry_load(&run->registry, true, error))
+        return false;
+    campaign->knows_timeout = run->registry.has_timeout;
+    run->last_save = run->last_gain = clock_now();
+    return true;
+}
+
+/* Until the stored corpus has been replayed, the earlier figures are the truer ones. */
+static Totals count_up(FolderRun *run) {
+    const Campaign *campaign = &run->campaign;
+    const Totals *earlier = &run->writer.earlier;
+    double now = campaign->ended ? campaign->ended : clock_now();
+    Totals totals = {.seconds = earlier->seconds + now - campaign->started,
+                     .executions = jobs_executions(campaign),
+                     .rejected = earlier->rejected};
+    FOR_EACH_JOB (campaign) {
+        const Channel *channel = job->worker.channel;
+        totals.rejected += job->past_rejected;
+        if (!worker_is_intact(&job->worker)) continue;
+        totals.rejected += channel->rejected;
+        totals.total_edges = MAX(totals.total_edges, modules_edge_count(job->worker.map));
+        coverage_raise(&run->reached, &channel->coverage);
+        run->replayed |= channel->searching;
+    }
+    totals.coverage = run->reached;
+    if (!run->replayed) coverage_raise(&totals.coverage, &earlier->coverage);
+    return totals;
+}
+
+/* Counts first and writes the corpus second, so that no figure is ever ahead of the disk. */
+static bool save(FolderRun *run, Error *error) {
+    Totals own = count_up(run);
+    if (!campaign_collect(&run->campaign, error)) return false;
+    own.corpus_size = run->campaign.store.count;
+    own.findings = run->registry.count;
+    if (!writer_save(&run->writer, &own, &run->totals, error)) return false;
+
+    run->last_save = clock_now();
+    if (coverage_sum(&own.coverage) > run->features) {
+        run->features = coverage_sum(&own.coverage);
+        run->last_gain = run->last_save;
+    }
+    return true;
+}
+
+static bool tend(Campaign *campaign, Error *error) {
+    FolderRun *run = (FolderRun *)campaign;
+    const Settings *settings = &campaign->settings;
+    registry_tend(&run->registry);
+    if (clock_now() - run->last_save < save_seconds) return true;
+    if (!save(run, error)) return false;
+    if (!settings->quiet) progress_show(&run->progress, &run->totals);
+    if (settings->plateau && run->last_save - run->last_gain >= settings->plateau &&
+        !campaign->stop_reason)
+        campaign->stop_reason = "stopped on a plateau";
+    return true;
+}
+
+static bool add_finding(FolderRun *run, const Job *job, Bytes input, Error *error) {
+    Campaign *campaign = &run->campaign;
+    const Failure *failure = &campaign->failure;
+    Finding finding = {.failure = failure, .input = input};
+    finding.record.seconds = run->writer.earlier.seconds + failure->time - campaign->started;
+    finding.record.executions =
+        jobs_executions(campaign) - worker_executions(&job->worker) + failure->executions;
+    const Recorder *recorder = failure->kind == FAILURE_GUEST ? NULL : job->worker.recorder;
+    if (!registry_add(&run->registry, finding, recorder, error)) return false;
+    campaign->knows_timeout = run->registry.has_timeout;
+    if (campaign->settings.stop_on_finding && run->registry.new_count && !campaign->stop_reason)
+        campaign->stop_reason = "stopped at a finding";
+    return true;
+}
+
+static bool knows_failure(const FolderRun *run) {
+    Identity identity = identify(&run->campaign.failure);
+    return registry_knows(&run->registry, &identity);
+}
+
+/* Anyone can send SIGKILL, so the input is blamed only if it dies that way again. */
+static bool was_killed_from_outside(const FolderRun *run, Bytes input) {
+    const Campaign *campaign = &run->campaign;
+    if (!campaign->failure.killed || knows_failure(run)) return false;
+    Error ignored;
+    Replayer *replayer =
+        replayer_create(&campaign->settings, campaign->scratch, OUTPUT_KEPT, &ignored);
+    bool innocent = replayer && replayer_run(replayer, input, &ignored) != REPLAY_FAILED;
+    replayer_destroy(replayer);
+    Path path = path_format("%s/killed-input", run->writer.folder.text);
+    if (innocent && file_write(path.text, run->writer.staging.text, input, &ignored))
+        notice("a worker was killed, and its input does not do that alone; see %s", path.text);
+    return innocent;
+}
+
+static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_short, Error *error) {
+    FolderRun *run = (FolderRun *)campaign;
+    if (cut_short && campaign->failure.kind == FAILURE_TIMEOUT) {
+        if (!knows_failure(run)) ring_put(job->worker.inbox, MESSAGE_REPLAY, input);
+        return true;
+    }
+    if (!was_killed_from_outside(run, input)) return add_finding(run, job, input, error);
+    /* A seed or a stored input must not be lost with the run; a new worker gets them all again. */
+    return !job->worker.channel->replaying ||
+           (job_read_messages(campaign, job, error) && job_renew(campaign, job, error));
+}
+
+static bool waits_for_workers(const Campaign *campaign) {
+    return clock_now() < campaign->ended + seconds_to_stop;
+}
+
+static void await_triage(FolderRun *run) {
+    while (registry_tend(&run->registry) && family_interruptions() < 2 &&
+           clock_now() - run->campaign.ended <
+               (family_interruptions() ? seconds_to_triage_when_interrupted : seconds_to_triage))
+        family_wait(triage_poll_seconds);
+}
+
+int campaign_run(const Settings *settings) {
+    static const Keeper keeper = {take_failure, NULL, tend, waits_for_workers};
+    static FolderRun run = {.writer.lock = -1}; /* workers go on using parts of it */
+    Error error;
+    run.campaign.settings = *settings;
+    run.campaign.keeper = &keeper;
+    run.campaign.output = OUTPUT_DROPPED;
+    bool ran = open_folder(&run, &error) && campaign_supervise(&run.campaign, &error) &&
+               save(&run, &error);
+    if (ran) await_triage(&run);
+
+    registry_close(&run.registry);
+    family_end_orphans();
+    writer_close(&run.writer);
+    progress_end(&run.progress);
+    if (!ran) return error_report(&error);
+    if (!settings->quiet) summary_print(&run.totals, &run.registry, run.campaign.stop_reason);
+    return run.registry.count ? STATUS_FINDING : STATUS_OK;
+}

@@ -1,0 +1,149 @@
+"""What a harness that is started directly does, where a table cannot compare it with libFuzzer."""
+
+import hashlib
+import os
+import re
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def processes_in(folder):
+    def is_there(process):
+        try:
+            return (process / "cwd").readlink() == folder
+        except OSError:
+            return False
+
+    return [process for process in Path("/proc").glob("[0-9]*") if is_there(process)]
+
+
+def await_condition(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@contextmanager
+def running(command, folder, until="INITED", **variables):
+    log = folder / "log"
+    with log.open("w") as out:
+        process = subprocess.Popen(command, cwd=folder, stderr=out, env=os.environ | variables)
+    try:
+        await_condition(lambda: any(until in each.read_text() for each in folder.glob("*log")))
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def test_finds_go_to_the_first_folder_and_a_seed_repeats(harness, start, tmp_path):
+    given = {"first/mine": b"a long way to say a", "second/theirs": b"b"}
+    for run in "12":
+        process = start(harness("ladder"), "-seed=5 -runs=30000 first second", tmp_path / run, given)
+        assert re.search(r"^#\d+\t(NEW|REDUCE) +cov: \d+ ft: \d+ corp: ", process.stderr, re.M)
+    found = contents(tmp_path / "1/first")
+    assert found == contents(tmp_path / "2/first")
+    assert found.pop("mine") == given["first/mine"]
+    assert all(name == hashlib.sha1(content).hexdigest() for name, content in found.items())
+    assert any(content.startswith(b"\xfe\xed\xfa\xce") for content in found.values())
+    assert not set(found.values()) & set(given.values())
+    assert contents(tmp_path / "1/second") == {"theirs": b"b"}
+    assert sorted(path.name for path in (tmp_path / "1").iterdir()) == ["first", "second"]
+
+
+@pytest.mark.parametrize("line", ["-seed=1 -runs=30000 c", "-merge=1 c in"])
+def test_a_rejected_input_is_never_kept(line, harness, start, tmp_path):
+    start(harness("ladder"), line, tmp_path, {"c/": b"", "in/r": b"r", "in/a": b"a"}, REJECT="1")
+    firsts = {content[:1] for content in contents(tmp_path / "c").values()}
+    assert b"a" in firsts
+    assert b"r" not in firsts
+
+
+def test_every_count_of_runs_is_exact(harness, start, tmp_path):
+    for runs in [*range(1, 40), *range(40, 4000, 397)]:
+        assert f"Done {runs} runs" in start(harness("ladder"), f"-runs={runs}", tmp_path).stderr
+
+
+def test_annotations_guide_and_a_finding_is_a_crash(harness, start, tmp_path):
+    process = start(harness("annotated"), "-seed=1 -runs=3000000", tmp_path)
+    (artifact,) = tmp_path.glob("crash-*")
+    replay = start(harness("annotated"), artifact.name, tmp_path)
+    for each in process, replay:
+        assert each.returncode == 77
+        assert "the lock is open" in each.stderr
+
+
+def test_the_target_starts_once(harness, start, tmp_path):
+    assert start(harness("moods"), "-runs=99", tmp_path).stderr.count("initialized") == 1
+    assert start(harness("reactor"), ". -runs=99", tmp_path).stdout == "reactor started\n"
+    assert start(harness("reactor"), "", tmp_path).returncode == 5
+
+
+def test_files_run_in_the_started_process(harness, tmp_path):
+    (tmp_path / "file").write_text("=%=pid")
+    command = [harness("moods"), "-runs=1", tmp_path / "file"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout.read() == f"pid {process.pid}\n"
+
+
+@pytest.mark.parametrize("flags", [[], ["-fork=2"], ["-jobs=3", "-workers=2"]], ids=str)
+@pytest.mark.parametrize(("name", "status"), [("INT", 72), ("TERM", 72), ("USR1", 0), ("KILL", -9)])
+def test_a_signal_ends_everything(flags, name, status, harness, tmp_path):
+    (tmp_path / "c").mkdir()
+    with running([harness("ladder"), *flags, "c"], tmp_path, until="cov: ") as process:
+        process.send_signal(signal.Signals[f"SIG{name}"])
+        assert process.wait(20) == status
+    await_condition(lambda: not processes_in(tmp_path))
+
+
+@pytest.mark.parametrize(("reload", "status"), [(1, 77), (0, 0)])
+def test_reload(reload, status, harness, tmp_path):
+    (tmp_path / "c").mkdir()
+    command = [harness("ladder"), f"-reload={reload}", "-max_total_time=2", "-only_ascii=1", "c"]
+    with running(command, tmp_path, ASCII="1") as process:
+        (tmp_path / "arrival").write_bytes(b"\xff")
+        (tmp_path / "arrival").rename(tmp_path / "c/arrival")
+        assert process.wait(20) == status
+
+
+@pytest.mark.parametrize(
+    ("mood", "flags", "kind", "counts"),
+    [
+        ("overflow", "-ignore_crashes=1", "crash", r"0/0/([2-9]|\d\d)"),
+        ("huge", "-malloc_limit_mb=9", "oom", r"([2-9]|\d\d+)/0/0"),
+        ("hang", "-timeout=1", "timeout", r"0/([2-9]|\d\d+)/0"),
+    ],
+)
+def test_fork_goes_on_and_keeps_one_artifact(mood, flags, kind, counts, harness, start, tmp_path):
+    line = f"-fork=1 -runs=0 {flags} c"
+    seeds = {"c/1": b"!1", "c/2": b"!2"}
+    process = start(harness("moods+address"), line, tmp_path, seeds, MOOD=mood)
+    assert process.returncode == 0
+    assert re.search(f"oom/timeout/crash: {counts}", process.stderr)
+    assert len(list(tmp_path.glob(f"{kind}-*"))) == 1
+
+
+def test_fork_tells_bugs_apart(harness, start, tmp_path):
+    seeds = {"c/1": b"=%=overflow", "c/2": b"=%=segv", "c/3": b"=%=abort"}
+    start(harness("moods+address"), "-fork=1 -runs=0 -ignore_crashes=1 c", tmp_path, seeds)
+    assert {path.read_bytes() for path in tmp_path.glob("crash-*")} == set(seeds.values())
+
+
+def test_a_crash_without_a_sanitizer_has_a_stack(harness, start, tmp_path):
+    process = start(harness("moods"), "c", tmp_path, {"c/seed": b"=%=segv"})
+    assert process.returncode == 77
+    assert re.search(r"deadly signal\n +#0 act .*moods\.c:\d+", process.stderr)
+
+
+def test_two_step_merges_are_not_advertised(harness):
+    assert b"fuzz target overwrites its const input" not in harness("moods").read_bytes()
