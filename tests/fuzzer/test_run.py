@@ -19,7 +19,7 @@ def test_a_crash_is_found_saved_and_replayed(build, fuzz, lpcfuzz, tmp_path):
     assert replay.returncode == 1
     assert finding["id"] in replay.stdout
     assert lpcfuzz("replay", target, campaign.folder / "corpus").returncode == 0
-    assert subprocess.run([target, finding["folder"] / "input"], check=False).returncode == -6
+    assert subprocess.run([target, finding["folder"] / "input"], check=False).returncode == 77
 
 
 def test_the_campaign_goes_on_after_a_timeout_and_a_crash(build, fuzz):
