@@ -104,7 +104,7 @@ bool errand_shrink(Errand *errand, Bytes *smallest) {
 
 static bool minimize_file(Errand *errand) {
     const Settings *settings = &errand->settings;
-    Bytes smallest;
+    Bytes smallest = {0};
     if (!errand_shrink(errand, &smallest)) return false;
     Path staging = path_format("%s.%d.tmp", settings->out, getpid());
     if (!file_write(settings->out, staging.text, smallest, &errand->error)) return false;

@@ -44,19 +44,17 @@ static uint64_t word_difference(const uint8_t *a, const uint8_t *b, size_t at) {
     return first ^ second;
 }
 
-/* Only the ends are compared, so that the cost does not grow with the input. */
+/* Only the ends are compared, so that the cost does not grow with the input. A short one is read
+ * as a whole word, which every allocator has room for, to spare a branch on its size. */
 static void guard_input(Bytes input, const uint8_t *copy) {
     enum { WORD = sizeof(uint64_t), END = 32 };
+    if (!input.size) return;
+    size_t last = MAX(input.size, WORD) - WORD;
     uint64_t difference = 0;
-    if (input.size < WORD) {
-        for (size_t at = 0; at < input.size; at++) difference |= input.data[at] ^ copy[at];
-    } else {
-        size_t last = input.size - WORD;
-        for (size_t at = 0; at < END; at += WORD)
-            difference |= word_difference(input.data, copy, MIN(at, last)) |
-                          word_difference(input.data, copy, last - MIN(at, last));
-    }
-    if (difference) last_words_die(CAUSE_INPUT_OVERWRITTEN);
+    for (size_t at = 0; at < END; at += WORD)
+        difference |= word_difference(input.data, copy, MIN(at, last)) |
+                      word_difference(input.data, copy, last - MIN(at, last));
+    if (difference << 8 * (WORD - MIN(input.size, WORD))) last_words_die(CAUSE_INPUT_OVERWRITTEN);
 }
 
 static void end_run(Recorder *recorder) {

@@ -29,7 +29,7 @@ static inline void sanitizer_enter_engine(void) {
 }
 
 static inline void sanitizer_enter_target(void) {
-    if (!__msan_scoped_enable_interceptor_checks) return;
+    if (!__msan_scoped_enable_interceptor_checks || !__msan_unpoison_param) return;
     __msan_scoped_enable_interceptor_checks();
     __msan_unpoison_param(8);
 }

@@ -91,12 +91,18 @@ static void on_interruption(int number) {
     _exit(EXIT_INTERRUPTED);
 }
 
-static bool start_minding(Error *error) {
-    static const int interruptions[] = {SIGINT, SIGTERM};
+static void handle_if_free(int number, void (*handler)(int)) {
     struct sigaction present;
-    for (size_t i = 0; i < COUNT_OF(interruptions); i++)
-        if (sigaction(interruptions[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
-            signal(interruptions[i], on_interruption);
+    if (sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+        signal(number, handler);
+}
+
+static bool start_minding(Error *error) {
+    handle_if_free(SIGINT, on_interruption);
+    handle_if_free(SIGTERM, on_interruption);
+    /* These ask to stop fuzzing, and there is none. */
+    handle_if_free(SIGUSR1, SIG_IGN);
+    handle_if_free(SIGUSR2, SIG_IGN);
     last_words_listen(replay.recorder, true);
     last_words_tell(await_report);
 

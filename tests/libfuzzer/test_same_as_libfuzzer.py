@@ -104,6 +104,7 @@ ROWS = {
     "trap": seeded("trap", 77, "crash"),
     "exit": seeded("exit", 77, "crash", says="fuzz target exited"),
     "const input": seeded("scribble", 77, "crash", says="overwrites its const input"),
+    "short const input": Row("file", 77, {"file": b"!ab"}, variables={"MOOD": "scribble"}),
     "error_exitcode": seeded("abort", 9, "crash", "-error_exitcode=9"),
     "asan": seeded("overflow", 1, "crash", "-error_exitcode=9", ASAN),
     "asan segv": seeded("segv", 77, "crash", "", ASAN, variables=EXITCODE),

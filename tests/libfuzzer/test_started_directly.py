@@ -49,7 +49,9 @@ def running(command, folder, until="INITED", **variables):
 def test_finds_go_to_the_first_folder_and_a_seed_repeats(harness, start, tmp_path):
     given = {"first/mine": b"a long way to say a", "second/theirs": b"b"}
     for run in "12":
-        process = start(harness("ladder"), "-seed=5 -runs=30000 first second", tmp_path / run, given)
+        process = start(
+            harness("ladder"), "-seed=5 -runs=30000 first second", tmp_path / run, given
+        )
         assert re.search(r"^#\d+\t(NEW|REDUCE) +cov: \d+ ft: \d+ corp: ", process.stderr, re.M)
     found = contents(tmp_path / "1/first")
     assert found == contents(tmp_path / "2/first")
@@ -143,6 +145,25 @@ def test_a_crash_without_a_sanitizer_has_a_stack(harness, start, tmp_path):
     process = start(harness("moods"), "c", tmp_path, {"c/seed": b"=%=segv"})
     assert process.returncode == 77
     assert re.search(r"deadly signal\n +#0 act .*moods\.c:\d+", process.stderr)
+
+
+@pytest.mark.parametrize("seed", [b"=%=vanish", b"=%=breakpoint"])
+def test_deaths_that_libfuzzer_misses_are_crashes(seed, harness, start, tmp_path):
+    assert start(harness("moods"), "c", tmp_path, {"c/seed": seed}).returncode == 77
+    assert [path.read_bytes() for path in tmp_path.glob("crash-*")] == [seed]
+
+
+def test_a_late_leak_check_blames_the_input_that_leaked(harness, start, tmp_path):
+    seeds = {f"c/{number}": b"%04d" % number for number in range(900)}
+    seeds |= {"c/700": b"leak", "c/last": b"pause"}
+    process = start(harness("hoarder+address"), "-runs=0 c", tmp_path, seeds)
+    assert process.returncode == 77
+    assert [path.read_bytes() for path in tmp_path.glob("leak-*")] == [b"leak"]
+
+
+def test_a_minimized_input_is_named_after_the_first(harness, start, tmp_path):
+    start(harness("moods"), "-minimize_crash=1 file", tmp_path, {"file": b"!abc"}, MOOD="abort")
+    assert (tmp_path / f"minimized-from-{hashlib.sha1(b'!abc').hexdigest()}").read_bytes() == b"!"
 
 
 def test_two_step_merges_are_not_advertised(harness):

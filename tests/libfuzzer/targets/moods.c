@@ -34,6 +34,8 @@ static void act(uint64_t word, uint8_t *data, size_t size) {
     if (IS("segv")) *(volatile int *)kept = 1;
     if (IS("trap")) __builtin_trap();
     if (IS("exit")) exit(0);
+    if (IS("vanish")) _exit(0);
+    if (IS("breakpoint")) raise(SIGTRAP);
     if (IS("overflow")) sink = data[size];
     if (IS("scribble")) data[size - 1] ^= 1;
     if (IS("leak")) kept = malloc(77), kept = NULL;
@@ -44,6 +46,7 @@ static void act(uint64_t word, uint8_t *data, size_t size) {
     while (IS("hang")) usleep(1000);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the signature is libFuzzer's
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     mood = getenv("MOOD");
     fputs("initialized\n", stderr);
