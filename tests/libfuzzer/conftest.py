@@ -2,6 +2,7 @@
 
 import os
 import platform
+import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -10,6 +11,10 @@ from pathlib import Path
 import pytest
 
 TARGETS = Path(__file__).parent / "targets"
+# Debian's runtimes look only for the symbolizer of their own version, which may not be installed.
+SYMBOLIZERS = {
+    f"{name}_SYMBOLIZER_PATH": shutil.which("llvm-symbolizer") for name in ("ASAN", "UBSAN")
+}
 
 
 @pytest.fixture(scope="session")
@@ -50,7 +55,7 @@ def start():
         return subprocess.run(
             [target, *line.split()],
             cwd=folder,
-            env=os.environ | {"TMPDIR": str(folder)} | variables,
+            env=os.environ | SYMBOLIZERS | {"TMPDIR": str(folder)} | variables,
             capture_output=True,
             text=True,
             errors="replace",
