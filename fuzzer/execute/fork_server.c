@@ -29,7 +29,10 @@ static bool name_input_file(const char *path) {
 bool fork_server_start(ForkServer *server, const char *path, Error *error) {
     *server = (ForkServer){0};
     sched_getaffinity(0, sizeof(cpu_set_t), &server->allowed_cores);
-    if (!modules_share_counters()) return fail(error, "cannot share the edge counters: %m");
+    if (!modules_share_counters())
+        return errno == ENOEXEC ? fail(error, "a program with its own main must be linked by "
+                                              "lpcfuzz-cc, and not with both -flto and lld")
+                                : fail(error, "cannot share the edge counters: %m");
     if (name_input_file(path)) {
         server->path = path_format("%s", path);
         return true;

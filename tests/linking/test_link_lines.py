@@ -100,4 +100,4 @@ def test_a_program_that_would_be_fuzzed_blindly_is_refused(script, fuzz):
               $CC program.o $ENGINE -o target""")
     campaign = fuzz("./target", "--runs", 10)
     assert campaign.status == 2
-    assert "cannot share the edge counters" in campaign.stderr
+    assert "must be linked by lpcfuzz-cc" in campaign.stderr
