@@ -13,7 +13,7 @@ enum {
     WORK_PER_RUN = 24,
     WORK_PER_FORK = 50000,
     WORK_PER_STEP = 2,
-    WORK_PER_LOG_ENTRY = 3,
+    WORK_PER_LOG_ENTRY = 5,
     BYTES_PER_WORK = 16
 };
 

@@ -1,7 +1,8 @@
 /* Divides the work between mutating and solving, by what each has found lately.
  *
  * A stage's work goes with the square root of its finds: the better one gets most, and the other
- * enough to show when the obstacles have changed. */
+ * enough to show when the obstacles have changed. Once the record rests on ample work it is trusted
+ * further, and work goes with the finds themselves. */
 #pragma once
 
 #include <stdbool.h>
