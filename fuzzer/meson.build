@@ -45,6 +45,7 @@ engine_sources = files(
   'mutate/encoding.c',
   'mutate/mutator.c',
   'mutate/target_strings.c',
+  'mutate/text_mutations.c',
   'mutate/token_mutations.c',
   'mutate/vocabulary.c',
   'mutate/weights.c',
@@ -74,6 +75,9 @@ engine_sources = files(
   'supervise/serve.c',
   'supervise/watchdog.c',
   'supervise/worker.c',
+  'syntax/outline.c',
+  'syntax/phrases.c',
+  'syntax/survival.c',
 )
 
 # OSS-Fuzz rejects a target whose disassembly has direct calls to another sanitizer's functions.
@@ -137,10 +141,10 @@ counter_padding = custom_target(
   install: true,
   install_dir: get_option('libdir'),
 )
-configure_file(
-  input: dynamic_list_source,
-  output: 'lpcfuzz-dynamic.list',
-  copy: true,
+dynamic_list = import('fs').copyfile(
+  dynamic_list_source,
+  'lpcfuzz-dynamic.list',
+  install: true,
   install_dir: get_option('libdir'),
 )
 liblpcfuzz = custom_target(
@@ -152,7 +156,7 @@ liblpcfuzz = custom_target(
     'exported_symbols.txt',
   ],
   output: ['liblpcfuzz.a', 'liblpcfuzz_no_main.a'],
-  depends: counter_padding, # lpcfuzz-cc links the two together
+  depends: [counter_padding, dynamic_list], # lpcfuzz-cc links them together
   command: [find_program('seal.sh'), '@OUTPUT@', '@INPUT@', compiler.cmd_array()],
   install: true,
   install_dir: get_option('libdir'),

@@ -20,6 +20,7 @@
     X(TOKENS, "tokens")     /* learn tokens from comparisons and switches */                       \
     X(STRINGS, "strings")   /* try the words in the target's read-only data */                     \
     X(SPLICE, "splice")     /* combine entries */                                                  \
+    X(TEXT, "text")         /* edit text by lexemes, brackets and statements */                    \
     X(ADAPT, "adapt")       /* prefer the mutations that have worked */
 
 #define AS_MECHANISM(id, name) MECHANISM_##id,

@@ -42,6 +42,7 @@ void custom_mutate(Mutator *mutator, Recorder *recorder, const Entry *parent, In
     calling_mutator = mutator;
     calling_rng = rng;
     mutator->used_mutations = mutator->used_token.size = 0;
+    mutator->recipe.family = FAMILY_BYTES;
     coverage_map.run.logging = false;
     recorder->phase = PHASE_MUTATING;
     size_t size = 0;

@@ -3,6 +3,14 @@
 
 #include "fuzzer/mutate/vocabulary.h"
 #include "fuzzer/schedule/corpus.h"
+#include "fuzzer/syntax/survival.h"
+
+/* What the edits for text work with. */
+typedef struct {
+    Outline input, source;
+    Survival survival;
+    Traits last_edit; /* to be learned from, when its verdict is in */
+} Syntax;
 
 typedef struct {
     Input *input;
@@ -11,6 +19,7 @@ typedef struct {
     const Vocabulary *vocabulary;
     const Corpus *corpus;
     Token *used; /* where to leave the token that was written, if any */
+    Syntax *syntax;
 } Edit;
 
 /* Returns false, having changed nothing, if it does not apply. */
@@ -19,7 +28,7 @@ typedef bool Mutation(const Edit *edit);
 #define ALWAYS MECHANISM_COUNT
 
 /*       name       weight  part of */
-#define MUTATIONS(X)                                                                               \
+#define BYTE_MUTATIONS(X)                                                                          \
     X(flip_bit, 6, ALWAYS)                                                                         \
     X(set_byte, 12, ALWAYS)                                                                        \
     X(add_to_integer, 6, ALWAYS)                                                                   \
@@ -46,8 +55,22 @@ typedef bool Mutation(const Edit *edit);
     X(write_target_string, 3, MECHANISM_STRINGS)                                                   \
     X(follow_hint, 8, MECHANISM_SOLVE)
 
+#define TEXT_MUTATIONS(X)                                                                          \
+    X(replace_lexeme, 20, ALWAYS)                                                                  \
+    X(replace_lexemes, 10, ALWAYS)                                                                 \
+    X(insert_lexemes, 8, ALWAYS)                                                                   \
+    X(erase_lexemes, 5, ALWAYS)                                                                    \
+    X(replace_element, 12, ALWAYS)                                                                 \
+    X(extend_element, 6, ALWAYS)                                                                   \
+    X(replace_statements, 3, ALWAYS)                                                               \
+    X(insert_statements, 6, ALWAYS)                                                                \
+    X(erase_statements, 5, ALWAYS)                                                                 \
+    X(change_number, 5, ALWAYS)                                                                    \
+    X(change_string, 10, ALWAYS)
+
 #define DECLARE_MUTATION(name, ...) Mutation name;
-MUTATIONS(DECLARE_MUTATION)
+BYTE_MUTATIONS(DECLARE_MUTATION)
+TEXT_MUTATIONS(DECLARE_MUTATION)
 
 static inline const Entry *edit_donor(const Edit *edit) {
     return edit->corpus->entries.items[rng_below(edit->rng, edit->corpus->entries.count)];

@@ -13,9 +13,11 @@ enum {
 typedef enum { PLACE_ANYWHERE, PLACE_TAIL, PLACE_CHANGE, PLACE_DECIDING, PLACE_COUNT } Place;
 
 #define AS_FUNCTION(name, ...) name,
-static Mutation *const mutations[] = {MUTATIONS(AS_FUNCTION)};
-_Static_assert(COUNT_OF(mutations) <= MOST_OPTIONS, "a mask has a bit for each mutation");
+static Mutation *const mutations[FAMILY_COUNT][MOST_OPTIONS] = {{BYTE_MUTATIONS(AS_FUNCTION)},
+                                                                {TEXT_MUTATIONS(AS_FUNCTION)}};
 
+static const double family_priors[FAMILY_COUNT] = {3, 1};
+static const double least_trust = 0.02;
 static const unsigned depths[] = {1, 2, 4, 8, MOST_STACKED_EDITS};
 static const double depth_priors[COUNT_OF(depths)] = {36, 30, 22, 10, 2};
 
@@ -26,13 +28,17 @@ Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *co
     mutator->corpus = corpus;
     mutator->vocabulary.dictionary = dictionary;
     mutator->usual_size = FIRST_USUAL_SIZE;
+    mutator->survival[FAMILY_BYTES] = mutator->survival[FAMILY_TEXT] = 1;
 
 #define AS_PRIOR(name, weight, mechanism) settings_use(settings, mechanism) ? (weight) : 0,
-    double priors[] = {MUTATIONS(AS_PRIOR)};
-    for (size_t i = 0; i < COUNT_OF(mutations); i++)
-        if (mutations[i] == write_dictionary_token && !dictionary->count) priors[i] = 0;
+    double bytes[] = {BYTE_MUTATIONS(AS_PRIOR)}, text[] = {TEXT_MUTATIONS(AS_PRIOR)};
+    for (size_t i = 0; i < COUNT_OF(bytes); i++)
+        if (mutations[FAMILY_BYTES][i] == write_dictionary_token && !dictionary->count)
+            bytes[i] = 0;
     double aims = settings_use(settings, MECHANISM_AIM);
-    weights_init(&mutator->mutations, priors, COUNT_OF(priors));
+    weights_init(&mutator->families, family_priors, FAMILY_COUNT);
+    weights_init(&mutator->mutations[FAMILY_BYTES], bytes, COUNT_OF(bytes));
+    weights_init(&mutator->mutations[FAMILY_TEXT], text, COUNT_OF(text));
     weights_init(&mutator->places, (double[]){5, 2 * aims, 2 * aims, aims}, PLACE_COUNT);
     weights_init(&mutator->depths, depth_priors, COUNT_OF(depths));
     return mutator;
@@ -54,16 +60,26 @@ static size_t choose_position(Place place, const Entry *parent, size_t size, Rng
 }
 
 /* A mutation that does not apply gives up its place in the recipe. */
-static void apply_edit(Mutator *mutator, const Entry *parent, Input *input, Place place,
-                       uint8_t *mutation, Rng *rng) {
-    Edit edit = {input, 0, rng, &mutator->vocabulary, mutator->corpus, &mutator->used_token};
+static void apply_edit(Mutator *mutator, const Entry *parent, Input *input, Family family,
+                       Place place, uint8_t *mutation, Rng *rng) {
+    Edit edit = {
+        input,           0, rng, &mutator->vocabulary, mutator->corpus, &mutator->used_token,
+        &mutator->syntax};
+    Weights *weights = &mutator->mutations[family];
     for (unsigned misfires = 0; misfires < MOST_MISFIRES; misfires++) {
         edit.at = choose_position(place, parent, input->size, rng);
-        if (mutations[*mutation](&edit)) break;
-        *mutation = weights_choose(&mutator->mutations, rng_next(rng));
+        if (mutations[family][*mutation](&edit)) break;
+        *mutation = weights_choose(weights, rng_next(rng));
     }
-    weights_use(&mutator->mutations, *mutation);
+    weights_use(weights, *mutation);
     mutator->used_mutations |= 1U << *mutation;
+}
+
+/* A rejected mutant tests only the parser, so a family is trusted as far as its mutants survive. */
+static void review_family(Mutator *mutator, Family family) {
+    double survival = mutator->survival[family];
+    mutator->families.priors[family] = family_priors[family] * (least_trust + survival * survival);
+    weights_review(&mutator->mutations[family]);
 }
 
 static void review(Mutator *mutator, size_t capacity) {
@@ -75,7 +91,8 @@ static void review(Mutator *mutator, size_t capacity) {
         !settings_use(mutator->settings, MECHANISM_ADAPT))
         return;
     mutator->last_review = mutator->mutants;
-    weights_review(&mutator->mutations);
+    for (Family family = 0; family < FAMILY_COUNT; family++) review_family(mutator, family);
+    weights_review(&mutator->families);
     weights_review(&mutator->places);
     weights_review(&mutator->depths);
 }
@@ -88,20 +105,26 @@ static void choose_recipe(Mutator *mutator, const Entry *parent, Rng *rng) {
     /* The weights know which edits work, and where, but not which go together. */
     bool imitates = random >> 16 & 1 && mutator->winner_count &&
                     (parent->mutants < YOUNG_PARENT || (random >> 17 & 3) == 0);
-    if (imitates) {
-        *recipe =
-            mutator->winners[scale_below(random, MIN(mutator->winner_count, WINNING_RECIPES))];
+    const Recipe *winner =
+        &mutator->winners[scale_below(random, MIN(mutator->winner_count, WINNING_RECIPES))];
+    if (imitates && (mutator->parent_is_text || winner->family == FAMILY_BYTES)) {
+        *recipe = *winner;
     } else {
+        recipe->family = mutator->parent_is_text ? weights_choose(&mutator->families, random >> 24)
+                                                 : FAMILY_BYTES;
         recipe->place = weights_choose(&mutator->places, random);
         recipe->depth = weights_choose(&mutator->depths, random >> 8);
         recipe->edits = depths[recipe->depth];
         for (unsigned i = 0; i < recipe->edits; i++)
-            recipe->mutations[i] = weights_choose(&mutator->mutations, rng_next(rng));
+            recipe->mutations[i] =
+                weights_choose(&mutator->mutations[recipe->family], rng_next(rng));
     }
     mutator->repeats = MIN(parent->mutants / MUTANTS_PER_REPEAT, MOST_REPEATS) >> recipe->depth / 2;
 }
 
-void mutator_begin_turn(Mutator *mutator) {
+void mutator_begin_turn(Mutator *mutator, const Entry *parent) {
+    mutator->parent_is_text =
+        settings_use(mutator->settings, MECHANISM_TEXT) && looks_like_text(parent->input);
     mutator->repeats = mutator->recipe.edits = 0;
 }
 
@@ -118,26 +141,40 @@ void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng) {
         input_assign(mutant, parent->input);
     }
     mutator->mutants++;
+    mutator->syntax.last_edit.count = 0;
+    if (mutator->parent_is_text) weights_use(&mutator->families, recipe->family);
     weights_use(&mutator->places, recipe->place);
     weights_use(&mutator->depths, recipe->depth);
 
     size_t room = MAX(mutator->usual_size, parent->input.size * 5 / 4 + FIRST_USUAL_SIZE);
     Input draft = {mutant->data, mutant->size, MIN(MAX(room, mutant->size), mutant->capacity)};
-    apply_edit(mutator, parent, &draft, recipe->place, &recipe->mutations[mutator->edits_made++],
-               rng);
+    apply_edit(mutator, parent, &draft, recipe->family, recipe->place,
+               &recipe->mutations[mutator->edits_made++], rng);
     mutant->size = draft.size;
 }
 
 void mutate_in_place(Mutator *mutator, Input *input, Rng *rng) {
-    uint8_t mutation = weights_choose(&mutator->mutations, rng_next(rng));
-    apply_edit(mutator, NULL, input, PLACE_ANYWHERE, &mutation, rng);
+    uint8_t mutation = weights_choose(&mutator->mutations[FAMILY_BYTES], rng_next(rng));
+    apply_edit(mutator, NULL, input, FAMILY_BYTES, PLACE_ANYWHERE, &mutation, rng);
+}
+
+void mutator_learn_verdict(Mutator *mutator, bool survived) {
+    if (!mutator->parent_is_text) return;
+    Syntax *syntax = &mutator->syntax;
+    float *survival = &mutator->survival[mutator->recipe.family];
+    *survival += ((survived ? 1 : 1e-6F) - *survival) / 256;
+    if (syntax->last_edit.count) survival_learn(&syntax->survival, &syntax->last_edit, survived);
+    /* Further edits would hardly mend it. */
+    if (!survived) mutator->edits_made = MOST_STACKED_EDITS;
 }
 
 void mutator_reward(Mutator *mutator, Lane lane) {
     double worth = lane_rules[lane].worth;
     mutator->last_win = mutator->mutants;
     if (!mutator->used_mutations) return;
-    weights_reward(&mutator->mutations, mutator->used_mutations, worth);
+    if (mutator->parent_is_text)
+        weights_reward(&mutator->families, 1U << mutator->recipe.family, worth);
+    weights_reward(&mutator->mutations[mutator->recipe.family], mutator->used_mutations, worth);
     weights_reward(&mutator->places, 1U << mutator->recipe.place, worth);
     weights_reward(&mutator->depths, 1U << mutator->recipe.depth, worth);
     if (mutator->used_token.size) vocabulary_prove(&mutator->vocabulary, &mutator->used_token);

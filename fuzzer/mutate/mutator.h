@@ -7,17 +7,21 @@
 
 enum { MOST_STACKED_EDITS = 16, WINNING_RECIPES = 32 };
 
+typedef enum { FAMILY_BYTES, FAMILY_TEXT, FAMILY_COUNT } Family;
+
 /* A stack of edits. The input is run after each of them, so a mutant costs one edit. */
 typedef struct {
     uint8_t mutations[MOST_STACKED_EDITS];
-    uint8_t place, depth; /* options of their weights */
+    uint8_t family, place, depth; /* options of their weights */
     uint8_t edits;
 } Recipe;
 
 typedef struct {
     const Settings *settings;
     const Corpus *corpus;
-    Weights mutations, places, depths;
+    Weights families, mutations[FAMILY_COUNT], places, depths;
+    float survival[FAMILY_COUNT]; /* of the recent mutants of accepted parents */
+    bool parent_is_text;
     uint64_t mutants, last_win, last_review;
     size_t usual_size; /* mutants of small parents stay below it; it grows when progress stalls */
 
@@ -31,18 +35,22 @@ typedef struct {
     Token used_token;
 
     Vocabulary vocabulary;
+    Syntax syntax;
 } Mutator;
 
 Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *corpus,
                         const TokenList *dictionary);
 
-void mutator_begin_turn(Mutator *mutator);
+void mutator_begin_turn(Mutator *mutator, const Entry *parent);
 
 /* Edits the last mutant further, or starts again from the parent. */
 void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng);
 
 /* Makes one edit, anywhere in the input. */
 void mutate_in_place(Mutator *mutator, Input *input, Rng *rng);
+
+/* Whether the target accepted the last mutant, as it had its parent. */
+void mutator_learn_verdict(Mutator *mutator, bool survived);
 
 /* The last mutant found something; this is the strongest lane in which it did. */
 void mutator_reward(Mutator *mutator, Lane lane);

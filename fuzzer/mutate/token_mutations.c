@@ -1,12 +1,6 @@
 /* Edits that write a word from the vocabulary. */
-#include <ctype.h>
-
 #include "fuzzer/mutate/encoding.h"
 #include "fuzzer/mutate/mutations.h"
-
-static bool is_word_byte(uint8_t byte) {
-    return byte < 0x80 && (isalnum(byte) || byte == '_');
-}
 
 /* In text, a keyword counts only where it takes the place of a whole word. */
 static bool replace_word(const Edit *edit, Bytes word) {

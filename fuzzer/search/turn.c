@@ -8,7 +8,7 @@
 enum {
     SHORTEST_TURN = 32, /* mutants */
     LONGEST_TURN = 1024,
-    TURN_WORK = 1 << 24,
+    TURN_WORK = 1 << 21,
     SOLVER_WORK = 1 << 28,
     DEATH_WORK = 1 << 18, /* about what a new process costs */
     MOST_DEATHS = 6,
@@ -98,6 +98,8 @@ static void try_mutant(Search *search, Entry *parent) {
 
     Trial trial = try_input(search, mutant, watch, smaller ? entry_main_claim(parent) : NULL);
     if (trial.lanes) mutator_reward(search->mutator, __builtin_ctz(trial.lanes));
+    if (parent->verdict != VERDICT_REJECTED)
+        mutator_learn_verdict(search->mutator, trial.verdict != VERDICT_REJECTED);
     if (sampled)
         vocabulary_learn(&search->mutator->vocabulary, mutant, SAMPLED_COMPARISONS, &search->rng);
     if (trial.meets_claim && trial.verdict == parent->verdict) shrink_entry(search, parent, mutant);
@@ -108,7 +110,7 @@ static void mutate_for_a_turn(Search *search, Entry *entry) {
     uint64_t mutants = MIN(MAX(entry->mutants / 2, SHORTEST_TURN), LONGEST_TURN);
     uint64_t steps_forward = search->steps_forward;
     search->mutation_start = search->work;
-    mutator_begin_turn(search->mutator);
+    mutator_begin_turn(search->mutator, entry);
     while (mutants-- && search->work - search->mutation_start < TURN_WORK && turn_goes_on(search))
         try_mutant(search, entry);
     stage_charge(&search->stages, STAGE_MUTATE, search->work - search->mutation_start,

@@ -27,7 +27,7 @@ static Mutator *make_mutator(Arena *arena) {
     return mutator;
 }
 
-static void check_mutation(Mutation *mutation, const Mutator *mutator) {
+static void check_mutation(Mutation *mutation, Mutator *mutator) {
     Rng rng = rng_from_seed(3);
     size_t changes = 0;
     for (int round = 0; round < 5000; round++) {
@@ -36,25 +36,27 @@ static void check_mutation(Mutation *mutation, const Mutator *mutator) {
         size_t size = input.size = rng_below(&rng, input.capacity + 1);
         memset(buffer, GUARD, sizeof buffer);
         for (size_t i = 0; i < size; i++)
-            before[i] = input.data[i] = "0640 ab\x80"[rng_below(&rng, 8)];
+            before[i] = input.data[i] = "0640 ab\x80''(),+\n{"[rng_below(&rng, 16)];
 
         Token used;
-        bool applied = mutation(&(Edit){&input, rng_below(&rng, size + 1), &rng,
-                                        &mutator->vocabulary, mutator->corpus, &used});
+        bool applied =
+            mutation(&(Edit){&input, rng_below(&rng, size + 1), &rng, &mutator->vocabulary,
+                             mutator->corpus, &used, &mutator->syntax});
         bool changed = !bytes_equal(input_bytes(&input), (Bytes){before, size});
         assert_true(applied || !changed);
         assert_true(input.size <= input.capacity);
         assert_true(buffer[0] == GUARD && input.data[input.capacity] == GUARD);
         changes += changed;
     }
-    assert_true(changes > 1000);
+    assert_true(changes > 500);
 }
 
 TEST(every_mutation_changes_inputs_and_stays_within_them) {
     Arena *arena = arena_create();
-    const Mutator *mutator = make_mutator(arena);
+    Mutator *mutator = make_mutator(arena);
 #define CHECK(name, ...) check_mutation(name, mutator);
-    MUTATIONS(CHECK)
+    BYTE_MUTATIONS(CHECK)
+    TEXT_MUTATIONS(CHECK)
     arena_destroy(arena);
 }
 

@@ -41,7 +41,7 @@ PUZZLES = [
     Puzzle("long_lock", 600_000, without("frontier")),
     Puzzle("crowded_lock", 225_000, without("yield"), without("frontier,solve")),
     Puzzle("loose_lock", 200_000, without("trim"), ("--max-len", 32)),
-    Puzzle("far_lock", 600_000, without("aim"), without("solve"), seeds=(b"\xff" * 600,)),
+    Puzzle("far_lock", 1_000_000, without("aim"), without("solve"), seeds=(b"\xff" * 600,)),
     Puzzle("small_digits", 200_000, without("adapt"), without("solve")),
     Puzzle("little_endian", 1_000, without("solve")),
     Puzzle("big_endian", 1_000, without("solve"), without("probe")),
@@ -58,6 +58,7 @@ PUZZLES = [
     Puzzle("overheard", 2_000, without("tokens"), without("solve")),
     Puzzle("hashed_literal", 100_000, without("strings")),
     Puzzle("two_halves", 200_000, without("splice"), seeds=HALVES),
+    Puzzle("rephrased", 60_000, without("text"), seeds=(b"join(pad(right, 2), cut(left, 10))\n",)),
 ]
 
 

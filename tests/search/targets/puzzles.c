@@ -180,12 +180,21 @@ static bool two_halves(const uint8_t *data, size_t size) {
     return same(halves, 3);
 }
 
+/* The seed has the right phrases, in the wrong places. */
+static bool rephrased(const uint8_t *data, size_t size) {
+        static const char seed[] = "join(pad(right, 2), cut(left, 10))\n";
+    static const char goal[] = "join(cut(left, 10), cut(left, 10))\n";
+    LPC_SET(same(hash(data, size), hash(seed, sizeof seed - 1)));
+    return same(hash(data, size), hash(goal, sizeof goal - 1));
+}
+
 /* clang-format off */
 #define PUZZLES(X)                                                                                 \
     X(pc) X(height) X(ops) X(values) X(state) X(progress) X(long_lock) X(small_digits) X(far_lock) \
     X(loose_lock) X(noisy_lock) X(crowded_lock) X(closest_miss) X(little_endian) X(big_endian)     \
     X(off_by_one) X(decimal) X(length) X(string) X(guest_string) X(one_host_site) X(line)          \
-    X(bit_linear) X(out_of_order) X(all_at_once) X(overheard) X(hashed_literal) X(two_halves)
+    X(bit_linear) X(out_of_order) X(all_at_once) X(overheard) X(hashed_literal) X(two_halves)     \
+    X(rephrased)
 /* clang-format on */
 
 static Puzzle *puzzle;

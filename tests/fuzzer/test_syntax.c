@@ -1,0 +1,135 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "fuzzer/cli/options.h"
+#include "fuzzer/mutate/mutator.h"
+#include "tests/fuzzer/unit.h"
+
+static void check_phrase(PhraseChoice *choose, const char *text, char at, const char *expected) {
+    Outline outline;
+    Rng rng = rng_from_seed(1);
+    outline_text(&outline, bytes_of_text(text), strchr(text, at) - text);
+    Bytes phrase = phrase_text(choose(&outline, outline.focus, &rng));
+    assert_true(bytes_equal(phrase, bytes_of_text(expected)));
+}
+
+TEST(phrases_follow_lexemes_and_separators) {
+    check_phrase(one_lexeme, "a = 1.5e3 + b", '5', "1.5e3");
+    check_phrase(one_lexeme, "f('it\\'s ), x', y)", 'x', "'it\\'s ), x'");
+    check_phrase(one_lexeme, "don't <= x", '<', "<=");
+    check_phrase(element, "f(a, b + g(c, d), e)", 'b', "b + g(c, d)");
+    check_phrase(element, "f(a, b + g(c, d), e)", 'c', "c");
+    check_phrase(element, "x = [1,\n2] * y; z", 'y', "x = [1,\n2] * y");
+}
+
+static bool parts_no_brackets(Phrase phrase) {
+    for (size_t i = phrase.first; i < phrase.end; i++) {
+        size_t partner = phrase_lexeme(phrase, i)->partner;
+        if (partner < phrase.first || partner >= phrase.end) return false;
+    }
+    return true;
+}
+
+TEST(phrases_of_any_bytes_are_balanced_and_within_the_text) {
+    static PhraseChoice *const choices[] = {nothing,    one_lexeme,     some_lexemes,
+                                            element,    element_end,    element_tail,
+                                            statements, statement_start};
+    static const char alphabet[] = "(){}[]'\"\\,;\n +a1\xff";
+    Rng rng = rng_from_seed(2);
+    for (int round = 0; round < 20000; round++) {
+        size_t size = rng_log_below(&rng, 3000), letters = 1 + rng_below(&rng, sizeof alphabet);
+        uint8_t *text = malloc(size + !size);
+        for (size_t i = 0; i < size; i++) text[i] = alphabet[rng_below(&rng, letters)];
+        Outline outline;
+        outline_text(&outline, (Bytes){text, size}, rng_below(&rng, size + 1));
+        assert_in_range(outline.focus, 1, outline.count + 1);
+        Phrase phrase = choices[round % COUNT_OF(choices)](
+            &outline, 1 + rng_below(&rng, outline.count + 1), &rng);
+        Span span = phrase_span(phrase);
+        assert_true(span.begin <= span.end && span.end <= size);
+        assert_true(parts_no_brackets(phrase));
+        free(text);
+    }
+}
+
+/* A language that the mutator has never heard of:
+ *   block = { "given" value "go" block "stop" | "put" NAME "<-" value, each ended by a line }
+ *   value = ( NAME | NUMBER | "(" value ")" ) [ "+" value ] */
+static bool take(const char **text, const char *word) {
+    const char *at = *text + strspn(*text, " ");
+    size_t size = strlen(word);
+    if (strncmp(at, word, size) != 0 || (is_word_byte(*word) && is_word_byte(at[size])))
+        return false;
+    *text = at + size;
+    return true;
+}
+
+static bool take_name(const char **text, bool or_number) {
+    const char *at = *text + strspn(*text, " "), *end = at;
+    if (take(&end, "given") || take(&end, "go") || take(&end, "stop") || take(&end, "put"))
+        return false;
+    while (is_word_byte(*end)) end++;
+    *text = end;
+    return end > at && (or_number || *at > '9');
+}
+
+static bool take_value(const char **text) {
+    bool operand = take(text, "(") ? take_value(text) && take(text, ")") : take_name(text, true);
+    return operand && (!take(text, "+") || take_value(text));
+}
+
+static bool take_block(const char **text) {
+    for (bool good = true; good; good = good && take(text, "\n")) {
+        if (take(text, "given"))
+            good = take_value(text) && take(text, "go") && take_block(text) && take(text, "stop");
+        else if (take(text, "put"))
+            good = take_name(text, false) && take(text, "<-") && take_value(text);
+        else if ((*text)[strspn(*text, " ")] != '\n')
+            return true;
+    }
+    return false;
+}
+
+static bool parses(Input *input) {
+    const char *text = (const char *)input->data;
+    input->data[input->size] = '\0';
+    return take_block(&text) && text == (const char *)input->data + input->size;
+}
+
+/* Of the last thousand mutants. */
+static size_t count_survivors(bool learns) {
+    Arena *arena = arena_create();
+    Settings settings = settings_default();
+    Corpus corpus = {.arena = arena};
+    const Entry *parent = corpus_add(
+        &corpus,
+        bytes_of_text("put a <- 1\ngiven (a + 2) go\nput b <- a + (b + 30)\nstop\nput c <- b\n"),
+        &(Novelty){0});
+    Mutator *mutator = mutator_create(arena, &settings, &corpus, &(TokenList){0});
+    Input mutant = arena_input(arena, 256);
+    Rng rng = rng_from_seed(3);
+    size_t survivors = 0;
+    mutator_begin_turn(mutator, parent);
+    for (int left = 20000; left > 0; left--) {
+        mutate(mutator, parent, &mutant, &rng);
+        bool survived = parses(&mutant);
+        if (learns) mutator_learn_verdict(mutator, survived);
+        survivors += survived && left <= 1000;
+    }
+    arena_destroy(arena);
+    return survivors;
+}
+
+TEST(rejections_teach_the_mutator_a_language) {
+    assert_in_range(count_survivors(false), 0, 200);
+    assert_in_range(count_survivors(true), 600, 1000);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(phrases_follow_lexemes_and_separators),
+        cmocka_unit_test(phrases_of_any_bytes_are_balanced_and_within_the_text),
+        cmocka_unit_test(rejections_teach_the_mutator_a_language),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
