@@ -10,6 +10,7 @@ from pathlib import Path
 
 # For files that Meson does not compile: harnesses that tests and the bench give to lpcfuzz-cc.
 HARNESS_FLAGS = ["-I.", "-Iinstrument/include", "-D_GNU_SOURCE", "-DLPC_FUZZ"]
+HARNESS_FLAGS += ["-Iinstrument/adapters/common", "-isystem/usr/include/lua5.4"]
 
 # Code in a targets/ folder has bugs on purpose.
 TARGET_CHECKS = "-clang-analyzer-*,-bugprone-infinite-loop,-cert-*"

@@ -1,0 +1,39 @@
+# Builds one adapter's two harnesses. scripts/example.sh runs it in the folder for the objects, with:
+#   ADAPTER  the adapter's folder      TREE  the interpreter's source
+#   CC       lpcfuzz-cc                BIN   where the harnesses go, as lpcfuzz-NAME[-program]
+# Each of these paths is a link in that folder, since make cannot take spaces.
+include $(ADAPTER)/adapter.mk
+
+GUEST_SANITIZER ?= address
+PROGRAM_SANITIZER ?= address
+CFLAGS ?= -O2 -g
+
+common := $(wildcard $(ADAPTER)/../common/*.[ch])
+own := $(wildcard $(ADAPTER)/*)
+shared := $(filter-out %/guest.c %/program.c,$(filter %.c,$(common) $(own)))
+interpreter := $(notdir $(wildcard annotated/*.c))
+flags = $(CFLAGS) -Iannotated -I$(ADAPTER)/../common $(filter-out %=none,-fsanitize=$(1))
+
+harnesses: $(BIN)/lpcfuzz-$(NAME) $(BIN)/lpcfuzz-$(NAME)-program
+
+# A goal of its own, to be made first: it decides which sources there are.
+annotated: $(filter-out %.c,$(own)) $(shell find $(TREE)/ -name '*.[ch]' ! -path '* *')
+	rm -rf annotated annotated.partial objects-* && mkdir annotated.partial
+	$(ADAPTER)/annotate.sh $(TREE) annotated.partial
+	mv annotated.partial annotated && touch annotated
+
+# harness FILE SUFFIX SANITIZER
+define harness
+$(BIN)/lpcfuzz-$(NAME)$(2): $(interpreter:%.c=objects-$(3)/%.o) always
+	$(CC) $(call flags,$(3)) $(ADAPTER)/$(1) $(shared) $$(filter %.o,$$^) -lm -o $$@
+endef
+$(eval $(call harness,guest.c,,$(GUEST_SANITIZER)))
+$(eval $(call harness,program.c,-program,$(PROGRAM_SANITIZER)))
+
+.SECONDEXPANSION:
+objects-%.o: annotated/$$(notdir $$*).c
+	mkdir -p $(@D)
+	$(CC) $(call flags,$(*D)) -w -c $< -o $@
+
+.PHONY: harnesses always
+.DELETE_ON_ERROR:
