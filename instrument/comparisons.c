@@ -181,8 +181,12 @@ void __sanitizer_weak_hook_memmem(void *pc, const void *text, size_t text_size, 
     if (count_and_check_logging()) log_bytes(pc, text, text_size, word, word_size, result != NULL);
 }
 
+bool lpc_wants_comparisons(void) {
+    return map->run.logging && map->follow_guest && !map->run.muted;
+}
+
 static bool logging_guest(void) {
-    return count_and_check_logging() && map->follow_guest && !map->run.muted;
+    return count_and_check_logging() && lpc_wants_comparisons();
 }
 
 void lpc_cmp(uint64_t a, uint64_t b) {

@@ -9,11 +9,15 @@ void lpc_reject(void) {
     coverage_map.run.rejected = true;
 }
 
-void lpc_finding(const char *text, const char *site) {
+void lpc_finding_at(uint64_t key, const char *text, const char *site) {
     CoverageMap *map = &coverage_map;
     if (map->run.failed) return;
-    const Mark *step = map_past_step(map, 0);
     map->run.failed = true;
-    map->finding_key = step ? mix(step->unit, step->pc) : lpc_unit_id(site, strlen(site));
+    map->finding_key = key;
     strlcpy(map->finding_text, text ? text : site, sizeof map->finding_text);
+}
+
+void lpc_finding(const char *text, const char *site) {
+    const Mark *step = map_past_step(&coverage_map, 0);
+    lpc_finding_at(step ? mix(step->unit, step->pc) : lpc_unit_id(site, strlen(site)), text, site);
 }

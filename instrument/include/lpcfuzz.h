@@ -47,6 +47,10 @@ typedef uint64_t lpc_word;
 /* The guest failed. One finding for each unit and last pc; the process lives on. */
 #define LPC_FINDING(text) LPC_CALL_(lpc_finding(text, LPC_SITE_("LPC_FINDING")))
 
+/* The same, with one finding for each key: a hash of the source line to blame, say. */
+#define LPC_FINDING_AT(key, text)                                                                  \
+    LPC_CALL_(lpc_finding_at(LPC_WORD_(key), text, LPC_SITE_("LPC_FINDING_AT")))
+
 #define LPC_QUOTE_(x) #x
 #define LPC_LINE_(line) LPC_QUOTE_(line)
 #define LPC_SITE_(what) __FILE__ ":" LPC_LINE_(__LINE__) ": " what
@@ -60,11 +64,13 @@ typedef uint64_t lpc_word;
 #define LPC_INLINE_ static inline
 #endif
 
-/* For code whose own branches and comparisons must not count as the target's. */
+/* Stands for `static` before a function whose own branches and comparisons must not count. */
 #if defined(__clang__) && __clang_major__ >= 13
-#define LPC_UNTRACED_ static __attribute__((noinline, unused, no_sanitize("coverage")))
+#define LPC_UNTRACED static __attribute__((noinline, unused, no_sanitize("coverage")))
+#elif defined(__GNUC__)
+#define LPC_UNTRACED static __attribute__((noinline, unused))
 #else
-#define LPC_UNTRACED_ static __attribute__((noinline, unused))
+#define LPC_UNTRACED static
 #endif
 
 /* AFL++ 4 ignores that attribute, but spares functions that are named like its own. */
@@ -76,7 +82,7 @@ typedef uint64_t lpc_word;
 
 #if defined(LPC_LIBFUZZER) || defined(LPC_AFL)
 #define LPC_OTHER_ENGINE_
-#define LPC_API_ LPC_UNTRACED_
+#define LPC_API_ LPC_UNTRACED
 #elif defined(__cplusplus)
 #define LPC_API_ extern "C"
 #else
@@ -103,6 +109,10 @@ LPC_API_ lpc_word lpc_current_state(void);
 /* While muted, annotations earn no coverage; edges still do. A run starts unmuted. */
 LPC_API_ void lpc_mute(int muted);
 
+/* Whether this run has a use for LPC_CMP and LPC_CMP_BYTES; most have none. Ask before operands that
+ * are costly to gather, and in an LPC_UNTRACED function, or the answer would count as coverage. */
+LPC_API_ lpc_bool lpc_wants_comparisons(void);
+
 /* What the macros call. */
 LPC_API_ lpc_bool lpc_step(lpc_word unit, lpc_word pc, lpc_word opcode, lpc_word height,
                            const char *site);
@@ -114,6 +124,7 @@ LPC_API_ void lpc_max(lpc_word key, lpc_word rank, const char *site);
 LPC_API_ void lpc_state(lpc_word state, const char *site);
 LPC_API_ void lpc_reject(void);
 LPC_API_ void lpc_finding(const char *text, const char *site);
+LPC_API_ void lpc_finding_at(lpc_word key, const char *text, const char *site);
 
 LPC_INLINE_ lpc_word lpc_mix_(lpc_word a, lpc_word b) {
     lpc_word word = (a + 1) * 0x9e3779b97f4a7c15U;
@@ -132,6 +143,7 @@ LPC_INLINE_ lpc_word lpc_mix_(lpc_word a, lpc_word b) {
 #define lpc_unit_id(bytes, size) LPC_VALUE_(lpc_unit_id(bytes, size))
 #define lpc_describe(...) LPC_CALL_(lpc_describe(__VA_ARGS__))
 #define lpc_current_state() LPC_WORD_(0)
+#define lpc_wants_comparisons() 0
 #define lpc_mute(muted) LPC_CALL_(lpc_mute(muted))
 
 /* A bare 0 as a statement would draw a warning. */
@@ -264,6 +276,7 @@ LPC_HIDE_FROM_AFL_(lpc_max)
 LPC_HIDE_FROM_AFL_(lpc_state)
 LPC_HIDE_FROM_AFL_(lpc_current_state)
 LPC_HIDE_FROM_AFL_(lpc_mute)
+LPC_HIDE_FROM_AFL_(lpc_wants_comparisons)
 LPC_HIDE_FROM_AFL_(lpc_reject)
 LPC_HIDE_FROM_AFL_(lpc_unit_id)
 
@@ -358,6 +371,10 @@ LPC_API_ void lpc_mute(int muted) {
     lpc_current_run_()->muted = muted;
 }
 
+LPC_API_ lpc_bool lpc_wants_comparisons(void) {
+    return !lpc_current_run_()->muted;
+}
+
 LPC_API_ void lpc_reject(void) {
     lpc_run_ *run = lpc_current_run_();
     if (run->marked)
@@ -369,6 +386,11 @@ LPC_API_ void lpc_reject(void) {
 LPC_API_ void lpc_finding(const char *text, const char *site) {
     lpc_print_(2, "%s: %s\n", site, text ? text : "the guest failed");
     __builtin_abort();
+}
+
+LPC_API_ void lpc_finding_at(lpc_word key, const char *text, const char *site) {
+    (void)key;
+    lpc_finding(text, site);
 }
 
 LPC_API_ lpc_word lpc_unit_id(const void *bytes, size_t size) {
