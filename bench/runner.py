@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench import process
+from bench.adapter import apply_adapter
 from bench.contestants.contestant import Contestant
 from bench.coverage import build_replay, measure_coverage
 from bench.errors import BenchError
@@ -44,13 +45,13 @@ def run_trials(
 
         def home(target: Target) -> Path:
             """A library's binaries and corpora outlast the bench, to be studied."""
-            return Path(out if target.library else scratch, target.suite, target.name)
+            return Path(out if target.seeks_coverage else scratch, target.suite, target.name)
 
         def run_trial(seed: int, target: Target, contestant: Contestant) -> Trial:
             binary = home(target) / contestant.name
             with TemporaryDirectory(dir=scratch) as folder:
                 measured = contestant.fuzz(target, binary, Path(folder), seed, seconds)
-                if target.library:
+                if target.seeks_coverage:
                     kept = home(target) / "corpora" / f"{contestant.name}-{seed}"
                     shutil.copytree(contestant.corpus(Path(folder)), kept)
                     coverage = measure_coverage(home(target) / REPLAY, kept)
@@ -74,10 +75,11 @@ def _build(target: Target, contestants: Sequence[Contestant], home: Path, cache:
     if home.exists():
         shutil.rmtree(home)
     home.mkdir(parents=True)
-    target = apply_patch(prepare_library(target, cache / "sources"), home / "patched")
+    trees = cache / "sources"
+    target = apply_patch(prepare_library(apply_adapter(target, trees), trees), home / "patched")
     objects = cache / "objects"
     for contestant in contestants:
         compiled = compile_library(target, contestant.compiler(), objects)
         contestant.build(compiled, home / contestant.name)
-    if target.library:
+    if target.seeks_coverage:
         build_replay(target, home / REPLAY, objects)

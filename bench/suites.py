@@ -21,6 +21,8 @@ DEFAULT_SUITE = Suite(["lpcfuzz", "libFuzzer"], 3, 10, speed.render)
 SUITES = {
     "speed": DEFAULT_SUITE,
     "libraries": Suite(["lpcfuzz", "libFuzzer"], 5, 30, edges.render),
+    "interpreters": Suite(["lpcfuzz", "lpcfuzz-edges", "libFuzzer"], 5, 30, edges.render),
+    "scripts": Suite(["lpcfuzz", "lpcfuzz-edges", "libFuzzer-annotated"], 5, 60, bugs.by_time),
     "deep": Suite(["lpcfuzz", "lpcfuzz-edges", "libFuzzer-annotated"], 10, 20, bugs.by_time),
     "noise": Suite(["lpcfuzz-edges", "lpcfuzz"], 10, 20, bugs.by_executions),
     "vm": Suite(["lpcfuzz", "lpcfuzz-edges"], 3, 60, bugs.by_time),

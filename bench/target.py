@@ -13,7 +13,7 @@ from bench.errors import BenchError
 class Target:
     name: str
     suite: str
-    sources: list[str]
+    sources: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     sanitizer: str | None = None
     root: str | None = None
@@ -28,6 +28,13 @@ class Target:
     seeds: str | None = None
     dictionary: str | None = None
     max_len: int | None = None
+    adapter: str | None = None
+    guest: str | None = None
+
+    @property
+    def seeks_coverage(self) -> bool:
+        """Then a trial goes on after a bug."""
+        return bool(self.library or self.adapter) and not self.guest
 
     def compiler_arguments(self) -> list[str]:
         """The same for every contestant, so that only the fuzzers differ."""
@@ -70,6 +77,8 @@ def _parse(path: Path, name: str, table: dict[str, Any]) -> Target:
     lists = target.sources, target.flags, target.library, target.includes
     if not all(isinstance(value, list) for value in lists):
         raise BenchError(f"{path}: [{name}]: sources, flags, library and includes must be lists")
+    if not target.sources and not target.adapter:
+        raise BenchError(f"{path}: [{name}]: it needs sources or an adapter")
     if target.patch and not target.root:
         raise BenchError(f"{path}: [{name}]: a patch needs a root to apply in")
     folder = path.resolve().parent
@@ -79,6 +88,7 @@ def _parse(path: Path, name: str, table: dict[str, Any]) -> Target:
         root=target.root and normpath(folder / target.root),
         patch=target.patch and normpath(folder / target.patch),
         tree=normpath(folder / target.tree),
+        guest=target.guest and normpath(folder / target.guest),
         seeds=target.seeds and normpath(folder / target.seeds),
         dictionary=target.dictionary and normpath(folder / target.dictionary),
     )

@@ -29,6 +29,7 @@ class Measurement:
     bug: Bug | None  # None is a miss
     memory: list[int]  # bytes held by the whole process tree, at even intervals
     coverage: Coverage | None = None  # if the target has a library
+    rejected: int | None = None  # executions; None if the fuzzer does not count them
 
     @property
     def executions_per_second(self) -> float:

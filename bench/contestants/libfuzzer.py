@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from bench import process
@@ -11,6 +12,9 @@ from bench.trial import Bug, Measurement
 
 # Finished, sanitizer report, timeout, out of memory, crash.
 STATUSES = (0, 1, 70, 71, 77)
+
+# Started again with the same seed, it would meet the same bug.
+SEED_STRIDE = 1000
 
 # Symbolizing a crash takes a fifth of a second, which would count as time to the bug.
 NO_SYMBOLS = {f"{runtime}_OPTIONS": "symbolize=0" for runtime in ("ASAN", "MSAN", "UBSAN")}
@@ -31,10 +35,26 @@ class LibFuzzer(Contestant):
     def fuzz(
         self, target: Target, binary: Path, folder: Path, seed: int, seconds: int
     ) -> Measurement:
-        corpus, artifact = self.corpus(folder), folder / "artifact"
-        corpus.mkdir()
+        self.corpus(folder).mkdir()
         if target.seeds:
-            shutil.copytree(target.seeds, corpus, dirs_exist_ok=True)
+            shutil.copytree(target.seeds, self.corpus(folder), dirs_exist_ok=True)
+        total = self._fuzz_to_first_bug(target, binary, folder, seed, seconds)
+        while target.seeks_coverage and (left := round(seconds - total.seconds)) > 0:
+            seed += SEED_STRIDE
+            more = self._fuzz_to_first_bug(target, binary, folder, seed, left)
+            total = replace(
+                total,
+                seconds=total.seconds + more.seconds,
+                executions=total.executions + more.executions,
+                corpus_size=more.corpus_size,
+                memory=total.memory + more.memory,
+            )
+        return total
+
+    def _fuzz_to_first_bug(
+        self, target: Target, binary: Path, folder: Path, seed: int, seconds: int
+    ) -> Measurement:
+        corpus, artifact = self.corpus(folder), folder / "artifact"
         flags = [
             f"-seed={seed}",
             f"-max_total_time={seconds}",
@@ -45,7 +65,7 @@ class LibFuzzer(Contestant):
         flags += [f"-dict={target.dictionary}"] if target.dictionary else []
         flags += [f"-max_len={target.max_len}"] if target.max_len else []
         finished = process.run(
-            [binary, *flags, corpus],
+            [binary, *filter(None, [target.guest]), *flags, corpus],
             timeout=seconds + GRACE_SECONDS,
             statuses=STATUSES,
             environment=NO_SYMBOLS,

@@ -22,10 +22,12 @@ class Lpcfuzz(Contestant):
         self, target: Target, binary: Path, folder: Path, seed: int, seconds: int
     ) -> Measurement:
         options = ["--out", str(folder), "--seed", str(seed), "--time", str(seconds)]
-        options += ["--feedback", self.feedback, "--jobs", str(self.jobs), "--stop-on-finding"]
+        options += ["--feedback", self.feedback, "--jobs", str(self.jobs)]
+        options += [] if target.seeks_coverage else ["--stop-on-finding"]
         options += ["--seeds", target.seeds] if target.seeds else []
         options += ["--dict", target.dictionary] if target.dictionary else []
         options += ["--max-len", str(target.max_len)] if target.max_len else []
+        options += ["--", target.guest] if target.guest else []
         finished = process.run(
             [self.tools / "lpcfuzz", "run", binary, *options],
             timeout=seconds + GRACE_SECONDS,
@@ -40,6 +42,7 @@ class Lpcfuzz(Contestant):
             corpus_size=stats["corpus_size"],
             bug=min(bugs, default=None),
             memory=finished.memory,
+            rejected=stats["rejected"],
         )
 
 

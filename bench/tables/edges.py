@@ -18,7 +18,8 @@ def _rows(target: str, by_contestant: dict[str, list[Measurement]]) -> Iterable[
     for name, runs in by_contestant.items():
         edges = [coverage.edges for coverage in _coverages(runs)]
         ours, theirs = _median_edges(by_contestant[first]), _median_edges(runs)
-        stopped = sum(run.bug is not None for run in runs)
+        accepted = [1 - run.rejected / run.executions for run in runs if run.rejected]
+        buggy = sum(run.bug is not None for run in runs)
         failed = sum(coverage.failed_inputs for coverage in _coverages(runs))
         yield {
             "target": target,
@@ -29,8 +30,8 @@ def _rows(target: str, by_contestant: dict[str, list[Measurement]]) -> Iterable[
             f"{first}/this": f"{ours / theirs:.1%}" if theirs and name != first else "",
             "executions/s": f"{median(run.executions_per_second for run in runs):,.0f}",
             "corpus": f"{median(run.corpus_size for run in runs):,.0f}",
-            # Such a trial had less than its time.
-            "stopped by a bug": f"{stopped}/{len(runs)}" if stopped else "",
+            "accepted": f"{median(accepted):.0%}" if accepted else "",
+            "met a bug": f"{buggy}/{len(runs)}" if buggy else "",
             "failed replays": f"{failed:,}" if failed else "",
         }
 
