@@ -6,11 +6,8 @@
 #include "fuzzer/supervise/serve.h"
 
 int lpc_drive(int *argc, char ***argv, Harness harness) {
-    /* No input is to blame for what this leaks. */
-    sanitizer_excuse_leaks(true);
     if (__msan_unpoison_param) __msan_unpoison_param(2);
     if (LLVMFuzzerInitialize) LLVMFuzzerInitialize(argc, argv);
-    sanitizer_excuse_leaks(false);
     sanitizer_enter_engine();
     if (serve_is_awaiting_harness()) serve(harness);
     int status = libfuzzer_drive(*argc, *argv, harness);

@@ -8,6 +8,7 @@
 #include "fuzzer/campaign/errands.h"
 #include "fuzzer/campaign/run.h"
 #include "fuzzer/cli/launch.h"
+#include "fuzzer/execute/heap_watch.h"
 #include "fuzzer/execute/sanitizer.h"
 #include "fuzzer/execute/startup.h"
 #include "fuzzer/libfuzzer/front.h"
@@ -49,19 +50,30 @@ static int obey(const char *command) {
     return error_report(&error);
 }
 
-/* The library is linked last, so the target's own constructors have run. */
-__attribute__((constructor)) static void take_over(int argc, char **argv) {
+static void take_over(int argc, char **argv) {
     const char *command = take_variable(COMMAND_VARIABLE);
     startup.argc = argc;
     startup.argv = argv;
     startup.has_harness = LLVMFuzzerRunDriver;
-    if (!command && !(startup.has_harness && libfuzzer_needs_supervisor())) return;
+    if (!command && !startup.has_harness) return;
+    heap_watch_excuse_startup();
+    if (!command && !libfuzzer_needs_supervisor()) return;
     if (_setjmp(startup.constructor)) return;
 
     sanitizer_enter_engine();
-    sanitizer_excuse_leaks(true);
     if (!command) libfuzzer_supervise();
     int status = obey(command);
     fflush(NULL);
     _exit(status);
+}
+
+/* Threads do not survive a fork, so a harness's constructors are left to each worker. Only the
+ * runtime's own come earlier. */
+__attribute__((constructor(102))) static void take_over_harness(int argc, char **argv) {
+    if (LLVMFuzzerRunDriver) take_over(argc, argv);
+}
+
+/* A program is forked for every input. The library is linked last, so its constructors have run. */
+__attribute__((constructor)) static void take_over_program(int argc, char **argv) {
+    if (!LLVMFuzzerRunDriver) take_over(argc, argv);
 }

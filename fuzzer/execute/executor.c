@@ -102,7 +102,7 @@ static int call_program(Executor *executor, Bytes input) {
 
 static int call_target(Executor *executor, Bytes input) {
     if (!executor->harness) return call_program(executor, input);
-    if (__lsan_disable || __msan_unpoison) return call_sanitized(executor, input);
+    if (__lsan_ignore_object || __msan_unpoison) return call_sanitized(executor, input);
     return call_plain(executor, input);
 }
 

@@ -9,13 +9,17 @@
 static const double usual_share = 0.05, insistent_share = 0.25, head_start_seconds = 2;
 
 /* The allocator's hooks take no argument of ours. */
-static const Recorder *recorder;
+static const Recorder *recorder; /* NULL during start-up */
 static size_t allocation_limit;
 static long unfreed;
 
+static bool is_in_run(void) {
+    return recorder && recorder->phase == PHASE_RUNNING;
+}
+
 static void on_malloc(const volatile void *block, size_t size) {
-    (void)block;
-    if (recorder->phase != PHASE_RUNNING) return;
+    if (!recorder && __lsan_ignore_object) __lsan_ignore_object((const void *)block);
+    if (!is_in_run()) return;
     unfreed++;
     if (allocation_limit && size > allocation_limit) {
         allocation_limit = 0;
@@ -27,7 +31,17 @@ static void on_malloc(const volatile void *block, size_t size) {
 }
 
 static void on_free(const volatile void *block) {
-    unfreed -= block && recorder->phase == PHASE_RUNNING;
+    unfreed -= block && is_in_run();
+}
+
+static void install_hooks(void) {
+    static bool installed;
+    if (!installed && __sanitizer_install_malloc_and_free_hooks)
+        installed = __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
+}
+
+void heap_watch_excuse_startup(void) {
+    install_hooks();
 }
 
 void heap_watch_start(HeapWatch *watch, const Recorder *watched, size_t largest_allocation) {
@@ -35,8 +49,7 @@ void heap_watch_start(HeapWatch *watch, const Recorder *watched, size_t largest_
     allocation_limit = largest_allocation;
     watch->suspect = false;
     if (watch->started == 0) watch->started = clock_now();
-    if (__sanitizer_install_malloc_and_free_hooks)
-        __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
+    install_hooks();
 }
 
 bool heap_watch_may_check(HeapWatch *watch) {

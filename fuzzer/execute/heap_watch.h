@@ -18,6 +18,9 @@ typedef struct {
     unsigned sure_checks; /* still to be made whatever they cost */
 } HeapWatch;
 
+/* No input is to blame for what any thread allocates from now until heap_watch_start. */
+void heap_watch_excuse_startup(void);
+
 void heap_watch_start(HeapWatch *watch, const Recorder *watched, size_t largest_allocation);
 
 /* Whether there is time for a check now. */

@@ -7,8 +7,7 @@
 
 #define FROM_SANITIZER __attribute__((weak))
 
-FROM_SANITIZER void __lsan_disable(void);
-FROM_SANITIZER void __lsan_enable(void);
+FROM_SANITIZER void __lsan_ignore_object(const void *block);
 FROM_SANITIZER int __lsan_do_recoverable_leak_check(void);
 FROM_SANITIZER void __msan_unpoison(const volatile void *data, size_t size);
 FROM_SANITIZER void __msan_unpoison_param(size_t count);
@@ -36,9 +35,4 @@ static inline void sanitizer_enter_target(void) {
 
 static inline void sanitizer_mark_initialized(const void *data, size_t size) {
     if (__msan_unpoison) __msan_unpoison(data, size);
-}
-
-/* What is allocated while this is on is never reported as a leak. */
-static inline void sanitizer_excuse_leaks(bool excused) {
-    if (__lsan_disable) excused ? __lsan_disable() : __lsan_enable();
 }

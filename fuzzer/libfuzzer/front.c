@@ -43,12 +43,12 @@ static _Noreturn void start_again_supervised(void) {
 }
 
 int libfuzzer_drive(int argc, char **argv, Harness harness) {
-    static Flags flags; /* a leak check must find its list */
     Error error;
-    flags = flags_parse(argc, argv, stderr);
+    Flags flags = flags_parse(argc, argv, stderr);
     Mode mode = flags_mode(&flags);
     if (mode == MODE_HELP) {
         flags_print_help(stderr, flags.program);
+        free(flags.paths.items);
         return EXIT_SUCCESS;
     }
     if (!flags_check(&flags, &error)) exit(log_error(&error));
@@ -59,7 +59,7 @@ int libfuzzer_drive(int argc, char **argv, Harness harness) {
 }
 
 int status_of_interruption(int number) {
-    if (number == SIGHUP) return W_EXITCODE(0, SIGHUP);
+    if (number == SIGHUP || number == SIGPIPE) return W_EXITCODE(0, number);
     if (number == SIGUSR1 || number == SIGUSR2) {
         log_line("INFO: libFuzzer: exiting as requested");
         return 0;
@@ -97,5 +97,6 @@ void libfuzzer_supervise(void) {
     family_found();
     family_await(SIGUSR1);
     family_await(SIGUSR2);
+    if (!signal_is_ignored(SIGPIPE)) family_await(SIGPIPE); /* as in ./target 2>&1 | head */
     family_end_like(obey_scout(false));
 }

@@ -143,11 +143,21 @@ static void report_failure(const Fuzzing *fuzzing, Worker *worker, Bytes input) 
     if (!failure->killed) artifact_write_failing(fuzzing->flags, ending_kind(failure), input);
 }
 
+/* Whoever kills the busy process means to stop fuzzing; so does a reader that leaves. */
+static bool take_as_interruption(int status) {
+    int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    return (number != SIGPIPE || log_has_lost_reader()) && family_take_as_interruption(number);
+}
+
 static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_short, Error *error) {
     (void)cut_short, (void)error;
     Fuzzing *fuzzing = (Fuzzing *)campaign;
     FailureKind kind = ending_kind(&campaign->failure);
     if (fuzzing->failed) return true;
+    if (take_as_interruption(campaign->failure.status)) {
+        campaign->stop_reason = "interrupted";
+        return true;
+    }
     fuzzing->failures[kind]++;
     if (goes_on_after(fuzzing->flags, kind)) {
         if (!is_repeat(fuzzing)) report_failure(fuzzing, &job->worker, input);
@@ -169,6 +179,22 @@ static bool waits_for_workers(const Campaign *campaign) {
            clock_now() < campaign->ended + seconds_to_obey;
 }
 
+/* With nowhere to keep them, finds need a folder only for workers to share. */
+static bool place_finds(Fuzzing *fuzzing, Error *error) {
+    const Flags *flags = fuzzing->flags;
+    const char *folder = flags->paths.count ? flags->paths.items[0] : NULL;
+    if (folder && access(folder, W_OK) != 0) {
+        log_line("WARNING: new inputs will not be saved, since %s cannot be written: %m", folder);
+        folder = NULL;
+    }
+    if (!folder && flags->fork > 1) {
+        if (!folder_make_temporary(&fuzzing->temporary, error)) return false;
+        folder = fuzzing->temporary.text;
+    }
+    if (folder) corpus_store_in(&fuzzing->campaign.store, folder);
+    return true;
+}
+
 static bool prepare(Fuzzing *fuzzing, const CoverageMap *map, Error *error) {
     Campaign *campaign = &fuzzing->campaign;
     const Flags *flags = fuzzing->flags;
@@ -180,13 +206,7 @@ static bool prepare(Fuzzing *fuzzing, const CoverageMap *map, Error *error) {
         log_line("Dictionary: %zu entries", campaign->dictionary.count);
     if (flags->verbosity) log_start(&campaign->settings, map);
 
-    if (flags->paths.count) {
-        corpus_store_in(&campaign->store, flags->paths.items[0]);
-    } else if (flags->fork > 1) {
-        if (!folder_make_temporary(&fuzzing->temporary, error)) return false;
-        corpus_store_in(&campaign->store, fuzzing->temporary.text);
-    }
-    if (!corpus_open(campaign, flags, &seeds, error)) return false;
+    if (!place_finds(fuzzing, error) || !corpus_open(campaign, flags, &seeds, error)) return false;
     log_seeds(&seeds, private_memory(getpid()));
     fuzzing->last_reload = clock_now();
     return true;

@@ -1,6 +1,7 @@
 #include "fuzzer/libfuzzer/log.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -31,6 +32,11 @@ void log_line(const char *format, ...) {
     text_print_lines(out, line);
     fclose(out);
     fprintf(log_stream(), "%s\n", shown);
+}
+
+bool log_has_lost_reader(void) {
+    struct pollfd streams[] = {{.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+    return poll(streams, COUNT_OF(streams), 0) > 0;
 }
 
 int log_error(const Error *error) {

@@ -18,6 +18,9 @@ FILE *log_stream(void);
 
 void log_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Whether standard output or error is a pipe that nobody reads any more. */
+bool log_has_lost_reader(void);
+
 /* Returns libFuzzer's exit status for misuse. */
 int log_error(const Error *error);
 

@@ -29,14 +29,26 @@ static void die_with_parent(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
+bool signal_is_ignored(int number) {
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+/* Otherwise a lifeline could take a closed stream's number, and be printed to. */
+static void fill_closed_streams(void) {
+    int file;
+    do file = open("/dev/null", O_RDWR);
+    while (file >= 0 && file <= STDERR_FILENO);
+    if (file >= 0) close(file);
+}
+
 void family_found(void) {
-    struct sigaction hangup;
+    fill_closed_streams();
     sigemptyset(&awaited);
     sigaddset(&awaited, SIGCHLD);
     sigaddset(&awaited, SIGINT);
     sigaddset(&awaited, SIGTERM);
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-        sigaddset(&awaited, SIGHUP); /* unless under nohup */
+    if (!signal_is_ignored(SIGHUP)) sigaddset(&awaited, SIGHUP); /* unless under nohup */
     sigset_t blocked = awaited;
     sigaddset(&blocked, SIGPIPE);
     sigaddset(&blocked, SIGXFSZ); /* so that the write fails, and can say why */
@@ -122,10 +134,14 @@ int family_end(pid_t child, int lifeline) {
 
 void family_wait(double seconds) {
     struct timespec duration = clock_duration(seconds);
-    int number = sigtimedwait(&awaited, NULL, &duration);
-    if (number <= 0 || number == SIGCHLD) return;
+    family_take_as_interruption(sigtimedwait(&awaited, NULL, &duration));
+}
+
+bool family_take_as_interruption(int number) {
+    if (number <= 0 || number == SIGCHLD || !sigismember(&awaited, number)) return false;
     interruptions++;
     last_interruption = number;
+    return true;
 }
 
 unsigned family_interruptions(void) {

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+bool signal_is_ignored(int number);
+
 /* Makes this process a supervisor: it adopts orphans, and takes signals only in family_wait. */
 void family_found(void);
 
@@ -23,6 +25,9 @@ int family_end(pid_t child, int lifeline);
 
 /* Sleeps until a child ends or rings, or for this long. */
 void family_wait(double seconds);
+
+/* If this signal is one that asks to stop, counts it as received. */
+bool family_take_as_interruption(int number);
 
 /* How often the user has asked to stop. */
 unsigned family_interruptions(void);

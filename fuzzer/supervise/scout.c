@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "fuzzer/execute/sanitizer.h"
 #include "fuzzer/execute/startup.h"
 #include "fuzzer/supervise/family.h"
 #include "fuzzer/supervise/serve.h"
@@ -36,7 +35,6 @@ static _Noreturn void set_out(void) {
         notice("cannot share the coverage map: %m");
         _exit(EXIT_FAILURE);
     }
-    sanitizer_excuse_leaks(false);
     startup_enter_main();
 }
 

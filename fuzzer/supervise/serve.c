@@ -60,7 +60,6 @@ void serve_begin(const Worker *worker) {
         setenv("LPCFUZZ_REPLAY", "1", true);
     if (!map_adopt(self.map)) refuse("cannot share the coverage map");
     coverage_map.max_steps = 0; /* the budget is for inputs, not for the guest's start-up */
-    sanitizer_excuse_leaks(false);
     if (startup.has_harness) startup_enter_main();
     serve(NULL);
 }
@@ -91,10 +90,15 @@ static void replay_on_request(Search *search) {
     }
 }
 
+/* libFuzzer's users run a corpus through builds that are made only for llvm-cov or a sanitizer. */
+static bool needs_counters(void) {
+    return !settings.as_libfuzzer || (self.plan.role == ROLE_FUZZ && settings.runs);
+}
+
 void serve(Harness harness) {
     sanitizer_enter_engine();
     modules_add_extra_counters();
-    if (!modules_edge_count(&coverage_map))
+    if (!modules_edge_count(&coverage_map) && needs_counters())
         refuse("none of its code is instrumented; compile it with lpcfuzz-cc");
     if (self.plan.output == OUTPUT_DROPPED) redirect_to_nothing(false, true);
     prepare_executor(self.search->executor, harness);

@@ -166,5 +166,72 @@ def test_a_minimized_input_is_named_after_the_first(harness, start, tmp_path):
     assert (tmp_path / f"minimized-from-{hashlib.sha1(b'!abc').hexdigest()}").read_bytes() == b"!"
 
 
+@pytest.mark.parametrize("sanitizer", ["address", "leak"])
+@pytest.mark.parametrize(("seed", "leaks"), [(b"fine", False), (b"leak", True)])
+def test_start_up_keeps_its_threads_and_may_leak(
+    sanitizer, seed, leaks, harness, start, fuzz, lpcfuzz, tmp_path
+):
+    target = harness(f"early_bird+{sanitizer}")
+    for line in "-timeout=5 -runs=0 c", "c/seed":
+        assert start(target, line, tmp_path, {"c/seed": seed}).returncode == 77 * leaks
+    assert ("1 of 1 inputs failed" in lpcfuzz("replay", target, "c/seed").stdout) == leaks
+    campaign = fuzz(target, "--seeds", "c", "--runs", 0)
+    assert [finding["input"] for finding in campaign.findings] == [b"leak"] * leaks
+
+
+@pytest.mark.parametrize(("name", "status"), [("INT", 72), ("TERM", 72), ("USR1", 0)])
+def test_a_signal_to_the_worker_is_no_crash(name, status, harness, tmp_path):
+    (tmp_path / "c").mkdir()
+    (tmp_path / "c/seed").write_text("=%=linger")
+    with running([harness("moods"), "c"], tmp_path, until="lingering") as process:
+        (worker,) = {int(each.name) for each in processes_in(tmp_path)} - {process.pid}
+        os.kill(worker, signal.Signals[f"SIG{name}"])
+        assert process.wait(20) == status
+    assert not list(tmp_path.glob("crash-*"))
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_a_reader_that_leaves_ends_the_fuzzing(stream, harness, tmp_path):
+    """The harness meets the closed stdout, and the supervisor the closed stderr."""
+    command = [harness("moods" if stream == "stdout" else "ladder"), "-max_total_time=20"]
+    reading, writing = os.pipe()
+    os.close(reading)
+    process = subprocess.run(
+        command, cwd=tmp_path, env=os.environ | {"MOOD": "pid"}, check=False, **{stream: writing}
+    )
+    os.close(writing)
+    assert process.returncode == -signal.SIGPIPE
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_log_does_not_go_to_what_takes_a_closed_streams_number(harness, tmp_path):
+    (tmp_path / "c").mkdir()
+    command = ["sh", "-c", 'echo INITED >&2; exec "$0" c <&- >&- 2>&-', harness("ladder")]
+    with running(command, tmp_path) as process:
+        await_condition(lambda: process.poll() is not None or any((tmp_path / "c").iterdir()))
+        streams = [Path(f"/proc/{process.pid}/fd/{number}") for number in range(3)]
+        assert {stream.readlink() for stream in streams} == {Path(os.devnull)}
+
+
+def test_a_corpus_may_be_read_only(harness, tmp_path):
+    (tmp_path / "c").mkdir(0o555)
+    humbled = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    command = [*humbled, harness("ladder"), "-seed=1", "-runs=5000", "c"]
+    process = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "new inputs will not be saved" in process.stderr
+    assert "Done 5000 runs" in process.stderr
+
+
+def test_a_build_without_counters_runs_a_corpus_but_is_not_fuzzed(tools, start, tmp_path):
+    source, target = Path(__file__).parent / "targets/moods.c", tmp_path / "moods"
+    subprocess.run(["clang", "-c", source, "-o", tmp_path / "moods.o"], check=True)
+    subprocess.run([tools / "lpcfuzz-cc", tmp_path / "moods.o", "-o", target], check=True)
+    files = {"c/seed": b"=%=abort", "out/": b""}
+    assert start(target, "-runs=0 c", tmp_path, files).returncode == 77
+    assert "'c/seed' caused a failure" in start(target, "-merge=1 out c", tmp_path).stderr
+    assert "Done 1 runs" in start(target, "-runs=0 out", tmp_path).stderr
+    assert "none of its code is instrumented" in start(target, "out", tmp_path).stderr
+
+
 def test_two_step_merges_are_not_advertised(harness):
     assert b"fuzz target overwrites its const input" not in harness("moods").read_bytes()

@@ -43,6 +43,7 @@ static void act(uint64_t word, uint8_t *data, size_t size) {
     if (IS("hog")) hog();
     if (IS("speak")) puts("to stdout"), fputs("to stderr\n", stderr);
     if (IS("pid")) printf("pid %d\n", getpid());
+    if (IS("linger")) fputs("lingering\n", stderr), pause();
     while (IS("hang")) usleep(1000);
 }
 
