@@ -45,6 +45,11 @@ static void print_guest(FILE *out, const GuestTrace *guest) {
 }
 
 void failure_print_details(FILE *out, const Failure *failure) {
+    if (*failure->guest.details) {
+        fputc('\n', out);
+        text_print_lines(out, failure->guest.details);
+        fputc('\n', out);
+    }
     if (failure->guest.count) print_guest(out, &failure->guest);
     if (!*failure->text) return;
     fputc('\n', out);

@@ -1,0 +1,85 @@
+/* The hooks that need Lua's internals. annotate.sh includes this in lvm.c. */
+#include <lpcfuzz.h>
+
+enum { MOST_REPORTED_KEYS = 128, MOST_INDEX_LINKS = 4 };
+
+/* Since 5.4.5 the stack is a union, whose first member is this pointer. */
+#define HEIGHT (base - *(StkId *)&L->stack)
+
+HOOK void hook_compiled(Proto *function) {
+    const char *source = getstr(function->source);
+    if (!(function->unit = hook_unit(source))) return;
+    for (int pc = 0; pc < function->sizecode; pc++) {
+        OpCode opcode = GET_OPCODE(function->code[pc]);
+        int is_branch = testTMode(opcode) || opcode == OP_FORLOOP || opcode == OP_TFORLOOP;
+        lpc_describe(function->unit, pc, source + 1, luaG_getfuncline(function, pc), is_branch);
+    }
+}
+
+/* What a script sees in place of an object's address. */
+const void *hook_address(lua_State *lua, int index) {
+    if (!lua_topointer(lua, index)) return NULL;
+    lua_pushvalue(lua, index);
+    const TValue *value = s2v(*(StkId *)&lua->top - 1);
+    size_t serial = iscollectable(value) ? gcvalue(value)->serial : 0;
+    if (ttislcf(value)) serial = FUNCTION_SERIAL(fvalue(value));
+    lua_pop(lua, 1);
+    return (const void *)(serial + 1);
+}
+
+/* A float counts as its integer part, which is what an input is likely to spell. */
+LPC_UNTRACED int as_integer(const TValue *value, lua_Integer *integer) {
+    if (ttisfloat(value)) return lua_numbertointeger(fltvalue(value), integer);
+    if (ttisinteger(value)) *integer = ivalue(value);
+    return ttisinteger(value);
+}
+
+LPC_UNTRACED void report_number(const TValue *value, lua_Integer other) {
+    lua_Integer integer;
+    if (lpc_wants_comparisons() && as_integer(value, &integer)) LPC_CMP(integer, other);
+}
+
+/* Short strings are interned and compared by address, so the host never compares their bytes. */
+LPC_UNTRACED void report_values(const TValue *a, const TValue *b) {
+    lua_Integer integer;
+    if (!lpc_wants_comparisons()) return;
+    if (ttisstring(a) && ttisstring(b)) {
+        const TString *left = tsvalue(a), *right = tsvalue(b);
+        LPC_CMP_BYTES(getstr(left), tsslen(left), getstr(right), tsslen(right));
+    } else if (as_integer(b, &integer)) {
+        report_number(a, integer);
+    }
+}
+
+/* In a large table, each key that misses is shown another stretch. */
+LPC_UNTRACED void report_own_keys(const Table *table, const TValue *key) {
+    lua_Integer start = ttisstring(key) ? tsvalue(key)->hash : 0;
+    if (as_integer(key, &start) && table->alimit) LPC_CMP(start, 1);
+    if (sizenode(table) <= MOST_REPORTED_KEYS) start = 0;
+    for (int i = 0; i < sizenode(table) && i < MOST_REPORTED_KEYS; i++) {
+        const Node *node = gnode(table, ((lua_Unsigned)start + i) % sizenode(table));
+        TValue present = {.value_ = keyval(node), .tt_ = keytt(node)};
+        if (!isempty(gval(node))) report_values(key, &present);
+    }
+}
+
+/* luaH_get would do, but its edges would be coverage that only some runs have. */
+LPC_UNTRACED const TValue *index_of(const Table *metatable) {
+    for (int i = 0; metatable && i < sizenode(metatable) && i < MOST_REPORTED_KEYS; i++) {
+        const Node *node = gnode(metatable, i);
+        if (isempty(gval(node)) || !keyisshrstr(node)) continue;
+        const char *name = getstr(keystrval(node)), *wanted = "__index";
+        while (*name && *name == *wanted) name++, wanted++;
+        if (*name == *wanted) return gval(node);
+    }
+    return NULL;
+}
+
+/* A lookup that misses has compared its key with each of the table's, in effect. */
+LPC_UNTRACED void report_keys(const TValue *table, const TValue *key) {
+    if (!lpc_wants_comparisons()) return;
+    for (int link = 0; link < MOST_INDEX_LINKS && table && ttistable(table); link++) {
+        report_own_keys(hvalue(table), key);
+        table = index_of(hvalue(table)->metatable);
+    }
+}
