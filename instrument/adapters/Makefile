@@ -26,14 +26,13 @@ annotated: $(filter-out %.c,$(own)) $(shell find $(TREE)/ -name '*.[ch]' ! -path
 define harness
 $(BIN)/lpcfuzz-$(NAME)$(2): $(interpreter:%.c=objects-$(3)/%.o) always
 	$(CC) $(call flags,$(3)) $(ADAPTER)/$(1) $(shared) $$(filter %.o,$$^) -lm -o $$@
+
+objects-$(3)/%.o: annotated/%.c
+	mkdir -p $$(@D)
+	$(CC) $(call flags,$(3)) -w -c $$< -o $$@
 endef
 $(eval $(call harness,guest.c,,$(GUEST_SANITIZER)))
 $(eval $(call harness,program.c,-program,$(PROGRAM_SANITIZER)))
-
-.SECONDEXPANSION:
-objects-%.o: annotated/$$(notdir $$*).c
-	mkdir -p $(@D)
-	$(CC) $(call flags,$(*D)) -w -c $< -o $@
 
 .PHONY: harnesses always
 .DELETE_ON_ERROR:

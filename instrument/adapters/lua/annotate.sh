@@ -47,7 +47,7 @@ replace lstrlib.c 'if \(l2 == 0\) return s1;' 'hook_search(s1, l1, s2, l2); &'
 
 # Work that takes no steps.
 after lapi.c '^LUA_API (int lua_geti|void lua_seti|int lua_next) ' 'hook_work(1);'
-after lgc.c '^static lu_mem (propagatemark|atomic) ' 'hook_work(1);'
+after lgc.c '^static lu_mem propagatemark ' 'hook_work(1);'
 after lgc.c '^void luaC_fullgc ' 'hook_work(gettotalbytes(G(L)) / BYTES_PER_WORK);'
 after lstrlib.c 'while \(n-- > 1\) \{|init\+\+; |^  init: |while \(\+\+s < ms->src_end\) \{' 'hook_work(1);'
 replace lstrlib.c 'if \(s >= ms->src_end\)' 'hook_work(1); &'
