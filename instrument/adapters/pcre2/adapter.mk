@@ -1,0 +1,3 @@
+NAME := pcre2
+DEBIAN := pcre2
+CFLAGS ?= -O1

@@ -1,0 +1,8 @@
+/* How PCRE2 is compiled. */
+#pragma once
+
+#define HAVE_CONFIG_H 1
+#define HAVE_MEMMOVE 1
+#define PCRE2_CODE_UNIT_WIDTH 8
+#define SUPPORT_PCRE2_8 1
+#define SUPPORT_UNICODE 1

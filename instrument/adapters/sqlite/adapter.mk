@@ -1,0 +1,3 @@
+NAME := sqlite
+DEBIAN := sqlite3
+CFLAGS ?= -O1

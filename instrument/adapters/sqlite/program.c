@@ -1,0 +1,63 @@
+/* Fuzzes SQLite itself: the input is SQL, run against a small database. */
+#include <err.h>
+#include <lpcfuzz.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "database.h"
+#include "heap.h"
+
+enum { STEPS = 20000, MEMORY = 4 << 20 };
+
+static const char schema[] =
+    "CREATE TABLE t(a INTEGER PRIMARY KEY, b TEXT, c REAL);"
+    "CREATE TABLE u(a INT REFERENCES t, b UNIQUE, c DEFAULT 7);"
+    "CREATE TABLE w(a TEXT COLLATE NOCASE, b INT, c, PRIMARY KEY(a, b)) WITHOUT ROWID;"
+    "CREATE INDEX i ON t(b, c);"
+    "CREATE VIEW v AS SELECT t.a, t.b, u.c FROM t JOIN u USING(a);"
+    "INSERT INTO t VALUES(1, 'one', 1.5), (2, 'two', -2), (3, NULL, 0), (4, 'two', NULL);"
+    "INSERT INTO u VALUES(1, 'x', 10), (1, 2, x'00ff'), (3, NULL, '[1,{\"k\":2}]');"
+    "INSERT INTO w VALUES('p', 1, NULL), ('P', 2, 0.5), ('q', 1, 'one');";
+
+/* Work that takes no steps, such as compiling or a function's own loop, is bounded by these. */
+static const struct {
+    int name, value;
+} limits[] = {
+    {SQLITE_LIMIT_LENGTH, 10000},       {SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 100},
+    {SQLITE_LIMIT_COLUMN, 100},         {SQLITE_LIMIT_EXPR_DEPTH, 100},
+    {SQLITE_LIMIT_COMPOUND_SELECT, 50}, {SQLITE_LIMIT_TRIGGER_DEPTH, 20},
+    {SQLITE_LIMIT_VDBE_OP, STEPS},
+};
+
+static sqlite3 *db;
+
+/* Returns whether the first statement compiled. The next one that does not ends the run. */
+static bool run_statements(const char *sql) {
+    bool compiled = false;
+    sqlite3_stmt *statement;
+    while (sql_steps.left && !sqlite3_prepare_v2(db, sql, -1, &statement, &sql) && statement) {
+        compiled = true;
+        database_run(statement);
+        sqlite3_finalize(statement);
+    }
+    return compiled;
+}
+
+/* NOLINTNEXTLINE(misc-unused-parameters,readability-non-const-parameter) */
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    if (!(db = database_open()) || sqlite3_exec(db, schema, NULL, NULL, NULL))
+        errx(2, "cannot create the database: %s", sqlite3_errmsg(db));
+    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
+        sqlite3_limit(db, limits[i].name, limits[i].value);
+    heap_save(MEMORY);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    char *sql = strndup((const char *)data, size);
+    database_restore(SQL_PROGRAM, STEPS);
+    if (!sql || !run_statements(sql)) LPC_REJECT();
+    free(sql);
+    return 0;
+}

@@ -1,0 +1,13 @@
+/* What the annotation inside SQLite shares with the harness. */
+#pragma once
+
+#include <stdint.h>
+
+typedef enum { SQL_SETUP, SQL_FIXED_GUEST, SQL_PROGRAM } SqlJob;
+
+typedef struct {
+    SqlJob job;
+    uint64_t left; /* at 0, every statement is interrupted */
+} SqlSteps;
+
+extern SqlSteps sql_steps;

@@ -1,0 +1,4 @@
+ATTACH ':memory:' AS m;
+CREATE TABLE m.x AS SELECT * FROM v;
+CREATE TEMP TABLE y(a);
+DETACH m;

@@ -1,0 +1,3 @@
+CREATE UNIQUE INDEX j ON t(lower(b), a DESC) WHERE c IS NOT NULL;
+SELECT a FROM t WHERE lower(b) = 'one' AND c IS NOT NULL;
+DROP INDEX i;

@@ -1,0 +1,1 @@
+SELECT * FROM t WHERE b LIKE 't_o%' ESCAPE '!' OR b GLOB '[m-p]*' OR a NOT BETWEEN 1 AND 3;

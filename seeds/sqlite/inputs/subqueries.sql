@@ -1,0 +1,2 @@
+SELECT a, (SELECT max(c) FROM u WHERE u.a = t.a) FROM t WHERE EXISTS (SELECT 1 FROM w WHERE b = t.a);
+SELECT * FROM (SELECT a, b FROM w) WHERE (a, b) IN (VALUES('p', 1));

@@ -1,0 +1,2 @@
+CREATE TRIGGER g AFTER UPDATE OF c ON t WHEN new.c > 0 BEGIN INSERT INTO u(a, c) VALUES(old.a, new.c); END;
+UPDATE t SET c = c + 1;
