@@ -32,12 +32,6 @@ static int report_callout(pcre2_callout_block *callout, void *unused) {
     return PCRE2_ERROR_NOMATCH;
 }
 
-/* A finding goes by the last pc, and the limit may fall at any; so it is laid at the first. */
-static void report_blow_up(void) {
-    (void)LPC_STEP(BACKTRACKER, 0, 0, 0);
-    LPC_FINDING("the pattern backtracks past its match limit");
-}
-
 /* Turns CRLF into LF, and drops the line ends that close the text. Returns the new size. */
 static size_t tidy_line_ends(char *text, size_t size) {
     size_t kept = 0;
@@ -84,7 +78,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pcre2_match_data *found = pcre2_match_data_create_from_pattern(guest, NULL);
     match_steps_left = STEPS;
     if (pcre2_match(guest, data, size, 0, 0, found, context) == PCRE2_ERROR_MATCHLIMIT)
-        report_blow_up();
+        LPC_FINDING_AT(0, "the pattern backtracks past its match limit"); /* one, at any pc */
     pcre2_match_data_free(found);
     return 0;
 }

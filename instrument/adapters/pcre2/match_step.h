@@ -7,8 +7,7 @@
 #include "steps.h"
 
 /* Apart and untraced, or the fuzzer would try to solve the comparison with the budget. */
-__attribute__((noinline, no_sanitize("coverage"))) static bool
-match_step(Matcher matcher, uint64_t pc, uint64_t opcode, uint64_t depth) {
+LPC_UNTRACED bool match_step(Matcher matcher, uint64_t pc, uint64_t opcode, uint64_t depth) {
     if (LPC_STEP(matcher, pc, opcode, depth) || !match_steps_left) return true;
     match_steps_left--;
     return false;

@@ -17,7 +17,8 @@ static const char replacement[] = "<\\U$0\\E|${1:+\\l$1:none}|${name:-unset}|$*M
 uint64_t match_steps_left;
 static pcre2_match_context *limits;
 
-static void match(const pcre2_code *code, PCRE2_SPTR subject, size_t size, pcre2_match_data *found) {
+static void match(const pcre2_code *code, PCRE2_SPTR subject, size_t size,
+                  pcre2_match_data *found) {
     match_steps_left = STEPS;
     pcre2_match(code, subject, size, 0, 0, found, limits);
 }

@@ -30,7 +30,7 @@ static sqlite3 *db;
 static sqlite3_stmt *guest;
 
 /* Takes from `rest` what comes before the separator, or else all of it. */
-HEAP_UNTRACED static Text take_until(Text *rest, char separator) {
+static Text take_until(Text *rest, char separator) {
     Text taken = {rest->start, 0};
     while (taken.size < rest->size && taken.start[taken.size] != separator) taken.size++;
     size_t used = taken.size + (taken.size < rest->size);

@@ -3,7 +3,6 @@
 
 #include <lpcfuzz.h>
 
-#include "heap.h"
 #include "steps.h"
 
 /* The id of the code that last ran. Entering or leaving a trigger swaps the code. */
@@ -13,7 +12,7 @@ typedef struct {
 } VdbeUnit;
 
 /* A trigger's first instruction holds its name. A foreign key's action has only its length. */
-HEAP_UNTRACED static uint64_t vdbe_unit_id(const Vdbe *vm, VdbeUnit *unit) {
+LPC_UNTRACED uint64_t vdbe_unit_id(const Vdbe *vm, VdbeUnit *unit) {
     if (unit->code != vm->aOp) {
         const char *name = vm->pFrame ? vm->aOp->p4.z : vm->zSql;
         *unit = (VdbeUnit){vm->aOp, (name ? lpc_unit_id(name, strlen(name)) : 0) + vm->nOp};
@@ -22,7 +21,7 @@ HEAP_UNTRACED static uint64_t vdbe_unit_id(const Vdbe *vm, VdbeUnit *unit) {
 }
 
 /* The host compares only as many bytes as the shorter text has. */
-HEAP_UNTRACED static void vdbe_report_operands(const Mem *a, const Mem *b) {
+LPC_UNTRACED void vdbe_report_operands(const Mem *a, const Mem *b) {
     int both = a->flags & b->flags;
     if (both & MEM_Int)
         LPC_CMP(a->u.i, b->u.i);
@@ -31,12 +30,12 @@ HEAP_UNTRACED static void vdbe_report_operands(const Mem *a, const Mem *b) {
 }
 
 /* An interrupt is used since SQLite acts on it only where it is safe to stop. */
-HEAP_UNTRACED static void vdbe_step(Vdbe *vm, const Op *op, VdbeUnit *unit) {
+LPC_UNTRACED void vdbe_step(Vdbe *vm, const Op *op, VdbeUnit *unit) {
     int is_fixed = sql_steps.job == SQL_FIXED_GUEST;
     if (sql_steps.job != SQL_SETUP &&
         LPC_STEP(is_fixed ? vdbe_unit_id(vm, unit) : 0, op - vm->aOp, op->opcode, vm->nFrame))
         sql_steps.left = 0;
-    if (is_fixed && (op->opcode == OP_Eq || op->opcode == OP_Ne))
+    if (is_fixed && (op->opcode == OP_Eq || op->opcode == OP_Ne) && lpc_wants_comparisons())
         vdbe_report_operands(&vm->aMem[op->p1], &vm->aMem[op->p3]);
     if (sql_steps.left)
         sql_steps.left--;
