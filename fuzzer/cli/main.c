@@ -43,6 +43,17 @@ static int command_minimize(Settings *settings) {
     return STATUS_MISUSE;
 }
 
+static int command_check(Settings *settings) {
+    Error error;
+    if (settings->out && (settings->seeds.count || settings->dictionaries.count ||
+                          settings->seconds || settings->runs != NO_RUN_LIMIT))
+        fail(&error, "check --out replays that campaign's corpus and does not fuzz; leave out "
+                     "--seeds, --dict, --time and --runs");
+    else if (launch_take_target(settings, &error))
+        launch("check", settings, &error);
+    return error_report(&error);
+}
+
 enum { FUZZING = OPTIONS_OUT | OPTIONS_CAMPAIGN | OPTIONS_TIME | OPTIONS_LIMITS | OPTIONS_QUIET };
 
 static const Command commands[] = {
@@ -61,6 +72,10 @@ static const Command commands[] = {
     {"compare", "TARGET", 1, 1, FUZZING, command_compare,
      "Fuzz with edges only, then with the logical PC too (default 10 s each).",
      "compare ./target --runs 5000000"},
+    {"check", "TARGET", 1, 1,
+     OPTIONS_OUT | OPTIONS_START | OPTIONS_TIME | OPTIONS_LIMITS | OPTIONS_JSON, command_check,
+     "Test a target's annotations and stability, on a short campaign or the one in --out.",
+     "check ./target --seeds examples/"},
     {"status", "DIR", 1, 1, OPTIONS_JSON, command_status, "Show a campaign's figures and findings.",
      "status lpcfuzz-out/target --json"},
     {"demo", "", 0, 0, FUZZING, command_demo, "Compare the two on a guest of the bundled VM.",

@@ -104,17 +104,17 @@ static bool read_without(const Option *option, const char *value, Settings *sett
 
 /* clang-format off */
 static const Option options[] = {
-    {"out", "PATH", OPTIONS_OUT, read_text, AT(out), .help = "where to write; -o for short"},
-    {"seeds", "PATH", OPTIONS_CAMPAIGN, read_word, AT(seeds), .help = "a file or folder of inputs to start from; repeatable"},
-    {"dict", "PATH", OPTIONS_CAMPAIGN, read_word, AT(dictionaries), .help = "a dictionary in libFuzzer's or AFL++'s form; repeatable"},
+    {"out", "PATH", OPTIONS_OUT, read_text, AT(out), .help = "the campaign folder, or where to write; -o for short"},
+    {"seeds", "PATH", OPTIONS_CAMPAIGN | OPTIONS_START, read_word, AT(seeds), .help = "a file or folder of inputs to start from; repeatable"},
+    {"dict", "PATH", OPTIONS_CAMPAIGN | OPTIONS_START, read_word, AT(dictionaries), .help = "a dictionary in libFuzzer's or AFL++'s form; repeatable"},
     {"time", "SECONDS", OPTIONS_TIME, read_seconds, AT(seconds), .help = "stop after this long"},
-    {"runs", "N", OPTIONS_CAMPAIGN, read_count, AT(runs), "stop after N executions; every seed is run even so", 0, INT64_MAX},
+    {"runs", "N", OPTIONS_CAMPAIGN | OPTIONS_START, read_count, AT(runs), "stop after N executions; every seed is run even so", 0, INT64_MAX},
     {"stop-on-finding", NULL, OPTIONS_CAMPAIGN, read_flag, AT(stop_on_finding), .help = "stop at the first new finding"},
     {"stop-on-plateau", "SECONDS", OPTIONS_CAMPAIGN, read_seconds, AT(plateau), .help = "stop after this long without a new feature"},
     {"ignore", "PATTERN", OPTIONS_CAMPAIGN, read_word, AT(ignored), .help = "pass over findings whose id or summary has this glob"},
     {"feedback", "all|edges|none|LIST", OPTIONS_FEEDBACK, read_feedback, .help = "the domains that guide the search (default all)"},
     {"without", "LIST", OPTIONS_CAMPAIGN, read_without, .help = "switch parts of the search off, to measure them"},
-    {"seed", "N", OPTIONS_CAMPAIGN, read_count, AT(seed), "seed the random generator (default: at random)", 0, UINT64_MAX},
+    {"seed", "N", OPTIONS_CAMPAIGN | OPTIONS_START, read_count, AT(seed), "seed the random generator (default: at random)", 0, UINT64_MAX},
     {"jobs", "N", OPTIONS_CAMPAIGN, read_count, AT(jobs), "run N workers (default 1)", 1, LIMIT_JOBS},
     {"max-len", "BYTES", OPTIONS_LIMITS, read_count, AT(max_len), "the longest input (default 4096, or the longest given)", 1, LIMIT_INPUT_BYTES},
     {"max-steps", "N", OPTIONS_LIMITS, read_count, AT(max_steps), "guest steps for one input, 0 for any" DEFAULT(DEFAULT_MAX_STEPS), 0, INT64_MAX},

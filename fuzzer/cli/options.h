@@ -15,7 +15,8 @@ enum {
     OPTIONS_TIME = 1 << 4,
     OPTIONS_JSON = 1 << 5,
     OPTIONS_QUIET = 1 << 6,
-    OPTIONS_INTERNAL = 1 << 7, /* passed from lpcfuzz to a target, never typed */
+    OPTIONS_START = 1 << 7, /* what even the shortest campaign takes */
+    OPTIONS_INTERNAL = 1 << 8, /* passed from lpcfuzz to a target, never typed */
 };
 
 typedef enum { PARSED, PARSED_HELP, PARSE_FAILED } ParseResult;

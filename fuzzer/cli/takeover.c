@@ -7,6 +7,7 @@
 #include "fuzzer/base/files.h"
 #include "fuzzer/campaign/errands.h"
 #include "fuzzer/campaign/run.h"
+#include "fuzzer/check/check.h"
 #include "fuzzer/cli/launch.h"
 #include "fuzzer/execute/heap_watch.h"
 #include "fuzzer/execute/sanitizer.h"
@@ -34,7 +35,9 @@ static int obey(const char *command) {
     } commands[] = {{"run", campaign_run},
                     {"replay", errand_replay},
                     {"minimize", errand_minimize},
-                    {"merge", errand_merge}};
+                    {"merge", errand_merge},
+{"check", check_run},
+{"survey", check_survey}};
     Settings settings = settings_default();
     Error error;
     const char *option;

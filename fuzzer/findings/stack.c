@@ -1,7 +1,5 @@
 #include "fuzzer/findings/stack.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,15 +16,6 @@ static const char *next_line(const char *line) {
     return line + (*line == '\n');
 }
 
-/* A sanitizer that gives names leaves the module out, but workers are forks of this process. */
-static bool locate(CodePlace *place) {
-    struct dl_find_object found;
-    if (_dl_find_object((void *)place->address, &found) != 0) return false;
-    const struct link_map *module = found.dlfo_link_map;
-    place->offset = place->address - module->l_addr;
-    return realpath(*module->l_name ? module->l_name : "/proc/self/exe", place->module.text);
-}
-
 /* A frame reads "#3 0x55d1  (/path/to/module+0x1d1)", perhaps with more after it. */
 static bool parse_frame(const char *line, FrameLine *frame) {
     char *rest;
@@ -34,7 +23,8 @@ static bool parse_frame(const char *line, FrameLine *frame) {
     if (*line != '#') return false;
     frame->number = strtoul(line + 1, &rest, 10);
     frame->place.address = strtoull(rest, &rest, 16);
-    if (strncmp(rest, " in ", 4) == 0) return locate(&frame->place);
+    /* A sanitizer that gives names leaves the module out, but workers are forks of this process. */
+    if (strncmp(rest, " in ", 4) == 0) return code_place_locate(&frame->place);
     const char *end = rest + strcspn(rest, "\n"), *open = memchr(rest, '(', end - rest);
     const char *plus = open ? memrchr(open, '+', end - open) : NULL;
     if (!plus || plus - open > PATH_MAX) return false;

@@ -38,6 +38,14 @@ static const struct link_map *module_here(const CodePlace *place) {
                                                                          : NULL;
 }
 
+bool code_place_locate(CodePlace *place) {
+    struct dl_find_object found;
+    if (_dl_find_object((void *)place->address, &found) != 0) return false;
+    const struct link_map *module = found.dlfo_link_map;
+    place->offset = place->address - module->l_addr;
+    return realpath(*module->l_name ? module->l_name : "/proc/self/exe", place->module.text);
+}
+
 void symbolizer_request(const CodePlace *place) {
     json_t *known = cached(place);
     if (json_object_size(known)) return;

@@ -9,6 +9,9 @@ typedef struct {
     uint64_t offset;
 } CodePlace;
 
+/* Fills in the module and offset of an address that this process has too. */
+bool code_place_locate(CodePlace *place);
+
 /* Requests are gathered and then answered together: starting the program is the slow part. */
 void symbolizer_request(const CodePlace *place);
 void symbolizer_run(void);

@@ -31,6 +31,9 @@ typedef struct {
     StageAccounts stages;
     bool began, trims;
     bool only_replays; /* then a guest failure is announced every time */
+    /* If set, takes each replayed run in place of the feedback. */
+    void (*observe)(void *observer, Verdict verdict);
+    void *observer;
     Table guest_failures;
     Input mutant, trimmed, message;
 } Search;

@@ -54,6 +54,10 @@ Trial try_input(Search *search, Bytes input, Watch watch, const Claim *claim) {
 }
 
 void replay_input(Search *search, Bytes input) {
+    if (search->observe) {
+        search->observe(search->observer, trial_execute(search, input, WATCH_NOTHING));
+        return;
+    }
     search->channel->replaying = search->feedback->ledger.replaying = true;
     bool logs = ledger_wants(&search->feedback->ledger, LANE_COMPARE);
     Trial trial = try_input(search, input, logs ? WATCH_ENTRY : WATCH_NOTHING, NULL);

@@ -15,6 +15,7 @@
 #include "fuzzer/supervise/family.h"
 #include "fuzzer/supervise/scout.h"
 #include "fuzzer/supervise/serve.h"
+#include "instrument/modules.h"
 
 enum { OUTPUT_CAPACITY = 1 << 20, OUTPUT_SHOWN_BYTES = 1 << 13 };
 
@@ -83,6 +84,11 @@ void worker_destroy(Worker *worker) {
 bool worker_is_intact(const Worker *worker) {
     return recorder_is_intact(worker->recorder) && worker->channel->inbox == worker->inbox &&
            worker->map->canary == worker->map;
+}
+
+bool worker_lacks_edges(const Worker *worker) {
+    return worker->recorder && worker->recorder->phase == PHASE_REFUSED &&
+           !modules_edge_count(worker->map);
 }
 
 uint64_t worker_executions(const Worker *worker) {

@@ -51,6 +51,9 @@ void worker_destroy(Worker *worker);
 /* False if the target is seen to have written over what the worker and the supervisor share. */
 bool worker_is_intact(const Worker *worker);
 
+/* Whether its process refused to work because none of the target's code is instrumented. */
+bool worker_lacks_edges(const Worker *worker);
+
 /* If it is not intact, the last count that could be trusted. */
 uint64_t worker_executions(const Worker *worker);
 
