@@ -63,9 +63,9 @@ static json_t *diagnoses_json(const Diagnoses *diagnoses, bool problems) {
         const Diagnosis *diagnosis = &diagnoses->list.items[i];
         if (diagnosis->is_problem != problems) continue;
         json_t *site = diagnosis->site ? json_text(diagnosis->site->name) : json_null();
-        json_array_append_new(list,
-                              json_pack("{s:s, s:o, s:s, s:s}", "kind", diagnosis->kind, "site",
-                                        site, "text", diagnosis->text, "advice", diagnosis->advice));
+        json_array_append_new(list, json_pack("{s:s, s:o, s:s, s:s}", "kind", diagnosis->kind,
+                                              "site", site, "text", diagnosis->text, "advice",
+                                              diagnosis->advice));
     }
     return list;
 }

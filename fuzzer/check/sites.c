@@ -81,6 +81,7 @@ bool facts_list_sites(Facts *facts, const Survey surveys[SURVEYS], Error *error)
     if (facts->sites.count)
         qsort(facts->sites.items, facts->sites.count, sizeof(SiteFacts), in_source_order);
     FOR_EACH_SITE (facts)
-        table_put(&facts->site_positions, facts->arena, site->id)->value = site - facts->sites.items;
+        table_put(&facts->site_positions, facts->arena, site->id)->value =
+            site - facts->sites.items;
     return true;
 }

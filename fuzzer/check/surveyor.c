@@ -110,8 +110,8 @@ static bool run_probes(Surveyor *surveyor) {
     const Observer *observer = surveyor->observer;
     Rng rng = rng_from_seed(errand->settings.seed);
     double deadline = clock_now() + probe_seconds;
-    errand->replayer->timeout = MIN(errand->settings.timeout,
-                                    MAX(shortest_patience, PATIENCE_MARGIN * surveyor->slowest));
+    errand->replayer->timeout =
+        MIN(errand->settings.timeout, MAX(shortest_patience, PATIENCE_MARGIN * surveyor->slowest));
     for (size_t i = 0, failures = 0; i < MOST_PROBES && failures < MOST_FAILED_PROBES; i++) {
         if (clock_now() > deadline + (i < FEWEST_PROBES ? probe_seconds : 0)) break;
         if (!make_probe(surveyor, &rng)) continue;

@@ -15,7 +15,7 @@ enum {
     OPTIONS_TIME = 1 << 4,
     OPTIONS_JSON = 1 << 5,
     OPTIONS_QUIET = 1 << 6,
-    OPTIONS_START = 1 << 7, /* what even the shortest campaign takes */
+    OPTIONS_START = 1 << 7,    /* what even the shortest campaign takes */
     OPTIONS_INTERNAL = 1 << 8, /* passed from lpcfuzz to a target, never typed */
 };
 

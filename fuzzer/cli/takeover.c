@@ -32,12 +32,9 @@ static int obey(const char *command) {
     static const struct {
         const char *name;
         int (*run)(const Settings *settings);
-    } commands[] = {{"run", campaign_run},
-                    {"replay", errand_replay},
-                    {"minimize", errand_minimize},
-                    {"merge", errand_merge},
-{"check", check_run},
-{"survey", check_survey}};
+    } commands[] = {{"run", campaign_run},         {"replay", errand_replay},
+                    {"minimize", errand_minimize}, {"merge", errand_merge},
+                    {"check", check_run},          {"survey", check_survey}};
     Settings settings = settings_default();
     Error error;
     const char *option;

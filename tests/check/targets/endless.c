@@ -2,7 +2,7 @@
 #include "machine.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-while (!LPC_STEP(1, 0, 0, 0)) continue;
+    while (!LPC_STEP(1, 0, 0, 0)) continue;
     run_program(data, size);
     return 0;
 }

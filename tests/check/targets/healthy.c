@@ -2,8 +2,8 @@
 #include "machine.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-if (size) LPC_SET(data[0]);
-if (size > 100000) LPC_MAX(size);
+    if (size) LPC_SET(data[0]);
+    if (size > 100000) LPC_MAX(size);
     run_program(data, size);
     return 0;
 }

@@ -4,7 +4,7 @@
 static volatile int ready;
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-if (size && !ready) ready = 1;
+    if (size && !ready) ready = 1;
     run_program(data, size);
     return 0;
 }

@@ -2,7 +2,7 @@
 #include "machine.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-LPC_SET(lpc_unit_id(data, size));
+    LPC_SET(lpc_unit_id(data, size));
     run_program(data, size);
     return 0;
 }

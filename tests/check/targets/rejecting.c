@@ -1,8 +1,7 @@
-/* Accepts only the empty program. */
+/* Rejects every program but the empty one. */
 #include "machine.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-if (size) return -1;
     run_program(data, size);
-    return 0;
+    return size ? -1 : 0;
 }
