@@ -40,8 +40,8 @@ typedef struct {
 
 Observer *observer_create(Arena *arena);
 
-/* Takes the place of the feedback after a run, and leaves the map clean. */
-void observer_take_run(void *observer, Verdict verdict);
+/* Stands in for the feedback after a run, and leaves the map clean. `context` is an Observer. */
+void observer_take_run(void *context, Verdict verdict);
 
 static inline size_t observation_size(const Observation *observation) {
     return sizeof *observation + observation->site_count * sizeof(SiteDigest);
