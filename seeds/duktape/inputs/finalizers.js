@@ -1,0 +1,5 @@
+var o = { name: "cycle" };
+o.self = o;
+Duktape.fin(o, function (x) { print(x.name); });
+o = null;
+Duktape.gc();
