@@ -78,8 +78,9 @@ static bool is_flood(const SiteFacts *site, size_t probes) {
 static void judge_noise(Diagnoses *diagnoses, const SiteFacts *site) {
     static const char small_state[] = "Report a small state in place of a hash or an unbounded "
                                       "number, or use LPC_MAX if more is better.";
-    static const char true_pc[] = "Pass the instruction's offset in its unit as the pc. If it is "
-                                  "that, and the input is the program, lower --max-len.";
+    static const char true_step[] =
+        "Pass the instruction's offset in its unit, and the stack's depth. If you do, and the "
+        "input is the program, lower --max-len.";
     if (is_flood(site, site->probes_with_new_unit))
         add(diagnoses,
             (Diagnosis){true, "unit-follows-input", site,
@@ -89,9 +90,9 @@ static void judge_noise(Diagnoses *diagnoses, const SiteFacts *site) {
             site->probes_with_new_unit, site->probes);
     else if (is_flood(site, site->probes_with_new_value) && site->values > MOST_FAIR_VALUES)
         add(diagnoses,
-            (Diagnosis){true, "noisy", site, .advice = site->is_step ? true_pc : small_state},
+            (Diagnosis){true, "noisy", site, .advice = site->is_step ? true_step : small_state},
             "it is noisy: %zu of %zu one-byte changes gave a new %s", site->probes_with_new_value,
-            site->probes, site->is_step ? "pc" : "value");
+            site->probes, site->is_step ? "pc or height" : "value");
     else if (site->throttled && site->is_step)
         add(diagnoses,
             (Diagnosis){false, "busy", site,

@@ -20,7 +20,7 @@ typedef struct {
     size_t unstable, variations[VARIATIONS];
     size_t unstable_units, unstable_pcs; /* entries that took the same steps under other names */
 
-    size_t values; /* distinct ones, or (unit, pc) pairs */
+    size_t values; /* distinct ones, or heights and (unit, pc) pairs */
     size_t probes; /* accepted ones that reach it */
     size_t probes_with_new_unit, probes_with_new_value;
 } SiteFacts;

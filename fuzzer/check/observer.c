@@ -56,10 +56,10 @@ static bool is_new(Observer *observer, uint64_t key) {
 }
 
 static void count_novelty(Observer *observer, SiteDigest *site, const Mark *mark) {
-    bool is_step = mark->kind == MARK_STEP;
-    site->new_units += is_step && is_new(observer, mix(site->id, mark->unit));
-    site->new_values +=
-        is_new(observer, mix3(site->id, mark->unit, is_step ? mark->pc : mark->value));
+    site->new_values += is_new(observer, mix(site->id, mark->value));
+    if (mark->kind != MARK_STEP) return;
+    site->new_units += is_new(observer, mix(~site->id, mark->unit));
+    site->new_values += is_new(observer, mix3(site->id, mark->unit, mark->pc));
 }
 
 static void take_mark(Observer *observer, const Mark *mark, uint32_t count) {

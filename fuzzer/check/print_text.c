@@ -46,7 +46,7 @@ static void print_site(const SiteFacts *site) {
     }
     printf("\n    fired in %zu entries, ", site->entries);
     site->unstable ? printf("unstable in %zu", site->unstable) : printf("stable");
-    if (site->is_step && !site->unstable_units) fputs("; unit ids repeat", stdout);
+    if (site->is_step && !site->unstable) fputs("; unit ids repeat", stdout);
     if (site_is_probed(site))
         printf("; new in %.1f%% of one-byte changes\n",
                percent(site->probes_with_new_value, site->probes));

@@ -43,7 +43,7 @@ static void add_site(Facts *facts, uint64_t id, const char *name) {
 static bool names_a_site(const char *text) {
     const char *macro;
     return find_line(text, &macro) && (starts_with(macro, "LPC_") || starts_with(macro, "IJON_")) &&
-           strcmp(macro, "LPC_FINDING") != 0;
+           !starts_with(macro, "LPC_FINDING");
 }
 
 /* A string may follow other data with no zero between them, so one that fired is known by its end.

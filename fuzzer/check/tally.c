@@ -8,12 +8,13 @@ typedef struct {
 
 typedef const Observation *Runs[SURVEYS][REPEATS];
 
-#define FOR_EACH_RUN(survey, repeat)                                                               \
+/* Declares `survey` and `repeat`. */
+#define FOR_EACH_RUN()                                                                             \
     for (unsigned survey = 0; survey < SURVEYS; survey++)                                          \
         for (unsigned repeat = 0; repeat < REPEATS; repeat++)
 
 static bool agree(const Readings *readings) {
-    FOR_EACH_RUN (survey, repeat)
+    FOR_EACH_RUN ()
         if (readings->of[survey][repeat] != readings->of[0][0]) return false;
     return true;
 }
@@ -27,7 +28,7 @@ static bool agree_at_last(const Readings *readings) {
 /* What the twin reproduces is no accident, so it must come from the inputs that ran before. */
 static Variation variation_of(const Readings *readings) {
     bool twins_agree = true, repeats_agree = true;
-    FOR_EACH_RUN (survey, repeat) {
+    FOR_EACH_RUN () {
         twins_agree &= readings->of[SURVEY_FIRST][repeat] == readings->of[SURVEY_TWIN][repeat];
         repeats_agree &= readings->of[survey][repeat] == readings->of[survey][0];
     }
@@ -37,7 +38,7 @@ static Variation variation_of(const Readings *readings) {
 static void tally_site(SiteFacts *site, Runs runs) {
     Readings all, units, pcs, shape;
     bool fired = false;
-    FOR_EACH_RUN (survey, repeat) {
+    FOR_EACH_RUN () {
         SiteDigest digest = observation_of_site(runs[survey][repeat], site->id);
         fired |= digest.id != 0;
         all.of[survey][repeat] = digest.all;
@@ -56,7 +57,7 @@ static void tally_site(SiteFacts *site, Runs runs) {
 
 static void tally_features(ReplayFacts *replay, Runs runs) {
     Readings features, reached, edges;
-    FOR_EACH_RUN (survey, repeat) {
+    FOR_EACH_RUN () {
         features.of[survey][repeat] = runs[survey][repeat]->features;
         reached.of[survey][repeat] = runs[survey][repeat]->reached;
         edges.of[survey][repeat] = runs[survey][repeat]->edges;
@@ -72,7 +73,7 @@ static void tally_features(ReplayFacts *replay, Runs runs) {
 static void tally_entry(Facts *facts, const Survey surveys[SURVEYS], size_t entry) {
     Runs runs;
     bool failed = false;
-    FOR_EACH_RUN (survey, repeat) {
+    FOR_EACH_RUN () {
         runs[survey][repeat] = survey_run(&surveys[survey], entry, repeat);
         failed |= !runs[survey][repeat];
     }

@@ -54,6 +54,7 @@ def test_sites_are_listed_whether_they_fire_or_not(build, check):
         ("address_pc", "unstable-pc", "LPC_STEP"),
         ("hashed_unit", "unit-follows-input", "LPC_STEP"),
         ("noisy", "noisy", "LPC_SET"),
+        ("noisy_height", "noisy", "LPC_STEP"),
         ("random_site", "varies-by-run", "LPC_SET"),
         ("history", "varies-by-history", "LPC_SET"),
     ],
