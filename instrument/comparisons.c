@@ -189,8 +189,29 @@ static bool logging_guest(void) {
     return count_and_check_logging() && lpc_wants_comparisons();
 }
 
+/* One value held against many within a step, as against a table's keys, is as many comparisons and
+ * not the turns of one, of which the solver would try only a few. Each gets a key of its own. */
+static void tell_apart(uint64_t subject, uint32_t index) {
+    static struct {
+        uint64_t subject, steps;
+        uint32_t index, rank;
+    } last;
+    if (map->log.total == index) return;
+    bool follows = map->run.steps && map->run.steps == last.steps && subject == last.subject &&
+                   index == last.index + 1;
+    last = (__typeof__(last)){subject, map->run.steps, index, follows ? last.rank + 1 : 0};
+    if (!follows) return;
+    Comparison *comparison = &map->log.entries[log_index(index)];
+    map->log.turns[comparison->key % MAP_TURN_COUNTERS]--;
+    comparison->key = mix(comparison->key, last.rank);
+    comparison->turn = map->log.turns[comparison->key % MAP_TURN_COUNTERS]++;
+}
+
 void lpc_cmp(uint64_t a, uint64_t b) {
-    if (logging_guest()) log_values(CALLER, COMPARE_VALUES, sizeof a, a, b);
+    if (!logging_guest()) return;
+    uint32_t index = map->log.total;
+    log_values(CALLER, COMPARE_VALUES, sizeof a, a, b);
+    tell_apart(a, index);
 }
 
 void lpc_cmp_bytes(const void *a, size_t a_size, const void *b, size_t b_size) {
@@ -199,4 +220,5 @@ void lpc_cmp_bytes(const void *a, size_t a_size, const void *b, size_t b_size) {
     bool equal = a_size == b_size;
     for (size_t i = 0; equal && i < a_size; i++) equal = left[i] == right[i];
     log_bytes(CALLER, a, a_size, b, b_size, equal);
+    tell_apart((uintptr_t)a, map->log.total - 1);
 }

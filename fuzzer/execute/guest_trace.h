@@ -11,8 +11,8 @@ typedef struct {
 } GuestStep;
 
 typedef struct {
-    uint64_t key;        /* of an LPC_FINDING */
-    char text[MAP_TEXT]; /* its first line */
+    uint64_t key;           /* of an LPC_FINDING */
+    char text[MAP_TEXT];    /* its first line */
     char details[MAP_TEXT]; /* the lines after that */
     uint32_t count;
     GuestStep steps[MAP_TRAIL]; /* the last first */

@@ -109,8 +109,9 @@ LPC_API_ lpc_word lpc_current_state(void);
 /* While muted, annotations earn no coverage; edges still do. A run starts unmuted. */
 LPC_API_ void lpc_mute(int muted);
 
-/* Whether this run has a use for LPC_CMP and LPC_CMP_BYTES; most have none. Ask before operands that
- * are costly to gather, and in an LPC_UNTRACED function, or the answer would count as coverage. */
+/* Whether this run has a use for LPC_CMP and LPC_CMP_BYTES; most have none. Ask before operands
+ * that are costly to gather, and in an LPC_UNTRACED function, or the answer would count as
+ * coverage. */
 LPC_API_ lpc_bool lpc_wants_comparisons(void);
 
 /* What the macros call. */

@@ -68,6 +68,7 @@ replace loslib.c 'time\(NULL\)' FIXED_TIME
 replace loslib.c '\)clock\(\)' ')0'
 
 # No bytecode, and files only while a guest loads.
+replace loslib.c 'tmpnam\(b\) ==' 'NULL =='
 replace ldo.c 'checkmode\(L, p->mode, "binary"\)' 'checkmode(L, "t", "binary")'
 replace lauxlib.c 'lf.f = stdin;' 'return errfile(L, "open", fnameindex);'
 replace lauxlib.c '= fopen\(' '= hook_open('

@@ -53,8 +53,8 @@ static const char *error_message(size_t *size) {
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     size_t size;
-    char *text = guest_file_take(argc, argv, "usage: lpcfuzz run lpcfuzz-lua -- SCRIPT.lua", &path,
-                                 &size);
+    char *text =
+        guest_file_take(argc, argv, "usage: lpcfuzz run lpcfuzz-lua -- SCRIPT.lua", &path, &size);
     const char *slash = strrchr(path, '/');
     folder = strndup(path, slash ? slash + 1 - path : 0);
     lua = sandbox_open(folder);
@@ -68,7 +68,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
                                           : error_message(&size));
         exit(2);
     }
-    sandbox_seal((Budget){.steps = MOST_STEPS, .work = 20000000, .memory = 64 << 20}, blame_note);
+    sandbox_seal((Budget){.steps = MOST_STEPS, .work = 4000000, .memory = 64 << 20}, blame_note);
     return 0;
 }
 

@@ -33,6 +33,9 @@ FILE *hook_open(const char *path, const char *mode);
 /* A new function's unit, or 0 if it is no part of a fixed guest. */
 uint64_t hook_unit(const char *source);
 
+/* An id of the running instruction, with room below it for a small number; 0 as for hook_unit. */
+uint64_t hook_place(void);
+
 /* patterns.c */
 void hook_search(const char *text, size_t text_size, const char *word, size_t word_size);
 void hook_mismatch(const char *text, const char *text_end, const char *pattern,

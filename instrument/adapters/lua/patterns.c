@@ -30,6 +30,9 @@ LPC_UNTRACED size_t leading_literal(const char *pattern, const char *end, char *
 
 HOOK void hook_mismatch(const char *text, const char *text_end, const char *pattern,
                         const char *pattern_end) {
+    /* A pattern is a small program: how far into it a match came is coverage. */
+    uint64_t place = hook_place();
+    if (place) LPC_SET(place + (pattern_end - pattern));
     if (!lpc_wants_comparisons()) return;
     char literal[LONGEST_LITERAL];
     size_t size = leading_literal(pattern, pattern_end, literal);

@@ -21,6 +21,7 @@ static struct {
     bool is_sealed, is_running;
     Budget budget, left;
     unsigned serial, sealed_serial, functions;
+    uint64_t unit, pc;
     ThrowHandler *on_throw;
     jmp_buf way_out;
 } sandbox = {.left = {.steps = LOADING_BUDGET, .work = LOADING_BUDGET}};
@@ -60,8 +61,14 @@ HOOK static void stop(void) {
 }
 
 HOOK void hook_step(uint64_t unit, int pc, int opcode, ptrdiff_t height) {
+    sandbox.unit = unit;
+    sandbox.pc = pc;
     if (--sandbox.left.steps < 0) stop();
     if (sandbox.is_sealed && LPC_STEP(unit, pc, opcode, height)) stop();
+}
+
+HOOK uint64_t hook_place(void) {
+    return sandbox.is_sealed && sandbox.unit ? sandbox.unit << 32 | sandbox.pc << 10 : 0;
 }
 
 HOOK void hook_work(size_t amount) {

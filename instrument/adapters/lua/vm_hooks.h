@@ -40,9 +40,8 @@ LPC_UNTRACED void report_number(const TValue *value, lua_Integer other) {
 }
 
 /* Short strings are interned and compared by address, so the host never compares their bytes. */
-LPC_UNTRACED void report_values(const TValue *a, const TValue *b) {
+LPC_UNTRACED void report_contents(const TValue *a, const TValue *b) {
     lua_Integer integer;
-    if (!lpc_wants_comparisons()) return;
     if (ttisstring(a) && ttisstring(b)) {
         const TString *left = tsvalue(a), *right = tsvalue(b);
         LPC_CMP_BYTES(getstr(left), tsslen(left), getstr(right), tsslen(right));
@@ -51,15 +50,28 @@ LPC_UNTRACED void report_values(const TValue *a, const TValue *b) {
     }
 }
 
+/* In a binary format, a string's size is a field of its own, which must be solved first. */
+LPC_UNTRACED void report_sizes(const TValue *a, const TValue *b) {
+    if (ttisstring(a) && ttisstring(b)) LPC_CMP(tsslen(tsvalue(a)), tsslen(tsvalue(b)));
+}
+
+LPC_UNTRACED void report_values(const TValue *a, const TValue *b) {
+    if (!lpc_wants_comparisons()) return;
+    report_sizes(a, b);
+    report_contents(a, b);
+}
+
+typedef void Report(const TValue *a, const TValue *b);
+
 /* In a large table, each key that misses is shown another stretch. */
-LPC_UNTRACED void report_own_keys(const Table *table, const TValue *key) {
+LPC_UNTRACED void report_own_keys(const Table *table, const TValue *key, Report *report) {
     lua_Integer start = ttisstring(key) ? tsvalue(key)->hash : 0;
     if (as_integer(key, &start) && table->alimit) LPC_CMP(start, 1);
     if (sizenode(table) <= MOST_REPORTED_KEYS) start = 0;
     for (int i = 0; i < sizenode(table) && i < MOST_REPORTED_KEYS; i++) {
         const Node *node = gnode(table, ((lua_Unsigned)start + i) % sizenode(table));
         TValue present = {.value_ = keyval(node), .tt_ = keytt(node)};
-        if (!isempty(gval(node))) report_values(key, &present);
+        if (!isempty(gval(node))) report(key, &present);
     }
 }
 
@@ -79,7 +91,8 @@ LPC_UNTRACED const TValue *index_of(const Table *metatable) {
 LPC_UNTRACED void report_keys(const TValue *table, const TValue *key) {
     if (!lpc_wants_comparisons()) return;
     for (int link = 0; link < MOST_INDEX_LINKS && table && ttistable(table); link++) {
-        report_own_keys(hvalue(table), key);
+        if (ttisstring(key)) report_own_keys(hvalue(table), key, report_sizes);
+        report_own_keys(hvalue(table), key, report_contents);
         table = index_of(hvalue(table)->metatable);
     }
 }

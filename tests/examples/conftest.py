@@ -1,0 +1,26 @@
+"""Builds the adapters with scripts/example.sh, as `./run example` does."""
+
+import os
+import subprocess
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def example(pytestconfig, tools):
+    """example("lua", *options) runs the script; `env` overrides variables."""
+    root = pytestconfig.rootpath
+    defaults = {"LPCFUZZ_EXAMPLES": str(root / "build/examples")} | dict(os.environ)
+
+    def example(*arguments, env=None, **options):
+        return subprocess.run(
+            [root / "scripts/example.sh", *map(str, arguments)],
+            env=defaults | {"LPCFUZZ_BIN": str(tools)} | (env or {}),
+            capture_output=True,
+            text=True,
+            check=False,
+            timeout=600,
+            **options,
+        )
+
+    return example
