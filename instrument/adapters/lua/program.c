@@ -6,6 +6,7 @@
 
 static lua_State *lua;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is libFuzzer's */
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     lua = sandbox_open("");
