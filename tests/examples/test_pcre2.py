@@ -1,8 +1,8 @@
 """The PCRE2 adapter, built from Debian's source."""
 
-import os
 import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -12,22 +12,14 @@ SEEDS = ROOT / "seeds/pcre2"
 
 
 @pytest.fixture(scope="module")
-def example(tools):
-    def example(*arguments):
-        # Unoptimized, it builds several times sooner.
-        environment = os.environ | {"LPCFUZZ_BIN": str(tools), "CFLAGS": "-O0"}
-        environment.setdefault("LPCFUZZ_EXAMPLES", str(ROOT / "build/examples"))
-        command = [ROOT / "scripts/example.sh", "pcre2", "--build-only", "--sanitizer=none"]
-        return subprocess.run(
-            [*command, *arguments], env=environment, capture_output=True, text=True, check=False
-        )
-
-    return example
+def adapt(example):
+    """Builds without optimization or a sanitizer, which takes a tenth of the time."""
+    return partial(example, "pcre2", "--build-only", "--sanitizer=none", env={"CFLAGS": "-O0"})
 
 
 @pytest.fixture(scope="module")
-def guest(example, tools):
-    built = example()
+def guest(adapt, tools):
+    built = adapt()
     assert built.returncode == 0, built.stderr
     return tools / "lpcfuzz-pcre2"
 
@@ -105,14 +97,14 @@ def test_a_bad_file_is_explained(guest, fuzz, tmp_path, text, message):
 
 
 @pytest.mark.usefixtures("guest")
-def test_a_tree_of_ones_own(example, tmp_path):
+def test_a_tree_of_ones_own(adapt, tmp_path):
     tree = tmp_path / "my tree"
-    assert "name the top of PCRE2's source" in example("--source", tmp_path).stderr
+    assert "name the top of PCRE2's source" in adapt("--source", tmp_path).stderr
     subprocess.run([ROOT / "scripts/debian-source.sh", "pcre2", tree], check=True)
-    built = example("--source", tree)
+    built = adapt("--source", tree)
     assert built.returncode == 0, built.stderr
 
     shutil.copy(tree / "src/pcre2_error.c", tree / "src/pcre2_match.c")
-    refused = example("--source", tree)
+    refused = adapt("--source", tree)
     assert refused.returncode == 2
     assert "pcre2_match.c does not have exactly one line" in refused.stderr

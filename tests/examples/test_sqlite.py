@@ -1,7 +1,7 @@
 """The SQLite adapter, built from Debian's source."""
 
-import os
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,22 +11,14 @@ SEEDS = ROOT / "seeds/sqlite"
 
 
 @pytest.fixture(scope="module")
-def example(tools):
-    def example(*arguments):
-        # Unoptimized, it builds many times sooner.
-        environment = os.environ | {"LPCFUZZ_BIN": str(tools), "CFLAGS": "-O0"}
-        environment.setdefault("LPCFUZZ_EXAMPLES", str(ROOT / "build/examples"))
-        command = [ROOT / "scripts/example.sh", "sqlite", "--build-only", "--sanitizer=none"]
-        return subprocess.run(
-            [*command, *arguments], env=environment, capture_output=True, text=True, check=False
-        )
-
-    return example
+def adapt(example):
+    """Builds without optimization or a sanitizer, which takes a tenth of the time."""
+    return partial(example, "sqlite", "--build-only", "--sanitizer=none", env={"CFLAGS": "-O0"})
 
 
 @pytest.fixture(scope="module")
-def guest(example, tools):
-    built = example()
+def guest(adapt, tools):
+    built = adapt()
     assert built.returncode == 0, built.stderr
     return tools / "lpcfuzz-sqlite"
 
@@ -143,16 +135,16 @@ def test_a_bad_file_is_explained(guest, fuzz, tmp_path, text, message):
     assert message in campaign.stderr
 
 
-def test_a_tree_of_ones_own(example, tmp_path):
+def test_a_tree_of_ones_own(adapt, tmp_path):
     tree, amalgamation = tmp_path / "my tree", tmp_path / "my amalgamation"
-    assert "name the top of SQLite's source" in example("--source", tmp_path).stderr
+    assert "name the top of SQLite's source" in adapt("--source", tmp_path).stderr
     subprocess.run([ROOT / "scripts/debian-source.sh", "sqlite3", tree], check=True)
-    built = example("--source", tree)
+    built = adapt("--source", tree)
     assert built.returncode == 0, built.stderr
 
     amalgamation.mkdir()
     (amalgamation / "sqlite3.c").touch()
     (amalgamation / "sqlite3.h").touch()
-    refused = example("--source", amalgamation)
+    refused = adapt("--source", amalgamation)
     assert refused.returncode == 2
     assert "sqlite3.c does not have exactly one line" in refused.stderr

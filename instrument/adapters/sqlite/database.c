@@ -46,8 +46,7 @@ sqlite3 *database_open(void) {
     return db;
 }
 
-void database_restore(SqlJob job, uint64_t steps) {
-    heap_restore();
+void database_begin(SqlJob job, uint64_t steps) {
     /* What SQL can change outside the heap: the random generator, and two pragmas. */
     sqlite3_randomness(0, NULL);
     sqlite3_hard_heap_limit64(0);

@@ -108,7 +108,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    database_restore(SQL_FIXED_GUEST, STEPS);
+    database_begin(SQL_FIXED_GUEST, STEPS);
     for (Text rest = {(const char *)data, size}; rest.size && sql_steps.left;) {
         bind_line(take_until(&rest, '\n'));
         int result = database_run(guest);
@@ -118,5 +118,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         }
         sqlite3_reset(guest);
     }
+    heap_restore();
     return 0;
 }

@@ -56,8 +56,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *sql = strndup((const char *)data, size);
-    database_restore(SQL_PROGRAM, STEPS);
+    database_begin(SQL_PROGRAM, STEPS);
     if (!sql || !run_statements(sql)) LPC_REJECT();
     free(sql);
+    heap_restore();
     return 0;
 }
