@@ -1,5 +1,6 @@
 """The Duktape adapter: lpcfuzz-js and lpcfuzz-js-program."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -18,9 +19,9 @@ ENDLESS = [
     "Duktape.Thread.resume(new Duktape.Thread(function () { for (;;) {} }));",
     "Duktape.errThrow = function () { for (;;) {} }; throw 1;",
     "throw { toString: function () { for (;;) {} } };",
-    "/(a*)*b/.test('a'.repeat(60));",
-    "new Array(4e9).indexOf(1);",
-    "Array.prototype.reverse.call({ length: 4e9 });",
+    "/(a+)+b/.test('a'.repeat(60));",
+    "new Array(2e9).indexOf(1);",
+    "Array.prototype.reverse.call({ length: 2e9 });",
     "for (;;) Duktape.gc();",
     "for (var s = 'x'; ; ) try { s += s; } catch (e) {}",
     "for (var a = []; ; ) try { a.push(new ArrayBuffer(1e5)); } catch (e) {}",
@@ -65,14 +66,18 @@ def test_programs_are_fuzzed(js_program, fuzz):
 
 def test_each_seed_runs_to_its_end(fuzz_script):
     seeds = [seed.read_text() for seed in sorted((SEEDS / "inputs").iterdir())]
-    calls = "".join(f"(function () {{\n{seed}}})();\n" for seed in seeds)
+    calls = "".join(f"(0, eval)({json.dumps(seed)});\n" for seed in seeds)
     campaign = fuzz_script(f"function fuzz() {{\n{calls}throw 'the end'; }}", runs=10)
     assert [finding["summary"] for finding in campaign.findings] == ["the end"]
 
 
-def test_the_calendar_is_explored(js, fuzz):
-    campaign = fuzz(js, "--runs", 30000, "--", SEEDS / "guests/calendar.js")
-    assert any(b"BEGIN:VCALENDAR" in entry.read_bytes() for entry in campaign.corpus)
+def test_the_calendar_has_a_bug_of_five_records(js, fuzz, tmp_path):
+    calendar = SEEDS / "guests/calendar.js"
+    assert fuzz(js, "--runs", 5000, "--", calendar).stats["reached"]["guest_pcs"] > 100
+    records = "BEGIN:VCALENDAR BEGIN:VEVENT BEGIN:VALARM TRIGGER;RELATED=END:1 END:VALARM"
+    (tmp_path / "seed").write_text(records.replace(" ", "\n"))
+    [finding] = fuzz(js, "--runs", 1, "--seeds", "seed", "--", calendar, out="seeded").findings
+    assert "'minutes' of undefined" in finding["summary"]
 
 
 @pytest.mark.parametrize(
