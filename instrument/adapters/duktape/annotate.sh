@@ -50,7 +50,7 @@ after '^\s+duk_uint16_t nregs;' 'duk_uint32_t unit;'
 after '^\s+duk_hobject_pc2line_pack\(' 'probe_compiled(func, h_res, q_instr, code_count);'
 after 'fun_clos->nregs = ' 'fun_clos->unit = fun_temp->unit;'
 
-after '^\s+ins = \*curr_pc\+\+;' 'probe_step(thr, curr_pc - 1);'
+after '^\s+ins = \*curr_pc\+\+;' 'probe_step(thr, curr_pc - 1); probe_indexing(thr, ins);'
 after 're_ctx->steps_count\+\+;' 'on_regexp_step(pc - re_ctx->bytecode, *pc);'
 entering duk_err_augment_error_throw 'on_throw(thr);'
 
@@ -61,9 +61,9 @@ entering duk__compare_number 'on_numbers(d1, d2);'
 after '^\s+c2 = duk__inp_get_cp\(' 'on_numbers(c2, c1);'
 after '^\s+p = p_start \+ bpos;' 'probe_search(h_this, bpos, h_search);'
 after '^\s+blen_left = blen_target' 'probe_search(h_target, off, h_search);'
-before 'duk_to_undefined\(thr, -1\);.*default value' 'probe_missing_value(thr, tv_obj, key);'
-after 'rc = duk__get_propdesc\(thr, obj, key, &desc, 0' 'probe_lookup(thr, obj, key, rc);'
-after 'ret = duk_hobject_get_own_propdesc\(thr, h_obj, h_v' 'probe_lookup(thr, h_obj, h_v, ret);'
+before 'duk_to_undefined\(thr, -1\);.*default value' 'probe_property(thr, tv_obj, key);'
+after 'rc = duk__get_propdesc\(thr, obj, key, &desc, 0' 'probe_lookup(thr, obj, key);'
+after 'ret = duk_hobject_get_own_propdesc\(thr, h_obj, h_v' 'probe_lookup(thr, h_obj, h_v);'
 
 # Whatever native code can do for long, it does through one of these or the allocator.
 entering duk_heap_strtable_intern 'on_work(1 + blen / BYTES_PER_WORK);'

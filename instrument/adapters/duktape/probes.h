@@ -59,9 +59,9 @@ PROBE void probe_search(duk_hstring *text, size_t start, duk_hstring *word) {
                DUK_HSTRING_GET_DATA(word), size);
 }
 
-/* A lookup that misses has in effect compared its key with each of the object's own. */
-PROBE void probe_lookup(duk_hthread *thread, duk_hobject *object, duk_hstring *key, bool found) {
-    if (found || !wants_comparisons()) return;
+/* A lookup has in effect compared its key with each of the object's own. */
+PROBE void probe_lookup(duk_hthread *thread, duk_hobject *object, duk_hstring *key) {
+    if (!wants_comparisons()) return;
     for (size_t i = 0; i < DUK_HOBJECT_GET_ENEXT(object) && i < MOST_KEYS_COMPARED; i++) {
         duk_hstring *own = DUK_HOBJECT_E_GET_KEY(thread->heap, object, i);
         if (own && DUK_HOBJECT_E_SLOT_IS_ENUMERABLE(thread->heap, object, i))
@@ -69,6 +69,15 @@ PROBE void probe_lookup(duk_hthread *thread, duk_hobject *object, duk_hstring *k
     }
 }
 
-PROBE void probe_missing_value(duk_hthread *thread, duk_tval *base, duk_hstring *key) {
-    if (DUK_TVAL_IS_OBJECT(base)) probe_lookup(thread, DUK_TVAL_GET_OBJECT(base), key, false);
+PROBE void probe_property(duk_hthread *thread, duk_tval *base, duk_hstring *key) {
+    if (DUK_TVAL_IS_OBJECT(base)) probe_lookup(thread, DUK_TVAL_GET_OBJECT(base), key);
+}
+
+/* object[key], with a key that the script computed: which name it finds says as much as a miss. */
+PROBE void probe_indexing(duk_hthread *thread, duk_instr_t instruction) {
+    if (DUK_DEC_OP(instruction) != DUK_OP_GETPROP_RR) return;
+    duk_tval *key = thread->valstack_bottom + DUK_DEC_C(instruction);
+    if (DUK_TVAL_IS_STRING(key))
+        probe_property(thread, thread->valstack_bottom + DUK_DEC_B(instruction),
+                       DUK_TVAL_GET_STRING(key));
 }

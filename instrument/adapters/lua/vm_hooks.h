@@ -87,7 +87,7 @@ LPC_UNTRACED const TValue *index_of(const Table *metatable) {
     return NULL;
 }
 
-/* A lookup that misses has compared its key with each of the table's, in effect. */
+/* A lookup has compared its key with each of the table's, in effect. */
 LPC_UNTRACED void report_keys(const TValue *table, const TValue *key) {
     if (!lpc_wants_comparisons()) return;
     for (int link = 0; link < MOST_INDEX_LINKS && table && ttistable(table); link++) {
@@ -95,4 +95,20 @@ LPC_UNTRACED void report_keys(const TValue *table, const TValue *key) {
         report_own_keys(hvalue(table), key, report_contents);
         table = index_of(hvalue(table)->metatable);
     }
+}
+
+/* Which name was found says as much as which was not. */
+LPC_UNTRACED void report_name(const TValue *table, const TValue *key) {
+    if (ttisstring(key)) report_keys(table, key);
+}
+
+/* Only a miss: most hits just walk an array. */
+LPC_UNTRACED void report_index(const TValue *table, const TValue *key) {
+    if (!ttisstring(key)) report_keys(table, key);
+}
+
+/* The script names the field, so the input can only have named the keys; and not an object's. */
+LPC_UNTRACED void report_field(const TValue *table, const TValue *key) {
+    if (lpc_wants_comparisons() && ttistable(table) && !hvalue(table)->metatable)
+        report_own_keys(hvalue(table), key, report_contents);
 }
