@@ -13,7 +13,7 @@ static CoverageMap *const map = &coverage_map;
 
 static inline bool count_and_check_logging(void) {
     map->run.comparisons++;
-    return __builtin_expect(map->run.logging, false);
+    return __builtin_expect(map->run.logs_host, false);
 }
 
 /* Every guest comparison passes through one host comparison; the logical PC tells them apart. In a
@@ -42,6 +42,7 @@ __attribute__((always_inline)) static inline Comparison *append(const void *call
     comparison->turn = map->log.turns[key % MAP_TURN_COUNTERS]++;
     comparison->kind = kind;
     comparison->equal = equal;
+    comparison->by_guest = false;
     return comparison;
 }
 
@@ -186,7 +187,8 @@ bool lpc_wants_comparisons(void) {
 }
 
 static bool logging_guest(void) {
-    return count_and_check_logging() && lpc_wants_comparisons();
+    map->run.comparisons++;
+    return lpc_wants_comparisons();
 }
 
 /* One value held against many within a step, as against a table's keys, is as many comparisons and
@@ -196,7 +198,7 @@ static void tell_apart(uint64_t subject, uint32_t index) {
         uint64_t subject, steps;
         uint32_t index, rank;
     } last;
-    if (map->log.total == index) return;
+
     bool follows = map->run.steps && map->run.steps == last.steps && subject == last.subject &&
                    index == last.index + 1;
     last = (__typeof__(last)){subject, map->run.steps, index, follows ? last.rank + 1 : 0};
@@ -207,11 +209,18 @@ static void tell_apart(uint64_t subject, uint32_t index) {
     comparison->turn = map->log.turns[comparison->key % MAP_TURN_COUNTERS]++;
 }
 
+static void mark_as_guests(uint64_t subject, uint32_t index) {
+    if (map->log.total == index) return;
+    map->log.entries[log_index(index)].by_guest = true;
+    map->run.guest_comparisons++;
+    tell_apart(subject, index);
+}
+
 void lpc_cmp(uint64_t a, uint64_t b) {
     if (!logging_guest()) return;
     uint32_t index = map->log.total;
     log_values(CALLER, COMPARE_VALUES, sizeof a, a, b);
-    tell_apart(a, index);
+    mark_as_guests(a, index);
 }
 
 void lpc_cmp_bytes(const void *a, size_t a_size, const void *b, size_t b_size) {
@@ -220,5 +229,5 @@ void lpc_cmp_bytes(const void *a, size_t a_size, const void *b, size_t b_size) {
     bool equal = a_size == b_size;
     for (size_t i = 0; equal && i < a_size; i++) equal = left[i] == right[i];
     log_bytes(CALLER, a, a_size, b, b_size, equal);
-    tell_apart((uintptr_t)a, map->log.total - 1);
+    mark_as_guests((uintptr_t)a, map->log.total - 1);
 }

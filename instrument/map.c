@@ -35,7 +35,8 @@ bool map_adopt(CoverageMap *shared) {
            MAP_FAILED;
 }
 
-void map_begin_logging(void) {
+void map_begin_logging(bool host_too) {
     memset(&coverage_map.log, 0, offsetof(ComparisonLog, entries));
     coverage_map.run.logging = true;
+    coverage_map.run.logs_host = host_too;
 }

@@ -84,7 +84,8 @@ typedef struct {
     uint16_t site; /* a hash of the host site alone */
     uint8_t a_size, b_size;
     uint8_t kind;
-    bool equal;
+    bool equal : 1;
+    bool by_guest : 1; /* from LPC_CMP or LPC_CMP_BYTES */
 } Comparison;
 
 /* A run that overflows the log keeps its first half and overwrites the second. */
@@ -120,13 +121,14 @@ typedef struct {
     uint64_t salt;          /* a hash of the state and of muting */
     uint64_t steps;
     uint64_t comparisons;
+    uint32_t guest_comparisons; /* counted only while logging */
     uint64_t state;
     uint32_t touched;
     uint32_t last_value; /* the slot of the last SET or INC, plus 1 */
     uint16_t state_site;
     uint8_t state_changes;
     bool muted, rejected, failed;
-    bool logging; /* record comparisons, and not just count them */
+    bool logging, logs_host; /* record the guest's comparisons, and the host's too */
 } Run;
 
 typedef struct {
@@ -159,7 +161,7 @@ void map_destroy_shared(CoverageMap *shared);
 /* Makes `shared` this process's coverage_map, at that variable's address. */
 bool map_adopt(CoverageMap *shared);
 
-void map_begin_logging(void);
+void map_begin_logging(bool host_too);
 
 /* The step `age` steps before the last one, or NULL. Valid until the next run. */
 static inline const Mark *map_past_step(const CoverageMap *map, uint64_t age) {

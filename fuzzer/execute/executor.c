@@ -109,12 +109,12 @@ static int call_target(Executor *executor, Bytes input) {
 Outcome execute(Executor *executor, Bytes input, bool log_comparisons) {
     Run *run = &coverage_map.run;
     *run = (Run){0};
-    if (log_comparisons) map_begin_logging();
+    if (log_comparisons) map_begin_logging(!executor->ignores_host);
     bool refused = call_target(executor, input) == -1;
     if (run->state && run->state_changes && executor->harness) mark_state_edges();
 
     Outcome outcome = {.work = (executor->harness ? WORK_PER_RUN : WORK_PER_FORK) +
-                               run->comparisons * (log_comparisons ? WORK_PER_LOG_ENTRY : 1) +
+                               run->comparisons * (run->logs_host ? WORK_PER_LOG_ENTRY : 1) +
                                WORK_PER_STEP * run->steps + input.size / BYTES_PER_WORK};
     if (run->rejected || refused) outcome.verdict = VERDICT_REJECTED;
     if (run->failed) outcome.verdict = VERDICT_GUEST_FAILED;

@@ -19,6 +19,7 @@ typedef struct {
     Recorder *recorder;
     Harness harness;   /* NULL: a program with its own main */
     bool guards_input; /* a harness that writes to its input has failed */
+    bool ignores_host; /* log only the guest's comparisons */
     uint8_t *copy;
     HeapWatch heap;
     ForkServer server;

@@ -1,5 +1,7 @@
 #include "fuzzer/feedback/claim.h"
 
+#include <xxhash.h>
+
 #include "fuzzer/base/rng.h"
 #include "fuzzer/feedback/edge_scan.h"
 #include "instrument/marks.h"
@@ -15,6 +17,20 @@ uint64_t comparison_closeness(const Comparison *comparison) {
         return 1 + bytes_common_prefix(comparison_bytes(a, comparison->a_size),
                                        comparison_bytes(b, comparison->b_size));
     return CLOSEST - __builtin_popcountll(a ^ b) - bit_length(a > b ? a - b : b - a);
+}
+
+uint64_t comparison_word(const Comparison *comparison, Bytes operand) {
+    return XXH3_64bits(operand.data, operand.size) + comparison->equal;
+}
+
+static bool bears_witness(const Comparison *comparison, const Witness *witness) {
+    if (comparison->key != witness->key) return false;
+    if (witness->kind == WITNESS_COMPARISON)
+        return comparison_closeness(comparison) >= witness->level;
+    Bytes a = comparison_bytes(comparison->a, comparison->a_size),
+          b = comparison_bytes(comparison->b, comparison->b_size);
+    return comparison_word(comparison, b) == witness->level ||
+           comparison_word(comparison, a) == witness->level;
 }
 
 static bool counter_is_met(const Witness *witness) {
@@ -34,9 +50,7 @@ static bool comparison_is_met(const Witness *witness, uint32_t *cursor) {
     uint32_t count = coverage_map.run.logging ? log_count(&coverage_map.log) : 0;
     for (uint32_t left = count; left > 0; left--, (*cursor)++) {
         if (*cursor >= count) *cursor = 0;
-        const Comparison *comparison = &coverage_map.log.entries[*cursor];
-        if (comparison->key == witness->key && comparison_closeness(comparison) >= witness->level)
-            return true;
+        if (bears_witness(&coverage_map.log.entries[*cursor], witness)) return true;
     }
     return false;
 }
@@ -46,7 +60,7 @@ size_t claim_witnesses_met(const Claim *claim) {
     for (size_t i = 0; i < claim->witness_count; i++) {
         const Witness *witness = &claim->witnesses[i];
         bool met = witness->kind == WITNESS_COUNTER      ? counter_is_met(witness)
-                   : witness->kind == WITNESS_COMPARISON ? comparison_is_met(witness, &cursor)
+                   : witness->kind >= WITNESS_COMPARISON ? comparison_is_met(witness, &cursor)
                                                          : slot_is_met(witness);
         if (!met) return i;
     }

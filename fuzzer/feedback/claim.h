@@ -12,6 +12,7 @@ typedef enum {
     WITNESS_SLOT,       /* level: the buckets that will do */
     WITNESS_RANK,       /* a slot, and the least rank that will do */
     WITNESS_COMPARISON, /* level: the least closeness that will do */
+    WITNESS_WORD,       /* a comparison, and its comparison_word */
 } WitnessKind;
 
 typedef struct {
@@ -47,6 +48,9 @@ static inline Bytes comparison_bytes(uint64_t offset, size_t size) {
 static inline uint64_t comparison_case(const Comparison *comparison, size_t index) {
     return integer_load(log_operand(&coverage_map.log, comparison->b) + 8 * index, 8, false);
 }
+
+/* A hash of one operand, and of whether the other equals it. */
+uint64_t comparison_word(const Comparison *comparison, Bytes operand);
 
 /* Grows as the operands approach each other, and is never 0. */
 uint64_t comparison_closeness(const Comparison *comparison);

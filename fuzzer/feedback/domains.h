@@ -38,6 +38,7 @@ extern const char *const domain_names[DOMAIN_COUNT];
     X(EDGES, EDGES, 8, 1.0, 0, 0)           /* a host edge */                                      \
     X(PC, PC, 6, 1.0, 1024, 8)              /* (unit, pc) */                                       \
     X(VALUES, VALUES, 4, 0.8, 1024, 8)      /* a value of SET, INC or STATE */                     \
+    X(WORDS, COMPARE, 4, 0.8, 512, 64)      /* a word that a guest looks for, or finds */          \
     X(PROGRESS, PROGRESS, 4, 0.8, 1024, 2)  /* a record of MAX or MIN */                           \
     X(PATHS, PC, 2, 0.3, 1024, 8)           /* (unit, previous pc, pc) */                          \
     X(OPS, OPS, 1, 0.2, 512, 256)           /* (previous opcode, opcode, height bucket) */         \
@@ -62,6 +63,11 @@ extern const LaneRule lane_rules[LANE_COUNT];
 
 /* A find in one of these is a step forward, and not merely a variation. */
 #define STRONG_LANES ((1U << (LANE_PROGRESS + 1)) - 1)
+
+#define GUEST_LANES (STRONG_LANES & ~(1U << LANE_EDGES))
+
+/* Only a run whose comparisons are logged can show these. */
+#define LOGGED_LANES (1U << LANE_WORDS | 1U << LANE_COMPARE)
 
 /* What is shown to users. Weak lanes are not counted as features. */
 typedef struct {

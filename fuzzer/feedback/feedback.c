@@ -85,27 +85,14 @@ static void judge_edges(Feedback *feedback, Verdict verdict) {
     }
 }
 
-static void judge_comparisons(Ledger *ledger, ComparisonScope scope) {
-    if (!ledger_wants(ledger, LANE_COMPARE)) return;
-    for (uint32_t i = 0; i < log_count(&map->log); i++) {
-        const Comparison *comparison = &map->log.entries[i];
-        if (comparison->kind == COMPARE_SWITCH) continue;
-        if (scope == COMPARISONS_KNOWN && !ledger_knows(ledger, LANE_COMPARE, comparison->key))
-            continue;
-        uint64_t closeness = comparison_closeness(comparison);
-        Offer offer = {LANE_COMPARE, NO_SITE, {comparison->key, closeness, WITNESS_COMPARISON}};
-        ledger_offer_record(ledger, offer, comparison->key, closeness);
-    }
-}
-
-const Novelty *feedback_judge(Feedback *feedback, Verdict verdict, ComparisonScope scope) {
+const Novelty *feedback_judge(Feedback *feedback, Bytes input, Verdict verdict, MissScope scope) {
     Ledger *ledger = &feedback->ledger;
     ledger->now++;
     ledger->novelty.lanes = 0;
     ledger->tentative = verdict == VERDICT_GUEST_FAILED;
     judge_edges(feedback, verdict);
     if (map->run.touched) verdict == VERDICT_REJECTED ? marks_discard() : marks_judge(ledger);
-    if (scope != COMPARISONS_NONE && verdict == VERDICT_ACCEPTED) judge_comparisons(ledger, scope);
+    if (map->run.logging && verdict == VERDICT_ACCEPTED) comparisons_judge(ledger, input, scope);
     if (ledger->novelty.lanes) ledger_close_run(ledger);
     if ((ledger->next_wake && ledger_check_wakes(ledger)) ||
         ledger->now % RUNS_PER_SPRING_CLEAN == 0)

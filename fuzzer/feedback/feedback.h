@@ -3,11 +3,7 @@
 
 #include "fuzzer/execute/executor.h"
 #include "fuzzer/feedback/edge_scan.h"
-#include "fuzzer/feedback/ledger.h"
-
-/* Which of the logged comparisons count. A mutant may only beat a known one: most mutants are not
- * logged, so the first sight of a comparison is left to the entries themselves. */
-typedef enum { COMPARISONS_NONE, COMPARISONS_KNOWN, COMPARISONS_ALL } ComparisonScope;
+#include "fuzzer/feedback/judge_comparisons.h"
 
 typedef struct {
     EdgeScan *scan;
@@ -21,7 +17,7 @@ Feedback *feedback_create(Arena *arena, const Settings *settings);
 
 /* Leaves the map clean for the next run. The result is valid until the next call; its claims are
  * the caller's. */
-const Novelty *feedback_judge(Feedback *feedback, Verdict verdict, ComparisonScope scope);
+const Novelty *feedback_judge(Feedback *feedback, Bytes input, Verdict verdict, MissScope scope);
 
 /* Cleans the map of what is not to be judged. */
 void feedback_discard(Feedback *feedback);

@@ -2,7 +2,12 @@
 
 #include "fuzzer/base/rng.h"
 
-enum { MOST_COUNTED_PCS = 1 << 17 };
+enum {
+    MOST_COUNTED_PCS = 1 << 17,
+    LONGEST_INSTRUCTION = 40,
+    LEAST_ADVANCES = 16,
+    OPCODES_PER_ADVANCE = 4,
+};
 
 static CoverageMap *const map = &coverage_map;
 
@@ -25,22 +30,46 @@ static void offer_also_in_state(Ledger *ledger, const Mark *mark, Offer offer, u
     offer_in_state(ledger, mark, offer, feature);
 }
 
-static void judge_step(Ledger *ledger, const Mark *mark, Witness hit, Witness counted) {
-    uint64_t place = mix(mark->unit, mark->pc), transition = mix(place, mark->previous_pc);
-    uint64_t height = mark->value;
-    uint16_t site = mark->site;
-    if (ledger->coverage.guest_pcs < MOST_COUNTED_PCS)
-        ledger->coverage.guest_pcs += ledger_note(ledger, place);
+/* In a fixed guest, one opcode leads from a place to the next. If many do, at most places, then
+ * the input is the program. */
+static void watch_for_program(Ledger *ledger, const Mark *mark, uint64_t transition) {
+    if (mark->pc - mark->previous_pc - 1 >= LONGEST_INSTRUCTION) return;
+    ledger->advances += ledger_note(ledger, transition);
+    ledger->advancing_opcodes += ledger_note(ledger, mix(transition, mark->previous_opcode));
+    ledger->input_is_program = ledger->advances >= LEAST_ADVANCES &&
+                               ledger->advancing_opcodes >= OPCODES_PER_ADVANCE * ledger->advances;
+}
 
+static void judge_place(Ledger *ledger, const Mark *mark, uint64_t place, Witness hit,
+                        Witness counted) {
+    uint64_t transition = mix(place, mark->previous_pc);
+    uint16_t site = mark->site;
     /* A new way to a known place is usually a way out: to the error exit, or back to the start. */
     offer_also_in_state(ledger, mark, (Offer){LANE_PC, site, hit}, place);
     offer_also_in_state(ledger, mark, (Offer){LANE_PATHS, site, hit}, transition);
     if (mark->loops && counted.level != slot_bucket(1))
         ledger_offer(ledger, (Offer){LANE_TURNS, site, counted}, mix(transition, counted.level));
-    if (height) {
-        ledger_offer(ledger, (Offer){LANE_HEIGHT, site, hit}, mix(place, height));
-        ledger_offer_record(ledger, (Offer){LANE_HEIGHT, site, hit}, 0, height);
-    }
+    if (mark->value) ledger_offer(ledger, (Offer){LANE_HEIGHT, site, hit}, mix(place, mark->value));
+    watch_for_program(ledger, mark, transition);
+}
+
+/* A place means something else in each program, and a new one only shows a longer program. */
+static void judge_length(Ledger *ledger, const Mark *mark, Witness hit) {
+    map->sites[mark->site % MAP_SITES].noisy = true;
+    ledger_offer(ledger, (Offer){LANE_TURNS, mark->site, hit}, slot_bucket(mark->pc + 1));
+}
+
+static void judge_step(Ledger *ledger, const Mark *mark, Witness hit, Witness counted) {
+    uint64_t place = mix(mark->unit, mark->pc), height = mark->value;
+    uint16_t site = mark->site;
+    if (ledger->coverage.guest_pcs < MOST_COUNTED_PCS)
+        ledger->coverage.guest_pcs += ledger_note(ledger, place);
+
+    if (ledger->input_is_program)
+        judge_length(ledger, mark, hit);
+    else
+        judge_place(ledger, mark, place, hit, counted);
+    if (height) ledger_offer_record(ledger, (Offer){LANE_HEIGHT, site, hit}, 0, height);
     /* Exact heights here grow a corpus far faster than they find anything. */
     ledger_offer(ledger, (Offer){LANE_OPS, site, hit},
                  mix3(mark->previous_opcode, mark->opcode, bit_length(height)));

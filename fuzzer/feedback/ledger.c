@@ -14,7 +14,7 @@ static bool is_counted(Lane lane) {
 
 /* Weak lanes are throttled in any healthy campaign; the user hears only of what looks wrong. */
 static bool deserves_naming(Lane lane, const Throttle *throttle, Pace pace) {
-    if (throttle->named || lane == LANE_TURNS || lane == LANE_VARIANTS || lane == LANE_COMPARE)
+    if (throttle->named || lane == LANE_TURNS || lane == LANE_VARIANTS || LOGGED_LANES >> lane & 1)
         return false;
     return pace == PACE_FLOOD || (throttle->strikes > 2 && STRONG_LANES >> lane & 1);
 }
@@ -73,7 +73,7 @@ void ledger_review_muffled(Ledger *ledger) {
 /* Noise gets a claim of its own, so that it neither crowds a lane nor stops an input from being
  * trimmed for what else it has. */
 static Lane lane_of_claim(Ledger *ledger, Offer offer) {
-    bool is_annotation = lane_rules[offer.lane].quota && offer.lane != LANE_COMPARE;
+    bool is_annotation = lane_rules[offer.lane].quota && !(LOGGED_LANES >> offer.lane & 1);
     return is_annotation && !ledger->replaying &&
                    throttle_is_suspect(source_of(ledger, offer), ledger->now)
                ? LANE_NOISE

@@ -39,6 +39,11 @@ typedef struct {
     uint64_t next_wake; /* of any throttle */
     Coverage coverage;
 
+    /* The distinct short steps forward that guests have taken, and the same counted by opcode. */
+    uint64_t advances, advancing_opcodes;
+    bool input_is_program;
+    bool host_is_heavy; /* then only the guest's comparisons are features */
+
     Novelty novelty; /* of the run being judged */
     ARRAY(Witness) witnesses[LANE_COUNT];
     ARRAY(Claim *) lapsed;  /* claims that hold nothing any more, for the corpus to take */
@@ -55,6 +60,11 @@ static inline bool ledger_wants(const Ledger *ledger, Lane lane) {
     return ledger->domains & DOMAIN_BIT(lane_rules[lane].domain);
 }
 
+/* Those in which a find is a step forward. A heavy host's edges vary with its housekeeping. */
+static inline uint32_t ledger_leading_lanes(const Ledger *ledger) {
+    return ledger->host_is_heavy ? GUEST_LANES : STRONG_LANES;
+}
+
 /* Takes a feature that the caller knows to be new. False if its source is throttled. */
 bool ledger_take(Ledger *ledger, Offer offer);
 
@@ -68,6 +78,10 @@ bool ledger_knows(const Ledger *ledger, Lane lane, uint64_t feature);
 
 /* True the first time. For counting what is reached without keeping any input for it. */
 bool ledger_note(Ledger *ledger, uint64_t feature);
+
+static inline bool ledger_noted(const Ledger *ledger, uint64_t feature) {
+    return ledger_knows(ledger, LANE_COUNT, feature);
+}
 
 /* Whether some throttle has woken since the last call. */
 bool ledger_check_wakes(Ledger *ledger);

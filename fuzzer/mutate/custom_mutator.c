@@ -43,7 +43,7 @@ void custom_mutate(Mutator *mutator, Recorder *recorder, const Entry *parent, In
     calling_rng = rng;
     mutator->used_mutations = mutator->used_token.size = 0;
     mutator->recipe.family = FAMILY_BYTES;
-    coverage_map.run.logging = false;
+    coverage_map.run.logging = coverage_map.run.logs_host = false;
     recorder->phase = PHASE_MUTATING;
     size_t size = 0;
     for (int retry = 0; retry < MOST_RETRIES && (!size || size > mutant->capacity); retry++)

@@ -68,12 +68,25 @@ typedef bool Mutation(const Edit *edit);
     X(change_number, 5, ALWAYS)                                                                    \
     X(change_string, 10, ALWAYS)
 
+#define RECORD_MUTATIONS(X)                                                                        \
+    X(splice_line, 4, ALWAYS)                                                                      \
+    X(append_records, 2, ALWAYS)                                                                   \
+    X(merge_at_delimiter, 4, ALWAYS)
+
 #define DECLARE_MUTATION(name, ...) Mutation name;
 BYTE_MUTATIONS(DECLARE_MUTATION)
 TEXT_MUTATIONS(DECLARE_MUTATION)
+RECORD_MUTATIONS(DECLARE_MUTATION)
 
 static inline const Entry *edit_donor(const Edit *edit) {
     return edit->corpus->entries.items[rng_below(edit->rng, edit->corpus->entries.count)];
+}
+
+static inline const Entry *edit_notable_donor(const Edit *edit) {
+    const Corpus *corpus = edit->corpus;
+    return corpus->notable.count
+               ? corpus->notable.items[rng_below(edit->rng, corpus->notable.count)]
+               : edit_donor(edit);
 }
 
 /* Inserts the bytes or, as often, writes them over what is there. */

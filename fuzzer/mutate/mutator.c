@@ -13,10 +13,11 @@ enum {
 typedef enum { PLACE_ANYWHERE, PLACE_TAIL, PLACE_CHANGE, PLACE_DECIDING, PLACE_COUNT } Place;
 
 #define AS_FUNCTION(name, ...) name,
-static Mutation *const mutations[FAMILY_COUNT][MOST_OPTIONS] = {{BYTE_MUTATIONS(AS_FUNCTION)},
-                                                                {TEXT_MUTATIONS(AS_FUNCTION)}};
+static Mutation *const mutations[FAMILY_COUNT][MOST_OPTIONS] = {
+    {BYTE_MUTATIONS(AS_FUNCTION)}, {TEXT_MUTATIONS(AS_FUNCTION)}, {RECORD_MUTATIONS(AS_FUNCTION)}};
 
-static const double family_priors[FAMILY_COUNT] = {3, 1};
+static const double family_priors[FAMILY_COUNT] = {3, 1, 0.25};
+static const double favoured_records_prior = 3;
 static const double least_trust = 0.02;
 static const unsigned depths[] = {1, 2, 4, 8, MOST_STACKED_EDITS};
 static const double depth_priors[COUNT_OF(depths)] = {36, 30, 22, 10, 2};
@@ -28,10 +29,11 @@ Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *co
     mutator->corpus = corpus;
     mutator->vocabulary.dictionary = dictionary;
     mutator->usual_size = FIRST_USUAL_SIZE;
-    mutator->survival[FAMILY_BYTES] = mutator->survival[FAMILY_TEXT] = 1;
+    for (Family family = 0; family < FAMILY_COUNT; family++) mutator->survival[family] = 1;
 
 #define AS_PRIOR(name, weight, mechanism) settings_use(settings, mechanism) ? (weight) : 0,
-    double bytes[] = {BYTE_MUTATIONS(AS_PRIOR)}, text[] = {TEXT_MUTATIONS(AS_PRIOR)};
+    double bytes[] = {BYTE_MUTATIONS(AS_PRIOR)}, text[] = {TEXT_MUTATIONS(AS_PRIOR)},
+           records[] = {RECORD_MUTATIONS(AS_PRIOR)};
     for (size_t i = 0; i < COUNT_OF(bytes); i++)
         if (mutations[FAMILY_BYTES][i] == write_dictionary_token && !dictionary->count)
             bytes[i] = 0;
@@ -39,6 +41,7 @@ Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *co
     weights_init(&mutator->families, family_priors, FAMILY_COUNT);
     weights_init(&mutator->mutations[FAMILY_BYTES], bytes, COUNT_OF(bytes));
     weights_init(&mutator->mutations[FAMILY_TEXT], text, COUNT_OF(text));
+    weights_init(&mutator->mutations[FAMILY_RECORDS], records, COUNT_OF(records));
     weights_init(&mutator->places, (double[]){5, 2 * aims, 2 * aims, aims}, PLACE_COUNT);
     weights_init(&mutator->depths, depth_priors, COUNT_OF(depths));
     return mutator;
@@ -78,7 +81,9 @@ static void apply_edit(Mutator *mutator, const Entry *parent, Input *input, Fami
 /* A rejected mutant tests only the parser, so a family is trusted as far as its mutants survive. */
 static void review_family(Mutator *mutator, Family family) {
     double survival = mutator->survival[family];
-    mutator->families.priors[family] = family_priors[family] * (least_trust + survival * survival);
+    bool favoured = family == FAMILY_RECORDS && mutator->favours_records;
+    mutator->families.priors[family] = (favoured ? favoured_records_prior : family_priors[family]) *
+                                       (least_trust + survival * survival);
     weights_review(&mutator->mutations[family]);
 }
 
@@ -97,6 +102,11 @@ static void review(Mutator *mutator, size_t capacity) {
     weights_review(&mutator->depths);
 }
 
+static bool suits_parent(const Mutator *mutator, Family family) {
+    if (family == FAMILY_RECORDS) return settings_use(mutator->settings, MECHANISM_SPLICE);
+    return family == FAMILY_BYTES || mutator->parent_is_text;
+}
+
 /* Following a recipe again, with other bytes and positions, lets the processor predict its
  * branches, which are most of a mutant's cost. A young parent needs variety more than speed. */
 static void choose_recipe(Mutator *mutator, const Entry *parent, Rng *rng) {
@@ -107,13 +117,15 @@ static void choose_recipe(Mutator *mutator, const Entry *parent, Rng *rng) {
                     (parent->mutants < YOUNG_PARENT || (random >> 17 & 3) == 0);
     const Recipe *winner =
         &mutator->winners[scale_below(random, MIN(mutator->winner_count, WINNING_RECIPES))];
-    if (imitates && (mutator->parent_is_text || winner->family == FAMILY_BYTES)) {
+    if (imitates && suits_parent(mutator, winner->family)) {
         *recipe = *winner;
     } else {
-        recipe->family = mutator->parent_is_text ? weights_choose(&mutator->families, random >> 24)
-                                                 : FAMILY_BYTES;
+        Family family = weights_choose(&mutator->families, random >> 24);
+        recipe->family = suits_parent(mutator, family) ? family : FAMILY_BYTES;
         recipe->place = weights_choose(&mutator->places, random);
         recipe->depth = weights_choose(&mutator->depths, random >> 8);
+        /* After a record or two in the wrong place, the rest is not read. */
+        if (recipe->family == FAMILY_RECORDS) recipe->depth /= 3;
         recipe->edits = depths[recipe->depth];
         for (unsigned i = 0; i < recipe->edits; i++)
             recipe->mutations[i] =
@@ -142,7 +154,7 @@ void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng) {
     }
     mutator->mutants++;
     mutator->syntax.last_edit.count = 0;
-    if (mutator->parent_is_text) weights_use(&mutator->families, recipe->family);
+    weights_use(&mutator->families, recipe->family);
     weights_use(&mutator->places, recipe->place);
     weights_use(&mutator->depths, recipe->depth);
 
@@ -172,8 +184,7 @@ void mutator_reward(Mutator *mutator, Lane lane) {
     double worth = lane_rules[lane].worth;
     mutator->last_win = mutator->mutants;
     if (!mutator->used_mutations) return;
-    if (mutator->parent_is_text)
-        weights_reward(&mutator->families, 1U << mutator->recipe.family, worth);
+    weights_reward(&mutator->families, 1U << mutator->recipe.family, worth);
     weights_reward(&mutator->mutations[mutator->recipe.family], mutator->used_mutations, worth);
     weights_reward(&mutator->places, 1U << mutator->recipe.place, worth);
     weights_reward(&mutator->depths, 1U << mutator->recipe.depth, worth);

@@ -7,7 +7,7 @@
 
 enum { MOST_STACKED_EDITS = 16, WINNING_RECIPES = 32 };
 
-typedef enum { FAMILY_BYTES, FAMILY_TEXT, FAMILY_COUNT } Family;
+typedef enum { FAMILY_BYTES, FAMILY_TEXT, FAMILY_RECORDS, FAMILY_COUNT } Family;
 
 /* A stack of edits. The input is run after each of them, so a mutant costs one edit. */
 typedef struct {
@@ -22,6 +22,7 @@ typedef struct {
     Weights families, mutations[FAMILY_COUNT], places, depths;
     float survival[FAMILY_COUNT]; /* of the recent mutants of accepted parents */
     bool parent_is_text;
+    bool favours_records; /* the search's to set: a fixed guest has states that no feature shows */
     uint64_t mutants, last_win, last_review;
     size_t usual_size; /* mutants of small parents stay below it; it grows when progress stalls */
 

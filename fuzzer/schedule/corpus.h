@@ -4,7 +4,7 @@
 #include "fuzzer/execute/executor.h"
 #include "fuzzer/feedback/ledger.h"
 
-enum { MOST_DECIDING_BYTES = 8 };
+enum { MOST_DECIDING_BYTES = 8, MOST_DEATHS = 6 };
 
 typedef struct Entry {
     Bytes input;
@@ -35,6 +35,7 @@ typedef struct Entry {
 typedef struct {
     Arena *arena;
     ARRAY(Entry *) entries;
+    ARRAY(Entry *) notable; /* those that were a step forward, retired or not */
     size_t bytes;
 } Corpus;
 

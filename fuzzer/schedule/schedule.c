@@ -5,6 +5,7 @@ enum { TURNS_PER_REVIEW = 32, FIRST_TURNS = 96 /* mutants */ };
 static const double memory = 0.9;         /* of finds and work, at each review */
 static const double prize = 16;           /* beside the floors, for each lane that is gaining */
 static const double overtaken_factor = 4; /* how much sooner such an entry counts as well tried */
+static const double aside_share = 0.25;
 static const double young_price = 0.25, stale_price = 4, stale_standing = 8;
 
 Schedule *schedule_create(Arena *arena, const Settings *settings) {
@@ -31,6 +32,10 @@ static double yield(const LaneAccount *account, Lane of) {
     return account->finds[of] / (account->work + 1);
 }
 
+static bool is_set_aside(const Schedule *schedule, Lane lane) {
+    return schedule->favours_guest && lane_rules[lane].domain == DOMAIN_EDGES;
+}
+
 /* Each lane that is gaining has one prize to give, however many finds it has, and gives it to the
  * lanes whose entries lead to those finds. Noise is found from everywhere, so it favours nobody. */
 static void award_prize(Schedule *schedule, Lane gaining) {
@@ -53,7 +58,10 @@ static double faded(double amount) {
 static void review_shares(Schedule *schedule) {
     for (Lane lane = 0; lane < LANE_COUNT; lane++)
         schedule->lanes[lane].share = lane_rules[lane].floor;
-    for (Lane lane = 0; lane < LANE_COUNT; lane++) award_prize(schedule, lane);
+    for (Lane lane = 0; lane < LANE_COUNT; lane++)
+        if (!is_set_aside(schedule, lane)) award_prize(schedule, lane);
+    for (Lane lane = 0; lane < LANE_COUNT; lane++)
+        if (is_set_aside(schedule, lane)) schedule->lanes[lane].share *= aside_share;
     for (LaneAccount *account = schedule->lanes; account < schedule->lanes + LANE_COUNT;
          account++) {
         account->work = faded(account->work);
@@ -85,8 +93,8 @@ Entry *schedule_next(Schedule *schedule, Rng *rng) {
 
     /* A new host edge cannot be noise, so it waits for no other lane. */
     const Queue *edges = &schedule->lanes[LANE_EDGES].queue;
-    schedule->out_of_turn =
-        frontier && queue_size(edges) && queue_least_tried(edges)->mutants < FIRST_TURNS;
+    schedule->out_of_turn = frontier && !schedule->favours_guest && queue_size(edges) &&
+                            queue_least_tried(edges)->mutants < FIRST_TURNS;
     if (schedule->out_of_turn) return queue_least_tried(edges);
 
     const LaneAccount *account = next_lane(schedule);
@@ -104,7 +112,9 @@ static double price_of(const Schedule *schedule, const Entry *entry) {
     for (Lane lane = 0; STRONG_LANES >> lane; lane++)
         entries += queue_size(&schedule->lanes[lane].queue);
     double standing = entry->effort * (double)entries / (schedule->effort + 1);
-    if (standing < 1 && STRONG_LANES >> entry->lane & 1 && !entry->overtaken) return young_price;
+    if (standing < 1 && STRONG_LANES >> entry->lane & 1 && !is_set_aside(schedule, entry->lane) &&
+        !entry->overtaken)
+        return young_price;
     return standing > stale_standing ? stale_price : 1;
 }
 

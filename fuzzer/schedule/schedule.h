@@ -20,6 +20,7 @@ typedef struct {
     double effort; /* on the entries of the strong lanes */
     double clock;  /* the pass of the lane that went last */
     bool out_of_turn;
+    bool favours_guest; /* over the host's edges */
     LaneAccount lanes[LANE_COUNT];
 } Schedule;
 

@@ -18,9 +18,14 @@ static void send_entry(Search *search, MessageKind kind, const Entry *entry, Byt
 
 Entry *keep_input(Search *search, Bytes input, Verdict verdict, const Novelty *novelty) {
     Entry *entry = corpus_add(&search->corpus, input, novelty);
+    uint32_t leading = novelty->lanes & ledger_leading_lanes(&search->feedback->ledger);
+    if (leading) {
+        entry->lane = __builtin_ctz(leading);
+        ARRAY_PUSH(search->arena, &search->corpus.notable, entry);
+    }
     entry->verdict = verdict;
     entry->parent = search->parent;
-    if (entry->parent && novelty->lanes & STRONG_LANES) entry->parent->has_heir = true;
+    if (entry->parent && leading) entry->parent->has_heir = true;
     if (entry->parent && !entry->parent->retired)
         entry->change = bytes_difference(entry->parent->input, input);
     /* A seed's seemingly needless bytes are the structure that the user wants us to have. */

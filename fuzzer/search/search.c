@@ -4,6 +4,7 @@
 #include "fuzzer/feedback/judge_marks.h"
 #include "fuzzer/mutate/target_strings.h"
 #include "fuzzer/search/keep.h"
+#include "fuzzer/search/solving.h"
 #include "fuzzer/search/trial.h"
 #include "fuzzer/search/turn.h"
 
@@ -21,7 +22,7 @@ Search *search_create(Arena *arena, const Settings *settings, Channel *channel, 
         .corpus = {.arena = arena},
         .schedule = schedule_create(arena, settings),
         .mutator = mutator_create(arena, settings, &search->corpus, dictionary),
-        .solver = solver_create(arena, settings, settings->max_len, turn_attempt, search),
+        .solver = solver_create(arena, settings, settings->max_len, solving_attempt, search),
         .mutant = arena_input(arena, settings->max_len),
         .trimmed = arena_input(arena, settings->max_len),
         .message = arena_input(arena, channel_largest_message(settings->max_len)),

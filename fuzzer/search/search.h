@@ -45,6 +45,15 @@ static inline bool search_is_guided(const Search *search) {
     return search->settings->domains != 0;
 }
 
+/* Whether the entry was a step forward. */
+static inline bool search_is_led_by(const Search *search, const Entry *entry) {
+    return ledger_leading_lanes(&search->feedback->ledger) >> entry->lane & 1;
+}
+
+static inline bool search_follows_guest(const Search *search) {
+    return search->feedback->ledger.host_is_heavy;
+}
+
 /* Call at the start of each process, when the target is ready. */
 void search_recover(Search *search);
 

@@ -6,7 +6,7 @@ static const double allowance = 65536; /* work, so that solving can start before
 static const double ample_work = 1e7;
 
 /* The finds that a stage is credited with when it has none. */
-static const double presumed_finds[STAGE_COUNT] = {0.3, 0.3, 0.3, 0.02};
+static const double presumed_finds[STAGE_COUNT] = {0.3, 0.3, 0.3, 0.02, 0.01};
 
 bool stage_is_affordable(const StageAccounts *accounts, Stage stage) {
     double ratio = accounts->work[stage] / (accounts->work[STAGE_MUTATE] + allowance);

@@ -14,6 +14,7 @@ typedef enum {
     STAGE_SOLVE_THOROUGHLY,
     STAGE_SOLVE_AGAIN, /* thoroughly, for an entry that is not at the frontier or has had its turn
                         */
+    STAGE_SOLVE_HOST,  /* the comparisons of a host that reports its guest's */
     STAGE_COUNT,
 } Stage;
 

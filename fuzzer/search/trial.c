@@ -26,7 +26,8 @@ __attribute__((noinline)) static uint32_t accept_novelty(Search *search, Bytes i
     uint32_t trusted = novelty.lanes & ~(1U << LANE_NOISE);
     /* Getting further through a verifier is progress too, for an input that it rejects. */
     bool was_rejected = parent && parent->verdict == VERDICT_REJECTED;
-    search->steps_forward += (trusted & (STRONG_LANES | was_rejected << LANE_REJECTED)) != 0;
+    search->steps_forward += (trusted & (ledger_leading_lanes(&search->feedback->ledger) |
+                                         was_rejected << LANE_REJECTED)) != 0;
     if (parent && watch == WATCH_ENTRY && verdict == parent->verdict)
         entry_adopt_claims(parent, &novelty);
     else if (parent)
@@ -37,9 +38,8 @@ __attribute__((noinline)) static uint32_t accept_novelty(Search *search, Bytes i
 }
 
 Trial trial_judge(Search *search, Bytes input, Watch watch, Verdict verdict) {
-    static const ComparisonScope scopes[] = {
-        [WATCH_MUTANT] = COMPARISONS_KNOWN, [WATCH_ENTRY] = COMPARISONS_ALL};
-    const Novelty *novelty = feedback_judge(search->feedback, verdict, scopes[watch]);
+    static const MissScope scopes[] = {[WATCH_MUTANT] = MISSES_KNOWN, [WATCH_ENTRY] = MISSES_ALL};
+    const Novelty *novelty = feedback_judge(search->feedback, input, verdict, scopes[watch]);
     Trial trial = {.verdict = verdict};
     if (novelty->lanes) trial.lanes = accept_novelty(search, input, watch, verdict, *novelty);
     return trial;

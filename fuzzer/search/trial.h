@@ -22,6 +22,15 @@ static inline bool search_is_over(const Search *search) {
            atomic_load_explicit(&search->channel->stop, memory_order_relaxed);
 }
 
+static inline bool turn_goes_on(const Search *search) {
+    return !search->parent->retired && !search_is_over(search);
+}
+
+/* Beside the run of a heavy host, its guest's comparisons cost little. */
+static inline Watch least_watch(const Search *search) {
+    return search->executor->ignores_host ? WATCH_ONLY : WATCH_NOTHING;
+}
+
 /* `claim` may be NULL. The parent may be retired by the time this returns, so `input` must not be
  * the parent's own memory. */
 Trial try_input(Search *search, Bytes input, Watch watch, const Claim *claim);

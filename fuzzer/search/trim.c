@@ -18,18 +18,45 @@ static bool may_cut(const Trimmer *trimmer) {
            !search_is_over(trimmer->search);
 }
 
-static bool try_cut(Trimmer *trimmer, size_t at, size_t size) {
+/* Runs the mutant, and takes it as the best if it still holds. */
+static bool try_draft(Trimmer *trimmer) {
     if (!may_cut(trimmer)) return false;
     trimmer->cuts_left--;
     const Entry *entry = trimmer->entry;
     Input *draft = &trimmer->search->mutant;
-    input_assign(draft, input_bytes(trimmer->best));
-    input_resize_part(draft, at, size, 0);
-    Watch watch = entry->lane == LANE_COMPARE ? WATCH_ONLY : WATCH_NOTHING;
+    Watch watch = LOGGED_LANES >> entry->lane & 1 ? WATCH_ONLY : WATCH_NOTHING;
     Trial trial = try_input(trimmer->search, input_bytes(draft), watch, entry_main_claim(entry));
     bool holds = trial.meets_claim && trial.verdict == entry->verdict;
     if (holds) input_assign(trimmer->best, input_bytes(draft));
     return holds;
+}
+
+static Input *draft_cut(Trimmer *trimmer, size_t at, size_t size) {
+    Input *draft = &trimmer->search->mutant;
+    input_assign(draft, input_bytes(trimmer->best));
+    input_resize_part(draft, at, size, 0);
+    return draft;
+}
+
+static bool try_cut(Trimmer *trimmer, size_t at, size_t size) {
+    draft_cut(trimmer, at, size);
+    return try_draft(trimmer);
+}
+
+/* Also lowers each byte that counts the bytes after it. False if there is none. */
+static bool try_cutting_last_record(Trimmer *trimmer, size_t cut) {
+    size_t size = trimmer->best->size, lowered = 0;
+    Input *draft = draft_cut(trimmer, size - cut, cut);
+    for (size_t count = cut; count < MIN(size, UINT8_MAX); count++) {
+        uint8_t *field = &draft->data[size - 1 - count];
+        if (*field == count) *field -= cut, lowered++;
+    }
+    return lowered && try_draft(trimmer);
+}
+
+static void cut_last_record(Trimmer *trimmer) {
+    for (size_t cut = 128; cut; cut /= 2)
+        if (cut < trimmer->best->size) try_cutting_last_record(trimmer, cut);
 }
 
 /* What the entry shares with its parent cannot be enough, or the parent would hold the claim. */
@@ -43,13 +70,11 @@ static void cut_needless_tail(Trimmer *trimmer) {
     }
 }
 
-/* The parent was trimmed already, so only the part that changed can have slack. */
-static void cut_within_change(Trimmer *trimmer) {
-    Span change = trimmer->entry->change;
-    size_t end = MIN(change.end, trimmer->best->size);
-    if (end <= change.begin + 1) return;
-    for (size_t size = ((size_t)1 << bit_length(end - change.begin - 1)) / 2; size; size /= 2)
-        for (size_t at = change.begin; at + size <= end && may_cut(trimmer);)
+static void cut_within(Trimmer *trimmer, Span part) {
+    size_t end = MIN(part.end, trimmer->best->size);
+    if (end <= part.begin + 1) return;
+    for (size_t size = ((size_t)1 << bit_length(end - part.begin - 1)) / 2; size; size /= 2)
+        for (size_t at = part.begin; at + size <= end && may_cut(trimmer);)
             if (try_cut(trimmer, at, size))
                 end -= size;
             else
@@ -96,7 +121,11 @@ void trim_entry(Search *search, Entry *entry) {
     Trimmer trimmer = {search, entry, &search->trimmed, MOST_CUTS};
     input_assign(trimmer.best, entry->input);
     cut_needless_tail(&trimmer);
-    cut_within_change(&trimmer);
+    cut_last_record(&trimmer);
+    /* The parent was trimmed already, so the slack is in what changed. But a guest's entries are
+     * joined to each other, and must be lean throughout. */
+    bool whole = search_follows_guest(search) && search_is_led_by(search, entry);
+    cut_within(&trimmer, whole ? (Span){0, entry->input.size} : entry->change);
     if (trimmer.best->size < entry->input.size)
         shrink_entry(search, entry, input_bytes(trimmer.best));
     keep_milestones(search, entry);
@@ -111,7 +140,8 @@ static uint32_t lanes_met(const Entry *entry) {
 
 void shrink_entry(Search *search, Entry *entry, Bytes smaller) {
     if (entry->retired || search_is_over(search)) return;
-    Watch watch = entry->claims[LANE_COMPARE] ? WATCH_ONLY : WATCH_NOTHING;
+    Watch watch =
+        entry->claims[LANE_COMPARE] || entry->claims[LANE_WORDS] ? WATCH_ONLY : WATCH_NOTHING;
     Verdict verdict = trial_execute(search, smaller, watch);
     uint32_t met = lanes_met(entry);
     trial_judge(search, smaller, watch, verdict);

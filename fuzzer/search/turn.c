@@ -2,6 +2,7 @@
 
 #include "fuzzer/mutate/custom_mutator.h"
 #include "fuzzer/search/keep.h"
+#include "fuzzer/search/solving.h"
 #include "fuzzer/search/trial.h"
 #include "fuzzer/search/trim.h"
 
@@ -9,30 +10,12 @@ enum {
     SHORTEST_TURN = 32, /* mutants */
     LONGEST_TURN = 1024,
     TURN_WORK = 1 << 21,
-    SOLVER_WORK = 1 << 28,
+
     DEATH_WORK = 1 << 18, /* about what a new process costs */
-    MOST_DEATHS = 6,
-    URGENT_SOLVES = 3,
-    SOLVER_DELAY = 4,
+
     LOGGED_MUTANT_ODDS = 128,
     SAMPLED_COMPARISONS = 64,
 };
-
-static bool turn_goes_on(const Search *search) {
-    return !search->parent->retired && !search_is_over(search);
-}
-
-AttemptResult turn_attempt(void *context, Bytes input, AttemptKind kind) {
-    static const Watch watches[] = {[ATTEMPT_BLIND] = WATCH_NOTHING,
-                                    [ATTEMPT_LOGGED] = WATCH_ONLY,
-                                    [ATTEMPT_BEST] = WATCH_MUTANT};
-    Search *search = context;
-    if (!turn_goes_on(search) || search->work - search->turn_start > SOLVER_WORK)
-        return ATTEMPT_REFUSED;
-    uint64_t steps_forward = search->steps_forward;
-    try_input(search, input, watches[kind], NULL);
-    return search->steps_forward > steps_forward ? ATTEMPT_FOUND : ATTEMPT_DULL;
-}
 
 /* Runs the entry itself, for what its comparisons can teach the mutator. */
 static void rehearse(Search *search, Entry *entry) {
@@ -49,36 +32,6 @@ static void rehearse(Search *search, Entry *entry) {
     vocabulary_take_hints(vocabulary, &search->rng);
 }
 
-static bool is_at_frontier(const Entry *entry) {
-    return (STRONG_LANES >> entry->lane & 1 || entry->lane == LANE_REJECTED) && !entry->overtaken;
-}
-
-/* Solving thoroughly costs about a run a byte, so it waits until mutation has had as many, and
- * much longer after each failure. STAGE_MUTATE: nothing is due. */
-static Stage due_solving_stage(const Entry *entry) {
-    if (!entry->solves) return STAGE_SOLVE_QUICKLY;
-    uint64_t wait = SHORTEST_TURN + MIN(entry->input.size, 1024);
-    bool urgent = entry->solves <= (entry->has_heir ? 1 : URGENT_SOLVES) && is_at_frontier(entry);
-    if (entry->mutants < MAX(wait, 2 * entry->solved_at) * (urgent ? 1 : SOLVER_DELAY))
-        return STAGE_MUTATE;
-    return urgent ? STAGE_SOLVE_THOROUGHLY : STAGE_SOLVE_AGAIN;
-}
-
-static void solve_if_due(Search *search, Entry *entry) {
-    Stage stage = due_solving_stage(entry);
-    if (stage == STAGE_MUTATE || !stage_is_affordable(&search->stages, stage) ||
-        custom_mutator_exists() || !settings_use(search->settings, MECHANISM_SOLVE))
-        return;
-    uint64_t work = search->work, steps_forward = search->steps_forward;
-    if (entry->deaths < MOST_DEATHS)
-        solve(search->solver, entry, entry->solves ? SOLVE_THOROUGH : SOLVE_QUICK, &search->rng);
-    stage_charge(&search->stages, stage, search->work - work,
-                 search->steps_forward > steps_forward);
-    entry->solves++;
-    entry->solved_at = entry->mutants;
-    entry->deaths = 0;
-}
-
 static void make_mutant(Search *search, const Entry *parent) {
     if (custom_mutation_is_due(&search->rng)) {
         custom_mutate(search->mutator, search->executor->recorder, parent, &search->mutant,
@@ -93,7 +46,7 @@ static void try_mutant(Search *search, Entry *parent) {
     make_mutant(search, parent);
     Bytes mutant = input_bytes(&search->mutant);
     bool sampled = ++parent->mutants % LOGGED_MUTANT_ODDS == 0 && search_is_guided(search);
-    Watch watch = sampled || parent->lane == LANE_COMPARE ? WATCH_MUTANT : WATCH_NOTHING;
+    Watch watch = sampled || parent->lane == LANE_COMPARE ? WATCH_MUTANT : least_watch(search);
     bool smaller = mutant.size < parent->input.size && search->trims;
 
     Trial trial = try_input(search, mutant, watch, smaller ? entry_main_claim(parent) : NULL);
@@ -127,10 +80,17 @@ static void end_turn(Search *search) {
     announce_coverage(search);
 }
 
+static void favour_guest(Search *search, bool favoured) {
+    search->executor->ignores_host = favoured;
+    search->schedule->favours_guest = favoured;
+    search->mutator->favours_records = favoured;
+}
+
 void turn_take(Search *search, Entry *entry) {
     search->parent = entry;
     search->turn_start = search->mutation_start = search->work;
     search->first_mutant = entry->mutants;
+    favour_guest(search, search_follows_guest(search));
     if (!entry->trimmed) trim_entry(search, entry);
     if (search_is_guided(search) && turn_goes_on(search) && entry->deaths < MOST_DEATHS)
         rehearse(search, entry);

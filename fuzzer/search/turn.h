@@ -7,6 +7,3 @@ void turn_take(Search *search, Entry *entry);
 
 /* Ends the turn in which the last process died. */
 void turn_end_in_death(Search *search);
-
-/* How the solver's inputs are run. Its context is the Search. */
-Attempt turn_attempt;

@@ -1,8 +1,10 @@
 /* Where one operand stands in the input, writes the other there. */
 #include "fuzzer/solve/internal.h"
+#include "fuzzer/syntax/outline.h"
 
 enum {
     MOST_PLACES = 4,
+    DISTINCTIVE_SIZE = 4,        /* bytes that are not found in an input by chance */
     GUESS = MAP_OPERAND_SIZE + 1 /* the least distance of a place with no source */
 };
 
@@ -43,7 +45,8 @@ static void insert_place(Places *places, size_t at, size_t size, size_t distance
 static Places find_places(const Solver *solver, const Goal *goal, Bytes seen, size_t least) {
     Bytes text = input_bytes(&solver->base);
     Places places = {.count = 0};
-    if (!goal->source_count && !solver->guesses) return places;
+    bool is_distinctive = goal->comparison.by_guest && seen.size >= DISTINCTIVE_SIZE;
+    if (!goal->source_count && !solver->guesses && !is_distinctive) return places;
     for (size_t at = 0; (at = bytes_find(text, at, bytes_slice(seen, 0, least))) != SIZE_MAX;
          at++) {
         size_t size = bytes_common_prefix(bytes_slice(text, at, text.size - at), seen);
@@ -51,6 +54,8 @@ static Places find_places(const Solver *solver, const Goal *goal, Bytes seen, si
         size_t sources = sources_within(goal, at, size);
         if (sources)
             insert_place(&places, at, size, size - sources + !is_aligned(goal, at, size));
+        else if (is_distinctive && size == seen.size)
+            insert_place(&places, at, size, GUESS - 1);
         else if (solver->effort == SOLVE_QUICK && solver->guesses)
             insert_place(&places, at, size, GUESS + MIN(from_focus, text.size - at));
     }
@@ -97,6 +102,30 @@ static bool copy_number(Solver *solver, Goal *goal, uint64_t seen, uint64_t want
             (seen > 9 && copy_spelled(solver, goal, seen, wanted, goal->width, HEXADECIMAL)));
 }
 
+/* A word that runs into its neighbour is lost with it. */
+static bool write_apart(Solver *solver, Goal *goal, Span place, Bytes word) {
+    Input *draft = draft_from_base(solver);
+    if (!word.size || !place.begin || !is_word_byte(draft->data[place.begin - 1]) ||
+        !is_word_byte(word.data[0]))
+        return false;
+    input_replace(draft, place.begin, place.end - place.begin, word);
+    input_replace(draft, place.begin, 0, bytes_of_text(" "));
+    return reading_is_met(attempt_goal(solver, goal));
+}
+
+/* In text, an empty field lies between two delimiters; most likely where the input last changed. */
+static bool fill_gap(Solver *solver, Goal *goal, Bytes word) {
+    Bytes text = input_bytes(&solver->base);
+    size_t tries = 0;
+    for (size_t at = MIN(solver->focus.end + 2, text.size); at-- > 0 && tries < MOST_PLACES;) {
+        if (is_word_byte(text.data[at]) || (at && is_word_byte(text.data[at - 1]))) continue;
+        input_replace(draft_from_base(solver), at, 0, word);
+        if (reading_is_met(attempt_goal(solver, goal))) return true;
+        tries++;
+    }
+    return false;
+}
+
 static bool copy_string(Solver *solver, Goal *goal, Bytes seen, Bytes wanted) {
     Places places = find_places(solver, goal, seen, MIN(seen.size, 1));
     if (!seen.size) insert_place(&places, solver->base.size, 0, 0);
@@ -104,9 +133,12 @@ static bool copy_string(Solver *solver, Goal *goal, Bytes seen, Bytes wanted) {
         size_t replaced = places.best[i].size == seen.size ? seen.size : wanted.size;
         Span place = {places.best[i].at, MIN(places.best[i].at + replaced, solver->base.size)};
         Reading reading = attempt_writing(solver, goal, place, wanted, false);
-        if (was_right(solver, reading, places.best[i].distance)) return true;
+        if (was_right(solver, reading, places.best[i].distance) ||
+            (!reading.reached && write_apart(solver, goal, place, wanted)) ||
+            rewrite_counted(solver, goal, place, wanted))
+            return true;
     }
-    return false;
+    return !seen.size && (fill_counted(solver, goal, wanted) || fill_gap(solver, goal, wanted));
 }
 
 static Bytes reversed(Bytes bytes, uint8_t *into) {

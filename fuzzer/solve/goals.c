@@ -155,6 +155,8 @@ static bool is_worth_a_try(Solver *solver, const Comparison *comparison, bool re
     bool is_deadly = *key_failures(solver, comparison) >= FAILURES_PER_DEATH;
     if (recent && !is_deadly && (solver->effort == SOLVE_THOROUGH || is_open(solver, comparison)))
         return true;
+    /* Without the host's, there are few enough to try them all. */
+    if (!is_deadly && !coverage_map.run.logs_host) return true;
     return still_has_a_chance(solver, comparison) &&
            (recent || is_open(solver, comparison) || rng_one_in(solver->rng, CLOSED_ODDS));
 }

@@ -84,7 +84,9 @@ struct Solver {
 };
 
 static inline uint64_t length_of_last_run(void) {
-    return coverage_map.run.comparisons + coverage_map.run.steps;
+    const Run *run = &coverage_map.run;
+    bool ignores_host = run->logging && !run->logs_host;
+    return run->steps + (ignores_host ? run->guest_comparisons : run->comparisons);
 }
 
 static inline bool reading_is_met(Reading reading) {
@@ -113,6 +115,10 @@ Reading attempt_writing(Solver *solver, Goal *goal, Span place, Bytes text, bool
 Reading attempt_number(Solver *solver, Goal *goal, Span place, uint64_t value, unsigned width,
                        Encoding encoding);
 bool follow_best_link(Solver *solver); /* makes it the base; false if there is none */
+
+/* counted.c: these return whether the goal was met. */
+bool rewrite_counted(Solver *solver, Goal *goal, Span place, Bytes text);
+bool fill_counted(Solver *solver, Goal *goal, Bytes text);
 
 /* The methods, cheapest first. */
 size_t solve_lengths(Solver *solver); /* returns a longer size that may hold more, or 0 */

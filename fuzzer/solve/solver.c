@@ -58,8 +58,19 @@ static bool is_known_verdict(const Goal *goal) {
     return !goal->open && (goal->base.a | goal->base.b) <= 1 && goal->source_count > 1;
 }
 
+static bool is_guests_word(const Goal *goal) {
+    return goal->comparison.by_guest && goal->comparison.kind == COMPARE_BYTES && goal->width == 1;
+}
+
+/* A guest's words are few, and each takes only an attempt or two. */
+static void copy_words(Solver *solver) {
+    for (Goal *goal = solver->goals; goal < solver->goals + solver->goal_count; goal++)
+        if (is_guests_word(goal)) solve_by_copying(solver, goal);
+}
+
 static void calculate_goals(Solver *solver, bool continuing) {
     Goal *end = solver->goals + solver->goal_count;
+
     for (Goal *goal = solver->goals; goal < end && !round_is_over(solver, continuing); goal++) {
         if (solver->effort == SOLVE_THOROUGH && !goal->source_count) continue;
         solve_by_copying(solver, goal);
@@ -132,6 +143,7 @@ void solve(Solver *solver, Entry *entry, SolveEffort effort, Rng *rng) {
     solver->found = false;
     size_t size = entry->input.size;
     if (!begin_pass(solver, entry, size)) return;
+    copy_words(solver);
     size_t promising = solve_lengths(solver);
     bool grew = entry->change.end == size;
     if (effort == SOLVE_THOROUGH && entry->solves == 1 &&

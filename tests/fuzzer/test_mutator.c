@@ -36,7 +36,7 @@ static void check_mutation(Mutation *mutation, Mutator *mutator) {
         size_t size = input.size = rng_below(&rng, input.capacity + 1);
         memset(buffer, GUARD, sizeof buffer);
         for (size_t i = 0; i < size; i++)
-            before[i] = input.data[i] = "0640 ab\x80''(),+\n{"[rng_below(&rng, 16)];
+            before[i] = input.data[i] = "0640 ab\x80''(),=\n{"[rng_below(&rng, 16)];
 
         Token used;
         bool applied =
@@ -57,6 +57,7 @@ TEST(every_mutation_changes_inputs_and_stays_within_them) {
 #define CHECK(name, ...) check_mutation(name, mutator);
     BYTE_MUTATIONS(CHECK)
     TEXT_MUTATIONS(CHECK)
+    RECORD_MUTATIONS(CHECK)
     arena_destroy(arena);
 }
 
