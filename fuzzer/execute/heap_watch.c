@@ -6,6 +6,8 @@
 #include "fuzzer/execute/last_words.h"
 #include "fuzzer/execute/sanitizer.h"
 
+enum { ACQUITTALS_PER_STEP = 64, MOST_STEPS = 4 };
+
 static const double usual_share = 0.05, insistent_share = 0.25, head_start_seconds = 2;
 
 /* The allocator's hooks take no argument of ours. */
@@ -60,6 +62,11 @@ bool heap_watch_may_check(HeapWatch *watch) {
            watch->spent < share * (clock_now() - watch->started + head_start_seconds);
 }
 
+/* A target that keeps blocks from run to run is always suspect, and never guilty. */
+static unsigned surcharge(const HeapWatch *watch) {
+    return 1 + MIN(watch->acquittals / ACQUITTALS_PER_STEP, MOST_STEPS);
+}
+
 void heap_watch_check(HeapWatch *watch) {
     watch->late = watch->suspect;
     watch->suspect |= unfreed > 0;
@@ -70,8 +77,9 @@ void heap_watch_check(HeapWatch *watch) {
     if (watch->sure_checks)
         watch->sure_checks--;
     else
-        watch->spent += clock_now() - start;
+        watch->spent += (clock_now() - start) * surcharge(watch);
     watch->suspect = false;
+    watch->acquittals = leaked ? 0 : watch->acquittals + 1;
     /* LeakSanitizer would report this leak again at every later check. */
     if (leaked) last_words_die(NULL);
 }

@@ -16,6 +16,7 @@ typedef struct {
     bool late;             /* that run was not the latest */
     bool always, never;
     unsigned sure_checks; /* still to be made whatever they cost */
+    unsigned acquittals;  /* checks in a row that found nothing */
 } HeapWatch;
 
 /* No input is to blame for what any thread allocates from now until heap_watch_start. */
