@@ -7,12 +7,14 @@ enum { LONGEST_WORD = 48, LEAST_STEPS = 32, HEAVY_STEP = 6 /* host comparisons *
 static const ComparisonLog *const comparisons = &coverage_map.log;
 
 static void judge_miss(Ledger *ledger, const Comparison *comparison, MissScope scope) {
-    if (comparison->kind == COMPARE_SWITCH || (ledger->host_is_heavy && !comparison->by_guest) ||
-        (scope == MISSES_KNOWN && !ledger_knows(ledger, LANE_COMPARE, comparison->key)))
+    if (comparison->kind == COMPARE_SWITCH || (ledger->host_is_heavy && !comparison->by_guest))
         return;
-    uint64_t closeness = comparison_closeness(comparison);
-    Offer offer = {LANE_COMPARE, NO_SITE, {comparison->key, closeness, WITNESS_COMPARISON}};
-    ledger_offer_record(ledger, offer, comparison->key, closeness);
+    uint64_t key = comparison->key, closeness = comparison_closeness(comparison);
+    RecentMiss *recent = &ledger->recent_misses[key % RECENT_MISSES];
+    if (recent->key == key >> 32 && closeness <= recent->closeness) return;
+    if (scope == MISSES_KNOWN && !ledger_knows(ledger, LANE_COMPARE, key)) return;
+    Offer offer = {LANE_COMPARE, NO_SITE, {key, closeness, WITNESS_COMPARISON}};
+    *recent = (RecentMiss){key >> 32, ledger_offer_record(ledger, offer, key, closeness)};
 }
 
 /* Other operands are wide numbers and computed values, of which there is no end. */

@@ -30,12 +30,13 @@ static void offer_also_in_state(Ledger *ledger, const Mark *mark, Offer offer, u
     offer_in_state(ledger, mark, offer, feature);
 }
 
-/* In a fixed guest, one opcode leads from a place to the next. If many do, at most places, then
- * the input is the program. */
-static void watch_for_program(Ledger *ledger, const Mark *mark, uint64_t transition) {
+/* In a fixed guest, one opcode leads onwards from each place. If many do, at most places, then the
+ * input is the program. A state machine may report many events in a state, but few advance it. */
+static void watch_for_program(Ledger *ledger, const Mark *mark) {
     if (mark->pc - mark->previous_pc - 1 >= LONGEST_INSTRUCTION) return;
-    ledger->advances += ledger_note(ledger, transition);
-    ledger->advancing_opcodes += ledger_note(ledger, mix(transition, mark->previous_opcode));
+    uint64_t start = ~mix(mark->unit, mark->previous_pc);
+    ledger->advances += ledger_note(ledger, start);
+    ledger->advancing_opcodes += ledger_note(ledger, mix(start, mark->previous_opcode));
     ledger->input_is_program = ledger->advances >= LEAST_ADVANCES &&
                                ledger->advancing_opcodes >= OPCODES_PER_ADVANCE * ledger->advances;
 }
@@ -50,7 +51,7 @@ static void judge_place(Ledger *ledger, const Mark *mark, uint64_t place, Witnes
     if (mark->loops && counted.level != slot_bucket(1))
         ledger_offer(ledger, (Offer){LANE_TURNS, site, counted}, mix(transition, counted.level));
     if (mark->value) ledger_offer(ledger, (Offer){LANE_HEIGHT, site, hit}, mix(place, mark->value));
-    watch_for_program(ledger, mark, transition);
+    watch_for_program(ledger, mark);
 }
 
 /* A place means something else in each program, and a new one only shows a longer program. */

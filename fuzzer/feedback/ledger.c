@@ -115,17 +115,19 @@ void ledger_offer(Ledger *ledger, Offer offer, uint64_t feature) {
     if (add_feature(ledger, offer.lane, key)) add_to_claim(ledger, offer);
 }
 
-void ledger_offer_record(Ledger *ledger, Offer offer, uint64_t feature, uint64_t level) {
+uint64_t ledger_offer_record(Ledger *ledger, Offer offer, uint64_t feature, uint64_t level) {
     uint64_t key = mix(feature, offer.lane);
     Cell *record = table_find(&ledger->features, key);
     if (ledger->tentative && !(record && level <= record->value))
         record = table_find(&ledger->features, key = ~key);
-    if ((record && level <= record->value) || is_refused(ledger, offer)) return;
-    if (!record && !(record = add_feature(ledger, offer.lane, key))) return;
+    if (record && (level <= record->value || is_refused(ledger, offer))) return record->value;
+    if (!record && (is_refused(ledger, offer) || !(record = add_feature(ledger, offer.lane, key))))
+        return 0;
     Claim *beaten = record->item;
     record->value = level;
     record->item = add_to_claim(ledger, offer);
     if (beaten && --beaten->held == 0) ARRAY_PUSH(ledger->arena, &ledger->lapsed, beaten);
+    return level;
 }
 
 bool ledger_knows(const Ledger *ledger, Lane lane, uint64_t feature) {

@@ -12,6 +12,12 @@
 /* For features that come from no macro. */
 enum { NO_SITE = MAP_SITES };
 
+/* A copy of a comparison's record, which spares a look into the large table. */
+enum { RECENT_MISSES = 4096 };
+typedef struct {
+    uint32_t key, closeness;
+} RecentMiss;
+
 typedef struct {
     Lane lane;
     uint16_t site;
@@ -39,7 +45,8 @@ typedef struct {
     uint64_t next_wake; /* of any throttle */
     Coverage coverage;
 
-    /* The distinct short steps forward that guests have taken, and the same counted by opcode. */
+    /* The places from which guests have taken a short step forward, and the same for each opcode.
+     */
     uint64_t advances, advancing_opcodes;
     bool input_is_program;
     bool host_is_heavy; /* then only the guest's comparisons are features */
@@ -52,6 +59,7 @@ typedef struct {
     ARRAY(NoisySite) muffled; /* whose Site.noisy is set */
 
     Table features;
+    RecentMiss recent_misses[RECENT_MISSES];
     Throttle lane_throttles[LANE_COUNT];
     Throttle site_throttles[LANE_COUNT][NO_SITE + 1];
 } Ledger;
@@ -71,8 +79,8 @@ bool ledger_take(Ledger *ledger, Offer offer);
 /* A feature that is either seen or not. */
 void ledger_offer(Ledger *ledger, Offer offer, uint64_t feature);
 
-/* A feature that a higher level takes from its holder. */
-void ledger_offer_record(Ledger *ledger, Offer offer, uint64_t feature, uint64_t level);
+/* A feature that a higher level takes from its holder. Returns the record as it now stands. */
+uint64_t ledger_offer_record(Ledger *ledger, Offer offer, uint64_t feature, uint64_t level);
 
 bool ledger_knows(const Ledger *ledger, Lane lane, uint64_t feature);
 

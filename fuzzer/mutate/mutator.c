@@ -6,7 +6,7 @@ enum {
     PATIENCE = 512, /* mutants without a find, before longer ones are allowed */
     MOST_MISFIRES = 16,
     MUTANTS_PER_REPEAT = 256,
-    MOST_REPEATS = 32,
+    MOST_REPEATS = 128,
     YOUNG_PARENT = 1024, /* mutants */
 };
 
@@ -63,8 +63,10 @@ static size_t choose_position(Place place, const Entry *parent, size_t size, Rng
 }
 
 /* A mutation that does not apply gives up its place in the recipe. */
-static void apply_edit(Mutator *mutator, const Entry *parent, Input *input, Family family,
-                       Place place, uint8_t *mutation, Rng *rng) {
+__attribute__((always_inline)) static inline void apply_edit(Mutator *mutator, const Entry *parent,
+                                                             Input *input, Family family,
+                                                             Place place, uint8_t *mutation,
+                                                             Rng *rng) {
     Edit edit = {
         input,           0, rng, &mutator->vocabulary, mutator->corpus, &mutator->used_token,
         &mutator->syntax};
@@ -87,7 +89,7 @@ static void review_family(Mutator *mutator, Family family) {
     weights_review(&mutator->mutations[family]);
 }
 
-static void review(Mutator *mutator, size_t capacity) {
+__attribute__((noinline)) static void review(Mutator *mutator, size_t capacity) {
     if (mutator->mutants - mutator->last_win >= PATIENCE) {
         mutator->last_win = mutator->mutants;
         mutator->usual_size = MIN(capacity, mutator->usual_size + mutator->usual_size / 8);
@@ -109,7 +111,8 @@ static bool suits_parent(const Mutator *mutator, Family family) {
 
 /* Following a recipe again, with other bytes and positions, lets the processor predict its
  * branches, which are most of a mutant's cost. A young parent needs variety more than speed. */
-static void choose_recipe(Mutator *mutator, const Entry *parent, Rng *rng) {
+__attribute__((noinline)) static void choose_recipe(Mutator *mutator, const Entry *parent,
+                                                    Rng *rng) {
     Recipe *recipe = &mutator->recipe;
     uint64_t random = rng_next(rng);
     /* The weights know which edits work, and where, but not which go together. */
@@ -171,7 +174,6 @@ void mutate_in_place(Mutator *mutator, Input *input, Rng *rng) {
 }
 
 void mutator_learn_verdict(Mutator *mutator, bool survived) {
-    if (!mutator->parent_is_text) return;
     Syntax *syntax = &mutator->syntax;
     float *survival = &mutator->survival[mutator->recipe.family];
     *survival += ((survived ? 1 : 1e-6F) - *survival) / 256;

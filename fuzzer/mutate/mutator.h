@@ -50,7 +50,7 @@ void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng);
 /* Makes one edit, anywhere in the input. */
 void mutate_in_place(Mutator *mutator, Input *input, Rng *rng);
 
-/* Whether the target accepted the last mutant, as it had its parent. */
+/* Whether the target accepted the last mutant, as it had its parent, which was text. */
 void mutator_learn_verdict(Mutator *mutator, bool survived);
 
 /* The last mutant found something; this is the strongest lane in which it did. */

@@ -45,7 +45,9 @@ Trial trial_judge(Search *search, Bytes input, Watch watch, Verdict verdict) {
     return trial;
 }
 
-Trial try_input(Search *search, Bytes input, Watch watch, const Claim *claim) {
+/* The path of every execution, as one function. */
+__attribute__((flatten)) Trial try_input(Search *search, Bytes input, Watch watch,
+                                         const Claim *claim) {
     Verdict verdict = trial_execute(search, input, watch);
     bool meets_claim = claim && claim_is_met(claim);
     Trial trial = trial_judge(search, input, watch, verdict);

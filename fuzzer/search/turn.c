@@ -24,7 +24,8 @@ static void rehearse(Search *search, Entry *entry) {
     const Claim *inherited = first && entry->parent ? entry_main_claim(entry->parent) : NULL;
     search->executor->heap.insist = first;
     input_assign(&search->mutant, entry->input);
-    Trial trial = try_input(search, input_bytes(&search->mutant), WATCH_ENTRY, inherited);
+    Trial trial = try_input(search, input_bytes(&search->mutant), first ? WATCH_ENTRY : WATCH_ONLY,
+                            inherited);
     if (inherited && trial.meets_claim && entry->lane <= entry->parent->lane)
         entry->parent->overtaken = true;
     vocabulary_learn(vocabulary, entry->input, first ? SIZE_MAX : SAMPLED_COMPARISONS,
@@ -51,7 +52,7 @@ static void try_mutant(Search *search, Entry *parent) {
 
     Trial trial = try_input(search, mutant, watch, smaller ? entry_main_claim(parent) : NULL);
     if (trial.lanes) mutator_reward(search->mutator, __builtin_ctz(trial.lanes));
-    if (parent->verdict != VERDICT_REJECTED)
+    if (search->mutator->parent_is_text && parent->verdict != VERDICT_REJECTED)
         mutator_learn_verdict(search->mutator, trial.verdict != VERDICT_REJECTED);
     if (sampled)
         vocabulary_learn(&search->mutator->vocabulary, mutant, SAMPLED_COMPARISONS, &search->rng);

@@ -4,7 +4,7 @@
 #include "fuzzer/base/bytes.h"
 
 /* An outline covers a window of the text, so an edit costs the same in an input of any size. */
-enum { OUTLINE_LEXEMES = 192, OUTLINE_LEAD = 160, OUTLINE_BYTES = 1024 };
+enum { OUTLINE_LEXEMES = 128, OUTLINE_LEAD = 120, OUTLINE_BYTES = 1024 };
 
 typedef enum {
     LEXEME_BREAK, /* a line's end or a semicolon */
