@@ -16,7 +16,7 @@ def apply_adapter(target: Target, trees: Path) -> Target:
     if not target.adapter:
         return target
     folder, common = ADAPTERS / target.adapter, ADAPTERS / "common"
-    settings = dict(re.findall(r"^(\w+) *:= *(.*)", (folder / "adapter.mk").read_text(), re.M))
+    settings = dict(re.findall(r"^(\w+) *[:?]= *(.*)", (folder / "adapter.mk").read_text(), re.M))
     tree, annotated = trees / settings["DEBIAN"], trees / f"{target.adapter}-annotated"
     process.run([DEBIAN_SOURCE, settings["DEBIAN"], tree])
     shutil.rmtree(annotated, ignore_errors=True)
@@ -28,7 +28,8 @@ def apply_adapter(target: Target, trees: Path) -> Target:
     return replace(
         target,
         sources=[source for source in sources if source != other_harness],
-        flags=[*target.flags, "-lm"],
+        flags=[*settings.get("CFLAGS", "").split(), *target.flags, "-lm"],
+        debian=settings["DEBIAN"],
         tree=str(annotated),
         library=["*.c"],
         includes=[".", str(common)],

@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+import threading
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,12 +11,15 @@ from bench import process
 from bench.target import Target, expand
 
 DEBIAN_SOURCE = Path(__file__).parents[1] / "scripts/debian-source.sh"
+COMPILE_SECONDS = 3600
+
+_locks: dict[Path, threading.Lock] = {}  # by object, which two targets may share
 
 
 def prepare_library(target: Target, trees: Path) -> Target:
     """Gives the target with its library and includes as paths that exist."""
     tree = Path(target.tree)
-    if target.debian:
+    if target.debian and not target.adapter:
         tree = trees / target.debian
         process.run([DEBIAN_SOURCE, target.debian, tree])
     if target.prepare:
@@ -34,6 +38,20 @@ def compile_library(target: Target, compiler: list[str], cache: Path) -> Target:
     return replace(target, sources=[*target.sources, *objects], library=[])
 
 
+def compile_sources(target: Target, compiler: list[str], cache: Path) -> Target:
+    """Gives the target with nothing left to do but link."""
+    c_files = [source for source in target.sources if source.endswith(".c")]
+    others = [source for source in target.sources if source not in c_files]
+    objects = replace(target, sources=[], library=[*c_files, *target.library])
+    compiled = compile_library(objects, compiler, cache)
+    return replace(compiled, sources=[*compiled.sources, *others])
+
+
+def source_version(target: Target, trees: Path) -> str:
+    changelog = (trees / str(target.debian) / "debian/changelog").read_text()
+    return changelog.split()[1].strip("()")
+
+
 def _compile(command: list[str], cache: Path) -> Path:
     """An object is named for all that it is made from, so it is never stale."""
     digest = hashlib.sha256(Path(shutil.which(command[0]) or command[0]).read_bytes())
@@ -43,9 +61,10 @@ def _compile(command: list[str], cache: Path) -> Path:
         process.run([*command, "-E", "-o", preprocessed])
         digest.update(preprocessed.read_bytes())
     output = cache / f"{digest.hexdigest()}.o"
-    if not output.exists():
-        cache.mkdir(parents=True, exist_ok=True)
-        partial = output.with_suffix(".partial")
-        process.run([*command, "-c", "-o", partial])
-        partial.replace(output)
+    with _locks.setdefault(output, threading.Lock()):
+        if not output.exists():
+            cache.mkdir(parents=True, exist_ok=True)
+            partial = output.with_suffix(".partial")
+            process.run([*command, "-c", "-o", partial], timeout=COMPILE_SECONDS)
+            partial.replace(output)
     return output

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +26,7 @@ class Finished:
     output: str  # stdout and stderr together
     seconds: float
     memory: list[int]
+    launched: float  # by the clock that stamps files
 
 
 def run(
@@ -34,10 +35,14 @@ def run(
     timeout: float = 600,
     statuses: Container[int] = (0,),
     environment: dict[str, str] | None = None,
+    tick: Callable[[], None] = lambda: None,
 ) -> Finished:
-    """Raises BenchError unless the command ends in time, with one of `statuses`."""
+    """Raises BenchError unless the command ends in time, with one of `statuses`.
+
+    Calls `tick` at each sample of memory.
+    """
     shown = shlex.join(map(str, command))
-    start = time.monotonic()
+    start, launched = time.monotonic(), time.time()
     try:
         process = subprocess.Popen(
             command,
@@ -53,18 +58,17 @@ def run(
 
     with process:
         try:
-            output, memory = _watch(process, deadline=start + timeout)
+            output, memory = _watch(process, start + timeout, tick)
         except TimeoutError:
             raise BenchError(f"{shown} was still running after {timeout:g} s") from None
         finally:
             # A stray worker would take a core from the next trial.
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            _kill_tree(process)
 
     if process.returncode not in statuses:
         tail = output.splitlines()[-ERROR_LINES:]
         raise BenchError("\n".join([f"{shown} ended with status {process.returncode}", *tail]))
-    return Finished(output, time.monotonic() - start, memory)
+    return Finished(output, time.monotonic() - start, memory, launched)
 
 
 @contextmanager
@@ -77,7 +81,19 @@ def cancelling() -> Iterator[None]:
         _cancelled.clear()
 
 
-def _watch(process: subprocess.Popen[str], deadline: float) -> tuple[str, list[int]]:
+def _kill_tree(process: subprocess.Popen[str]) -> None:
+    """A fork server may have left the group."""
+    if process.returncode is None:
+        for child in psutil.Process(process.pid).children(recursive=True):
+            with suppress(psutil.Error):
+                child.kill()
+    with suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+def _watch(
+    process: subprocess.Popen[str], deadline: float, tick: Callable[[], None]
+) -> tuple[str, list[int]]:
     memory: list[int] = []
     while time.monotonic() < deadline:
         if _cancelled.is_set():
@@ -87,6 +103,7 @@ def _watch(process: subprocess.Popen[str], deadline: float) -> tuple[str, list[i
         except subprocess.TimeoutExpired:
             if size := _tree_memory(psutil.Process(process.pid)):
                 memory.append(size)
+            tick()
     raise TimeoutError
 
 

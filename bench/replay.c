@@ -1,81 +1,157 @@
-/* Gives a harness each file of a folder, and prints: edges reached, edges in all, inputs failed.
- * Each input has a process of its own, so a crash or a hang loses none of the count. */
+/* Gives a harness each input of a pack, in which each follows its size as a native uint64_t.
+ * Writes "edges in all, inputs failed", then "edges, guest pcs" reached so far after each input.
+ * One child runs inputs until it dies. The counts are shared, so a crash or a hang loses none. */
 #include <err.h>
-#include <fts.h>
+#include <lpcfuzz.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_EDGES = 1 << 24, TIMEOUT_SECONDS = 2 };
+enum { MAX_EDGES = 1 << 24, PC_SLOTS = 1 << 22, MAX_STEPS = 1000000, TIMEOUT_SECONDS = 2 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 __attribute__((weak)) int LLVMFuzzerInitialize(int *argc, char ***argv);
 
-static bool *reached; /* by edge, from 1; shared with the children */
+typedef struct {
+    uint32_t edges, pcs;
+} Count;
+
+typedef struct {
+    uint8_t *data;
+    uint64_t size;
+} Input;
+
+static struct {
+    size_t done; /* inputs */
+    Count count;
+    bool edges[MAX_EDGES];  /* from 1 */
+    lpc_word pcs[PC_SLOTS]; /* a hash set */
+} * reached;
+
 static uint32_t edge_count;
+static lpc_word steps, state;
+
+static void *shared(size_t size) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) err(EXIT_FAILURE, "mmap");
+    return memory;
+}
 
 void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, const uint32_t *stop) {
-    if (!reached)
-        reached = mmap(NULL, MAX_EDGES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (reached == MAP_FAILED) err(EXIT_FAILURE, "mmap");
+    if (!reached) reached = shared(sizeof *reached);
     for (uint32_t *guard = start; guard < stop && !*guard; guard++) *guard = ++edge_count;
     if (edge_count >= MAX_EDGES) errx(EXIT_FAILURE, "%d edges or more", MAX_EDGES);
 }
 
 void __sanitizer_cov_trace_pc_guard(const uint32_t *guard) {
-    reached[*guard] = true;
+    if (reached->edges[*guard]) return;
+    reached->edges[*guard] = true;
+    reached->count.edges++;
 }
 
-static uint8_t *read_file(const char *path, size_t size) {
-    FILE *file = fopen(path, "rb");
-    uint8_t *data = malloc(size ? size : 1);
-    if (!file || !data || fread(data, 1, size, file) != size) err(EXIT_FAILURE, "%s", path);
-    fclose(file);
-    return data;
+lpc_bool lpc_step(lpc_word unit, lpc_word pc, lpc_word opcode, lpc_word height, const char *site) {
+    (void)opcode, (void)height, (void)site;
+    lpc_word key = lpc_mix_(unit, pc) | 1;
+    size_t slot = key / 2 % PC_SLOTS;
+    while (reached->pcs[slot] && reached->pcs[slot] != key) slot = (slot + 1) % PC_SLOTS;
+    if (!reached->pcs[slot] && reached->count.pcs < PC_SLOTS / 2) {
+        reached->pcs[slot] = key;
+        reached->count.pcs++;
+    }
+    return ++steps > MAX_STEPS;
 }
 
-static bool survives(const uint8_t *data, size_t size) {
-    pid_t child = fork();
-    if (child == 0) {
+lpc_word lpc_unit_id(const void *bytes, size_t size) {
+    lpc_word id = size;
+    for (size_t i = 0; i < size; i++) id = lpc_mix_(id, ((const uint8_t *)bytes)[i]);
+    return id;
+}
+
+void lpc_state(lpc_word value, const char *site) {
+    (void)site;
+    state = value;
+}
+
+lpc_word lpc_current_state(void) {
+    return state;
+}
+
+lpc_bool lpc_wants_comparisons(void) {
+    return false;
+}
+
+/* The other annotations only guide a search. */
+// NOLINTBEGIN(misc-unused-parameters)
+#pragma clang diagnostic ignored "-Wunused-parameter"
+void lpc_describe(lpc_word unit, lpc_word pc, const char *file, unsigned line, int is_branch) {}
+void lpc_mute(int muted) {}
+void lpc_cmp(lpc_word a, lpc_word b) {}
+void lpc_cmp_bytes(const void *a, size_t a_size, const void *b, size_t b_size) {}
+void lpc_set(lpc_word value, const char *site) {}
+void lpc_inc(lpc_word value, const char *site) {}
+void lpc_max(lpc_word key, lpc_word rank, const char *site) {}
+void lpc_reject(void) {}
+void lpc_finding(const char *text, const char *site) {}
+void lpc_finding_at(lpc_word key, const char *text, const char *site) {}
+// NOLINTEND(misc-unused-parameters)
+
+static Input *read_pack(const char *path, size_t count) {
+    FILE *pack = fopen(path, "rb");
+    Input *inputs = calloc(count + 1, sizeof *inputs);
+    if (!pack || !inputs) err(EXIT_FAILURE, "%s", path);
+    for (Input *input = inputs; input < inputs + count; input++) {
+        if (fread(&input->size, sizeof input->size, 1, pack) != 1)
+            errx(EXIT_FAILURE, "%s is cut short", path);
+        input->data = malloc(input->size ? input->size : 1);
+        if (!input->data || fread(input->data, 1, input->size, pack) != input->size)
+            errx(EXIT_FAILURE, "cannot read %s", path);
+    }
+    fclose(pack);
+    return inputs;
+}
+
+static _Noreturn void run_the_rest(const Input *inputs, size_t count, Count *after) {
+    if (!freopen("/dev/null", "w", stdout) || !freopen("/dev/null", "w", stderr)) abort();
+    for (; reached->done < count; after[reached->done++] = reached->count) {
+        steps = state = 0;
         alarm(TIMEOUT_SECONDS);
-        LLVMFuzzerTestOneInput(data, size);
-        _exit(EXIT_SUCCESS);
+        LLVMFuzzerTestOneInput(inputs[reached->done].data, inputs[reached->done].size);
     }
-    int status;
-    if (child < 0 || waitpid(child, &status, 0) < 0) err(EXIT_FAILURE, "cannot run an input");
-    return status == 0;
+    _exit(EXIT_SUCCESS);
 }
 
-static unsigned count_failures(char *folder) {
-    FTS *tree = fts_open((char *[]){folder, NULL}, FTS_LOGICAL, NULL);
-    if (!tree) err(EXIT_FAILURE, "%s", folder);
+static unsigned count_failures(const Input *inputs, size_t count, Count *after) {
     unsigned failures = 0;
-    for (FTSENT *entry; (entry = fts_read(tree));) {
-        if (entry->fts_errno) errx(EXIT_FAILURE, "cannot read %s", entry->fts_path);
-        if (entry->fts_info != FTS_F) continue;
-        size_t size = (size_t)entry->fts_statp->st_size;
-        uint8_t *data = read_file(entry->fts_path, size);
-        failures += !survives(data, size);
-        free(data);
+    while (reached->done < count) {
+        pid_t child = fork();
+        if (child == 0) run_the_rest(inputs, count, after);
+        if (child < 0 || waitpid(child, NULL, 0) < 0) err(EXIT_FAILURE, "cannot run an input");
+        if (reached->done == count) break;
+        after[reached->done++] = reached->count;
+        failures++;
     }
-    fts_close(tree);
     return failures;
 }
 
 int main(int argc, char **argv) {
-    if (argc != 2) errx(EXIT_FAILURE, "usage: %s FOLDER", argv[0]);
-    char *folder = argv[1];
+    if (argc < 4) errx(EXIT_FAILURE, "usage: %s [ARGUMENT...] PACK COUNT REPORT", argv[0]);
+    const char *path = argv[--argc];
+    size_t count = strtoul(argv[--argc], NULL, 10);
+    static const Input *inputs;
+    inputs = read_pack(argv[--argc], count);
+    argv[argc] = NULL;
+    if (!reached) reached = shared(sizeof *reached);
     if (LLVMFuzzerInitialize) LLVMFuzzerInitialize(&argc, &argv);
 
-    unsigned failures = count_failures(folder);
-    uint32_t edges = 0;
-    for (uint32_t edge = 1; edge <= edge_count; edge++) edges += reached[edge];
-    /* The first newline ends whatever the harness printed. */
-    printf("\n%u %u %u\n", edges, edge_count, failures);
-    return 0;
+    Count *after = shared((count + 1) * sizeof *after);
+    unsigned failures = count_failures(inputs, count, after);
+    FILE *report = fopen(path, "w");
+    if (!report) err(EXIT_FAILURE, "%s", path);
+    fprintf(report, "%u %u\n", edge_count, failures);
+    for (size_t i = 0; i < count; i++) fprintf(report, "%u %u\n", after[i].edges, after[i].pcs);
+    if (fclose(report)) err(EXIT_FAILURE, "%s", path);
+    _exit(EXIT_SUCCESS); /* past a sanitizer's search for leaks */
 }

@@ -4,14 +4,16 @@ import json
 import os
 import platform
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import psutil
 
+from bench.errors import BenchError
 from bench.target import Target
-from bench.trial import Measurement, Trial
+from bench.trial import Bug, Coverage, Measurement, Point, Profile, Trial
 
 
 def describe_machine() -> dict[str, str | int | None]:
@@ -35,6 +37,21 @@ class Results:
     started: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
     machine: dict[str, str | int | None] = field(default_factory=describe_machine)
     trials: list[Trial] = field(default_factory=list)
+    sources: dict[str, str] = field(default_factory=dict)  # versions, by Debian source package
+    settings: dict[str, str] = field(default_factory=dict)  # what must not change on resuming
+
+    def add(self, trial: Trial) -> None:
+        self.trials.append(trial)
+        self.trials[:] = self.select(None, None).trials
+
+    def select(self, targets: list[str] | None, contestants: list[str] | None) -> "Results":
+        """Just these, seed by seed and in this order. None stands for all."""
+        rows = {name: i for i, name in enumerate(targets or [t.name for t in self.targets])}
+        columns = {name: i for i, name in enumerate(contestants or self.versions)}
+        trials = [t for t in self.trials if t.target in rows and t.contestant in columns]
+        trials.sort(key=lambda trial: (trial.seed, rows[trial.target], columns[trial.contestant]))
+        present = {trial.target for trial in trials}
+        return replace(self, targets=[t for t in self.targets if t.name in present], trials=trials)
 
     def grouped(self) -> dict[str, dict[str, list[Measurement]]]:
         """By target, then by contestant, each in the order of its first trial."""
@@ -47,5 +64,24 @@ class Results:
     def save(self, path: Path) -> None:
         """Atomic, so that an interrupted bench leaves its finished trials readable."""
         partial = path.with_suffix(".partial")
-        partial.write_text(json.dumps(asdict(self), indent=2) + "\n")
+        partial.write_text(json.dumps(self, default=vars) + "\n")
         partial.replace(path)
+
+    @staticmethod
+    def load(path: Path) -> "Results":
+        try:
+            raw = json.loads(path.read_text())
+            raw["targets"] = [Target(**target) for target in raw["targets"]]
+            for trial in raw["trials"]:
+                trial["measurement"] = _measurement(trial["measurement"])
+            return Results(**raw | {"trials": [Trial(**trial) for trial in raw["trials"]]})
+        except (ValueError, TypeError, KeyError) as error:
+            raise BenchError(f"{path} is damaged ({error}); --fresh replaces it") from error
+
+
+def _measurement(raw: dict[str, Any]) -> Measurement:
+    if coverage := raw.get("coverage"):
+        coverage["curve"] = [Point(*point) for point in coverage.get("curve", [])]
+    for key, kind in ("bug", Bug), ("coverage", Coverage), ("profile", Profile):
+        raw[key] = raw.get(key) and kind(**raw[key])
+    return Measurement(**raw)

@@ -1,24 +1,54 @@
-"""Decides who takes part, and runs their trials in a fair order."""
+"""Decides who takes part, and runs the trials that are still missing, in a fair order."""
 
 import shutil
-from collections.abc import Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from itertools import product
+import sys
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench import process
-from bench.adapter import apply_adapter
-from bench.contestants.contestant import Contestant
-from bench.coverage import build_replay, measure_coverage
+from bench.builder import Build, build_all
+from bench.contestants.contestant import Contestant, Turn
+from bench.cores import run_on_cores
+from bench.coverage import Capture, measure_coverage
 from bench.errors import BenchError
-from bench.library import compile_library, prepare_library
-from bench.patching import apply_patch
+from bench.library import source_version
+from bench.results import Results
+from bench.suites import Suite
 from bench.target import Target
-from bench.trial import Trial
+from bench.trial import Measurement, Trial
 
-REPLAY = "replay"
+SCRATCH = "/dev/shm" if Path("/dev/shm").is_dir() else None
+SWEEPS = 50  # of the corpus in one trial, at most: each takes time from the fuzzer
+
+
+@dataclass(frozen=True)
+class Race:
+    """One suite, as it is to be run."""
+
+    suite: Suite
+    targets: list[Target]
+    contestants: list[Contestant]
+    lanes: list[set[int]]
+    results: Results
+    path: Path  # of the results
+
+    def missing(self) -> list[tuple[int, Target, Contestant]]:
+        """Contestants take turns, so that a noisy minute slows them all."""
+        done = {(trial.seed, trial.target, trial.contestant) for trial in self.results.trials}
+        seeds = range(1, self.suite.trials + 1)  # to libFuzzer, 0 means random
+        return [
+            (seed, target, contestant)
+            for seed, target, contestant in product(seeds, self.targets, self.contestants)
+            if (seed, target.name, contestant.name) not in done
+        ]
+
+    def longest_seconds(self) -> float:
+        return len(self.missing()) * self.suite.seconds / len(self.lanes)
 
 
 def roll_call(contestants: Sequence[Contestant]) -> tuple[dict[str, str], dict[str, str]]:
@@ -32,54 +62,65 @@ def roll_call(contestants: Sequence[Contestant]) -> tuple[dict[str, str], dict[s
     return versions, skipped
 
 
-def run_trials(
-    targets: Sequence[Target],
-    contestants: Sequence[Contestant],
-    trials: int,
-    seconds: int,
-    parallel: int,
-    out: Path,
-) -> Generator[Trial, None, None]:
-    """Contestants take turns, so that a noisy minute slows them all."""
-    with TemporaryDirectory(prefix="lpcfuzz-bench-") as scratch:
+def run_race(race: Race, out: Path) -> list[str]:
+    """Saves each trial as it ends, and gives what went wrong. Builds go in `out`."""
+    results, missing, cache = race.results, race.missing(), out / "cache"
+    if not missing:
+        return []
+    print(f"{results.suite}: building", file=sys.stderr)
+    targets = list({target.name: target for _, target, _ in missing}.values())
+    builds, problems = build_all(
+        targets, race.contestants, race.suite.replays, out / results.suite, cache
+    )
+    for build in builds.values():
+        if build.target.debian:
+            results.sources[build.target.debian] = source_version(build.target, cache / "sources")
+    saving, finished = threading.Lock(), count(1)
 
-        def home(target: Target) -> Path:
-            """A library's binaries and corpora outlast the bench, to be studied."""
-            return Path(out if target.seeks_coverage else scratch, target.suite, target.name)
+    def run(seed: int, build: Build, contestant: Contestant) -> None:
+        measurement = _run_trial(build, contestant, seed, results.time_limit)
+        with saving:
+            results.add(Trial(build.target.name, contestant.name, seed, measurement))
+            results.save(race.path)
+            progress = f"[{next(finished)}/{len(missing)}]"
+            print(f"{progress} {build.target.name}, {contestant.name}", file=sys.stderr)
 
-        def run_trial(seed: int, target: Target, contestant: Contestant) -> Trial:
-            binary = home(target) / contestant.name
-            with TemporaryDirectory(dir=scratch) as folder:
-                measured = contestant.fuzz(target, binary, Path(folder), seed, seconds)
-                if target.seeks_coverage:
-                    kept = home(target) / "corpora" / f"{contestant.name}-{seed}"
-                    shutil.copytree(contestant.corpus(Path(folder)), kept)
-                    coverage = measure_coverage(home(target) / REPLAY, kept)
-                    measured = replace(measured, coverage=coverage)
-            return Trial(target.name, contestant.name, seed, measured)
-
-        for target in targets:
-            _build(target, contestants, home(target), out / "cache")
-
-        seeds = range(1, trials + 1)  # to libFuzzer, 0 means random
-        pool = ThreadPoolExecutor(parallel)
-        try:
-            yield from pool.map(lambda turn: run_trial(*turn), product(seeds, targets, contestants))
-        finally:
-            with process.cancelling():
-                pool.shutdown(cancel_futures=True)
+    jobs = [
+        partial(run, seed, builds[target.name], contestant)
+        for seed, target, contestant in missing
+        if target.name in builds and builds[target.name].is_ready(contestant)
+    ]
+    return problems + run_on_cores(jobs, race.lanes)
 
 
-def _build(target: Target, contestants: Sequence[Contestant], home: Path, cache: Path) -> None:
-    """Replaces what `home` holds with a binary named for each contestant."""
-    if home.exists():
-        shutil.rmtree(home)
-    home.mkdir(parents=True)
-    trees = cache / "sources"
-    target = apply_patch(prepare_library(apply_adapter(target, trees), trees), home / "patched")
-    objects = cache / "objects"
-    for contestant in contestants:
-        compiled = compile_library(target, contestant.compiler(), objects)
-        contestant.build(compiled, home / contestant.name)
-    if target.seeks_coverage:
-        build_replay(target, home / REPLAY, objects)
+def _run_trial(build: Build, contestant: Contestant, seed: int, seconds: int) -> Measurement:
+    with TemporaryDirectory(prefix="lpcfuzz-bench-", dir=SCRATCH) as scratch:
+        folder = Path(scratch, "campaign")
+        folder.mkdir()
+        capture = Capture(contestant.corpus(folder), Path(scratch, "captured"))
+        ticks, period = count(), max(1, round(seconds / process.SAMPLE_SECONDS / SWEEPS))
+
+        def tick() -> None:
+            if build.replay and next(ticks) % period == 0:
+                capture.sweep()
+
+        binaries = build.binaries[contestant.name]
+        outcome = contestant.fuzz(Turn(build.target, binaries, folder, seed, seconds, tick))
+        measured = outcome.measurement
+        if measured.bug and measured.bug.seconds > seconds:
+            measured = replace(measured, bug=None)
+        if not build.replay:
+            return measured
+
+        if build.target.seeks_coverage:
+            kept = build.home / "corpora" / f"{contestant.name}-{seed}"
+            shutil.rmtree(kept, ignore_errors=True)
+            shutil.copytree(contestant.corpus(folder), kept)
+        arrivals = capture.arrivals(outcome.launched)
+        if not arrivals:  # a blind fuzzer keeps nothing, which is not to reach nothing
+            return measured
+        if measured.bug and outcome.trigger:
+            arrivals.append((measured.bug.seconds, outcome.trigger))
+        replay = [str(build.replay), *build.target.arguments]
+        coverage = measure_coverage(replay, arrivals, seconds, Path(scratch))
+        return replace(measured, coverage=coverage)

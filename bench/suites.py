@@ -1,33 +1,80 @@
 """How each suite is run and shown, unless options say otherwise."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
+from bench.measures import EDGES, EXECUTIONS, GUEST_PCS, SPEED, TIME, Measure
 from bench.results import Results
-from bench.tables import bugs, edges, speed, step
+from bench.tables import dispatch, overhead, overview, speed, step
 
 
 @dataclass(frozen=True)
 class Suite:
-    contestants: list[str]  # ratios are against the first
+    contestants: list[str]  # the first is compared with the rest
     trials: int
     seconds: int
-    render: Callable[[Results], str]
+    measures: list[Measure]  # each has a table of statistics, and maybe a plot
+    render: Callable[[Results], str] = overview.render  # the last table
+    only: list[str] = field(default_factory=list)  # targets; empty for all
+
+    @property
+    def replays(self) -> bool:
+        return EDGES in self.measures or GUEST_PCS in self.measures
 
 
-# Also serves any suite that a user's file of targets names.
-DEFAULT_SUITE = Suite(["lpcfuzz", "libFuzzer"], 3, 10, speed.render)
+OURS = ["lpcfuzz", "lpcfuzz-edges"]
+PEERS = ["libFuzzer", "AFL++"]
+ANNOTATED = ["libFuzzer-annotated", "AFL++-annotated"]
+EVERYONE = [*OURS, "lpcfuzz-blind", *PEERS, *ANNOTATED]
+
+# For any other suite that a user's file of targets names.
+DEFAULT_SUITE = Suite(["lpcfuzz", "libFuzzer"], 3, 10, [TIME, EDGES, GUEST_PCS, SPEED])
 
 SUITES = {
-    "speed": DEFAULT_SUITE,
-    "libraries": Suite(["lpcfuzz", "libFuzzer"], 5, 30, edges.render),
-    "interpreters": Suite(["lpcfuzz", "lpcfuzz-edges", "libFuzzer"], 5, 30, edges.render),
-    "scripts": Suite(["lpcfuzz", "lpcfuzz-edges", "libFuzzer-annotated"], 5, 60, bugs.by_time),
-    "deep": Suite(["lpcfuzz", "lpcfuzz-edges", "libFuzzer-annotated"], 10, 20, bugs.by_time),
-    "noise": Suite(["lpcfuzz-edges", "lpcfuzz"], 10, 20, bugs.by_executions),
-    "vm": Suite(["lpcfuzz", "lpcfuzz-edges"], 3, 60, bugs.by_time),
-    "vm-real": Suite(["lpcfuzz"], 3, 10, speed.render),
-    "program": Suite(["lpcfuzz", "AFL++"], 3, 10, speed.render),
-    "jobs": Suite(["lpcfuzz-2-jobs", "lpcfuzz"], 3, 10, speed.render),
-    "step": Suite(["lpcfuzz"], 5, 3, step.render),
+    "speed": Suite(["lpcfuzz", "libFuzzer"], 3, 10, [SPEED], speed.render),
+    "libraries": Suite(["lpcfuzz", *PEERS], 5, 30, [EDGES]),
+    "interpreters": Suite([*OURS, *PEERS], 5, 30, [EDGES]),
+    "scripts": Suite([*OURS, *PEERS, *ANNOTATED], 5, 60, [TIME, GUEST_PCS]),
+    "deep": Suite(EVERYONE, 10, 20, [TIME, GUEST_PCS]),
+    "ablation": Suite(["lpcfuzz", "no-*", "without-*"], 10, 5, [TIME]),
+    "dispatch": Suite([*OURS, *PEERS], 10, 10, [TIME, GUEST_PCS], dispatch.render),
+    "noise": Suite(["lpcfuzz-edges", "lpcfuzz"], 10, 20, [EXECUTIONS]),
+    "vm": Suite(OURS, 3, 60, [TIME]),
+    "vm-real": Suite(["lpcfuzz"], 3, 10, [], speed.render),
+    "program": Suite(["lpcfuzz", "AFL++"], 3, 10, [SPEED], speed.render),
+    "jobs": Suite(["lpcfuzz-2-jobs", "lpcfuzz"], 3, 10, [SPEED], speed.render),
+    "step": Suite(["lpcfuzz"], 5, 3, [], step.render),
+    "overhead": Suite(["lpcfuzz-profiled"], 1, 10, [], overhead.render),
+}
+
+
+def _part(name: str, trials: int, seconds: int, *only: str) -> tuple[str, Suite]:
+    return name, replace(SUITES[name], trials=trials, seconds=seconds, only=list(only))
+
+
+PLANS = {
+    "quick": dict(
+        [
+            _part("speed", 4, 1),
+            _part("deep", 4, 2, "maze", "decoder", "regex", "event-loop", "stack-vm"),
+            _part("dispatch", 4, 1, "stack-vm*"),
+            _part("overhead", 1, 3, "vault"),
+        ]
+    ),
+    "full": dict(
+        [
+            _part("speed", 10, 2),
+            _part("program", 10, 2),
+            _part("step", 10, 1),
+            _part("noise", 10, 2),
+            _part("deep", 10, 3),
+            _part("dispatch", 10, 2),
+            _part("ablation", 10, 1, "maze", "decoder", "regex", "event-loop", "stack-vm"),
+            _part("vm", 10, 4),
+            _part("libraries", 10, 8),
+            _part("interpreters", 10, 8),
+            _part("scripts", 10, 6),
+            _part("overhead", 1, 10),
+        ]
+    ),
 }

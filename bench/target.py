@@ -1,10 +1,12 @@
 """Targets, as a TOML file declares them. targets.toml describes the keys."""
 
+import re
 import tomllib
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from os.path import normpath
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 from bench.errors import BenchError
 
@@ -30,6 +32,20 @@ class Target:
     max_len: int | None = None
     adapter: str | None = None
     guest: str | None = None
+    also: list[str] = field(default_factory=list)
+
+    @property
+    def suites(self) -> list[str]:
+        return [self.suite, *self.also]
+
+    @property
+    def arguments(self) -> list[str]:
+        return [self.guest] if self.guest else []
+
+    @property
+    def is_program(self) -> bool:
+        texts = (Path(source).read_bytes() for source in self.sources)
+        return not self.library and any(re.search(rb"\bint\s+main\s*\(", text) for text in texts)
 
     @property
     def seeks_coverage(self) -> bool:
@@ -44,18 +60,23 @@ class Target:
         return [*options, *self.sources, *self.flags]
 
 
-def load_suite(path: Path, suite: str) -> list[Target]:
+def load_targets(path: Path) -> list[Target]:
     try:
-        tables = tomllib.loads(path.read_text())
-    except tomllib.TOMLDecodeError as error:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise BenchError(f"{path}: {error}") from error
-
+    if not tables:
+        raise BenchError(f"{path} has no target; docs/bench.md shows how to write one")
     _inherit(path, tables)
-    targets = [_parse(path, name, table) for name, table in tables.items()]
-    suites = sorted({target.suite for target in targets})
+    return [_parse(path, name, table) for name, table in tables.items()]
+
+
+def load_suite(path: Path, suite: str) -> list[Target]:
+    targets = load_targets(path)
+    suites = sorted({name for target in targets for name in target.suites})
     if suite not in suites:
         raise BenchError(f"{path} has no suite '{suite}'; choose from: {', '.join(suites)}")
-    return [target for target in targets if target.suite == suite]
+    return [target for target in targets if suite in target.suites]
 
 
 def _inherit(path: Path, tables: dict[str, Any]) -> None:
@@ -66,17 +87,36 @@ def _inherit(path: Path, tables: dict[str, Any]) -> None:
         model = table.pop("like", None)
         if model is not None and str(model) not in earlier:
             raise BenchError(f"{path}: [{name}]: no target '{model}' comes before it")
-        tables[name] = earlier[name] = earlier.get(model, {}) | table
+        tables[name] = earlier[name] = earlier.get(model, {}) | {"also": []} | table
+
+
+def _check_key(where: str, key: str, value: object) -> None:
+    kinds = get_type_hints(Target)
+    del kinds["name"]
+    if key not in kinds:
+        known = [*kinds, "like"]
+        guesses = get_close_matches(key, known, n=1)
+        advice = f"did you mean '{guesses[0]}'?" if guesses else f"choose from: {', '.join(known)}"
+        raise BenchError(f"{where}: no key {key!r}; {advice}")
+    if kinds[key] == list[str]:
+        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+            raise BenchError(f"{where}: the values of '{key}' must be lists of strings")
+    elif kinds[key] == int | None:
+        if type(value) is not int or value < 1:
+            raise BenchError(f"{where}: '{key}' must be a positive integer")
+    elif not isinstance(value, str):
+        raise BenchError(f"{where}: '{key}' must be a string")
 
 
 def _parse(path: Path, name: str, table: dict[str, Any]) -> Target:
-    try:
-        target = Target(name, **table)
-    except TypeError as error:
-        raise BenchError(f"{path}: [{name}]: {error}") from error
-    lists = target.sources, target.flags, target.library, target.includes
-    if not all(isinstance(value, list) for value in lists):
-        raise BenchError(f"{path}: [{name}]: sources, flags, library and includes must be lists")
+    for key, value in table.items():
+        _check_key(f"{path}: [{name}]", key, value)
+    if "suite" not in table:
+        raise BenchError(f'{path}: [{name}]: it needs a suite, such as suite = "mine"')
+    target = Target(name, **table)
+    for word in name, *target.suites:
+        if "/" in word or not word.strip(".") or not word.isprintable():
+            raise BenchError(f"{path}: {word!r} cannot name a folder; choose another name")
     if not target.sources and not target.adapter:
         raise BenchError(f"{path}: [{name}]: it needs sources or an adapter")
     if target.patch and not target.root:

@@ -1,7 +1,10 @@
 """What one run of one fuzzer on one target measured."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import median
+from typing import NamedTuple
+
+SHORTEST_SECONDS = 0.001  # keeps a ratio finite when a clock has not yet ticked
 
 
 @dataclass(frozen=True, order=True)
@@ -12,13 +15,29 @@ class Bug:
     executions: int
 
 
+class Point(NamedTuple):
+    seconds: float
+    edges: int
+    guest_pcs: int
+
+
 @dataclass(frozen=True)
 class Coverage:
-    """Of a library, by a corpus."""
+    """What the inputs that a fuzzer kept reach on the neutral build."""
 
     edges: int
     total_edges: int
     failed_inputs: int  # those that crashed or hung
+    guest_pcs: int = 0
+    curve: list[Point] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Counts of perf's samples."""
+
+    parts: dict[str, int]
+    engine_symbols: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -28,8 +47,9 @@ class Measurement:
     corpus_size: int
     bug: Bug | None  # None is a miss
     memory: list[int]  # bytes held by the whole process tree, at even intervals
-    coverage: Coverage | None = None  # if the target has a library
+    coverage: Coverage | None = None  # if it was replayed
     rejected: int | None = None  # executions; None if the fuzzer does not count them
+    profile: Profile | None = None
 
     @property
     def executions_per_second(self) -> float:

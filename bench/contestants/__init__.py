@@ -1,15 +1,24 @@
 """The fuzzers that take part. To add one, subclass Contestant and list it here."""
 
-from bench.contestants.afl import Afl
+from pathlib import Path
+
+from bench.contestants.afl import Afl, AnnotatedAfl
 from bench.contestants.contestant import Contestant
 from bench.contestants.libfuzzer import AnnotatedLibFuzzer, LibFuzzer
-from bench.contestants.lpcfuzz import EdgesOnlyLpcfuzz, Lpcfuzz, TwoJobLpcfuzz
+from bench.contestants.lpcfuzz import Lpcfuzz, ProfiledLpcfuzz, ablations
 
-CONTESTANTS: list[type[Contestant]] = [
-    Lpcfuzz,
-    EdgesOnlyLpcfuzz,
-    TwoJobLpcfuzz,
-    LibFuzzer,
-    AnnotatedLibFuzzer,
-    Afl,
-]
+
+def roster(tools: Path) -> dict[str, Contestant]:
+    contestants = [
+        Lpcfuzz(tools),
+        Lpcfuzz(tools, "lpcfuzz-edges", ["--feedback", "edges"]),
+        Lpcfuzz(tools, "lpcfuzz-blind", ["--feedback", "none"]),
+        Lpcfuzz(tools, "lpcfuzz-2-jobs", jobs=2),
+        ProfiledLpcfuzz(tools, "lpcfuzz-profiled"),
+        LibFuzzer(tools),
+        AnnotatedLibFuzzer(tools),
+        Afl(tools),
+        AnnotatedAfl(tools),
+        *ablations(tools),
+    ]
+    return {contestant.name: contestant for contestant in contestants}

@@ -2,21 +2,22 @@ import os
 from pathlib import Path
 
 from bench import process
-from bench.contestants.contestant import GRACE_SECONDS, Contestant
-from bench.target import Target
-from bench.trial import Bug, Measurement
+from bench.contestants.contestant import GRACE_SECONDS, Contestant, Outcome, Turn, bug_in
+from bench.trial import Measurement
 
-# None of these changes how it fuzzes; the last stops it at its first bug, like the others.
+# None of these changes how it fuzzes. The runner chooses the core.
 SETTINGS = (
     "AFL_NO_UI",
+    "AFL_NO_AFFINITY",
     "AFL_SKIP_CPUFREQ",
     "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES",
-    "AFL_BENCH_UNTIL_CRASH",
 )
+
+DEFAULT_MAX_LEN = 4096  # the others', unless a seed is longer
 
 
 class Afl(Contestant):
-    """With its fork server, for programs that have their own main."""
+    """With CmpLog. A harness runs in persistent mode; a program's own main displaces that."""
 
     name = "AFL++"
 
@@ -24,35 +25,49 @@ class Afl(Contestant):
         process.run(["afl-clang-fast", "-c", "-xc", os.devnull, "-o", os.devnull])
         return process.run(["afl-cc", "-h"], statuses=(0, 1)).output.split()[0]
 
-    def compiler(self) -> list[str]:
-        return ["afl-clang-fast", f"-I{self.tools.parent / 'include'}"]
+    def compilers(self) -> list[list[str]]:
+        compiler = ["afl-clang-fast", "-fsanitize=fuzzer", f"-I{self.tools.parent / 'include'}"]
+        return [compiler, ["env", "AFL_LLVM_CMPLOG=1", *compiler]]
 
     def corpus(self, folder: Path) -> Path:
         return folder / "out/default/queue"
 
-    def fuzz(
-        self, target: Target, binary: Path, folder: Path, seed: int, seconds: int
-    ) -> Measurement:
-        seeds, out = folder / "seeds", folder / "out"
-        seeds.mkdir()
-        (seeds / "newline").write_text("\n")  # it cannot start from nothing
-        options = ["-i", target.seeds or str(seeds), "-s", str(seed), "-V", str(seconds)]
+    def fuzz(self, turn: Turn) -> Outcome:
+        target, (binary, cmplog), out = turn.target, turn.binaries, turn.folder / "out"
+        seeds = Path(target.seeds or turn.folder / "seeds")
+        if not target.seeds:
+            seeds.mkdir()
+            (seeds / "newline").write_text("\n")  # it cannot start from nothing
+        sizes = [file.stat().st_size for file in seeds.rglob("*") if file.is_file()]
+        options = ["-i", str(seeds), "-s", str(turn.seed), "-V", str(turn.seconds)]
+        options += ["-G", str(target.max_len or max([DEFAULT_MAX_LEN, *sizes]))]
         options += ["-x", target.dictionary] if target.dictionary else []
-        options += ["-G", str(target.max_len)] if target.max_len else []
+        ending = [] if target.seeks_coverage else ["AFL_BENCH_UNTIL_CRASH"]
         finished = process.run(
-            ["afl-fuzz", *options, "-o", out, "--", binary],
-            timeout=seconds + GRACE_SECONDS,
-            environment=dict.fromkeys(SETTINGS, "1"),
+            ["afl-fuzz", *options, "-c", cmplog, "-o", out, "--", binary, *target.arguments],
+            timeout=turn.seconds + GRACE_SECONDS,
+            environment=dict.fromkeys([*SETTINGS, *ending], "1"),
+            tick=turn.tick,
         )
         lines = (out / "default/fuzzer_stats").read_text().splitlines()
         stats = {key.strip(): value for key, _, value in (line.partition(":") for line in lines)}
-        executions = int(stats["execs_done"])
-        # By its own clock, which leaves out its start-up.
-        elapsed = executions / float(stats["execs_per_sec"])
-        return Measurement(
-            seconds=elapsed,
-            executions=executions,
+        crash = min(out.glob("default/crashes/id:*"), default=None)
+        measurement = Measurement(
+            seconds=finished.seconds,
+            executions=int(stats["execs_done"]),
             corpus_size=int(stats["corpus_count"]),
-            bug=Bug(elapsed, executions) if int(stats["saved_crashes"]) else None,
+            bug=bug_in(crash, finished.launched, _executions_before(crash)) if crash else None,
             memory=finished.memory,
         )
+        return Outcome(measurement, finished.launched, crash)
+
+
+class AnnotatedAfl(Afl):
+    name = "AFL++-annotated"
+
+    def compilers(self) -> list[list[str]]:
+        return [[*compiler, "-DLPC_AFL"] for compiler in super().compilers()]
+
+
+def _executions_before(crash: Path) -> int:
+    return int(crash.name.partition("execs:")[2].partition(",")[0])

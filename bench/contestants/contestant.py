@@ -1,19 +1,43 @@
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
 
-from bench import process
 from bench.target import Target
-from bench.trial import Measurement
+from bench.trial import SHORTEST_SECONDS, Bug, Measurement
 
 # How far past its time limit a fuzzer may run before it is taken for hung.
 GRACE_SECONDS = 30
 
 
+@dataclass(frozen=True)
+class Turn:
+    """What a contestant is given for one trial."""
+
+    target: Target
+    binaries: list[Path]  # one for each of its compilers
+    folder: Path  # empty, and the only place to write in
+    seed: int
+    seconds: int
+    tick: Callable[[], None]  # to call while the fuzzer runs
+
+
+@dataclass(frozen=True)
+class Outcome:
+    measurement: Measurement
+    launched: float  # when the fuzzer's command started, by the clock that stamps files
+    trigger: Path | None  # the input of the first bug
+
+
+def bug_in(file: Path, launched: float, executions: int) -> Bug:
+    return Bug(max(file.stat().st_mtime - launched, SHORTEST_SECONDS), executions)
+
+
 class Contestant(ABC):
     """One fuzzer in one configuration. Each method raises BenchError when it fails."""
 
-    name: ClassVar[str]
+    name: str
+    jobs = 1  # and so, cores
 
     def __init__(self, tools: Path) -> None:
         self.tools = tools  # the folder of lpcfuzz's installed commands
@@ -23,18 +47,17 @@ class Contestant(ABC):
         """Also the check that the fuzzer is installed: if this fails, it is skipped."""
 
     @abstractmethod
-    def compiler(self) -> list[str]:
-        """The command that instruments and links for this fuzzer."""
+    def compilers(self) -> list[list[str]]:
+        """For each binary that it needs, the command that instruments and links."""
 
-    def build(self, target: Target, binary: Path) -> None:
-        process.run([*self.compiler(), *target.compiler_arguments(), "-o", binary])
+    def files(self) -> list[Path]:
+        """Those that may change its results though its version stays."""
+        return [self.tools.parent / "include/lpcfuzz.h"]
 
     def corpus(self, folder: Path) -> Path:
         """Where `fuzz` leaves the inputs that it kept."""
         return folder / "corpus"
 
     @abstractmethod
-    def fuzz(
-        self, target: Target, binary: Path, folder: Path, seed: int, seconds: int
-    ) -> Measurement:
-        """Runs on one core from the seeds to the first bug, writing only in the empty `folder`."""
+    def fuzz(self, turn: Turn) -> Outcome:
+        """Runs from the seeds to the first bug, or on if the target seeks coverage."""

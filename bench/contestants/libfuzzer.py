@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench import process
-from bench.contestants.contestant import GRACE_SECONDS, Contestant
+from bench.contestants.contestant import GRACE_SECONDS, Contestant, Outcome, Turn, bug_in
 from bench.errors import BenchError
-from bench.target import Target
-from bench.trial import Bug, Measurement
+from bench.trial import Measurement
 
 # Finished, sanitizer report, timeout, out of memory, crash.
 STATUSES = (0, 1, 70, 71, 77)
@@ -29,19 +28,21 @@ class LibFuzzer(Contestant):
         process.run(["clang", "-fsanitize=fuzzer", no_harness, "-xc", os.devnull, "-o", os.devnull])
         return process.run(["clang", "--version"]).output.splitlines()[0]
 
-    def compiler(self) -> list[str]:
-        return ["clang", "-fsanitize=fuzzer", f"-I{self.tools.parent / 'include'}"]
+    def compilers(self) -> list[list[str]]:
+        return [["clang", "-fsanitize=fuzzer", f"-I{self.tools.parent / 'include'}"]]
 
-    def fuzz(
-        self, target: Target, binary: Path, folder: Path, seed: int, seconds: int
-    ) -> Measurement:
-        self.corpus(folder).mkdir()
-        if target.seeds:
-            shutil.copytree(target.seeds, self.corpus(folder), dirs_exist_ok=True)
-        total = self._fuzz_to_first_bug(target, binary, folder, seed, seconds)
-        while target.seeks_coverage and (left := round(seconds - total.seconds)) > 0:
-            seed += SEED_STRIDE
-            more = self._fuzz_to_first_bug(target, binary, folder, seed, left)
+    def fuzz(self, turn: Turn) -> Outcome:
+        self.corpus(turn.folder).mkdir()
+        if turn.target.seeds:
+            seeds = (file for file in Path(turn.target.seeds).rglob("*") if file.is_file())
+            for number, file in enumerate(seeds):
+                shutil.copy(file, self.corpus(turn.folder) / f"seed-{number}")
+        first = self._fuzz_to_first_bug(turn)
+        total = first.measurement
+        while turn.target.seeks_coverage and (left := round(turn.seconds - total.seconds)) > 0:
+            again = replace(turn, seed=turn.seed + SEED_STRIDE)
+            more = self._fuzz_to_first_bug(replace(again, seconds=left)).measurement
+            turn = again
             total = replace(
                 total,
                 seconds=total.seconds + more.seconds,
@@ -49,15 +50,14 @@ class LibFuzzer(Contestant):
                 corpus_size=more.corpus_size,
                 memory=total.memory + more.memory,
             )
-        return total
+        return replace(first, measurement=total)
 
-    def _fuzz_to_first_bug(
-        self, target: Target, binary: Path, folder: Path, seed: int, seconds: int
-    ) -> Measurement:
-        corpus, artifact = self.corpus(folder), folder / "artifact"
+    def _fuzz_to_first_bug(self, turn: Turn) -> Outcome:
+        target, [binary] = turn.target, turn.binaries
+        corpus, artifact = self.corpus(turn.folder), turn.folder / f"artifact-{turn.seed}"
         flags = [
-            f"-seed={seed}",
-            f"-max_total_time={seconds}",
+            f"-seed={turn.seed}",
+            f"-max_total_time={turn.seconds}",
             f"-exact_artifact_path={artifact}",
             "-timeout=2",  # lpcfuzz's default
             "-print_final_stats=1",
@@ -65,25 +65,26 @@ class LibFuzzer(Contestant):
         flags += [f"-dict={target.dictionary}"] if target.dictionary else []
         flags += [f"-max_len={target.max_len}"] if target.max_len else []
         finished = process.run(
-            [binary, *filter(None, [target.guest]), *flags, corpus],
-            timeout=seconds + GRACE_SECONDS,
+            [binary, *target.arguments, *flags, corpus],
+            timeout=turn.seconds + GRACE_SECONDS,
             statuses=STATUSES,
             environment=NO_SYMBOLS,
+            tick=turn.tick,
         )
         count = re.search(r"^stat::number_of_executed_units: (\d+)", finished.output, re.MULTILINE)
         if not count:
             raise BenchError(f"{binary} ended without its statistics:\n{finished.output}")
 
-        # It stops at its first bug, and otherwise runs up to a second past its limit.
         executions = int(count[1])
-        found_in_time = artifact.exists() and finished.seconds <= seconds
-        return Measurement(
+        trigger = artifact if artifact.exists() else None
+        measurement = Measurement(
             seconds=finished.seconds,
             executions=executions,
             corpus_size=len(list(corpus.iterdir())),
-            bug=Bug(finished.seconds, executions) if found_in_time else None,
+            bug=bug_in(trigger, finished.launched, executions) if trigger else None,
             memory=finished.memory,
         )
+        return Outcome(measurement, finished.launched, trigger)
 
 
 class AnnotatedLibFuzzer(LibFuzzer):
@@ -91,10 +92,11 @@ class AnnotatedLibFuzzer(LibFuzzer):
 
     def version(self) -> str:
         # A header that ignored the flag would race plain libFuzzer under this name.
-        header = process.run([*self.compiler(), "-E", "-include", "lpcfuzz.h", "-xc", os.devnull])
+        [compiler] = self.compilers()
+        header = process.run([*compiler, "-E", "-include", "lpcfuzz.h", "-xc", os.devnull])
         if "__libfuzzer_extra_counters" not in header.output:
             raise BenchError("the installed <lpcfuzz.h> has no back end for libFuzzer")
         return super().version()
 
-    def compiler(self) -> list[str]:
-        return [*super().compiler(), "-DLPC_LIBFUZZER"]
+    def compilers(self) -> list[list[str]]:
+        return [[*compiler, "-DLPC_LIBFUZZER"] for compiler in super().compilers()]

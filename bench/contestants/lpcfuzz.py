@@ -1,56 +1,96 @@
 import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from bench import process
-from bench.contestants.contestant import GRACE_SECONDS, Contestant
-from bench.target import Target
+from bench import process, profiling
+from bench.contestants.contestant import GRACE_SECONDS, Contestant, Outcome, Turn
+from bench.errors import BenchError
 from bench.trial import Bug, Measurement
 
 
 class Lpcfuzz(Contestant):
-    name = "lpcfuzz"
-    feedback = "all"
-    jobs = 1
+    def __init__(
+        self, tools: Path, name: str = "lpcfuzz", options: Sequence[str] = (), jobs: int = 1
+    ) -> None:
+        super().__init__(tools)
+        self.name, self.options, self.jobs = name, options, jobs
+        self.command, self.library = tools / "lpcfuzz", tools.parent / "lib/liblpcfuzz.a"
 
     def version(self) -> str:
-        return process.run([self.tools / "lpcfuzz", "--version"]).output.strip()
+        return process.run([self.command, "--version"]).output.strip()
 
-    def compiler(self) -> list[str]:
-        return [str(self.tools / "lpcfuzz-cc")]
+    def compilers(self) -> list[list[str]]:
+        return [[str(self.tools / "lpcfuzz-cc")]]
 
-    def fuzz(
-        self, target: Target, binary: Path, folder: Path, seed: int, seconds: int
-    ) -> Measurement:
-        options = ["--out", str(folder), "--seed", str(seed), "--time", str(seconds)]
-        options += ["--feedback", self.feedback, "--jobs", str(self.jobs)]
-        options += [] if target.seeks_coverage else ["--stop-on-finding"]
+    def files(self) -> list[Path]:
+        return [*super().files(), self.command, self.tools / "lpcfuzz-cc", self.library]
+
+    def fuzz(self, turn: Turn) -> Outcome:
+        return self._campaign(turn, [], [] if turn.target.seeks_coverage else ["--stop-on-finding"])
+
+    def _campaign(self, turn: Turn, wrapper: list[str], ending: list[str]) -> Outcome:
+        target, folder = turn.target, turn.folder
+        options = ["--out", str(folder), "--seed", str(turn.seed), "--time", str(turn.seconds)]
+        options += ["--jobs", str(self.jobs), *self.options, *ending]
         options += ["--seeds", target.seeds] if target.seeds else []
         options += ["--dict", target.dictionary] if target.dictionary else []
         options += ["--max-len", str(target.max_len)] if target.max_len else []
-        options += ["--", target.guest] if target.guest else []
+        # Its own clock covers the target's start-up, but not the command's.
+        start_up = process.run([self.command, "--version"]).seconds
         finished = process.run(
-            [self.tools / "lpcfuzz", "run", binary, *options],
-            timeout=seconds + GRACE_SECONDS,
+            [*wrapper, self.command, "run", *turn.binaries, *options, "--", *target.arguments],
+            timeout=turn.seconds + GRACE_SECONDS,
             statuses=(0, 1),
+            tick=turn.tick,
         )
         stats = json.loads((folder / "stats.json").read_text())
-        findings = (json.loads(path.read_text()) for path in folder.glob("findings/*/finding.json"))
-        bugs = [Bug(finding["seconds"], finding["executions"]) for finding in findings]
-        return Measurement(
-            seconds=stats["seconds"],
+        bugs = {}
+        for path in folder.glob("findings/*/finding.json"):
+            finding = json.loads(path.read_text())
+            bugs[Bug(start_up + finding["seconds"], finding["executions"])] = path.parent / "input"
+        bug = min(bugs, default=None)
+        measurement = Measurement(
+            seconds=start_up + stats["seconds"],
             executions=stats["executions"],
             corpus_size=stats["corpus_size"],
-            bug=min(bugs, default=None),
+            bug=bug,
             memory=finished.memory,
             rejected=stats["rejected"],
         )
+        return Outcome(measurement, finished.launched, bugs[bug] if bug else None)
 
 
-class EdgesOnlyLpcfuzz(Lpcfuzz):
-    name = "lpcfuzz-edges"
-    feedback = "edges"
+class ProfiledLpcfuzz(Lpcfuzz):
+    """Under perf, and for the whole time, whatever it finds."""
+
+    def version(self) -> str:
+        with TemporaryDirectory() as scratch:
+            process.run([*profiling.recorder(Path(scratch, "perf.data")), "true"])
+        return super().version()
+
+    def fuzz(self, turn: Turn) -> Outcome:
+        record = turn.folder.with_name("perf.data")
+        outcome = self._campaign(turn, profiling.recorder(record), [])
+        profile = profiling.attribute(record, turn.binaries[0], self.command, self.library)
+        return replace(outcome, measurement=replace(outcome.measurement, profile=profile))
 
 
-class TwoJobLpcfuzz(Lpcfuzz):
-    name = "lpcfuzz-2-jobs"
-    jobs = 2
+def ablations(tools: Path) -> list[Lpcfuzz]:
+    """One with each domain off, and one with each mechanism off; none if lpcfuzz is missing."""
+    try:
+        domains, mechanisms = _choices(tools, "--feedback"), _choices(tools, "--without")
+    except BenchError:
+        return []
+    others = {off: ",".join(name for name in domains if name != off) for off in domains}
+    return [
+        *(Lpcfuzz(tools, f"no-{off}", ["--feedback", rest]) for off, rest in others.items()),
+        *(Lpcfuzz(tools, f"without-{off}", ["--without", off]) for off in mechanisms),
+    ]
+
+
+def _choices(tools: Path, option: str) -> list[str]:
+    complaint = process.run([tools / "lpcfuzz", "run", option, "?"], statuses=(2,)).output
+    return re.findall(r"[\w-]+", complaint.partition("made of ")[2].partition("\n")[0])

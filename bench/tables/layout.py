@@ -23,3 +23,7 @@ def align(rows: list[Row]) -> str:
 def mebibytes(sizes: Iterable[float | None]) -> str:
     known = [size for size in sizes if size is not None]
     return f"{median(known) / 2**20:.1f}" if known else ""
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"

@@ -3,7 +3,11 @@
 #include <lpcfuzz.h>
 #include <stdlib.h>
 
-enum opcode { HALT, CONST, LOAD, ADD, SUB, XOR, AND, SKIP_EQ, SKIP_LT, INSTALL };
+#include "dispatch.h"
+
+#define OPCODES(X)                                                                                 \
+    X(HALT) X(CONST) X(LOAD) X(ADD) X(SUB) X(XOR) X(AND) X(SKIP_EQ) X(SKIP_LT) X(INSTALL)
+enum opcode { OPCODES(ENUMERATOR) };
 enum { R0, R1, R2, REGISTERS };
 
 struct instruction {
@@ -56,25 +60,33 @@ static uint32_t little_endian(const uint8_t *bytes, size_t width) {
     return value;
 }
 
+static inline enum opcode fetch(size_t *pc, struct instruction *in) {
+    *in = guest[*pc];
+    LPC_STEP(0, *pc, in->opcode, 0);
+    ++*pc;
+    return in->opcode;
+}
+
+#define FETCH() fetch(&pc, &in)
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint32_t r[REGISTERS] = {0};
-    for (size_t pc = 0;; pc++) {
-        struct instruction in = guest[pc];
-        LPC_STEP(0, pc, in.opcode, 0);
-        switch ((enum opcode)in.opcode) {
-        case HALT: return 0;
-        case CONST: r[in.a] = in.immediate; break;
-        case LOAD:
-            if (in.immediate + in.b > size) return 0;
-            r[in.a] = little_endian(data + in.immediate, in.b);
-            break;
-        case ADD: r[in.a] += r[in.b]; break;
-        case SUB: r[in.a] -= r[in.b]; break;
-        case XOR: r[in.a] ^= r[in.b]; break;
-        case AND: r[in.a] &= r[in.b]; break;
-        case SKIP_EQ: pc += r[in.a] == r[in.b]; break;
-        case SKIP_LT: pc += r[in.a] < r[in.b]; break;
-        case INSTALL: abort();
-        }
-    }
+    struct instruction in;
+    size_t pc = 0;
+    // clang-format off
+    START;
+    at_HALT: return 0;
+    at_CONST: r[in.a] = in.immediate; NEXT;
+    at_LOAD:
+        if (in.immediate + in.b > size) return 0;
+        r[in.a] = little_endian(data + in.immediate, in.b);
+        NEXT;
+    at_ADD: r[in.a] += r[in.b]; NEXT;
+    at_SUB: r[in.a] -= r[in.b]; NEXT;
+    at_XOR: r[in.a] ^= r[in.b]; NEXT;
+    at_AND: r[in.a] &= r[in.b]; NEXT;
+    at_SKIP_EQ: pc += r[in.a] == r[in.b]; NEXT;
+    at_SKIP_LT: pc += r[in.a] < r[in.b]; NEXT;
+    at_INSTALL: abort();
+    // clang-format on
 }

@@ -3,7 +3,10 @@
 #include <lpcfuzz.h>
 #include <stdlib.h>
 
-enum opcode { PUSH, READ, DUP, ADD, MUL, XOR, AND, EQ, LT, VERIFY, PLAY };
+#include "dispatch.h"
+
+#define OPCODES(X) X(PUSH) X(READ) X(DUP) X(ADD) X(MUL) X(XOR) X(AND) X(EQ) X(LT) X(VERIFY) X(PLAY)
+enum opcode { OPCODES(ENUMERATOR) };
 enum { STACK_SIZE = 8 };
 
 #define IS(value) PUSH, value, EQ, VERIFY
@@ -36,31 +39,37 @@ static const uint32_t guest[] = {
 };
 // clang-format on
 
+static inline enum opcode fetch(size_t *pc, size_t height) {
+    LPC_STEP(0, *pc, guest[*pc], height);
+    return guest[(*pc)++];
+}
+
+#define FETCH() fetch(&pc, top - stack)
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint32_t stack[STACK_SIZE] = {0}, *top = stack;
     const uint8_t *end = data + size;
-    for (size_t pc = 0;;) {
-        LPC_STEP(0, pc, guest[pc], top - stack);
-        switch ((enum opcode)guest[pc++]) {
-        case PUSH: *++top = guest[pc++]; break;
-        case READ:
-            *++top = 0;
-            for (uint32_t width = guest[pc++]; width > 0; width--) {
-                if (data == end) return 0;
-                *top = *top << 8 | *data++;
-            }
-            break;
-        case DUP: top++, *top = top[-1]; break;
-        case ADD: top--, *top += top[1]; break;
-        case MUL: top--, *top *= top[1]; break;
-        case XOR: top--, *top ^= top[1]; break;
-        case AND: top--, *top &= top[1]; break;
-        case EQ: top--, *top = *top == top[1]; break;
-        case LT: top--, *top = *top < top[1]; break;
-        case VERIFY:
-            if (!*top--) return 0;
-            break;
-        case PLAY: abort();
+    size_t pc = 0;
+    // clang-format off
+    START;
+    at_PUSH: *++top = guest[pc++]; NEXT;
+    at_READ:
+        *++top = 0;
+        for (uint32_t width = guest[pc++]; width > 0; width--) {
+            if (data == end) return 0;
+            *top = *top << 8 | *data++;
         }
-    }
+        NEXT;
+    at_DUP: top++, *top = top[-1]; NEXT;
+    at_ADD: top--, *top += top[1]; NEXT;
+    at_MUL: top--, *top *= top[1]; NEXT;
+    at_XOR: top--, *top ^= top[1]; NEXT;
+    at_AND: top--, *top &= top[1]; NEXT;
+    at_EQ: top--, *top = *top == top[1]; NEXT;
+    at_LT: top--, *top = *top < top[1]; NEXT;
+    at_VERIFY:
+        if (!*top--) return 0;
+        NEXT;
+    at_PLAY: abort();
+    // clang-format on
 }

@@ -1,6 +1,8 @@
 """The runner from end to end, with the real fuzzers."""
 
+import csv
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -65,10 +67,37 @@ def test_chosen_contestants_and_targets_run_in_parallel_and_in_order(bench, tmp_
     assert result.returncode == 0, result.stderr
 
     raw = json.loads((tmp_path / "deep.json").read_text())
-    assert raw["parallel"] == 2
+    assert raw["parallel"] == min(2, len(os.sched_getaffinity(0)))
     assert [trial["contestant"] for trial in raw["trials"]] == contestants
     assert {trial["target"] for trial in raw["trials"]} == {"record"}
-    assert "geometric mean" in result.stdout
+    assert "A12" in result.stdout
+
+
+def test_a_bench_resumes_notices_changes_and_redraws(bench, tmp_path):
+    def run(*arguments):
+        targets = shallow_bug().replace("[shallow]", '["=$a_$"]')
+        return bench("--contestants=lpcfuzz,AFL++-annotated", *arguments, targets=targets)
+
+    def saved():
+        return json.loads((tmp_path / "bugs.json").read_text())["trials"]
+
+    assert run().returncode == 0
+    first = saved()
+    assert "2 trials to run" in run("--trials=2").stdout
+    assert saved()[:2] == first
+    assert [trial["seed"] for trial in saved()] == [1, 1, 2, 2]
+    assert "a change to --seconds" in run("--seconds=2").stderr
+
+    plot = tmp_path / "bugs-edges.svg"
+    plot.unlink()
+    assert run("--report").returncode == 0
+    assert ">=$a_$<" in plot.read_text()
+    assert plot.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
+    rows = csv.DictReader((tmp_path / "bugs.csv").read_text().splitlines())
+    assert [row["target"] for row in rows] == ["'=$a_$"] * 4
+
+    assert run("--fresh", "--contestants=lpcfuzz").returncode == 0
+    assert len(saved()) == 1
 
 
 def test_step_suite_subtracts_the_bare_loop(bench):
@@ -90,13 +119,13 @@ def test_a_missing_fuzzer_is_skipped_and_the_rest_run(bench, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "targets", "message"),
     [
-        (["sped"], None, "no suite 'sped'; choose from: deep, "),
+        (["sped"], None, "no suite 'sped'; choose from: ablation, "),
         (["deep", "--only=maize"], None, "no target 'maize'; choose from: maze,"),
         (["--contestants=afl"], None, "no contestant 'afl'; choose from: lpcfuzz,"),
         (["--trials=0"], None, "must be at least 1"),
         (["--targets=absent.toml"], None, "absent.toml"),
         (["bugs"], "[unclosed\n", "line 1"),
-        (["bugs"], shallow_bug() + '\nsanitiser = "address"', "'sanitiser'"),
+        (["bugs"], shallow_bug() + '\nsanitiser = "address"', "did you mean 'sanitizer'"),
         (["bugs"], shallow_bug(flags='"-O0"'), "must be lists"),
         (["bugs"], shallow_bug(flags='["-fmistyped"]'), "unknown argument: '-fmistyped'"),
     ],

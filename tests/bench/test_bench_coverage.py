@@ -9,7 +9,7 @@ from tempfile import mkdtemp
 
 import pytest
 
-from bench.coverage import build_replay, measure_coverage
+from bench.coverage import Capture, build_replay, measure_coverage
 from bench.library import compile_library
 from bench.target import Target
 
@@ -26,7 +26,8 @@ def cover(tmp_path):
         corpus = Path(mkdtemp(dir=tmp_path))
         for number, text in enumerate(inputs):
             (corpus / str(number)).write_text(text)
-        return measure_coverage(tmp_path / "replay", corpus)
+        arrivals = list(enumerate(sorted(corpus.iterdir()), 1))
+        return measure_coverage([tmp_path / "replay"], arrivals, 10, tmp_path)
 
     return cover
 
@@ -41,6 +42,21 @@ def test_crashes_and_hangs_keep_their_edges_and_spare_the_rest(cover):
     coverage = cover("c", "a", "h", "b")
     assert coverage.failed_inputs == 2
     assert coverage.edges > cover("a", "b", "c").edges > cover("a", "b").edges
+
+
+def test_the_curve_follows_the_arrivals(cover):
+    curve = cover("a", "b").curve
+    assert {point.edges for point in curve if point.seconds < 1} == {0}
+    assert {point.edges for point in curve if 1 <= point.seconds < 2} == {cover("a").edges}
+    assert curve[-1].edges > cover("a").edges
+
+
+def test_a_captured_input_outlasts_its_deletion(tmp_path):
+    capture = Capture(tmp_path, tmp_path / "links")
+    (tmp_path / "input").write_text("a")
+    capture.sweep()
+    (tmp_path / "input").unlink()
+    assert [file.read_text() for _, file in capture.arrivals(0)] == ["a"]
 
 
 def test_an_object_is_reused_until_a_header_changes(tmp_path):
@@ -77,7 +93,7 @@ def test_a_users_library_is_raced_and_its_corpora_are_kept(pytestconfig, tools, 
     command += ["--targets", tmp_path / "targets.toml", "--trials=1", "--seconds=1"]
     result = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
-    assert "100.0%" in result.stdout
+    assert "Host edges" in result.stdout
 
     ours, theirs = json.loads((tmp_path / "libraries.json").read_text())["trials"]
     for trial in ours, theirs:

@@ -1,7 +1,8 @@
 import re
 
+from bench.measures import EXECUTIONS, TIME
 from bench.results import Results
-from bench.tables import bugs, speed, step
+from bench.tables import comparison, speed, step
 from bench.target import Target
 from bench.trial import Bug, Measurement, Trial
 
@@ -57,17 +58,24 @@ def race():
     )
 
 
-def test_a_miss_costs_the_limit_and_time_ratios_are_averaged_geometrically():
-    per_target, totals = map(parse, bugs.by_time(race()).split("\n\n")[:2])
+def test_a_miss_is_shown_as_a_bound_and_leads_are_averaged_geometrically():
+    per_target, totals = map(parse, comparison.render(race(), TIME).split("\n\n")[1:])
     far = per_target[3]
-    assert (far["solved"], far["seconds"], far["time/ours"]) == ("1/3", "2.000", "8.00x")
-    assert (totals[1]["solved"], totals[1]["time/ours, geometric mean"]) == ("2/4", "4.00x")
+    assert (far["solved"], far["median"], far["lead"]) == ("1/3", ">2", ">8.00x")
+    assert totals[0]["lead, geometric mean"] == "4.00x"
 
 
-def test_a_miss_costs_the_executions_it_made():
-    per_target, totals = map(parse, bugs.by_executions(race()).split("\n\n")[:2])
-    assert [row["executions/ours"] for row in per_target] == ["-", "9.00x", "-", "4.00x"]
-    assert totals[1]["executions/ours, geometric mean"] == "6.00x"
+def test_a_miss_costs_more_than_the_executions_it_made():
+    per_target = parse(comparison.render(race(), EXECUTIONS).split("\n\n")[1])
+    assert [row["lead"] for row in per_target] == ["-", "9.00x", "-", ">4.00x"]
+
+
+def test_wins_ties_and_losses_are_marked():
+    starts = {"ours": 1, "slower": 1.5, "alike": 1.001, "faster": 0.5}
+    trials = (trial(name, bug=Bug(s + i / 100, 1)) for name, s in starts.items() for i in range(5))
+    table = parse(comparison.render(results(*trials), TIME).split("\n\n")[1])
+    assert [row["verdict"] for row in table] == ["-", "win", "= tie", "! LOSS"]
+    assert [row["A12"] for row in table] == ["-", "1.00", "0.60", "0.00"]
 
 
 def test_a_step_costs_its_time_over_the_baseline():

@@ -8,12 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from bench.target import load_suite
+from bench.target import load_targets
 
 BENCH = Path(__file__).parents[2] / "bench"
 WALKS = Path(__file__).with_name("solutions")  # found by exhaustive search
 TARGETS = [
-    target for suite in ("deep", "noise") for target in load_suite(BENCH / "targets.toml", suite)
+    target
+    for target in load_targets(BENCH / "targets.toml")
+    if target.suite in ("deep", "noise", "dispatch")
 ]
 
 

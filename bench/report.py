@@ -1,0 +1,77 @@
+"""Turns saved results into text for the terminal, a CSV file and plots."""
+
+import csv
+from pathlib import Path
+
+from bench.measures import GUEST_PCS
+from bench.results import Results
+from bench.suites import Suite
+from bench.tables import comparison
+from bench.trial import Trial
+
+LEGEND = """\
+Every clock includes start-up. Intervals hold the median with 95% confidence from 6 trials up.
+Lead and A12 are above 1x and 0.5 where the first contestant is better. A tie is p >= 0.05 by
+Mann-Whitney U, as it always is under 4 trials. > marks a miss, which ranks last."""
+
+BIAS = """\
+Guest pcs are those of the inputs that a fuzzer kept. One that is not shown the logical PC drops
+inputs that only reach a new pc, so its count is a lower bound: the measure favours lpcfuzz.
+One that kept no input is left out."""
+
+
+def report(
+    saved: Results, suite: Suite, path: Path, targets: list[str], contestants: list[str]
+) -> str:
+    """Writes beside `path`. Empty lists stand for all."""
+    results = saved.select(targets, contestants)
+    machine = f"{results.parallel} at a time, on {results.machine['cpu']}"
+    parts = [f"\n== {results.suite}: trials of at most {results.time_limit} s, {machine}"]
+    if results.trials:
+        from bench.plots import draw  # Matplotlib is slow to load
+
+        tables = {measure: comparison.render(results, measure) for measure in suite.measures}
+        parts += [*tables.values(), suite.render(results), LEGEND if tables else ""]
+        parts += [BIAS if tables.get(GUEST_PCS) else ""]
+        _write_csv(saved, path.with_suffix(".csv"))
+        plots = draw(results, suite.measures, path)
+        parts += ["\n".join(f"Plot: {plot} and .png" for plot in plots)]
+    parts += [f"{name}: skipped: {reason}" for name, reason in results.skipped.items()]
+    parts += ["\n".join(f"Debian source: {name} {v}" for name, v in results.sources.items())]
+    return "\n\n".join(filter(None, [*parts, f"Raw results: {path}"]))
+
+
+def _write_csv(results: Results, path: Path) -> None:
+    rows = [_row(results, trial) for trial in results.trials]
+    with path.open("w", newline="") as stream:
+        writer = csv.writer(stream)
+        writer.writerow(rows[0])
+        writer.writerows(map(_as_text, row.values()) for row in rows)
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet would take these for formulas."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell
+
+
+def _row(results: Results, trial: Trial) -> dict[str, object]:
+    run = trial.measurement
+    return {
+        "suite": results.suite,
+        "target": trial.target,
+        "contestant": trial.contestant,
+        "seed": trial.seed,
+        "time_limit": results.time_limit,
+        "seconds": run.seconds,
+        "executions": run.executions,
+        "bug_seconds": run.bug and run.bug.seconds,
+        "bug_executions": run.bug and run.bug.executions,
+        "edges": run.coverage and run.coverage.edges,
+        "guest_pcs": run.coverage and run.coverage.guest_pcs,
+        "failed_replays": run.coverage and run.coverage.failed_inputs,
+        "corpus_size": run.corpus_size,
+        "peak_memory": run.peak_memory,
+        "version": results.versions[trial.contestant],
+        "parallel": results.parallel,
+        **results.machine,
+    }

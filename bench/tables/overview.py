@@ -1,0 +1,35 @@
+"""The medians of what a suite measures besides."""
+
+from statistics import median
+
+from bench.measures import EDGES, EXECUTIONS, SPEED
+from bench.results import Results
+from bench.tables.comparison import shown_median
+from bench.tables.layout import Row, align, mebibytes, number
+from bench.trial import Measurement
+
+
+def render(results: Results) -> str:
+    return align(
+        [
+            {"target": target, "contestant": name, **_cells(runs, results.time_limit)}
+            for target, group in results.grouped().items()
+            for name, runs in group.items()
+        ]
+    )
+
+
+def _cells(runs: list[Measurement], limit: int) -> Row:
+    coverages = [run.coverage for run in runs if run.coverage]
+    accepted = [1 - run.rejected / run.executions for run in runs if run.rejected]
+    found = sum(run.bug is not None for run in runs)
+    edges = shown_median(EDGES, runs, limit)
+    return {
+        "bugs": f"{found}/{len(runs)}" if found else "",
+        "runs to bug": shown_median(EXECUTIONS, runs, limit) if found else "",
+        "edges": f"{edges}/{coverages[0].total_edges:,}" if coverages else "",
+        "runs/s": shown_median(SPEED, runs, limit),
+        "corpus": number(median(run.corpus_size for run in runs)),
+        "accepted": f"{median(accepted):.0%}" if accepted else "",
+        "peak MiB": mebibytes(run.peak_memory for run in runs),
+    }
