@@ -30,7 +30,7 @@ def run_on_cores(jobs: Sequence[Callable[[], None]], lanes: Sequence[set[int]]) 
                 future.result()
             except (BenchError, OSError) as error:
                 problems.append(str(error))
-                print("bench: a step failed; going on with the rest", file=sys.stderr)
+                print(f"bench: {error}\nbench: going on with the rest", file=sys.stderr)
     finally:
         with process.cancelling():
             pool.shutdown(cancel_futures=True)

@@ -44,8 +44,10 @@ class Target:
 
     @property
     def is_program(self) -> bool:
+        """A main beside a harness is taken to be compiled out."""
         texts = (Path(source).read_bytes() for source in self.sources)
-        return not self.library and any(re.search(rb"\bint\s+main\s*\(", text) for text in texts)
+        mains = (text for text in texts if re.search(rb"\bint\s+main\s*\(", text))
+        return not self.library and any(b"LLVMFuzzerTestOneInput" not in text for text in mains)
 
     @property
     def seeks_coverage(self) -> bool:

@@ -17,7 +17,7 @@ DEFAULT_MAX_LEN = 4096  # the others', unless a seed is longer
 
 
 class Afl(Contestant):
-    """With CmpLog. A harness runs in persistent mode; a program's own main displaces that."""
+    """With CmpLog. A harness runs in persistent mode, and a program under the fork server."""
 
     name = "AFL++"
 
@@ -25,8 +25,9 @@ class Afl(Contestant):
         process.run(["afl-clang-fast", "-c", "-xc", os.devnull, "-o", os.devnull])
         return process.run(["afl-cc", "-h"], statuses=(0, 1)).output.split()[0]
 
-    def compilers(self) -> list[list[str]]:
-        compiler = ["afl-clang-fast", "-fsanitize=fuzzer", f"-I{self.tools.parent / 'include'}"]
+    def compilers(self, is_program: bool) -> list[list[str]]:
+        driver = [] if is_program else ["-fsanitize=fuzzer"]
+        compiler = ["afl-clang-fast", *driver, f"-I{self.tools.parent / 'include'}"]
         return [compiler, ["env", "AFL_LLVM_CMPLOG=1", *compiler]]
 
     def corpus(self, folder: Path) -> Path:
@@ -65,8 +66,8 @@ class Afl(Contestant):
 class AnnotatedAfl(Afl):
     name = "AFL++-annotated"
 
-    def compilers(self) -> list[list[str]]:
-        return [[*compiler, "-DLPC_AFL"] for compiler in super().compilers()]
+    def compilers(self, is_program: bool) -> list[list[str]]:
+        return [[*compiler, "-DLPC_AFL"] for compiler in super().compilers(is_program)]
 
 
 def _executions_before(crash: Path) -> int:

@@ -47,7 +47,7 @@ class Contestant(ABC):
         """Also the check that the fuzzer is installed: if this fails, it is skipped."""
 
     @abstractmethod
-    def compilers(self) -> list[list[str]]:
+    def compilers(self, is_program: bool) -> list[list[str]]:
         """For each binary that it needs, the command that instruments and links."""
 
     def files(self) -> list[Path]:

@@ -28,7 +28,7 @@ class LibFuzzer(Contestant):
         process.run(["clang", "-fsanitize=fuzzer", no_harness, "-xc", os.devnull, "-o", os.devnull])
         return process.run(["clang", "--version"]).output.splitlines()[0]
 
-    def compilers(self) -> list[list[str]]:
+    def compilers(self, is_program: bool) -> list[list[str]]:
         return [["clang", "-fsanitize=fuzzer", f"-I{self.tools.parent / 'include'}"]]
 
     def fuzz(self, turn: Turn) -> Outcome:
@@ -92,11 +92,11 @@ class AnnotatedLibFuzzer(LibFuzzer):
 
     def version(self) -> str:
         # A header that ignored the flag would race plain libFuzzer under this name.
-        [compiler] = self.compilers()
+        [compiler] = self.compilers(is_program=False)
         header = process.run([*compiler, "-E", "-include", "lpcfuzz.h", "-xc", os.devnull])
         if "__libfuzzer_extra_counters" not in header.output:
             raise BenchError("the installed <lpcfuzz.h> has no back end for libFuzzer")
         return super().version()
 
-    def compilers(self) -> list[list[str]]:
-        return [[*compiler, "-DLPC_LIBFUZZER"] for compiler in super().compilers()]
+    def compilers(self, is_program: bool) -> list[list[str]]:
+        return [[*compiler, "-DLPC_LIBFUZZER"] for compiler in super().compilers(is_program)]

@@ -22,7 +22,7 @@ class Lpcfuzz(Contestant):
     def version(self) -> str:
         return process.run([self.command, "--version"]).output.strip()
 
-    def compilers(self) -> list[list[str]]:
+    def compilers(self, is_program: bool) -> list[list[str]]:
         return [[str(self.tools / "lpcfuzz-cc")]]
 
     def files(self) -> list[Path]:
