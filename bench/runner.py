@@ -116,7 +116,7 @@ def _run_trial(build: Build, contestant: Contestant, seed: int, seconds: int) ->
             kept = build.home / "corpora" / f"{contestant.name}-{seed}"
             shutil.rmtree(kept, ignore_errors=True)
             shutil.copytree(contestant.corpus(folder), kept)
-        arrivals = capture.arrivals(outcome.launched)
+        arrivals = [(min(at, outcome.stopped), f) for at, f in capture.arrivals(outcome.launched)]
         if not arrivals:  # a blind fuzzer keeps nothing, which is not to reach nothing
             return measured
         if measured.bug and outcome.trigger:

@@ -37,7 +37,7 @@ SUITES = {
     "scripts": Suite([*OURS, *PEERS, *ANNOTATED], 5, 60, [TIME, GUEST_PCS]),
     "deep": Suite(EVERYONE, 10, 20, [TIME, GUEST_PCS]),
     "ablation": Suite(["lpcfuzz", "no-*", "without-*"], 10, 5, [TIME]),
-    "dispatch": Suite([*OURS, *PEERS], 10, 10, [TIME, GUEST_PCS], dispatch.render),
+    "dispatch": Suite([*OURS, *PEERS, *ANNOTATED], 10, 10, [TIME, GUEST_PCS], dispatch.render),
     "noise": Suite(["lpcfuzz-edges", "lpcfuzz"], 10, 20, [EXECUTIONS]),
     "vm": Suite(OURS, 3, 60, [TIME]),
     "vm-real": Suite(["lpcfuzz"], 3, 10, [], speed.render),

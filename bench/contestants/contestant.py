@@ -1,6 +1,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 
 from bench.target import Target
@@ -27,6 +28,7 @@ class Outcome:
     measurement: Measurement
     launched: float  # when the fuzzer's command started, by the clock that stamps files
     trigger: Path | None  # the input of the first bug
+    stopped: float = inf  # seconds; files written later hold inputs that were found by then
 
 
 def bug_in(file: Path, launched: float, executions: int) -> Bug:

@@ -60,7 +60,8 @@ class Lpcfuzz(Contestant):
             memory=finished.memory,
             rejected=stats["rejected"],
         )
-        return Outcome(measurement, finished.launched, bugs[bug] if bug else None)
+        stopped = min(measurement.seconds, turn.seconds)
+        return Outcome(measurement, finished.launched, bugs[bug] if bug else None, stopped)
 
 
 class ProfiledLpcfuzz(Lpcfuzz):
