@@ -1,5 +1,9 @@
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from bench import process
 from bench.contestants.contestant import GRACE_SECONDS, Contestant, Outcome, Turn, bug_in
@@ -13,6 +17,7 @@ SETTINGS = (
     "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES",
 )
 
+MARK = "LPCFUZZ_BENCH_TRIAL"
 DEFAULT_MAX_LEN = 4096  # the others', unless a seed is longer
 
 
@@ -44,12 +49,13 @@ class Afl(Contestant):
         options += ["-G", str(target.max_len or max([DEFAULT_MAX_LEN, *sizes]))]
         options += ["-x", target.dictionary] if target.dictionary else []
         ending = [] if target.seeks_coverage else ["AFL_BENCH_UNTIL_CRASH"]
-        finished = process.run(
-            ["afl-fuzz", *options, "-c", cmplog, "-o", out, "--", binary, *target.arguments],
-            timeout=turn.seconds + GRACE_SECONDS,
-            environment=dict.fromkeys([*SETTINGS, *ending], "1"),
-            tick=turn.tick,
-        )
+        with _ending_strays(turn) as mark:
+            finished = process.run(
+                ["afl-fuzz", *options, "-c", cmplog, "-o", out, "--", binary, *target.arguments],
+                timeout=turn.seconds + GRACE_SECONDS,
+                environment=dict.fromkeys([*SETTINGS, *ending], "1") | mark,
+                tick=turn.tick,
+            )
         lines = (out / "default/fuzzer_stats").read_text().splitlines()
         stats = {key.strip(): value for key, _, value in (line.partition(":") for line in lines)}
         crash = min(out.glob("default/crashes/id:*"), default=None)
@@ -68,6 +74,20 @@ class AnnotatedAfl(Afl):
 
     def compilers(self, is_program: bool) -> list[list[str]]:
         return [[*compiler, "-DLPC_AFL"] for compiler in super().compilers(is_program)]
+
+
+@contextmanager
+def _ending_strays(turn: Turn) -> Iterator[dict[str, str]]:
+    """It can leave a persistent child stopped, in a session of its own. Gives their mark."""
+    try:
+        yield {MARK: str(turn.folder)}
+    finally:
+        for pid in psutil.pids():
+            with suppress(psutil.Error):
+                stray = psutil.Process(pid)
+                is_target = Path(stray.exe()) in turn.binaries
+                if is_target and stray.environ().get(MARK) == str(turn.folder):
+                    stray.kill()
 
 
 def _executions_before(crash: Path) -> int:
