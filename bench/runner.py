@@ -5,7 +5,7 @@ import sys
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from itertools import count, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -56,25 +56,30 @@ def roll_call(contestants: Sequence[Contestant]) -> tuple[dict[str, str], dict[s
     versions, skipped = {}, {}
     for contestant in contestants:
         try:
-            versions[contestant.name] = contestant.version()
+            versions[contestant.name] = _version(contestant)
         except BenchError as error:
             skipped[contestant.name] = str(error)
     return versions, skipped
 
 
+@cache
+def _version(contestant: Contestant) -> str:
+    return contestant.version()
+
+
 def run_race(race: Race, out: Path) -> list[str]:
     """Saves each trial as it ends, and gives what went wrong. Builds go in `out`."""
-    results, missing, cache = race.results, race.missing(), out / "cache"
+    results, missing, store = race.results, race.missing(), out / "cache"
     if not missing:
         return []
     print(f"{results.suite}: building", file=sys.stderr)
     targets = list({target.name: target for _, target, _ in missing}.values())
     builds, problems = build_all(
-        targets, race.contestants, race.suite.replays, out / results.suite, cache
+        targets, race.contestants, race.suite.replays, out / results.suite, store
     )
     for build in builds.values():
         if build.target.debian:
-            results.sources[build.target.debian] = source_version(build.target, cache / "sources")
+            results.sources[build.target.debian] = source_version(build.target, store / "sources")
     saving, finished = threading.Lock(), count(1)
 
     def run(seed: int, build: Build, contestant: Contestant) -> None:

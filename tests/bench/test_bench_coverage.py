@@ -91,6 +91,7 @@ def test_a_users_library_is_raced_and_its_corpora_are_kept(pytestconfig, tools, 
     """)
     command = [sys.executable, "-m", "bench", "libraries", "--bin", tools, "--out", tmp_path]
     command += ["--targets", tmp_path / "targets.toml", "--trials=1", "--seconds=1"]
+    command += ["--contestants=lpcfuzz,libFuzzer"]
     result = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert "Host edges" in result.stdout
