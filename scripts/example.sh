@@ -38,20 +38,29 @@ if [[ ! $name =~ ^[a-z0-9]+$ || ! -f $adapter/adapter.mk ]]; then
 fi
 shift
 
-tree='' build_only=false left_out=() settings=() options=()
+tree='' previous='' build_only=false left_out=() settings=() options=()
 while (($#)) && [[ $1 != -- ]]; do
     [[ $1 =~ ^(--source|--without-patch|--sanitizer)=(.*) ]] && set -- "${BASH_REMATCH[@]:1}" "${@:2}"
     [[ ! $1 =~ ^--(source|without-patch|sanitizer)$ || ${2-} ]] || die "$1 needs a value"
     case $1 in
     --source) tree=$2 && shift ;;
     --without-patch) left_out+=("$2") && shift ;;
-    --sanitizer) settings=({GUEST,PROGRAM}_SANITIZER="$2") && shift ;;
+    --sanitizer)
+        [[ $2 =~ ^(address|undefined|address,undefined|none)$ ]] ||
+            die "--sanitizer takes address, undefined, address,undefined or none; not '$2'"
+        settings=({GUEST,PROGRAM}_SANITIZER="$2") && shift
+        ;;
     --build-only) build_only=true ;;
     -h | --help) usage && exit ;;
-    *) options+=("$1") ;;
+    *)
+        [[ ! -f $1 || $previous == -* ]] || die "to fuzz the input of $1, put it last, after --"
+        options+=("$1")
+        ;;
     esac
+    previous=$1
     shift
 done
+(($# < 2)) || [[ -e $2 ]] || die "cannot find the guest $2"
 
 setting() {
     sed -n "s/^$1 *:= *//p" "$adapter/adapter.mk"

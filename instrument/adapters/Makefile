@@ -12,6 +12,8 @@ common := $(wildcard $(ADAPTER)/../common/*.[ch])
 own := $(wildcard $(ADAPTER)/*)
 shared := $(filter-out %/guest.c %/program.c,$(filter %.c,$(common) $(own)))
 interpreter := $(notdir $(wildcard annotated/*.c))
+engine := $(BIN)/../lib/liblpcfuzz.a
+header := $(BIN)/../include/lpcfuzz.h
 flags = $(CFLAGS) -Iannotated -I$(ADAPTER)/../common $(filter-out %=none,-fsanitize=$(1))
 
 harnesses: $(BIN)/lpcfuzz-$(NAME) $(BIN)/lpcfuzz-$(NAME)-program
@@ -22,17 +24,20 @@ annotated: $(filter-out %.c,$(own)) $(shell find $(TREE)/ -name '*.[ch]' ! -path
 	$(ADAPTER)/annotate.sh $(TREE) annotated.partial
 	mv annotated.partial annotated && touch annotated
 
-# harness FILE SUFFIX SANITIZER
+# harness JOB SUFFIX SANITIZER. BIN may hold a newer harness that was built with other options.
 define harness
-$(BIN)/lpcfuzz-$(NAME)$(2): $(interpreter:%.c=objects-$(3)/%.o) always
-	$(CC) $(call flags,$(3)) $(ADAPTER)/$(1) $(shared) $$(filter %.o,$$^) -lm -o $$@
+$(BIN)/lpcfuzz-$(NAME)$(2): objects-$(3)/$(1) always
+	cmp --silent $$< $$@ || install $$< $$@
 
-objects-$(3)/%.o: annotated/%.c
+objects-$(3)/$(1): $(interpreter:%.c=objects-$(3)/%.o) $(own) $(common) $(engine)
+	$(CC) $(call flags,$(3)) $(ADAPTER)/$(1).c $(shared) $$(filter %.o,$$^) -lm -o $$@
+
+objects-$(3)/%.o: annotated/%.c $(header)
 	mkdir -p $$(@D)
 	$(CC) $(call flags,$(3)) -w -c $$< -o $$@
 endef
-$(eval $(call harness,guest.c,,$(GUEST_SANITIZER)))
-$(eval $(call harness,program.c,-program,$(PROGRAM_SANITIZER)))
+$(eval $(call harness,guest,,$(GUEST_SANITIZER)))
+$(eval $(call harness,program,-program,$(PROGRAM_SANITIZER)))
 
 .PHONY: harnesses always
 .DELETE_ON_ERROR:

@@ -1,8 +1,11 @@
-/* An interpreter's whole heap: capped, and put back as it was before each input.
+/* An interpreter's whole heap: capped, and put back as it was after each input.
  *
  * Give the interpreter heap_resize as its allocator, set it up once, and call heap_save. After that
  * heap_restore undoes any run, even one that was left by longjmp, at a small part of the cost of a
- * new interpreter. State that the interpreter keeps outside its heap is not restored. */
+ * new interpreter. State that the interpreter keeps outside its heap is not restored.
+ *
+ * Restore at the end of a run, not at the start of the next: a run that keeps memory sets off a
+ * search for leaks. */
 #pragma once
 
 #include <stddef.h>

@@ -121,13 +121,18 @@ void sandbox_save(size_t memory) {
     sandbox.is_saved = true;
 }
 
+UNTRACED static bool call_until_cut_off(duk_safe_call_function job, void *argument) {
+    if (setjmp(sandbox.cut_off)) return false;
+    return duk_safe_call(sandbox.ctx, job, argument, 0, 0) == DUK_EXEC_SUCCESS;
+}
+
 UNTRACED bool sandbox_run(duk_safe_call_function job, void *argument, Budget budget) {
+    sandbox.last = (Place){0};
+    sandbox.left = budget;
+    bool ended = call_until_cut_off(job, argument);
     if (sandbox.is_saved) {
         heap_restore();
         sandbox.functions = sandbox.saved_functions;
     }
-    sandbox.last = (Place){0};
-    sandbox.left = budget;
-    if (setjmp(sandbox.cut_off)) return false;
-    return duk_safe_call(sandbox.ctx, job, argument, 0, 0) == DUK_EXEC_SUCCESS;
+    return ended;
 }

@@ -26,6 +26,6 @@ duk_context *sandbox_open(SandboxSettings settings);
 /* Ends the setup. Each later run starts from here, and may take `memory` bytes more. */
 void sandbox_save(size_t memory);
 
-/* Runs `job` as a safe call. False if it threw or was cut off; the heap is then of no use until the
- * next run, which restores it. Steps are reported to the fuzzer only after sandbox_save. */
+/* Runs `job` as a safe call. False if it threw or was cut off. After sandbox_save, its steps are
+ * reported to the fuzzer and it is undone as it ends; before, a failure leaves the heap useless. */
 bool sandbox_run(duk_safe_call_function job, void *argument, Budget budget);

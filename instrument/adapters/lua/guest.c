@@ -81,13 +81,14 @@ static int call_fuzz(lua_State *state) {
 
 /* The stack of the saved state holds just the script's function. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    sandbox_reset();
     blame_forget();
     lua_pushlightuserdata(lua, (void *)data);
     lua_pushinteger(lua, (lua_Integer)size);
     int status = sandbox_call(call_fuzz, 3);
-    if (status == LUA_OK || status == SANDBOX_STOPPED) return 0;
-    const char *message = error_message(&size);
-    blame_report(message, size);
+    if (status != LUA_OK && status != SANDBOX_STOPPED) {
+        const char *message = error_message(&size);
+        blame_report(message, size);
+    }
+    sandbox_reset();
     return 0;
 }

@@ -24,9 +24,9 @@ static int compile_and_run(lua_State *state) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    sandbox_reset();
     lua_pushlightuserdata(lua, (void *)data);
     lua_pushinteger(lua, (lua_Integer)size);
     sandbox_call(compile_and_run, 2);
+    sandbox_reset();
     return 0;
 }

@@ -135,7 +135,7 @@ void sandbox_seal(Budget budget, ThrowHandler *on_throw) {
     heap_save(budget.memory);
     sandbox.is_sealed = true;
     sandbox.sealed_serial = sandbox.serial;
-    sandbox.budget = budget;
+    sandbox.left = sandbox.budget = budget;
     sandbox.on_throw = on_throw;
 }
 
