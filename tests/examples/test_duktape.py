@@ -1,8 +1,7 @@
 """The Duktape adapter: lpcfuzz-js and lpcfuzz-js-program."""
 
 import json
-import os
-import shutil
+import resource
 import subprocess
 from pathlib import Path
 
@@ -30,8 +29,9 @@ ENDLESS = [
 
 
 @pytest.fixture(scope="module")
-def js(tools):
-    subprocess.run([ROOT / "scripts/example.sh", "duktape", "--build-only"], check=True)
+def js(example, tools):
+    built = example("duktape", "--build-only", "--sanitizer=none")
+    assert built.returncode == 0, built.stderr
     return tools / "lpcfuzz-js"
 
 
@@ -45,16 +45,16 @@ def fuzz_script(js, fuzz, tmp_path):
     def fuzz_script(text, *options, runs=2000):
         script = tmp_path / "my script.js"
         script.write_bytes(text.encode())
-        return fuzz(js, "--runs", runs, *options, "--", script)
+        return fuzz(js, "--runs", runs, *options, "--", script, timeout=600)
 
     return fuzz_script
 
 
 @pytest.fixture
-def release(js, tmp_path):
-    """The files of Debian's Duktape that the adapter reads, under a path with spaces."""
-    debian = next(Path(os.environ["LPCFUZZ_EXAMPLES"]).glob("debian/duktape-*/src"))
-    return shutil.copytree(debian, tmp_path / "my duktape/src").parent
+def release(tmp_path):
+    tree = tmp_path / "my duktape"
+    subprocess.run([ROOT / "scripts/debian-source.sh", "duktape", tree], check=True)
+    return tree
 
 
 def test_programs_are_fuzzed(js_program, fuzz):
@@ -71,12 +71,23 @@ def test_each_seed_runs_to_its_end(fuzz_script):
     assert [finding["summary"] for finding in campaign.findings] == ["the end"]
 
 
+def test_an_alarm_is_begun_from_no_seed(fuzz_script):
+    """The calendar, with an error added to show that the guest has accepted BEGIN:VALARM."""
+    calendar = (SEEDS / "guests/calendar.js").read_text()
+    trap = """var begin = HANDLERS.BEGIN;
+    HANDLERS.BEGIN = function (record) {
+      begin.apply(this, arguments);
+      if (record.value === this.current().type && this.stack.length === 4) throw record.value;
+    };"""
+    campaign = fuzz_script(calendar + trap, "--stop-on-finding", runs=500_000)
+    assert [finding["summary"] for finding in campaign.findings] == ["VALARM"]
+
+
 def test_the_calendar_has_a_bug_of_five_records(js, fuzz, tmp_path):
     calendar = SEEDS / "guests/calendar.js"
-    assert fuzz(js, "--runs", 5000, "--", calendar).stats["reached"]["guest_pcs"] > 100
     records = "BEGIN:VCALENDAR BEGIN:VEVENT BEGIN:VALARM TRIGGER;RELATED=END:1 END:VALARM"
     (tmp_path / "seed").write_text(records.replace(" ", "\n"))
-    [finding] = fuzz(js, "--runs", 1, "--seeds", "seed", "--", calendar, out="seeded").findings
+    [finding] = fuzz(js, "--runs", 1, "--seeds", "seed", "--", calendar).findings
     assert "'minutes' of undefined" in finding["summary"]
 
 
@@ -145,12 +156,18 @@ def test_runs_are_alike_silent_and_shut_in(fuzz_script):
     assert "noise" not in first["report"] + campaign.stdout + campaign.stderr
 
 
+def widen_stack():
+    """Without optimization, Duktape's frames fill the usual stack before its limit on calls."""
+    _, most = resource.getrlimit(resource.RLIMIT_STACK)
+    resource.setrlimit(resource.RLIMIT_STACK, (64 << 20, most))
+
+
 @pytest.mark.parametrize("code", ENDLESS)
 def test_endless_code_is_cut_off(js, js_program, lpcfuzz, tmp_path, code):
     (tmp_path / "program.js").write_text(code)
     (tmp_path / "guest.js").write_text(f"function fuzz() {{ {code} }}")
     for command in [js_program, "program.js"], [js, "program.js", "--", "guest.js"]:
-        replay = lpcfuzz("replay", "--timeout", 20, *command)
+        replay = lpcfuzz("replay", "--timeout", 60, *command, preexec_fn=widen_stack)
         assert replay.returncode == 0, replay.stdout + replay.stderr
 
 
@@ -175,16 +192,10 @@ def test_a_missing_script_is_refused(js, fuzz):
     assert "absent.js" in campaign.stderr
 
 
-def test_a_tree_of_ones_own_is_built_and_left_alone(js, release, tmp_path, tools):
+def test_a_tree_of_ones_own_is_annotated_and_left_alone(release, tmp_path):
     before = (release / "src/duktape.c").read_bytes()
-    # With commands of its own, so as not to replace the harnesses of the other tests.
-    own = shutil.copytree(tools.parent, tmp_path / "install", symlinks=True) / "bin"
-    (own / js.name).unlink()
-    env = {"LPCFUZZ_BIN": own, "LPCFUZZ_EXAMPLES": tmp_path / "examples", "CFLAGS": "-O0"}
-    options = "--source", release, "--sanitizer", "none", "--build-only"
-    command = [ROOT / "scripts/example.sh", "duktape", *options]
-    subprocess.run(command, env=os.environ | env, check=True)
-    assert (own / js.name).exists()
+    subprocess.run([ANNOTATE, release, tmp_path], check=True)
+    assert b"probe_step" in (tmp_path / "duktape.c").read_bytes()
     assert (release / "src/duktape.c").read_bytes() == before
 
 

@@ -12,6 +12,7 @@ SEEDS = ROOT / "seeds/lua"
 
 @pytest.fixture(scope="module")
 def lua(example, tools):
+    """Of the harnesses in this suite, only lpcfuzz-lua-program pays for AddressSanitizer."""
     built = example("lua", "--build-only")
     assert built.returncode == 0, built.stderr
     return tools / "lpcfuzz-lua"
@@ -34,7 +35,8 @@ def run_on(lua, fuzz, script, tmp_path):
     def run_on(text, *inputs, name="guest.lua"):
         for number, data in enumerate(inputs):
             script(data, f"inputs/{number}")
-        return fuzz(lua, "--seeds", tmp_path / "inputs", "--runs", 1, "--", script(text, name))
+        options = "--seeds", tmp_path / "inputs", "--runs", 1, "--timeout", 30
+        return fuzz(lua, *options, "--", script(text, name))
 
     return run_on
 
@@ -54,6 +56,7 @@ def summaries(campaign):
         '#data >= 4 and string.unpack("<I4", data) / 2 * 2 == 305419896.0',
         "tonumber(data) == 8675309",
         "({alpha = 1, bravo = 2, charlie = 3, delta = 4, echo = 5, foxtrot = 6})[data] == 3",
+        "({[data] = true}).passphrase",
         "setmetatable({}, {__index = {inherited = true}})[data]",
         '#data >= 4 and ({[0x7a3b91c4] = true})[string.unpack(">I4", data)]',
     ],
@@ -124,7 +127,7 @@ def test_a_spent_budget_is_no_finding(run_on):
 def test_programs_are_bounded(lua, lpcfuzz, script):
     bombs = ["local t = {} while true do t = {t, ('x'):rep(1e6)} end", "function f() f() end f()"]
     files = [script(text, f"{number}.lua") for number, text in enumerate(ENDLESS + bombs)]
-    replay = lpcfuzz("replay", f"{lua}-program", *files)
+    replay = lpcfuzz("replay", "--timeout", 30, f"{lua}-program", *files)
     assert replay.returncode == 0, replay.stdout + replay.stderr
 
 
@@ -183,9 +186,24 @@ def test_a_bad_script_is_refused(lua, fuzz, script, text, complaint):
     assert complaint in campaign.stderr
 
 
-@pytest.mark.parametrize("guest", sorted((SEEDS / "guests").iterdir()), ids=lambda path: path.name)
-def test_the_example_guests_are_explored(lua, fuzz, guest):
-    assert fuzz(lua, "--runs", 30_000, "--", guest).stats["reached"]["guest_pcs"] > 80
+@pytest.mark.parametrize(
+    ("name", "error"),
+    [("mail_server.lua", "(field 'sender')"), ("sensor_log.lua", "attempt to call a nil value")],
+)
+def test_an_example_guests_bug_is_found_from_no_seed(lua, fuzz, name, error):
+    options = "--runs", 600_000, "--stop-on-finding", "--", SEEDS / "guests" / name
+    [summary] = summaries(fuzz(lua, *options, timeout=600))
+    assert error in summary
+
+
+def test_a_second_build_changes_nothing(lua, example):
+    harnesses = [lua, Path(f"{lua}-program")]
+    before = [harness.stat().st_mtime_ns for harness in harnesses]
+    again = example("lua", "--build-only", env={"MAKEFLAGS": "--trace"})
+    assert again.returncode == 0, again.stderr
+    assert "cmp --silent" in again.stdout
+    assert "lpcfuzz-cc" not in again.stdout
+    assert before == [harness.stat().st_mtime_ns for harness in harnesses]
 
 
 def test_the_seeds_run_without_error(run_on):
@@ -202,10 +220,28 @@ def test_programs_are_fuzzed(lua, fuzz):
         SEEDS / "tokens.dict",
         "--runs",
         5000,
+        "--timeout",
+        30,
     )
     assert campaign.status == 0, campaign.stderr
     assert campaign.stats["reached"]["guest_pcs"] > 30
     assert 0 < campaign.stats["rejected"] < 5000
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["--time", 1, "guest.lua"], "put it last, after --"),
+        (["--", "absent.lua"], "cannot find the guest absent.lua"),
+        (["--sanitizer", "adress"], "--sanitizer takes"),
+    ],
+)
+def test_a_slip_is_explained_before_the_build(example, script, tmp_path, arguments, complaint):
+    script("function fuzz() end")
+    result = example("lua", *arguments, cwd=tmp_path)
+    assert result.returncode == 2
+    assert complaint in result.stderr
+    assert "building" not in result.stderr
 
 
 @pytest.fixture
@@ -223,7 +259,7 @@ def test_a_users_tree_is_built_and_left_alone(own_tree, example, tools, tmp_path
     env = {"LPCFUZZ_BIN": str(tmp_path / "install/bin"), "LPCFUZZ_EXAMPLES": str(tmp_path)}
     (tmp_path / "guest.lua").write_text("function fuzz() error(_VERSION) end")
     options = ["--source", own_tree, "--sanitizer", "none", "--runs", 10, "--", "guest.lua"]
-    result = example("lua", *options, env=env | {"CFLAGS": "-O0"}, cwd=tmp_path)
+    result = example("lua", *options, env=env, cwd=tmp_path)
     assert "guest.lua:1: Mine" in result.stdout + result.stderr
     assert before == {path: path.read_bytes() for path in own_tree.glob("src/*")}
 

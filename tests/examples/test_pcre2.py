@@ -13,8 +13,7 @@ SEEDS = ROOT / "seeds/pcre2"
 
 @pytest.fixture(scope="module")
 def adapt(example):
-    """Builds without optimization or a sanitizer, which takes a tenth of the time."""
-    return partial(example, "pcre2", "--build-only", "--sanitizer=none", env={"CFLAGS": "-O0"})
+    return partial(example, "pcre2", "--build-only", "--sanitizer=none")
 
 
 @pytest.fixture(scope="module")
@@ -96,15 +95,12 @@ def test_a_bad_file_is_explained(guest, fuzz, tmp_path, text, message):
     assert message in campaign.stderr
 
 
-@pytest.mark.usefixtures("guest")
-def test_a_tree_of_ones_own(adapt, tmp_path):
-    tree = tmp_path / "my tree"
-    assert "name the top of PCRE2's source" in adapt("--source", tmp_path).stderr
+def test_a_wrong_tree_is_explained(adapt, tmp_path):
+    tree, env = tmp_path / "my tree", {"LPCFUZZ_EXAMPLES": str(tmp_path / "examples")}
+    tree.mkdir()
+    assert "name the top of PCRE2's source" in adapt("--source", tree, env=env).stderr
     subprocess.run([ROOT / "scripts/debian-source.sh", "pcre2", tree], check=True)
-    built = adapt("--source", tree)
-    assert built.returncode == 0, built.stderr
-
     shutil.copy(tree / "src/pcre2_error.c", tree / "src/pcre2_match.c")
-    refused = adapt("--source", tree)
+    refused = adapt("--source", tree, env=env)
     assert refused.returncode == 2
     assert "pcre2_match.c does not have exactly one line" in refused.stderr

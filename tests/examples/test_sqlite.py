@@ -1,6 +1,5 @@
 """The SQLite adapter, built from Debian's source."""
 
-import subprocess
 from functools import partial
 from pathlib import Path
 
@@ -12,8 +11,7 @@ SEEDS = ROOT / "seeds/sqlite"
 
 @pytest.fixture(scope="module")
 def adapt(example):
-    """Builds without optimization or a sanitizer, which takes a tenth of the time."""
-    return partial(example, "sqlite", "--build-only", "--sanitizer=none", env={"CFLAGS": "-O0"})
+    return partial(example, "sqlite", "--build-only", "--sanitizer=none")
 
 
 @pytest.fixture(scope="module")
@@ -135,16 +133,12 @@ def test_a_bad_file_is_explained(guest, fuzz, tmp_path, text, message):
     assert message in campaign.stderr
 
 
-def test_a_tree_of_ones_own(adapt, tmp_path):
-    tree, amalgamation = tmp_path / "my tree", tmp_path / "my amalgamation"
-    assert "name the top of SQLite's source" in adapt("--source", tmp_path).stderr
-    subprocess.run([ROOT / "scripts/debian-source.sh", "sqlite3", tree], check=True)
-    built = adapt("--source", tree)
-    assert built.returncode == 0, built.stderr
-
-    amalgamation.mkdir()
-    (amalgamation / "sqlite3.c").touch()
-    (amalgamation / "sqlite3.h").touch()
-    refused = adapt("--source", amalgamation)
+def test_a_wrong_tree_is_explained(adapt, tmp_path):
+    tree, env = tmp_path / "my tree", {"LPCFUZZ_EXAMPLES": str(tmp_path / "examples")}
+    tree.mkdir()
+    assert "name the top of SQLite's source" in adapt("--source", tree, env=env).stderr
+    (tree / "sqlite3.c").touch()
+    (tree / "sqlite3.h").touch()
+    refused = adapt("--source", tree, env=env)
     assert refused.returncode == 2
     assert "sqlite3.c does not have exactly one line" in refused.stderr

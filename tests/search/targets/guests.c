@@ -1,0 +1,134 @@
+/* Tiny guests of a make-believe interpreter, each for one mechanism; the first argument names it.
+ * As in a real one, the host shows nothing of what its guest compares. */
+#include <lpcfuzz.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define OPAQUE __attribute__((noinline, no_sanitize("coverage")))
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} Text;
+
+typedef bool Guest(Text input);
+
+OPAQUE static Text take(Text *rest, size_t size) {
+    Text taken = {rest->data, size < rest->size ? size : rest->size};
+    *rest = (Text){rest->data + taken.size, rest->size - taken.size};
+    return taken;
+}
+
+OPAQUE static Text take_line(Text *rest) {
+    size_t size = 0;
+    while (size < rest->size && rest->data[size] != '\n') size++;
+    Text line = take(rest, size);
+    take(rest, 1);
+    return line;
+}
+
+/* A size of one byte, and that many more. The result has no data if some are missing. */
+OPAQUE static Text take_counted(Text *rest) {
+    if (!rest->size || *rest->data >= rest->size) return (Text){0};
+    return take(rest, *take(rest, 1).data);
+}
+
+OPAQUE static Text text_of(const char *word) {
+    return (Text){(const uint8_t *)word, strlen(word)};
+}
+
+OPAQUE static bool is(Text text, const char *word) {
+    size_t size = strlen(word), shared = 0;
+    LPC_CMP_BYTES(text.data, text.size, word, size);
+    while (shared < size && shared < text.size && text.data[shared] == (uint8_t)word[shared])
+        shared++;
+    return shared == size && size == text.size;
+}
+
+OPAQUE static uint32_t hash(Text text) {
+    uint32_t sum = 0;
+    for (size_t i = 0; i < text.size; i++) sum = (sum ^ text.data[i]) * 0x01000193 + 1;
+    return sum;
+}
+
+/* Traced: a real interpreter compares many times for itself in each step. */
+__attribute__((noinline)) static void start_up(void) {
+    enum { STEPS = 40, CHORES = 8 };
+    for (volatile unsigned pc = 0; pc < STEPS; pc++) {
+        (void)LPC_STEP(2, pc, 0, 0);
+        for (volatile unsigned chore = 0; chore < CHORES; chore++) continue;
+    }
+}
+
+/* Each line must be the next keyword, and the steps are the same for all. */
+OPAQUE static bool keywords(Text input) {
+    static const char *const table[] = {"hello", "login", "select", "fetch"};
+    size_t state = 0;
+    start_up();
+    (void)LPC_STEP(1, 0, 0, 0);
+    while (input.size && state < COUNT_OF(table) && is(take_line(&input), table[state])) state++;
+    return state == COUNT_OF(table);
+}
+
+/* The record is a counted name and a mark. The name cannot grow unless both sizes do. */
+OPAQUE static bool counted(Text input) {
+    Text record = take_counted(&input), name = take_counted(&record);
+    if (!name.data || record.size != 1 || *record.data != '!') return false;
+    (void)LPC_STEP(1, 0, 0, 0);
+    return is(name, "a rather long name of a channel");
+}
+
+/* All of the lines are wanted, and nothing can solve them. Each has a step; sets of them have none.
+ */
+OPAQUE static bool records(Text input) {
+    static const char *const lines[] = {"open the vault", "count its gold", "close the door"};
+    unsigned seen = 0;
+    start_up();
+    if (!is(take_line(&input), "ledger")) return false;
+    while (input.size) {
+        uint32_t line = hash(take_line(&input));
+        for (size_t i = 0; i < COUNT_OF(lines); i++) {
+            if (line != hash(text_of(lines[i]))) continue;
+            (void)LPC_STEP(1, i, 0, 0);
+            seen |= 1U << i;
+        }
+    }
+    return seen + 1 == 1U << COUNT_OF(lines);
+}
+
+/* Each byte is an instruction, so a longer input always has a new pc. */
+OPAQUE static bool program(Text input) {
+    for (size_t pc = 0; pc < input.size; pc++) (void)LPC_STEP(0, pc, input.data[pc] % 16, 0);
+    return false;
+}
+
+/* Any opcode comes at any pc here too, but only one of them leads on. */
+OPAQUE static bool machine(Text input) {
+    enum { STATES = 48, EVENTS = 16 };
+    size_t state = 0;
+    for (size_t i = 0; i < input.size && state < STATES; i++) {
+        unsigned event = input.data[i] % EVENTS;
+        (void)LPC_STEP(0, state, event, 0);
+        state = event == (state * state / 3 + 5 * state) % EVENTS ? state + 1 : 0;
+    }
+    return state == STATES;
+}
+
+#define GUESTS(X) X(keywords) X(counted) X(records) X(program) X(machine)
+
+static Guest *guest;
+
+int LLVMFuzzerInitialize(const int *argc, char ***argv) {
+#define CHOOSE(name)                                                                               \
+    if (*argc > 1 && strcmp((*argv)[1], #name) == 0) guest = name;
+    GUESTS(CHOOSE)
+    if (!guest) exit(2);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (guest((Text){data, size})) LPC_FINDING("solved");
+    return 0;
+}
