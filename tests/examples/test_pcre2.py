@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import pytest
 
@@ -52,7 +53,8 @@ def test_mutants_both_compile_and_are_rejected(program, fuzz):
 def test_logical_pc_reaches_more_of_a_pattern(guest, fuzz):
     def reached(feedback):
         options = ["--feedback", feedback, "--runs", 100000, "--", SEEDS / "guests/request.re"]
-        return fuzz(guest, *options, out=feedback).stats["reached"]["guest_pcs"]
+        campaigns = (fuzz(guest, *options, seed=n, out=f"{feedback}{n}") for n in (1, 2, 3))
+        return median(campaign.stats["reached"]["guest_pcs"] for campaign in campaigns)
 
     assert reached("all") > 1.3 * reached("edges")
 
