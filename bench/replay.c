@@ -1,6 +1,10 @@
 /* Gives a harness each input of a pack, in which each follows its size as a native uint64_t.
  * Writes "edges in all, inputs failed", then "edges, guest pcs" reached so far after each input.
  * One child runs inputs until it dies. The counts are shared, so a crash or a hang loses none. */
+#ifndef LPC_FUZZ
+#define LPC_FUZZ /* for the declarations of what is defined here */
+#endif
+
 #include <err.h>
 #include <lpcfuzz.h>
 #include <stdbool.h>
