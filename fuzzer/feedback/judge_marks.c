@@ -7,6 +7,7 @@ enum {
     LONGEST_INSTRUCTION = 40,
     LEAST_ADVANCES = 16,
     OPCODES_PER_ADVANCE = 4,
+    MOST_MACHINE_STATES = 256,
 };
 
 static CoverageMap *const map = &coverage_map;
@@ -54,10 +55,13 @@ static void judge_place(Ledger *ledger, const Mark *mark, uint64_t place, Witnes
     watch_for_program(ledger, mark);
 }
 
-/* A place means something else in each program, and a new one only shows a longer program. */
-static void judge_length(Ledger *ledger, const Mark *mark, Witness hit) {
+/* A place means something else in each program, and a new one only shows a longer program. The
+ * first few still count a little, in case this is a state machine after all. */
+static void judge_length(Ledger *ledger, const Mark *mark, uint64_t place, Witness hit) {
     map->sites[mark->site % MAP_SITES].noisy = true;
     ledger_offer(ledger, (Offer){LANE_TURNS, mark->site, hit}, slot_bucket(mark->pc + 1));
+    if (ledger->coverage.guest_pcs <= MOST_MACHINE_STATES && !ledger_knows(ledger, LANE_PC, place))
+        ledger_offer(ledger, (Offer){LANE_PATHS, mark->site, hit}, place);
 }
 
 static void judge_step(Ledger *ledger, const Mark *mark, Witness hit, Witness counted) {
@@ -67,7 +71,7 @@ static void judge_step(Ledger *ledger, const Mark *mark, Witness hit, Witness co
         ledger->coverage.guest_pcs += ledger_note(ledger, place);
 
     if (ledger->input_is_program)
-        judge_length(ledger, mark, hit);
+        judge_length(ledger, mark, place, hit);
     else
         judge_place(ledger, mark, place, hit, counted);
     if (height) ledger_offer_record(ledger, (Offer){LANE_HEIGHT, site, hit}, 0, height);

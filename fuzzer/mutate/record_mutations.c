@@ -41,7 +41,8 @@ bool append_records(const Edit *edit) {
 /* Joins the input and the donor's last line at a delimiter that both have. */
 bool merge_at_delimiter(const Edit *edit) {
     Bytes donor = edit_notable_donor(edit)->input, other = edit_notable_donor(edit)->input;
-    if (other.size < donor.size) donor = other; /* more of it is what it was kept for */
+    if (other.size && other.size < donor.size)
+        donor = other; /* more of it is what it was kept for */
     Input *input = edit->input;
     if (!donor.size || !input->size || input->size == input->capacity) return false;
     Bytes line = line_around(donor, donor.size - 1);

@@ -104,13 +104,16 @@ static bool copy_number(Solver *solver, Goal *goal, uint64_t seen, uint64_t want
 
 /* A word that runs into its neighbour is lost with it. */
 static bool write_apart(Solver *solver, Goal *goal, Span place, Bytes word) {
-    Input *draft = draft_from_base(solver);
-    if (!word.size || !place.begin || !is_word_byte(draft->data[place.begin - 1]) ||
+    if (!word.size || !place.begin || !is_word_byte(solver->base.data[place.begin - 1]) ||
         !is_word_byte(word.data[0]))
         return false;
-    input_replace(draft, place.begin, place.end - place.begin, word);
-    input_replace(draft, place.begin, 0, bytes_of_text(" "));
-    return reading_is_met(attempt_goal(solver, goal));
+    for (const char *gap = " \n"; *gap; gap++) {
+        Input *draft = draft_from_base(solver);
+        input_replace(draft, place.begin, place.end - place.begin, word);
+        input_replace(draft, place.begin, 0, (Bytes){(const uint8_t *)gap, 1});
+        if (reading_is_met(attempt_goal(solver, goal))) return true;
+    }
+    return false;
 }
 
 /* In text, an empty field lies between two delimiters; most likely where the input last changed. */
