@@ -6,8 +6,6 @@
 #include "fuzzer/feedback/edge_scan.h"
 #include "instrument/marks.h"
 
-enum { CLOSEST = 2 * MAP_OPERAND_SIZE };
-
 /* Bits that differ lead towards a masked or mixed value, magnitude towards a computed one. */
 uint64_t comparison_closeness(const Comparison *comparison) {
     uint64_t a = comparison->a, b = comparison->b;

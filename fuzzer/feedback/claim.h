@@ -52,5 +52,7 @@ static inline uint64_t comparison_case(const Comparison *comparison, size_t inde
 /* A hash of one operand, and of whether the other equals it. */
 uint64_t comparison_word(const Comparison *comparison, Bytes operand);
 
-/* Grows as the operands approach each other, and is never 0. */
+enum { CLOSEST = 2 * MAP_OPERAND_SIZE };
+
+/* Grows from 1 to CLOSEST as the operands approach each other. */
 uint64_t comparison_closeness(const Comparison *comparison);

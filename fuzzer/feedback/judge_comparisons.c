@@ -9,9 +9,11 @@ static const ComparisonLog *const comparisons = &coverage_map.log;
 static void judge_miss(Ledger *ledger, const Comparison *comparison, MissScope scope) {
     if (comparison->kind == COMPARE_SWITCH || (ledger->host_is_heavy && !comparison->by_guest))
         return;
-    uint64_t key = comparison->key, closeness = comparison_closeness(comparison);
+    uint64_t key = comparison->key;
     RecentMiss *recent = &ledger->recent_misses[key % RECENT_MISSES];
-    if (recent->key == key >> 32 && closeness <= recent->closeness) return;
+    uint64_t record = recent->key == key >> 32 ? recent->closeness : 0;
+    uint64_t closeness = record == CLOSEST ? 0 : comparison_closeness(comparison);
+    if (closeness <= record) return;
     if (scope == MISSES_KNOWN && !ledger_knows(ledger, LANE_COMPARE, key)) return;
     Offer offer = {LANE_COMPARE, NO_SITE, {key, closeness, WITNESS_COMPARISON}};
     *recent = (RecentMiss){key >> 32, ledger_offer_record(ledger, offer, key, closeness)};

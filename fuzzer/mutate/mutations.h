@@ -7,7 +7,9 @@
 
 /* What the edits for text work with. */
 typedef struct {
-    Outline input, source;
+    Outline input, donor, word;
+    uint8_t donor_text[OUTLINE_BYTES]; /* a copy, since the entry may change */
+    unsigned donor_uses;
     Survival survival;
     Traits last_edit; /* to be learned from, when its verdict is in */
 } Syntax;

@@ -1,22 +1,33 @@
 /* Edits for program text. Most put a phrase from somewhere in the place of one of the input's. */
 #include "fuzzer/mutate/mutations.h"
 
-enum { PROPOSALS = 10, LONGEST_PHRASE = 512, NEARBY = 8 };
+enum { PROPOSALS = 10, LONGEST_PHRASE = 512, NEARBY = 8, USES_PER_DONOR = 4 };
+
+/* Outlining costs more than the rest of an edit, so each donor serves several. */
+static const Outline *outline_donor(const Edit *edit) {
+    Syntax *syntax = edit->syntax;
+    if (syntax->donor_uses++ % USES_PER_DONOR) return &syntax->donor;
+    const Entry *donor = edit_donor(edit);
+    size_t size = donor->verdict == VERDICT_REJECTED ? 0 : MIN(donor->input.size, OUTLINE_BYTES);
+    bytes_move(syntax->donor_text,
+               donor->input.data + rng_below(edit->rng, donor->input.size - size + 1), size);
+    outline_text(&syntax->donor, (Bytes){syntax->donor_text, size}, rng_below(edit->rng, size));
+    return &syntax->donor;
+}
 
 /* The input itself has the names that mean something here; other entries have what it lacks. */
 static const Outline *outline_source(const Edit *edit, unsigned word_odds) {
     Syntax *syntax = edit->syntax;
-    Bytes text = {NULL, 0};
+    const Outline *source = &syntax->input;
     if (rng_one_in(edit->rng, word_odds)) {
-        text = vocabulary_some_word(edit->vocabulary, edit->rng);
-        *edit->used = token_from_bytes(text);
+        Bytes word = vocabulary_some_word(edit->vocabulary, edit->rng);
+        *edit->used = token_from_bytes(word);
+        outline_text(&syntax->word, word, 0);
+        source = &syntax->word;
     } else if (!rng_one_in(edit->rng, 3)) {
-        const Entry *donor = edit_donor(edit);
-        if (donor->verdict != VERDICT_REJECTED) text = donor->input;
+        source = outline_donor(edit);
     }
-    if (!text.size) return &syntax->input;
-    outline_text(&syntax->source, text, rng_below(edit->rng, text.size));
-    return &syntax->source;
+    return source->count ? source : &syntax->input;
 }
 
 /* Strays further from the edit's place as proposals fail. */

@@ -28,7 +28,8 @@ static void rehearse(Search *search, Entry *entry) {
                             inherited);
     if (inherited && trial.meets_claim && entry->lane <= entry->parent->lane)
         entry->parent->overtaken = true;
-    vocabulary_learn(vocabulary, entry->input, first ? SIZE_MAX : SAMPLED_COMPARISONS,
+    vocabulary_learn(vocabulary, entry->input,
+                     first && search_is_led_by(search, entry) ? SIZE_MAX : SAMPLED_COMPARISONS,
                      &search->rng);
     vocabulary_take_hints(vocabulary, &search->rng);
 }

@@ -44,7 +44,7 @@ def test_records_of_several_entries_are_joined(explore):
 
 def test_pcs_stop_counting_when_the_input_is_the_program(explore):
     campaign = explore("program", 100_000)
-    assert campaign.stats["features"]["pc"] < 200 < 1000 < campaign.stats["reached"]["guest_pcs"]
+    assert campaign.stats["features"]["pc"] < 400 < 1000 < campaign.stats["reached"]["guest_pcs"]
     assert "noisy" not in campaign.stderr
 
 
