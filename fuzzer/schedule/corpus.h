@@ -25,6 +25,7 @@ typedef struct Entry {
     bool has_heir;  /* a child was a step forward */
     uint8_t deaths; /* of the worker, while rehearsing or solving it */
     uint8_t solves;
+    uint32_t partners; /* how many of the notable entries it has been paired with */
     uint64_t mutants, solved_at;
 
     /* The corpus's and the schedule's. */

@@ -2,6 +2,7 @@
 
 #include "fuzzer/mutate/custom_mutator.h"
 #include "fuzzer/search/keep.h"
+#include "fuzzer/search/pairing.h"
 #include "fuzzer/search/solving.h"
 #include "fuzzer/search/trial.h"
 #include "fuzzer/search/trim.h"
@@ -97,6 +98,7 @@ void turn_take(Search *search, Entry *entry) {
     if (search_is_guided(search) && turn_goes_on(search) && entry->deaths < MOST_DEATHS)
         rehearse(search, entry);
     if (search_is_guided(search) && turn_goes_on(search)) solve_if_due(search, entry);
+    pair_entry(search, entry);
     mutate_for_a_turn(search, entry);
     end_turn(search);
 }

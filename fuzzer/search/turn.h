@@ -1,4 +1,4 @@
-/* One entry's turn: trim it, rehearse it, solve its comparisons, mutate it. */
+/* One entry's turn: trim it, rehearse it, solve its comparisons, pair it, mutate it. */
 #pragma once
 
 #include "fuzzer/search/search.h"

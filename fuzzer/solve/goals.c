@@ -161,6 +161,12 @@ static bool is_worth_a_try(Solver *solver, const Comparison *comparison, bool re
            (recent || is_open(solver, comparison) || rng_one_in(solver->rng, CLOSED_ODDS));
 }
 
+/* A guest's counters and bounds outnumber its words, which may lie far back in the run. */
+static bool crowds_out_words(const Solver *solver, const Comparison *comparison) {
+    return !coverage_map.run.logs_host && comparison->kind != COMPARE_BYTES &&
+           solver->goal_count >= MOST_GOALS / 2;
+}
+
 static void count_failure(uint16_t *failures) {
     *failures += *failures < FAILURES_PER_DEATH - 1;
 }
@@ -173,7 +179,8 @@ void goals_collect(Solver *solver, bool continuing) {
     for (uint32_t age = 0; age < oldest && solver->goal_count < MOST_GOALS; age++) {
         const Comparison *comparison = log_at(comparisons, count - 1 - age);
         uint8_t *taken = &turns_taken[comparison->key % sizeof turns_taken];
-        if (comparison->equal || *taken == MOST_TURNS) continue;
+        if (comparison->equal || *taken == MOST_TURNS || crowds_out_words(solver, comparison))
+            continue;
         if (*taken >= LAST_TURNS && !rng_one_in(solver->rng, comparison->turn + 1)) continue;
         ++*taken;
         if (!continuing && !is_worth_a_try(solver, comparison, age < RUN_END)) continue;

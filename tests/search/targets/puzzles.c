@@ -182,7 +182,7 @@ static bool two_halves(const uint8_t *data, size_t size) {
 
 /* The seed has the right phrases, in the wrong places. */
 static bool rephrased(const uint8_t *data, size_t size) {
-        static const char seed[] = "join(pad(right, 2), cut(left, 10))\n";
+    static const char seed[] = "join(pad(right, 2), cut(left, 10))\n";
     static const char goal[] = "join(cut(left, 10), cut(left, 10))\n";
     LPC_SET(same(hash(data, size), hash(seed, sizeof seed - 1)));
     return same(hash(data, size), hash(goal, sizeof goal - 1));
