@@ -136,9 +136,9 @@ static bool copy_string(Solver *solver, Goal *goal, Bytes seen, Bytes wanted) {
         size_t replaced = places.best[i].size == seen.size ? seen.size : wanted.size;
         Span place = {places.best[i].at, MIN(places.best[i].at + replaced, solver->base.size)};
         Reading reading = attempt_writing(solver, goal, place, wanted, false);
-        if (was_right(solver, reading, places.best[i].distance) ||
-            (!reading.reached && write_apart(solver, goal, place, wanted)) ||
-            rewrite_counted(solver, goal, place, wanted))
+        if ((!reading_is_equal_strings(reading) && rewrite_counted(solver, goal, place, wanted)) ||
+            was_right(solver, reading, places.best[i].distance) ||
+            (!reading.reached && write_apart(solver, goal, place, wanted)))
             return true;
     }
     return !seen.size && (fill_counted(solver, goal, wanted) || fill_gap(solver, goal, wanted));
@@ -162,10 +162,17 @@ static bool copy_wide_number(Solver *solver, Goal *goal, Bytes seen, Bytes wante
            copy_string(solver, goal, reversed(seen, buffers[0]), reversed(wanted, buffers[1]));
 }
 
+/* Then the other operand is the guest's own, and is not worth looking for. */
+static bool is_inputs_word(const Solver *solver, const Goal *goal, Bytes operand) {
+    return goal->comparison.by_guest && goal->width == 1 && operand.size >= DISTINCTIVE_SIZE &&
+           bytes_find(input_bytes(&solver->base), 0, operand) != SIZE_MAX;
+}
+
 static void copy_strings(Solver *solver, Goal *goal) {
     Bytes a = {goal->strings[0], MIN(goal->comparison.a_size, MAP_OPERAND_SIZE)};
     Bytes b = {goal->strings[1], MIN(goal->comparison.b_size, MAP_OPERAND_SIZE)};
-    if (copy_string(solver, goal, a, b) || copy_string(solver, goal, b, a) || a.size != b.size)
+    if (copy_string(solver, goal, a, b) || is_inputs_word(solver, goal, a) ||
+        copy_string(solver, goal, b, a) || a.size != b.size)
         return;
     if (!copy_wide_number(solver, goal, a, b)) copy_wide_number(solver, goal, b, a);
 }

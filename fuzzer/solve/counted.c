@@ -37,7 +37,7 @@ bool rewrite_counted(Solver *solver, Goal *goal, Span place, Bytes text) {
         draft->data[own] += growth;
         for (size_t i = 0; i < count; i++)
             draft->data[enclosures[i]] += left_out >> i & 1 ? 0 : growth;
-        if (reading_is_met(attempt_goal(solver, goal))) return true;
+        if (reading_is_equal_strings(attempt_goal(solver, goal))) return true;
     }
     return false;
 }

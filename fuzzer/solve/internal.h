@@ -93,6 +93,11 @@ static inline bool reading_is_met(Reading reading) {
     return reading.reached && reading.a == reading.b;
 }
 
+/* For strings, to be met is only to agree where they first differed. */
+static inline bool reading_is_equal_strings(Reading reading) {
+    return reading_is_met(reading) && reading.a == 0;
+}
+
 static inline bool reading_has_moved(const Goal *goal, Reading reading) {
     return reading.reached && (reading.a != goal->base.a || reading.b != goal->base.b);
 }

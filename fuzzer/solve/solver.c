@@ -2,6 +2,7 @@
 
 enum {
     QUICK_BUDGET = 256,
+    WORDS_BUDGET = 512,
     GUESSES = 16,
     SEED_GUESSES = 128, /* a seed's comparisons are all new */
     MOST_QUICK_LINKS = 4,
@@ -62,10 +63,13 @@ static bool is_guests_word(const Goal *goal) {
     return goal->comparison.by_guest && goal->comparison.kind == COMPARE_BYTES && goal->width == 1;
 }
 
-/* A guest's words are few, and each takes only an attempt or two. */
+/* A guest's words are few, and its likeliest way on, so they have a budget of their own. */
 static void copy_words(Solver *solver) {
+    size_t budget = solver->budget;
+    solver->budget = WORDS_BUDGET;
     for (Goal *goal = solver->goals; goal < solver->goals + solver->goal_count; goal++)
         if (is_guests_word(goal)) solve_by_copying(solver, goal);
+    solver->budget = budget;
 }
 
 static void calculate_goals(Solver *solver, bool continuing) {

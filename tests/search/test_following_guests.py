@@ -30,6 +30,10 @@ def test_a_counted_string_grows_with_its_record(explore):
     assert not explore("counted", 20_000, "--without", "solve", seeds=seeds, out="without").findings
 
 
+def test_a_counted_string_shrinks_though_its_start_already_matches(explore):
+    assert explore("shortened", 40, seeds=[b"\x08\x06abcdef!!!"]).findings
+
+
 def test_records_of_several_entries_are_joined(explore):
     lines = [b"open the vault", b"count its gold", b"close the door"]
     seeds = [b"ledger\n" + line for line in lines]

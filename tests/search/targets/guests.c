@@ -73,11 +73,19 @@ OPAQUE static bool keywords(Text input) {
 }
 
 /* The record is a counted name and a mark. The name cannot grow unless both sizes do. */
-OPAQUE static bool counted(Text input) {
+OPAQUE static bool has_name(Text input, const char *wanted) {
     Text record = take_counted(&input), name = take_counted(&record);
     if (!name.data || record.size != 1 || *record.data != '!') return false;
     (void)LPC_STEP(1, 0, 0, 0);
-    return is(name, "a rather long name of a channel");
+    return is(name, wanted);
+}
+
+OPAQUE static bool counted(Text input) {
+    return has_name(input, "a rather long name of a channel");
+}
+
+OPAQUE static bool shortened(Text input) {
+    return has_name(input, "wxyz");
 }
 
 /* All of the lines are wanted, and nothing can solve them. Each has a step; sets of them have none.
@@ -116,7 +124,7 @@ OPAQUE static bool machine(Text input) {
     return state == STATES;
 }
 
-#define GUESTS(X) X(keywords) X(counted) X(records) X(program) X(machine)
+#define GUESTS(X) X(keywords) X(counted) X(shortened) X(records) X(program) X(machine)
 
 static Guest *guest;
 
