@@ -74,12 +74,13 @@ void heap_watch_check(HeapWatch *watch) {
     if (!watch->suspect || !heap_watch_may_check(watch)) return;
     double start = clock_now();
     bool leaked = __lsan_do_recoverable_leak_check();
-    if (watch->sure_checks)
+    if (watch->sure_checks) {
         watch->sure_checks--;
-    else
+    } else {
         watch->spent += (clock_now() - start) * surcharge(watch);
+        watch->acquittals = leaked ? 0 : watch->acquittals + 1;
+    }
     watch->suspect = false;
-    watch->acquittals = leaked ? 0 : watch->acquittals + 1;
     /* LeakSanitizer would report this leak again at every later check. */
     if (leaked) last_words_die(NULL);
 }

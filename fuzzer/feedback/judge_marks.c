@@ -38,6 +38,8 @@ static void watch_for_program(Ledger *ledger, const Mark *mark) {
     uint64_t start = ~mix(mark->unit, mark->previous_pc);
     ledger->advances += ledger_note(ledger, start);
     ledger->advancing_opcodes += ledger_note(ledger, mix(start, mark->previous_opcode));
+    /* What a stored corpus is worth must not depend on the order in which it is read. */
+    if (ledger->replaying) return;
     ledger->input_is_program = ledger->advances >= LEAST_ADVANCES &&
                                ledger->advancing_opcodes >= OPCODES_PER_ADVANCE * ledger->advances;
 }

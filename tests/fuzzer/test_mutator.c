@@ -27,7 +27,7 @@ static Mutator *make_mutator(Arena *arena) {
     return mutator;
 }
 
-static void check_mutation(Mutation *mutation, Mutator *mutator) {
+static void check_mutation(Mutation *mutation, Mutator *mutator, size_t least_changes) {
     Rng rng = rng_from_seed(3);
     size_t changes = 0;
     for (int round = 0; round < 5000; round++) {
@@ -48,14 +48,16 @@ static void check_mutation(Mutation *mutation, Mutator *mutator) {
         assert_true(buffer[0] == GUARD && input.data[input.capacity] == GUARD);
         changes += changed;
     }
-    assert_true(changes > 500);
+    assert_true(changes > least_changes);
 }
 
 TEST(every_mutation_changes_inputs_and_stays_within_them) {
     Arena *arena = arena_create();
     Mutator *mutator = make_mutator(arena);
-#define CHECK(name, ...) check_mutation(name, mutator);
+    size_t least_changes = 1000;
+#define CHECK(name, ...) check_mutation(name, mutator, least_changes);
     BYTE_MUTATIONS(CHECK)
+    least_changes = 200; /* these need a structure, which random bytes often lack */
     TEXT_MUTATIONS(CHECK)
     RECORD_MUTATIONS(CHECK)
     arena_destroy(arena);

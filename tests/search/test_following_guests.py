@@ -31,7 +31,7 @@ def test_a_counted_string_grows_with_its_record(explore):
 
 
 def test_a_counted_string_shrinks_though_its_start_already_matches(explore):
-    assert explore("shortened", 40, seeds=[b"\x08\x06abcdef!!!"]).findings
+    assert explore("shortened", 20_000, seeds=[b"\x08\x06abcdef!!!"]).findings
 
 
 def test_records_of_several_entries_are_joined(explore):

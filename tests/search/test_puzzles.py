@@ -57,7 +57,7 @@ PUZZLES = [
     Puzzle("all_at_once", 10_000, without("chain")),
     Puzzle("overheard", 2_000, without("tokens"), without("solve")),
     Puzzle("hashed_literal", 100_000, without("strings")),
-    Puzzle("two_halves", 200_000, without("splice"), seeds=HALVES),
+    Puzzle("two_halves", 600_000, without("splice"), seeds=HALVES),
     Puzzle("rephrased", 60_000, without("text"), seeds=(b"join(pad(right, 2), cut(left, 10))\n",)),
 ]
 

@@ -76,7 +76,7 @@
 
 /* Begins a function whose branches and loops are not the target's coverage. */
 #define IJON_UNTRACED_(type, name, parameters)                                                     \
-    LPC_UNTRACED type name parameters;                                                            \
+    LPC_UNTRACED type name parameters;                                                             \
     LPC_HIDE_FROM_AFL_(name) LPC_UNTRACED type name parameters
 
 typedef __UINT32_TYPE__ ijon_u32_t;
