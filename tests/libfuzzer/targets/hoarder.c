@@ -11,7 +11,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     void **block = malloc(sizeof *block);
     *block = hoard;
     hoard = block;
-    if (size == 4 && memcmp(data, "leak", 4) == 0) lost = malloc(77), lost = NULL;
+    /* Several, since a stale word on the stack may happen to point at one. */
+    if (size == 4 && memcmp(data, "leak", 4) == 0)
+        for (int count = 0; count < 4; count++) lost = malloc(77), lost = NULL;
     if (size == 5 && memcmp(data, "pause", 5) == 0) sleep(1);
     return 0;
 }
