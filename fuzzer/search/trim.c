@@ -43,15 +43,15 @@ static bool try_cut(Trimmer *trimmer, size_t at, size_t size) {
     return try_draft(trimmer);
 }
 
-/* Also lowers each byte that counts the bytes after it. False if there is none. */
-static bool try_cutting_last_record(Trimmer *trimmer, size_t cut) {
+/* Also lowers each byte that counts the bytes after it. */
+static void try_cutting_last_record(Trimmer *trimmer, size_t cut) {
     size_t size = trimmer->best->size, lowered = 0;
     Input *draft = draft_cut(trimmer, size - cut, cut);
     for (size_t count = cut; count < MIN(size, UINT8_MAX); count++) {
         uint8_t *field = &draft->data[size - 1 - count];
         if (*field == count) *field -= cut, lowered++;
     }
-    return lowered && try_draft(trimmer);
+    if (lowered) try_draft(trimmer);
 }
 
 static void cut_last_record(Trimmer *trimmer) {

@@ -11,9 +11,7 @@ enum {
     SHORTEST_TURN = 32, /* mutants */
     LONGEST_TURN = 1024,
     TURN_WORK = 1 << 21,
-
     DEATH_WORK = 1 << 18, /* about what a new process costs */
-
     LOGGED_MUTANT_ODDS = 128,
     SAMPLED_COMPARISONS = 64,
 };

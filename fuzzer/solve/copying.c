@@ -164,7 +164,7 @@ static bool copy_wide_number(Solver *solver, Goal *goal, Bytes seen, Bytes wante
 
 /* Then the other operand is the guest's own, and is not worth looking for. */
 static bool is_inputs_word(const Solver *solver, const Goal *goal, Bytes operand) {
-    return goal->comparison.by_guest && goal->width == 1 && operand.size >= DISTINCTIVE_SIZE &&
+    return goal_is_guests_word(goal) && operand.size >= DISTINCTIVE_SIZE &&
            bytes_find(input_bytes(&solver->base), 0, operand) != SIZE_MAX;
 }
 

@@ -89,6 +89,10 @@ static inline uint64_t length_of_last_run(void) {
     return run->steps + (ignores_host ? run->guest_comparisons : run->comparisons);
 }
 
+static inline bool goal_is_guests_word(const Goal *goal) {
+    return goal->comparison.by_guest && goal->comparison.kind == COMPARE_BYTES && goal->width == 1;
+}
+
 static inline bool reading_is_met(Reading reading) {
     return reading.reached && reading.a == reading.b;
 }

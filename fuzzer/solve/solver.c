@@ -59,22 +59,17 @@ static bool is_known_verdict(const Goal *goal) {
     return !goal->open && (goal->base.a | goal->base.b) <= 1 && goal->source_count > 1;
 }
 
-static bool is_guests_word(const Goal *goal) {
-    return goal->comparison.by_guest && goal->comparison.kind == COMPARE_BYTES && goal->width == 1;
-}
-
 /* A guest's words are few, and its likeliest way on, so they have a budget of their own. */
 static void copy_words(Solver *solver) {
     size_t budget = solver->budget;
     solver->budget = WORDS_BUDGET;
     for (Goal *goal = solver->goals; goal < solver->goals + solver->goal_count; goal++)
-        if (is_guests_word(goal)) solve_by_copying(solver, goal);
+        if (goal_is_guests_word(goal)) solve_by_copying(solver, goal);
     solver->budget = budget;
 }
 
 static void calculate_goals(Solver *solver, bool continuing) {
     Goal *end = solver->goals + solver->goal_count;
-
     for (Goal *goal = solver->goals; goal < end && !round_is_over(solver, continuing); goal++) {
         if (solver->effort == SOLVE_THOROUGH && !goal->source_count) continue;
         solve_by_copying(solver, goal);
