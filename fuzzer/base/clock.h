@@ -2,11 +2,24 @@
 
 #include <time.h>
 
+static inline double clock_seconds(struct timespec time) {
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static inline double clock_read(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return clock_seconds(now);
+}
+
 /* Seconds on a clock that all processes share and that never goes back. */
 static inline double clock_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return clock_read(CLOCK_MONOTONIC);
+}
+
+/* Seconds since 1970, for what other machines will read. */
+static inline double clock_date(void) {
+    return clock_read(CLOCK_REALTIME);
 }
 
 static inline struct timespec clock_duration(double seconds) {

@@ -2,8 +2,8 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <unistd.h>
 
+#include "fuzzer/base/terminal.h"
 #include "fuzzer/base/text.h"
 
 bool fail(Error *error, const char *format, ...) {
@@ -25,8 +25,8 @@ void notice(const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(line.text, sizeof line.text, format, arguments);
     va_end(arguments);
-    /* On a terminal, the status line may be standing where this goes. */
-    fputs(isatty(STDERR_FILENO) ? "\r\033[Klpcfuzz: " : "lpcfuzz: ", stderr);
+    terminal_erase();
+    fputs("lpcfuzz: ", stderr);
     text_print(stderr, line.text);
     fputc('\n', stderr);
 }

@@ -5,23 +5,24 @@
 #include "fuzzer/base/files.h"
 #include "fuzzer/base/text.h"
 
+bool json_format_is_known(uint64_t format, const char *path, Error *error) {
+    if (!format) return fail(error, "%s was not written by lpcfuzz: it has no format number", path);
+    return format <= CAMPAIGN_FORMAT ||
+           fail(error, "%s is in format %lu, from a newer lpcfuzz; upgrade to open it", path,
+                format);
+}
+
 json_t *json_read(const char *path, Error *error) {
     json_error_t problem;
     json_t *json = json_load_file(path, 0, &problem);
-    uint64_t format = json_count_at(json, "format");
-    if (format >= 1 && format <= CAMPAIGN_FORMAT) return json;
-    if (!json)
-        fail(error, "cannot read %s: %s", path, problem.text);
-    else if (format)
-        fail(error, "%s is in format %lu, from a newer lpcfuzz; upgrade to open it", path, format);
-    else
-        fail(error, "%s was not written by lpcfuzz: it has no format number", path);
+    if (!json) fail(error, "cannot read %s: %s", path, problem.text);
+    if (!json || json_format_is_known(json_count_at(json, "format"), path, error)) return json;
     json_decref(json);
     return NULL;
 }
 
 bool json_write(const char *path, const char *staging, json_t *json, Error *error) {
-    char *text = json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(10)), *line;
+    char *text = json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS)), *line;
     if (!text || asprintf(&line, "%s\n", text) < 0) abort();
     bool written = file_write(path, staging, bytes_of_text(line), error);
     json_decref(json);

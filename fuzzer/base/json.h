@@ -9,6 +9,10 @@
 /* Every file has this as its "format". A change that an older lpcfuzz would misread raises it. */
 enum { CAMPAIGN_FORMAT = 1 };
 
+enum { JSON_DIGITS = 13 }; /* a date, to the millisecond */
+
+bool json_format_is_known(uint64_t format, const char *path, Error *error);
+
 /* NULL if the file is unreadable, damaged or of a later format. */
 json_t *json_read(const char *path, Error *error);
 

@@ -88,3 +88,18 @@ Label text_count(double count) {
                     HN_DECIMAL | HN_NOSPACE | HN_DIVISOR_1000);
     return label;
 }
+
+Label text_duration(double seconds) {
+    enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
+    Label label;
+    uint64_t whole = (uint64_t)MAX(seconds, 0);
+    if (whole < MINUTE)
+        snprintf(label.text, sizeof label.text, "%lus", whole);
+    else if (whole < HOUR)
+        snprintf(label.text, sizeof label.text, "%lum %02lus", whole / MINUTE, whole % MINUTE);
+    else if (whole < DAY)
+        snprintf(label.text, sizeof label.text, "%luh %02lum", whole / HOUR, whole % HOUR / MINUTE);
+    else
+        snprintf(label.text, sizeof label.text, "%lud %02luh", whole / DAY, whole % DAY / HOUR);
+    return label;
+}

@@ -26,3 +26,6 @@ typedef struct {
 
 /* 1234567 becomes "1.2M". */
 Label text_count(double count);
+
+/* 3725 seconds become "1h 02m". */
+Label text_duration(double seconds);

@@ -4,6 +4,7 @@
 
 #include "fuzzer/campaign/feed.h"
 #include "fuzzer/campaign/store.h"
+#include "fuzzer/campaign/warnings.h"
 #include "fuzzer/supervise/watchdog.h"
 
 /* A worker's place in the campaign. It lasts when the worker has to be made anew. */
@@ -44,7 +45,7 @@ struct Campaign {
     Store store;
     Feed feed;
     TokenList dictionary;
-    Table warnings; /* that were given */
+    Warnings warnings;
     Job *jobs;
     Failure failure;       /* the latest */
     double started, ended; /* by clock_now */

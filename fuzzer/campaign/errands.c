@@ -96,9 +96,10 @@ bool errand_shrink(Errand *errand, Bytes *smallest) {
     const Failure *failure = &errand->replayer->failure;
     double seconds = settings->seconds ? settings->seconds : default_seconds_to_minimize;
     Minimizer minimizer = {errand->replayer, errand->arena, identify(failure),
-                           clock_now() + seconds};
+                           clock_now() + seconds, errand->meter};
     errand->bug = minimizer.bug;
     *smallest = minimize_input(&minimizer, input_bytes(&errand->input), failure->kind);
+    meter_clear(errand->meter);
     return true;
 }
 
@@ -116,7 +117,7 @@ static bool minimize_file(Errand *errand) {
 }
 
 int errand_minimize(const Settings *settings) {
-    Errand errand = {.settings = *settings};
+    Errand errand = {.settings = *settings, .meter = &(Meter){0}};
     return finish(&errand, minimize_file(&errand), STATUS_OK);
 }
 
@@ -124,8 +125,9 @@ static void store_entry(void *store, MessageKind kind, Bytes input) {
     kind == MESSAGE_HOLD ? store_hold(store, input, 0) : store_release(store, input);
 }
 
-static bool merge_all(Errand *errand, const Listing *inputs) {
+static bool merge_all(Errand *errand, const Listing *inputs, const char *doing) {
     for (size_t i = 0; i < inputs->list.count; i++) {
+        meter_show(errand->meter, "%s: %zu of %zu inputs", doing, i, inputs->list.count);
         const char *path = inputs->list.items[i].path;
         ReplayResult result = run_file(errand, path);
         if (result == REPLAY_ERROR) return false;
@@ -141,13 +143,14 @@ bool errand_merge_into(Errand *errand, Store *store) {
     store->arena = errand->arena;
     if (!store_open(store, &present, &errand->error)) return false;
     errand->inputs.largest = MAX(errand->inputs.largest, present.largest);
-    if (!start_target(errand, OUTPUT_DROPPED) || !merge_all(errand, &present)) return false;
+    if (!start_target(errand, OUTPUT_DROPPED) || !merge_all(errand, &present, "loading"))
+        return false;
 
     errand->before = errand->replayer->worker.channel->coverage;
     errand->replayer->on_entry = store_entry;
     errand->replayer->context = store;
     listing_sort_by_size(&errand->inputs);
-    return merge_all(errand, &errand->inputs) && store_flush(store, &errand->error);
+    return merge_all(errand, &errand->inputs, "merging") && store_flush(store, &errand->error);
 }
 
 static void leave_out(Errand *errand, const char *path) {
@@ -155,12 +158,13 @@ static void leave_out(Errand *errand, const char *path) {
 }
 
 int errand_merge(const Settings *settings) {
-    Errand errand = {.settings = *settings, .on_failure = leave_out};
+    Errand errand = {.settings = *settings, .on_failure = leave_out, .meter = &(Meter){0}};
     const char *out = settings->operands.items[0];
     bool is_campaign = path_exists(path_format("%s/writers", out).text);
     Store store = {.folder = path_format(is_campaign ? "%s/corpus" : "%s", out),
                    .staging = path_format("%s/.staging", out)};
     bool ran = errand_merge_into(&errand, &store);
+    meter_clear(errand.meter);
     if (ran)
         printf("Added %zu of %zu inputs; the corpus now has %zu\n", store.added,
                errand.inputs.list.count, store.count);

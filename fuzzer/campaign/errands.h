@@ -13,6 +13,7 @@ int errand_merge(const Settings *settings);
 typedef struct Errand {
     Settings settings;
     void (*on_failure)(struct Errand *errand, const char *path); /* of an input to be merged */
+    Meter *meter;                                                /* optional */
 
     Arena *arena;
     Listing inputs;

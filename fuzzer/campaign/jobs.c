@@ -1,6 +1,4 @@
 /* Keeps a campaign's workers alive, and takes what they report. */
-#include <xxhash.h>
-
 #include "fuzzer/campaign/campaign.h"
 
 enum { MOST_FALSE_STARTS = 50, IMPATIENCE_MARGIN = 10 };
@@ -68,8 +66,9 @@ bool job_renew(Campaign *campaign, Job *job, Error *error) {
 }
 
 static void warn_once(Campaign *campaign, Bytes text) {
-    Cell *cell = table_put(&campaign->warnings, campaign->arena, XXH3_64bits(text.data, text.size));
-    if (!cell->value++) notice("warning: %.*s", (int)text.size, text.data);
+    Path warning = path_format("%.*s", (int)text.size, text.data);
+    if (warnings_add(&campaign->warnings, campaign->arena, warning.text))
+        notice("warning: %s", warning.text);
 }
 
 bool job_read_messages(Campaign *campaign, Job *job, Error *error) {

@@ -1,7 +1,10 @@
 #include "fuzzer/campaign/run.h"
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/base/meter.h"
+#include "fuzzer/base/terminal.h"
 #include "fuzzer/campaign/campaign.h"
+#include "fuzzer/campaign/invocation.h"
 #include "fuzzer/campaign/writer.h"
 #include "fuzzer/findings/registry.h"
 #include "fuzzer/report/progress.h"
@@ -22,7 +25,9 @@ typedef struct {
     uint64_t features; /* at the last gain */
     Coverage reached;  /* the most of any worker since this start, dead ones too */
     bool replayed;     /* a worker has run all the stored corpus */
-    Totals totals;     /* as last saved, of all writers */
+    double gain_date;
+    Totals totals; /* as last saved, of all writers */
+    Timeline timeline;
     Progress progress;
 } FolderRun;
 
@@ -63,7 +68,12 @@ static bool open_folder(FolderRun *run, Error *error) {
         return false;
     campaign->knows_timeout = run->registry.has_timeout;
     run->last_save = run->last_gain = clock_now();
-    return true;
+    run->gain_date = writer->earlier.last_gain;
+    run->timeline.arena = campaign->arena;
+    timeline_note(&run->timeline, &writer->earlier, true);
+    Path command = writer_path(writer, "command");
+    return invocation_save(&campaign->settings, command.text, writer->staging.text, error) &&
+           writer_save(writer, &writer->earlier, &campaign->warnings, &run->totals, error);
 }
 
 /* Until the stored corpus has been replayed, the earlier figures are the truer ones. */
@@ -85,32 +95,52 @@ static Totals count_up(FolderRun *run) {
     }
     totals.coverage = run->reached;
     if (!run->replayed) coverage_raise(&totals.coverage, &earlier->coverage);
+    if (coverage_sum(&totals.coverage) > run->features) {
+        run->features = coverage_sum(&totals.coverage);
+        run->last_gain = clock_now();
+        if (run->features > coverage_sum(&earlier->coverage)) run->gain_date = clock_date();
+    }
+    totals.last_gain = run->gain_date;
+    totals.corpus_size = campaign->store.count;
+    totals.findings = run->registry.count;
     return totals;
 }
 
 /* Counts first and writes the corpus second, so that no figure is ever ahead of the disk. */
 static bool save(FolderRun *run, Error *error) {
+    Campaign *campaign = &run->campaign;
     Totals own = count_up(run);
-    if (!campaign_collect(&run->campaign, error)) return false;
-    own.corpus_size = run->campaign.store.count;
+    if (!campaign_collect(campaign, error)) return false;
+    own.corpus_size = campaign->store.count;
     own.findings = run->registry.count;
-    if (!writer_save(&run->writer, &own, &run->totals, error)) return false;
-
+    timeline_note(&run->timeline, &own, campaign->ended);
     run->last_save = clock_now();
-    if (coverage_sum(&own.coverage) > run->features) {
-        run->features = coverage_sum(&own.coverage);
-        run->last_gain = run->last_save;
-    }
-    return true;
+    return writer_save(&run->writer, &own, &campaign->warnings, &run->totals, error) &&
+           timeline_save(&run->timeline, writer_path(&run->writer, "timeline.jsonl").text, error);
+}
+
+static void show(FolderRun *run) {
+    const Campaign *campaign = &run->campaign;
+    Snapshot snapshot = {.settings = &campaign->settings,
+                         .totals = &run->totals,
+                         .timeline = &run->timeline,
+                         .registry = &run->registry,
+                         .warnings = &campaign->warnings,
+                         .idle = clock_now() - run->last_gain,
+                         .inputs = run->replayed ? 0 : campaign->feed.initial_count};
+    FOR_EACH_JOB (campaign) snapshot.loaded = MAX(snapshot.loaded, job->worker.channel->replayed);
+    progress_show(&run->progress, &snapshot);
 }
 
 static bool tend(Campaign *campaign, Error *error) {
     FolderRun *run = (FolderRun *)campaign;
     const Settings *settings = &campaign->settings;
     registry_tend(&run->registry);
+    Totals own = count_up(run);
+    timeline_note(&run->timeline, &own, false);
     if (clock_now() - run->last_save < save_seconds) return true;
     if (!save(run, error)) return false;
-    if (!settings->quiet) progress_show(&run->progress, &run->totals);
+    if (!settings->quiet) show(run);
     if (settings->plateau && run->last_save - run->last_gain >= settings->plateau &&
         !campaign->stop_reason)
         campaign->stop_reason = "stopped on a plateau";
@@ -146,7 +176,7 @@ static bool was_killed_from_outside(const FolderRun *run, Bytes input) {
         replayer_create(&campaign->settings, campaign->scratch, OUTPUT_KEPT, &ignored);
     bool innocent = replayer && replayer_run(replayer, input, &ignored) != REPLAY_FAILED;
     replayer_destroy(replayer);
-    Path path = path_format("%s/killed-input", run->writer.folder.text);
+    Path path = writer_path(&run->writer, "killed-input");
     if (innocent && file_write(path.text, run->writer.staging.text, input, &ignored))
         notice("a worker was killed, and its input does not do that alone; see %s", path.text);
     return innocent;
@@ -169,10 +199,14 @@ static bool waits_for_workers(const Campaign *campaign) {
 }
 
 static void await_triage(FolderRun *run) {
+    Meter meter = {0};
     while (registry_tend(&run->registry) && family_interruptions() < 2 &&
            clock_now() - run->campaign.ended <
-               (family_interruptions() ? seconds_to_triage_when_interrupted : seconds_to_triage))
+               (family_interruptions() ? seconds_to_triage_when_interrupted : seconds_to_triage)) {
+        meter_show(run->campaign.settings.quiet ? NULL : &meter, "checking and minimizing %s",
+                   run->registry.in_triage->finding.record.identity.id);
         family_wait(triage_poll_seconds);
+    }
 }
 
 int campaign_run(const Settings *settings) {
@@ -182,14 +216,15 @@ int campaign_run(const Settings *settings) {
     run.campaign.settings = *settings;
     run.campaign.keeper = &keeper;
     run.campaign.output = OUTPUT_DROPPED;
-    bool ran = open_folder(&run, &error) && campaign_supervise(&run.campaign, &error) &&
-               save(&run, &error);
+    bool ran = open_folder(&run, &error);
+    progress_start(&run.progress, run.totals.executions);
+    ran = ran && campaign_supervise(&run.campaign, &error) && save(&run, &error);
     if (ran) await_triage(&run);
 
     registry_close(&run.registry);
     family_end_orphans();
     writer_close(&run.writer);
-    progress_end(&run.progress);
+    if (!settings->quiet) terminal_erase();
     if (!ran) return error_report(&error);
     if (!settings->quiet) summary_print(&run.totals, &run.registry, run.campaign.stop_reason);
     return run.registry.count ? STATUS_FINDING : STATUS_OK;

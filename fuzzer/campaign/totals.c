@@ -8,19 +8,18 @@ json_t *totals_to_json(const Totals *totals) {
         json_object_set_new(features, domain_names[domain],
                             json_integer((json_int_t)totals->coverage.features[domain]));
     return json_pack(
-        "{s:i, s:f, s:I, s:I, s:I, s:I, s:o, s:{s:I, s:I}, s:I}", "format", CAMPAIGN_FORMAT,
+        "{s:i, s:f, s:I, s:I, s:I, s:I, s:o, s:{s:I, s:I}, s:I, s:f}", "format", CAMPAIGN_FORMAT,
         "seconds", totals->seconds, "executions", (json_int_t)totals->executions, "rejected",
         (json_int_t)totals->rejected, "corpus_size", (json_int_t)totals->corpus_size, "findings",
         (json_int_t)totals->findings, "features", features, "reached", "edges",
         (json_int_t)totals->coverage.edges, "guest_pcs", (json_int_t)totals->coverage.guest_pcs,
-        "total_edges", (json_int_t)totals->total_edges);
+        "total_edges", (json_int_t)totals->total_edges, "last_gain", totals->last_gain);
 }
 
-bool totals_read(const char *path, Totals *totals, Error *error) {
-    json_t *json = json_read(path, error);
-    if (!json) return false;
+Totals totals_from_json(const json_t *json) {
     const json_t *reached = json_object_get(json, "reached");
-    *totals = (Totals){
+    Totals totals = {
+        .last_gain = json_number_value(json_object_get(json, "last_gain")),
         .seconds = json_number_value(json_object_get(json, "seconds")),
         .executions = json_count_at(json, "executions"),
         .rejected = json_count_at(json, "rejected"),
@@ -31,10 +30,21 @@ bool totals_read(const char *path, Totals *totals, Error *error) {
         .coverage.guest_pcs = json_count_at(reached, "guest_pcs"),
     };
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
-        totals->coverage.features[domain] =
+        totals.coverage.features[domain] =
             json_count_at(json_object_get(json, "features"), domain_names[domain]);
+    return totals;
+}
+
+bool totals_read(const char *path, Totals *totals, Error *error) {
+    json_t *json = json_read(path, error);
+    if (!json) return false;
+    *totals = totals_from_json(json);
     json_decref(json);
     return true;
+}
+
+double totals_accepted_percent(const Totals *totals) {
+    return 100 - 100 * (double)totals->rejected / (double)MAX(totals->executions, 1);
 }
 
 void coverage_raise(Coverage *coverage, const Coverage *other) {
@@ -48,6 +58,7 @@ void totals_add(Totals *sum, const Totals *other) {
     sum->seconds += other->seconds;
     sum->executions += other->executions;
     sum->rejected += other->rejected;
+    sum->last_gain = MAX(sum->last_gain, other->last_gain);
     sum->total_edges = MAX(sum->total_edges, other->total_edges);
     coverage_raise(&sum->coverage, &other->coverage);
 }

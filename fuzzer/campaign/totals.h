@@ -6,13 +6,17 @@
 
 typedef struct {
     double seconds;
+    double last_gain; /* when a feature was last new, by clock_date; or 0 */
     uint64_t executions, rejected, corpus_size, findings;
     uint64_t total_edges; /* in the target */
     Coverage coverage;
 } Totals;
 
 json_t *totals_to_json(const Totals *totals);
+Totals totals_from_json(const json_t *json);
 bool totals_read(const char *path, Totals *totals, Error *error);
+
+double totals_accepted_percent(const Totals *totals);
 
 /* Work adds up; coverage does not, so the greater stands. */
 void totals_add(Totals *sum, const Totals *other);

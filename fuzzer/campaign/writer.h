@@ -4,6 +4,7 @@
 
 #include "fuzzer/base/files.h"
 #include "fuzzer/campaign/totals.h"
+#include "fuzzer/campaign/warnings.h"
 
 typedef struct {
     Path root;    /* the campaign's, absolute */
@@ -18,5 +19,15 @@ typedef struct {
 bool writer_open(Writer *writer, const char *root, Error *error);
 void writer_close(Writer *writer);
 
-/* Saves this writer's totals, and stats.json. Gives the sum over all writers. */
-bool writer_save(const Writer *writer, const Totals *own, Totals *sum, Error *error);
+Path writer_path(const Writer *writer, const char *name);
+
+/* Saves this writer's totals and warnings, and stats.json. Gives the sum over all writers. */
+bool writer_save(const Writer *writer, const Totals *own, const Warnings *warnings, Totals *sum,
+                 Error *error);
+
+/* Calls `visit` with the folder of each writer that the campaign has had. */
+void writers_visit(const char *root, void (*visit)(void *context, const char *folder),
+                   void *context);
+
+/* Not for a writer to ask of itself: closing the lock's file would release it. */
+bool writer_is_running(const char *folder);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "fuzzer/base/text.h"
+#include "fuzzer/campaign/view.h"
 #include "fuzzer/cli/commands.h"
 #include "fuzzer/cli/launch.h"
 #include "fuzzer/report/finding_text.h"

@@ -1,18 +1,31 @@
+/* lpcfuzz status: a campaign's figures, for people or as JSON. */
+#include "fuzzer/base/clock.h"
+#include "fuzzer/base/text.h"
+#include "fuzzer/campaign/view.h"
 #include "fuzzer/cli/commands.h"
 #include "fuzzer/report/summary.h"
 
-bool campaign_view_read(CampaignView *view, const Settings *settings, const char *folder,
-                        Error *error) {
-    Path stats = path_format("%s/stats.json", folder);
-    if (!path_exists(stats.text))
-        return fail(error, "%s is not a campaign folder: it has no stats.json", folder);
-    view->registry = (Registry){
-        .arena = arena_create(),
-        .plan.folder = {.settings = settings, .root = path_format("%s/findings", folder)},
-    };
-    if (!view->registry.arena) return fail(error, "cannot reserve memory: %m");
-    return totals_read(stats.text, &view->totals, error) &&
-           registry_load(&view->registry, false, error);
+static void print_json(const CampaignView *view) {
+    json_t *json = totals_to_json(&view->totals);
+    json_object_update_new(json, json_pack("{s:I, s:I, s:o}", "writers", (json_int_t)view->writers,
+                                           "running", (json_int_t)view->running, "warnings",
+                                           warnings_to_json(&view->warnings)));
+    json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS));
+    json_decref(json);
+    putchar('\n');
+}
+
+static void print_text(const CampaignView *view) {
+    summary_print(&view->totals, &view->registry, view->running ? "running" : "not running");
+    if (view->writers > 1)
+        printf("Writers: %zu, of which %zu running\n", view->writers, view->running);
+    if (view->running && view->totals.last_gain > 0)
+        printf("Last gain: %s ago\n", text_duration(clock_date() - view->totals.last_gain).text);
+    for (size_t i = 0; i < view->warnings.count; i++) {
+        fputs("Warning: ", stdout);
+        text_print(stdout, view->warnings.items[i]);
+        putchar('\n');
+    }
 }
 
 int command_status(Settings *settings) {
@@ -20,13 +33,6 @@ int command_status(Settings *settings) {
     Error error;
     if (!campaign_view_read(&view, settings, settings->operands.items[0], &error))
         return error_report(&error);
-    if (settings->json) {
-        json_t *json = totals_to_json(&view.totals);
-        json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
-        json_decref(json);
-        putchar('\n');
-    } else {
-        summary_print(&view.totals, &view.registry, "so far");
-    }
+    (settings->json ? print_json : print_text)(&view);
     return STATUS_OK;
 }

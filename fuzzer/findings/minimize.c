@@ -32,6 +32,8 @@ static bool cut_parts(Minimizer *minimizer, Input *best, Input *draft, size_t si
         bool holds = minimizer_hits_bug(minimizer, input_bytes(draft));
         if (holds) input_assign(best, input_bytes(draft));
         end -= holds ? size : stride;
+        meter_show(minimizer->meter, "minimizing: %zu bytes, from %zu; trying cuts of %zu",
+                   best->size, best->capacity, size);
     }
     return best->size < before;
 }

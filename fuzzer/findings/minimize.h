@@ -1,6 +1,7 @@
 /* Makes a failing input, or a failing series of inputs, as short as it can: always the same bug. */
 #pragma once
 
+#include "fuzzer/base/meter.h"
 #include "fuzzer/findings/finding.h"
 #include "fuzzer/supervise/replayer.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     Arena *arena;
     Identity bug;
     double deadline; /* by clock_now */
+    Meter *meter;    /* optional */
 } Minimizer;
 
 /* Whether the input fails with the bug. */

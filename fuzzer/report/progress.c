@@ -1,9 +1,8 @@
 #include "fuzzer/report/progress.h"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
+#include "fuzzer/base/clock.h"
 #include "fuzzer/base/text.h"
+#include "fuzzer/report/screen.h"
 
 enum { LONGEST_SILENCE = 60 };
 
@@ -14,41 +13,32 @@ void progress_print_features(FILE *out, const Coverage *coverage) {
                     coverage->features[domain]);
 }
 
-static void print_status(FILE *out, const Progress *progress, const Totals *totals) {
-    double speed = (double)(totals->executions - progress->last.executions) /
-                   (totals->seconds - progress->last.seconds);
+static void print_line(FILE *out, const Snapshot *snapshot, double speed) {
+    const Totals *totals = snapshot->totals;
     fprintf(out, "%4.0fs  %s runs (%s/s)  findings %lu  corpus %lu  ", totals->seconds,
             text_count((double)totals->executions).text, text_count(speed).text, totals->findings,
             totals->corpus_size);
     progress_print_features(out, &totals->coverage);
-    if (totals->rejected)
-        fprintf(out, "  accepted %.0f%%",
-                100 - 100 * (double)totals->rejected / (double)totals->executions);
+    if (totals->rejected) fprintf(out, "  accepted %.0f%%", totals_accepted_percent(totals));
+    if (snapshot->loaded < snapshot->inputs)
+        fprintf(out, "  loading %zu of %zu inputs", snapshot->loaded, snapshot->inputs);
+    else if (snapshot->idle >= 1)
+        fprintf(out, "  nothing new for %s", text_duration(snapshot->idle).text);
+    fputc('\n', out);
 }
 
-void progress_show(Progress *progress, const Totals *totals) {
-    struct winsize screen;
-    bool on_terminal = ioctl(STDERR_FILENO, TIOCGWINSZ, &screen) == 0;
-    if (!on_terminal && totals->seconds < progress->next_line) return;
-    char line[256] = "";
-    FILE *out = fmemopen(line, sizeof line - 1, "w");
-    if (!out) return;
-    print_status(out, progress, totals);
-    fclose(out);
-
-    /* A line that wrapped could not be drawn over. */
-    if (on_terminal)
-        fprintf(stderr, "\r%.*s\033[K", screen.ws_col ? screen.ws_col - 1 : 79, line);
-    else
-        fprintf(stderr, "%s\n", line);
-    if (progress->first_seconds == 0) progress->first_seconds = totals->seconds;
-    double running = totals->seconds - progress->first_seconds;
-    progress->next_line = totals->seconds + MIN(MAX(running / 2, 1), LONGEST_SILENCE);
-    progress->on_screen = on_terminal;
-    progress->last = *totals;
+void progress_start(Progress *progress, uint64_t executions) {
+    *progress = (Progress){.shown = clock_now(), .began = clock_now(), .executions = executions};
 }
 
-void progress_end(Progress *progress) {
-    if (progress->on_screen) fputs("\r\033[K", stderr);
-    progress->on_screen = false;
+void progress_show(Progress *progress, const Snapshot *snapshot) {
+    Terminal terminal = terminal_measure();
+    double now = clock_now();
+    if (!terminal.columns && now < progress->next_line) return;
+    uint64_t executions = MAX(snapshot->totals->executions, progress->executions);
+    double speed = (double)(executions - progress->executions) / (now - progress->shown);
+    terminal.columns ? screen_draw(terminal, snapshot, speed) : print_line(stderr, snapshot, speed);
+    progress->executions = executions;
+    progress->shown = now;
+    progress->next_line = now + MIN(MAX((now - progress->began) / 2, 1), LONGEST_SILENCE);
 }

@@ -1,19 +1,30 @@
-/* The status line: redrawn in place on a terminal, and otherwise printed now and then. */
+/* What a running campaign shows: a live view on a terminal, and otherwise a line now and then. */
 #pragma once
 
 #include <stdio.h>
 
-#include "fuzzer/campaign/totals.h"
+#include "fuzzer/campaign/timeline.h"
+#include "fuzzer/campaign/writer.h"
+#include "fuzzer/findings/registry.h"
+
+typedef struct {
+    const Settings *settings;
+    const Totals *totals;     /* of all writers */
+    const Timeline *timeline; /* this run's */
+    const Registry *registry;
+    const Warnings *warnings;
+    double idle;           /* seconds since the last new feature */
+    size_t loaded, inputs; /* seeds and stored inputs: those that have run, and all */
+} Snapshot;
 
 /* All zeros is a new one. */
 typedef struct {
-    Totals last; /* as last shown */
-    double next_line, first_seconds;
-    bool on_screen;
+    double shown, next_line, began; /* by clock_now */
+    uint64_t executions;            /* as last shown */
 } Progress;
 
-void progress_show(Progress *progress, const Totals *totals);
-void progress_end(Progress *progress);
+void progress_start(Progress *progress, uint64_t executions);
+void progress_show(Progress *progress, const Snapshot *snapshot);
 
 /* "edges 12, pc 340", for the domains that have any. */
 void progress_print_features(FILE *out, const Coverage *coverage);

@@ -20,8 +20,7 @@ void summary_print(const Totals *totals, const Registry *registry, const char *s
     printf("Campaign %s: %lu executions in %.1f s (%s/s)", state, totals->executions,
            totals->seconds,
            text_count(totals->seconds > 0 ? executions / totals->seconds : 0).text);
-    if (totals->rejected)
-        printf(", %.1f%% accepted", 100 - 100 * (double)totals->rejected / executions);
+    if (totals->rejected) printf(", %.1f%% accepted", totals_accepted_percent(totals));
     printf("\nCorpus: %lu inputs. Features: ", totals->corpus_size);
     progress_print_features(stdout, &totals->coverage);
     printf("\nFindings: %zu\n", registry->count);

@@ -1,0 +1,34 @@
+#include "fuzzer/base/meter.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/param.h>
+
+#include "fuzzer/base/clock.h"
+#include "fuzzer/base/terminal.h"
+
+static const double redraw_seconds = 0.2, shortest_silence = 2, longest_silence = 60;
+
+void meter_show(Meter *meter, const char *format, ...) {
+    double now = clock_now();
+    if (!meter || now < meter->next) return;
+    bool is_new = meter->began == 0;
+    if (is_new) meter->began = now;
+    Terminal terminal = terminal_measure();
+    double silence = MIN(MAX((now - meter->began) / 2, shortest_silence), longest_silence);
+    meter->next = now + (terminal.columns ? redraw_seconds : silence);
+    if (is_new) return;
+
+    char line[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    meter->on_screen = terminal.columns;
+    meter->on_screen ? terminal_draw(terminal, line) : (void)fprintf(stderr, "%s\n", line);
+}
+
+void meter_clear(Meter *meter) {
+    if (meter && meter->on_screen) terminal_erase();
+    if (meter) meter->on_screen = false;
+}

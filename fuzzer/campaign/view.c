@@ -1,0 +1,77 @@
+#include "fuzzer/campaign/view.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "fuzzer/base/clock.h"
+
+static void take_writer(void *context, const char *folder) {
+    CampaignView *view = context;
+    view->writers++;
+    view->running += writer_is_running(folder);
+    json_t *json = json_read(path_format("%s/totals.json", folder).text, &(Error){{0}});
+    const json_t *warnings = json_object_get(json, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        const char *warning = json_string_value(json_array_get(warnings, i));
+        if (warning) warnings_add(&view->warnings, view->arena, warning);
+    }
+    json_decref(json);
+}
+
+bool campaign_view_read(CampaignView *view, const Settings *settings, const char *folder,
+                        Error *error) {
+    Path stats = path_format("%s/stats.json", folder);
+    if (!path_exists(stats.text))
+        return fail(error, "%s is not a campaign folder: it has no stats.json", folder);
+    *view = (CampaignView){.arena = arena_create(), .root = path_format("%s", folder)};
+    if (!view->arena) return fail(error, "cannot reserve memory: %m");
+    view->registry = (Registry){
+        .arena = view->arena,
+        .plan.folder = {.settings = settings, .root = path_format("%s/findings", folder)},
+    };
+    writers_visit(folder, take_writer, view);
+    return totals_read(stats.text, &view->totals, error) &&
+           registry_load(&view->registry, false, error);
+}
+
+typedef struct {
+    Arena *arena;
+    ARRAY(Timeline) list;
+} Timelines;
+
+static void take_timeline(void *context, const char *folder) {
+    Timelines *timelines = context;
+    Timeline timeline = {.arena = timelines->arena};
+    timeline_read(&timeline, path_format("%s/timeline.jsonl", folder).text);
+    ARRAY_PUSH(timelines->arena, &timelines->list, timeline);
+}
+
+Timeline campaign_view_timeline(const CampaignView *view) {
+    Timelines timelines = {.arena = view->arena};
+    writers_visit(view->root.text, take_timeline, &timelines);
+    Timeline sum = {.arena = view->arena};
+    timeline_sum(&sum, timelines.list.items, timelines.list.count);
+    return sum;
+}
+
+typedef struct {
+    Path path;
+    double written;
+} LatestCommand;
+
+static void take_command(void *context, const char *folder) {
+    LatestCommand *latest = context;
+    Path path = path_format("%s/command", folder);
+    struct stat info;
+    if (stat(path.text, &info) == 0 && clock_seconds(info.st_mtim) >= latest->written)
+        *latest = (LatestCommand){path, clock_seconds(info.st_mtim)};
+}
+
+bool campaign_view_invocation(const CampaignView *view, Invocation *invocation, Error *error) {
+    LatestCommand latest = {0};
+    writers_visit(view->root.text, take_command, &latest);
+    if (*latest.path.text) return invocation_read(invocation, view->arena, latest.path.text, error);
+    return fail(error, "%s does not say which target it fuzzed; resume it with --runs 0",
+                view->root.text);
+}
