@@ -1,3 +1,7 @@
+subdir('check')
+subdir('page')
+subdir('profile')
+
 engine_sources = files(
   'base/arena.c',
   'base/bytes.c',
@@ -6,6 +10,7 @@ engine_sources = files(
   'base/json.c',
   'base/listing.c',
   'base/meter.c',
+  'base/records.c',
   'base/ring.c',
   'base/table.c',
   'base/terminal.c',
@@ -113,7 +118,8 @@ engine = declare_dependency(
 
 lpcfuzz = executable(
   'lpcfuzz',
-  files('cli/compare.c', 'cli/launch.c', 'cli/main.c', 'cli/status.c'),
+  files('cli/compare.c', 'cli/launch.c', 'cli/main.c', 'cli/report.c', 'cli/status.c'),
+  page_sources + profile_sources,
   c_args: [
     '-DDEMO_TARGET="@0@"'.format(from_bindir['libexecdir'] / 'lpcfuzz' / 'lpcvm-guest'),
     '-DDEMO_GUEST="@0@"'.format(from_bindir['datadir'] / 'lpcfuzz/seeds/demo/vault.asm'),
@@ -125,18 +131,6 @@ lpcfuzz = executable(
 target_side = static_library(
   'target_side',
   files(
-    'check/check.c',
-    'check/diagnose.c',
-    'check/host_functions.c',
-    'check/observer.c',
-    'check/print_json.c',
-    'check/print_text.c',
-    'check/records.c',
-    'check/short_campaign.c',
-    'check/sites.c',
-    'check/survey.c',
-    'check/surveyor.c',
-    'check/tally.c',
     'cli/driver.c',
     'cli/launch.c',
     'cli/takeover.c',
@@ -149,7 +143,7 @@ target_side = static_library(
     'libfuzzer/jobs.c',
     'libfuzzer/log.c',
     'libfuzzer/replay.c',
-  ) + runtime_target_sources,
+  ) + check_sources + profile_sources + profiler_sources + runtime_target_sources,
   c_args: indirect_calls,
   include_directories: engine_includes,
   dependencies: engine_libraries,

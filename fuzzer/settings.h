@@ -65,7 +65,7 @@ typedef struct {
     bool as_libfuzzer;
     bool only_ascii, ignore_leaks;
 
-    bool json, quiet;
+    bool json, lcov, quiet;
     Words given; /* every option as NAME=VALUE, to be passed on */
 } Settings;
 

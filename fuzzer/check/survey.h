@@ -4,8 +4,8 @@
  * meet in a scratch folder. */
 #pragma once
 
+#include "fuzzer/base/records.h"
 #include "fuzzer/check/observer.h"
-#include "fuzzer/check/records.h"
 
 typedef enum {
     SURVEY_FIRST,    /* it goes on to run small changes of the entries, the probes */

@@ -6,6 +6,7 @@
 
 int command_compare(Settings *settings);
 int command_demo(Settings *settings);
+int command_report(Settings *settings);
 int command_status(Settings *settings);
 
 /* lpcfuzz-out/NAME, after the target's file. */

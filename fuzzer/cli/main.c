@@ -78,6 +78,9 @@ static const Command commands[] = {
      "check ./target --seeds examples/"},
     {"status", "DIR", 1, 1, OPTIONS_JSON, command_status, "Show a campaign's figures and findings.",
      "status lpcfuzz-out/target --json"},
+    {"report", "DIR", 1, 1, OPTIONS_OUT | OPTIONS_REPORT | OPTIONS_LIMITS, command_report,
+     "Replay a campaign's corpus, and write a page on it (default DIR/report.html).",
+     "report lpcfuzz-out/target -o report.html"},
     {"demo", "", 0, 0, FUZZING, command_demo, "Compare the two on a guest of the bundled VM.",
      "demo"},
 };

@@ -123,8 +123,9 @@ static const Option options[] = {
     {"suffix", "TEXT", OPTIONS_LIMITS, read_text, AT(suffix), .help = "end the name of the file for @@ with this, such as .lua"},
     {"quiet", NULL, OPTIONS_QUIET, read_flag, AT(quiet), .help = "print only findings and problems"},
     {"json", NULL, OPTIONS_JSON, read_flag, AT(json), .help = "print JSON"},
+    {"lcov", NULL, OPTIONS_REPORT, read_flag, AT(lcov), .help = "write line coverage for genhtml instead (default DIR/coverage.info)"},
+    {"target", "PATH", OPTIONS_REPORT, read_text, AT(target), .help = "run this target, not the one that the folder names"},
     {"program", "", OPTIONS_INTERNAL, read_text, .field = AT(program)},
-    {"target", "", OPTIONS_INTERNAL, read_text, .field = AT(target)},
     {"operand", "", OPTIONS_INTERNAL, read_word, .field = AT(operands)},
 };
 /* clang-format on */

@@ -17,6 +17,7 @@ enum {
     OPTIONS_QUIET = 1 << 6,
     OPTIONS_START = 1 << 7,    /* what even the shortest campaign takes */
     OPTIONS_INTERNAL = 1 << 8, /* passed from lpcfuzz to a target, never typed */
+    OPTIONS_REPORT = 1 << 9,
 };
 
 typedef enum { PARSED, PARSED_HELP, PARSE_FAILED } ParseResult;

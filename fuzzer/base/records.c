@@ -1,4 +1,4 @@
-#include "fuzzer/check/records.h"
+#include "fuzzer/base/records.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-/* A file of byte strings, for one process of a target to hand to another. */
+/* A file of byte strings, for one process to hand to another. */
 #pragma once
 
 #include "fuzzer/base/files.h"

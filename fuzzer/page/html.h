@@ -1,0 +1,13 @@
+/* Writes HTML in which only the program's own formats can be markup. */
+#pragma once
+
+#include <stdio.h>
+
+#include "fuzzer/base/bytes.h"
+
+/* Like fprintf, but what a %s stands for stays text, in an element or a quoted attribute. Bytes
+ * that are not printable come out as \xHH. It knows %s, %%, %f, and %d, %u and %x with l or z. */
+void html(FILE *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The same as a %s, for bytes that may include zeros. */
+void html_bytes(FILE *out, Bytes bytes);

@@ -1,0 +1,1 @@
+page_sources = files('html.c')
