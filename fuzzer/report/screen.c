@@ -15,7 +15,9 @@
 #define LABEL "  " DIM "%-10s" PLAIN
 
 /* With seven domains, these fill 24 rows. */
-enum { TREND_BARS = 24, SHOWN_FINDINGS = 4, SHOWN_WARNINGS = 2 };
+enum { SHOWN_FINDINGS = 4, WARNING_ROWS = 3 };
+
+enum { TREND_BARS = 24, TEXT_COLUMNS = 66 };
 
 static const double shortest_trend = 12, trend_share = 0.25; /* of the run so far */
 static const double least_stall = 15, stall_share = 0.5;
@@ -32,6 +34,8 @@ static double run_seconds(const Snapshot *snapshot) {
 static void draw_head(FILE *out, const Snapshot *snapshot, double speed) {
     const Totals *totals = snapshot->totals;
     fputs(BOLD "lpcfuzz" PLAIN "  ", out);
+    text_print(out, basename(snapshot->settings->target));
+    fputs(DIM "  into " PLAIN, out);
     text_print(out, snapshot->settings->out);
     fprintf(out, "\n\n" LABEL "%-16s" LABEL "%s at %s/s\n", "time",
             text_duration(totals->seconds).text, "runs",
@@ -86,14 +90,23 @@ static void draw_findings(FILE *out, const Registry *registry) {
     }
 }
 
-static void draw_advice(FILE *out, const Snapshot *snapshot) {
-    const Warnings *warnings = snapshot->warnings;
-    for (size_t i = warnings->count - MIN(warnings->count, SHOWN_WARNINGS); i < warnings->count;
-         i++) {
-        fprintf(out, YELLOW "%-12s" PLAIN, "Warning");
-        text_print(out, warnings->items[i]);
+/* Each was printed whole when it was given, so the latest stands for all. */
+static void draw_warnings(FILE *out, const Warnings *warnings) {
+    if (!warnings->count) return;
+    const char *rest = warnings->items[warnings->count - 1];
+    Path title = path_format(warnings->count > 1 ? "Warning %zu" : "Warning", warnings->count);
+    for (int row = 0; row < WARNING_ROWS && *rest; row++, rest += *rest == ' ') {
+        size_t length = strnlen(rest, TEXT_COLUMNS);
+        const char *space = rest[length] ? memrchr(rest, ' ', length + 1) : NULL;
+        if (space) length = space - rest;
+        fprintf(out, YELLOW "%-12s" PLAIN, row ? "" : title.text);
+        text_print(out, path_format("%.*s", (int)length, rest).text);
         fputc('\n', out);
+        rest += length;
     }
+}
+
+static void draw_stall(FILE *out, const Snapshot *snapshot) {
     if (snapshot->idle < MAX(least_stall, run_seconds(snapshot) * stall_share)) return;
     fprintf(out, YELLOW "%-12s" PLAIN "see where with: lpcfuzz report ", "Stalled");
     text_print_word(out, snapshot->settings->out);
@@ -107,7 +120,8 @@ void screen_draw(Terminal terminal, const Snapshot *snapshot, double speed) {
     draw_head(out, snapshot, speed);
     draw_coverage(out, snapshot);
     draw_findings(out, snapshot->registry);
-    draw_advice(out, snapshot);
+    draw_warnings(out, snapshot->warnings);
+    draw_stall(out, snapshot);
     fclose(out);
     terminal_draw(terminal, block);
     free(block);
