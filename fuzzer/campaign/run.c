@@ -26,7 +26,6 @@ typedef struct {
     Coverage reached;  /* the most of any worker since this start, dead ones too */
     bool replayed;     /* a worker has run all the stored corpus */
     double gain_date;
-    Totals totals; /* as last saved, of all writers */
     Timeline timeline;
     Progress progress;
 } FolderRun;
@@ -38,7 +37,7 @@ static bool gather_inputs(FolderRun *run, Error *error) {
     for (size_t i = 0; i < settings->seeds.count; i++)
         if (!listing_add(&inputs, campaign->arena, settings->seeds.items[i], error)) return false;
 
-    if (!writer_open(&run->writer, settings->out, error)) return false;
+    if (!writer_open(&run->writer, campaign->arena, settings->out, error)) return false;
     campaign->store.folder = path_format("%s/corpus", run->writer.root.text);
     campaign->store.staging = run->writer.staging;
     if (!store_open(&campaign->store, &inputs, error)) return false;
@@ -55,7 +54,7 @@ static bool gather_inputs(FolderRun *run, Error *error) {
 static bool open_folder(FolderRun *run, Error *error) {
     Campaign *campaign = &run->campaign;
     if (!campaign_open(campaign, error) || !gather_inputs(run, error)) return false;
-    const Writer *writer = &run->writer;
+    Writer *writer = &run->writer;
     campaign->scratch = writer->scratch.text;
     campaign->earlier_executions = writer->earlier.executions;
     FindingFolder folder = {&campaign->settings, path_format("%s/findings", writer->root.text),
@@ -70,10 +69,11 @@ static bool open_folder(FolderRun *run, Error *error) {
     run->last_save = run->last_gain = clock_now();
     run->gain_date = writer->earlier.last_gain;
     run->timeline.arena = campaign->arena;
+    writer->earlier.writers = writer->earlier.running = 1;
     timeline_note(&run->timeline, &writer->earlier, true);
     Path command = writer_path(writer, "command");
     return invocation_save(&campaign->settings, command.text, writer->staging.text, error) &&
-           writer_save(writer, &writer->earlier, &campaign->warnings, &run->totals, error);
+           writer_save(writer, &writer->earlier, &campaign->warnings, error);
 }
 
 /* Until the stored corpus has been replayed, the earlier figures are the truer ones. */
@@ -83,7 +83,9 @@ static Totals count_up(FolderRun *run) {
     double now = campaign->ended ? campaign->ended : clock_now();
     Totals totals = {.seconds = earlier->seconds + now - campaign->started,
                      .executions = jobs_executions(campaign),
-                     .rejected = earlier->rejected};
+                     .rejected = earlier->rejected,
+                     .writers = 1,
+                     .running = !campaign->ended};
     FOR_EACH_JOB (campaign) {
         const Channel *channel = job->worker.channel;
         totals.rejected += job->past_rejected;
@@ -115,14 +117,14 @@ static bool save(FolderRun *run, Error *error) {
     own.findings = run->registry.count;
     timeline_note(&run->timeline, &own, campaign->ended);
     run->last_save = clock_now();
-    return writer_save(&run->writer, &own, &campaign->warnings, &run->totals, error) &&
+    return writer_save(&run->writer, &own, &campaign->warnings, error) &&
            timeline_save(&run->timeline, writer_path(&run->writer, "timeline.jsonl").text, error);
 }
 
 static void show(FolderRun *run) {
     const Campaign *campaign = &run->campaign;
     Snapshot snapshot = {.settings = &campaign->settings,
-                         .totals = &run->totals,
+                         .totals = &run->writer.sum.totals,
                          .timeline = &run->timeline,
                          .registry = &run->registry,
                          .warnings = &campaign->warnings,
@@ -217,7 +219,7 @@ int campaign_run(const Settings *settings) {
     run.campaign.keeper = &keeper;
     run.campaign.output = OUTPUT_DROPPED;
     bool ran = open_folder(&run, &error);
-    progress_start(&run.progress, run.totals.executions);
+    progress_start(&run.progress, run.writer.sum.totals.executions);
     ran = ran && campaign_supervise(&run.campaign, &error) && save(&run, &error);
     if (ran) await_triage(&run);
 
@@ -226,6 +228,7 @@ int campaign_run(const Settings *settings) {
     writer_close(&run.writer);
     if (!settings->quiet) terminal_erase();
     if (!ran) return error_report(&error);
-    if (!settings->quiet) summary_print(&run.totals, &run.registry, run.campaign.stop_reason);
+    if (!settings->quiet)
+        summary_print(&run.writer.sum.totals, &run.registry, run.campaign.stop_reason);
     return run.registry.count ? STATUS_FINDING : STATUS_OK;
 }

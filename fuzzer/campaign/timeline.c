@@ -24,7 +24,7 @@ void timeline_note(Timeline *timeline, const Totals *totals, bool always) {
 }
 
 static void print_point(FILE *out, const Point *point) {
-    json_t *json = totals_to_json(&point->totals);
+    json_t *json = totals_to_json(&point->totals, NULL);
     json_object_set_new(json, "time", json_real(point->time));
     json_dumpf(json, out, JSON_COMPACT | JSON_REAL_PRECISION(JSON_DIGITS));
     json_decref(json);

@@ -2,18 +2,20 @@
 
 #include <sys/param.h>
 
-json_t *totals_to_json(const Totals *totals) {
+json_t *totals_to_json(const Totals *totals, const Warnings *warnings) {
     json_t *features = json_object();
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
         json_object_set_new(features, domain_names[domain],
                             json_integer((json_int_t)totals->coverage.features[domain]));
     return json_pack(
-        "{s:i, s:f, s:I, s:I, s:I, s:I, s:o, s:{s:I, s:I}, s:I, s:f}", "format", CAMPAIGN_FORMAT,
-        "seconds", totals->seconds, "executions", (json_int_t)totals->executions, "rejected",
-        (json_int_t)totals->rejected, "corpus_size", (json_int_t)totals->corpus_size, "findings",
-        (json_int_t)totals->findings, "features", features, "reached", "edges",
+        "{s:i, s:f, s:I, s:I, s:I, s:I, s:o, s:{s:I, s:I}, s:I, s:f, s:I, s:I, s:o*}", "format",
+        CAMPAIGN_FORMAT, "seconds", totals->seconds, "executions", (json_int_t)totals->executions,
+        "rejected", (json_int_t)totals->rejected, "corpus_size", (json_int_t)totals->corpus_size,
+        "findings", (json_int_t)totals->findings, "features", features, "reached", "edges",
         (json_int_t)totals->coverage.edges, "guest_pcs", (json_int_t)totals->coverage.guest_pcs,
-        "total_edges", (json_int_t)totals->total_edges, "last_gain", totals->last_gain);
+        "total_edges", (json_int_t)totals->total_edges, "last_gain", totals->last_gain, "writers",
+        (json_int_t)totals->writers, "running", (json_int_t)totals->running, "warnings",
+        warnings ? warnings_to_json(warnings) : NULL);
 }
 
 Totals totals_from_json(const json_t *json) {
@@ -25,6 +27,8 @@ Totals totals_from_json(const json_t *json) {
         .rejected = json_count_at(json, "rejected"),
         .corpus_size = json_count_at(json, "corpus_size"),
         .findings = json_count_at(json, "findings"),
+        .writers = json_count_at(json, "writers"),
+        .running = json_count_at(json, "running"),
         .total_edges = json_count_at(json, "total_edges"),
         .coverage.edges = json_count_at(reached, "edges"),
         .coverage.guest_pcs = json_count_at(reached, "guest_pcs"),

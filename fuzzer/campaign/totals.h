@@ -1,18 +1,20 @@
 /* A campaign's figures: each writer's own in writers/NAME/totals.json, their sum in stats.json. */
 #pragma once
 
-#include "fuzzer/base/json.h"
+#include "fuzzer/campaign/warnings.h"
 #include "fuzzer/feedback/domains.h"
 
 typedef struct {
     double seconds;
     double last_gain; /* when a feature was last new, by clock_date; or 0 */
     uint64_t executions, rejected, corpus_size, findings;
-    uint64_t total_edges; /* in the target */
+    uint64_t writers, running; /* supervisors */
+    uint64_t total_edges;      /* in the target */
     Coverage coverage;
 } Totals;
 
-json_t *totals_to_json(const Totals *totals);
+/* The warnings are optional. */
+json_t *totals_to_json(const Totals *totals, const Warnings *warnings);
 Totals totals_from_json(const json_t *json);
 bool totals_read(const char *path, Totals *totals, Error *error);
 

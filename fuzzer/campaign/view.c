@@ -6,17 +6,8 @@
 
 #include "fuzzer/base/clock.h"
 
-static void take_writer(void *context, const char *folder) {
-    CampaignView *view = context;
-    view->writers++;
-    view->running += writer_is_running(folder);
-    json_t *json = json_read(path_format("%s/totals.json", folder).text, &(Error){{0}});
-    const json_t *warnings = json_object_get(json, "warnings");
-    for (size_t i = 0; i < json_array_size(warnings); i++) {
-        const char *warning = json_string_value(json_array_get(warnings, i));
-        if (warning) warnings_add(&view->warnings, view->arena, warning);
-    }
-    json_decref(json);
+static void take_writer(void *sum, const char *folder) {
+    sum_add_writer(sum, folder);
 }
 
 bool campaign_view_read(CampaignView *view, const Settings *settings, const char *folder,
@@ -30,9 +21,13 @@ bool campaign_view_read(CampaignView *view, const Settings *settings, const char
         .arena = view->arena,
         .plan.folder = {.settings = settings, .root = path_format("%s/findings", folder)},
     };
-    writers_visit(folder, take_writer, view);
-    return totals_read(stats.text, &view->totals, error) &&
-           registry_load(&view->registry, false, error);
+    if (!totals_read(stats.text, &view->totals, error)) return false;
+    Sum sum = {.arena = view->arena};
+    writers_visit(folder, take_writer, &sum);
+    view->totals.writers = view->writers = sum.totals.writers;
+    view->totals.running = view->running = sum.totals.running;
+    view->warnings = sum.warnings;
+    return registry_load(&view->registry, false, error);
 }
 
 typedef struct {

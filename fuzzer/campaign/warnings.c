@@ -15,3 +15,10 @@ json_t *warnings_to_json(const Warnings *warnings) {
         json_array_append_new(json, json_text(warnings->items[i]));
     return json;
 }
+
+void warnings_add_json(Warnings *warnings, Arena *arena, const json_t *array) {
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *text = json_string_value(json_array_get(array, i));
+        if (text) warnings_add(warnings, arena, text);
+    }
+}

@@ -10,3 +10,4 @@ typedef ARRAY(const char *) Warnings;
 bool warnings_add(Warnings *warnings, Arena *arena, const char *text);
 
 json_t *warnings_to_json(const Warnings *warnings);
+void warnings_add_json(Warnings *warnings, Arena *arena, const json_t *array);

@@ -33,8 +33,8 @@ static bool read_if_present(const char *folder, const char *name, Totals *totals
     return !path_exists(path.text) || totals_read(path.text, totals, error);
 }
 
-bool writer_open(Writer *writer, const char *root, Error *error) {
-    *writer = (Writer){.lock = -1};
+bool writer_open(Writer *writer, Arena *arena, const char *root, Error *error) {
+    *writer = (Writer){.lock = -1, .sum.arena = arena};
     if (!folder_make(root, error)) return false;
     /* Absolute, since a target may change directory. */
     if (!realpath(root, writer->root.text)) return fail(error, "cannot use %s: %m", root);
@@ -63,39 +63,39 @@ void writers_visit(const char *root, void (*visit)(void *context, const char *fo
     if (listing) closedir(listing);
 }
 
-bool writer_is_running(const char *folder) {
+static bool is_running(const char *folder) {
     int lock = open(path_format("%s/lock", folder).text, O_RDONLY | O_CLOEXEC);
     bool held = lock >= 0 && lockf(lock, F_TEST, 0) != 0;
     if (lock >= 0) close(lock);
     return held;
 }
 
-typedef struct {
-    const Writer *writer;
-    Totals *sum;
-} Summing;
+void sum_add_writer(Sum *sum, const char *folder) {
+    json_t *json = json_read(path_format("%s/totals.json", folder).text, &(Error){{0}});
+    if (!json) return;
+    Totals totals = totals_from_json(json);
+    totals_add(&sum->totals, &totals);
+    sum->totals.writers++;
+    sum->totals.running += totals.running && is_running(folder);
+    warnings_add_json(&sum->warnings, sum->arena, json_object_get(json, "warnings"));
+    json_decref(json);
+}
 
+/* Closing our own lock's file would release it, so our own figures are not read back. */
 static void add_other_writer(void *context, const char *folder) {
-    const Summing *summing = context;
-    Totals other = {0};
-    if (strcmp(folder, summing->writer->folder.text) != 0 &&
-        read_if_present(folder, "totals.json", &other, &(Error){{0}}))
-        totals_add(summing->sum, &other);
+    Writer *writer = context;
+    if (strcmp(folder, writer->folder.text) != 0) sum_add_writer(&writer->sum, folder);
 }
 
-static json_t *own_json(const Totals *own, const Warnings *warnings) {
-    json_t *json = totals_to_json(own);
-    json_object_set_new(json, "warnings", warnings_to_json(warnings));
-    return json;
-}
-
-bool writer_save(const Writer *writer, const Totals *own, const Warnings *warnings, Totals *sum,
-                 Error *error) {
-    *sum = *own;
-    writers_visit(writer->root.text, add_other_writer, &(Summing){writer, sum});
+bool writer_save(Writer *writer, const Totals *own, const Warnings *warnings, Error *error) {
+    Sum *sum = &writer->sum;
+    sum->totals = *own;
+    for (size_t i = 0; i < warnings->count; i++)
+        warnings_add(&sum->warnings, sum->arena, warnings->items[i]);
+    writers_visit(writer->root.text, add_other_writer, writer);
     const char *staging = writer->staging.text;
-    return json_write(writer_path(writer, "totals.json").text, staging, own_json(own, warnings),
-                      error) &&
+    return json_write(writer_path(writer, "totals.json").text, staging,
+                      totals_to_json(own, warnings), error) &&
            json_write(path_format("%s/stats.json", writer->root.text).text, staging,
-                      totals_to_json(sum), error);
+                      totals_to_json(&sum->totals, &sum->warnings), error);
 }

@@ -4,7 +4,13 @@
 
 #include "fuzzer/base/files.h"
 #include "fuzzer/campaign/totals.h"
-#include "fuzzer/campaign/warnings.h"
+
+/* Of several writers. */
+typedef struct {
+    Arena *arena;
+    Totals totals;
+    Warnings warnings;
+} Sum;
 
 typedef struct {
     Path root;    /* the campaign's, absolute */
@@ -13,21 +19,20 @@ typedef struct {
     Path staging; /* in scratch: where files are written before they are renamed */
     int lock;
     Totals earlier; /* of this writer's earlier runs */
+    Sum sum;        /* of all writers, as last saved */
 } Writer;
 
 /* Makes the campaign folder if need be, and takes the first of this host's names that is free. */
-bool writer_open(Writer *writer, const char *root, Error *error);
+bool writer_open(Writer *writer, Arena *arena, const char *root, Error *error);
 void writer_close(Writer *writer);
 
 Path writer_path(const Writer *writer, const char *name);
 
-/* Saves this writer's totals and warnings, and stats.json. Gives the sum over all writers. */
-bool writer_save(const Writer *writer, const Totals *own, const Warnings *warnings, Totals *sum,
-                 Error *error);
+/* Saves this writer's totals and warnings, and stats.json. */
+bool writer_save(Writer *writer, const Totals *own, const Warnings *warnings, Error *error);
 
 /* Calls `visit` with the folder of each writer that the campaign has had. */
 void writers_visit(const char *root, void (*visit)(void *context, const char *folder),
                    void *context);
 
-/* Not for a writer to ask of itself: closing the lock's file would release it. */
-bool writer_is_running(const char *folder);
+void sum_add_writer(Sum *sum, const char *folder);

@@ -6,10 +6,7 @@
 #include "fuzzer/report/summary.h"
 
 static void print_json(const CampaignView *view) {
-    json_t *json = totals_to_json(&view->totals);
-    json_object_update_new(json, json_pack("{s:I, s:I, s:o}", "writers", (json_int_t)view->writers,
-                                           "running", (json_int_t)view->running, "warnings",
-                                           warnings_to_json(&view->warnings)));
+    json_t *json = totals_to_json(&view->totals, &view->warnings);
     json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS));
     json_decref(json);
     putchar('\n');

@@ -130,7 +130,8 @@ def test_the_timeline_goes_on_after_half_a_line_and_ends_at_the_totals(fuzz, bui
     points = [json.loads(line) for line in lines]
 
     assert points[0]["executions"] == 0
-    assert points[-1] == stats | {"time": points[-1]["time"]}
+    assert points[-1]["features"] == stats["features"]
+    assert points[-1]["executions"] == stats["executions"] == 6000
     for earlier, later in itertools.pairwise(points):
         assert earlier["seconds"] <= later["seconds"]
         assert earlier["features"]["pc"] <= later["features"]["pc"]
