@@ -16,13 +16,26 @@ add_project_arguments(
   language: 'c',
 )
 
-libbsd = dependency('libbsd')
-libmd = dependency('libmd')
-xxhash = dependency('libxxhash')
-jansson = dependency('jansson')
-cmocka = dependency('cmocka', required: get_option('tests'))
-
+fs = import('fs')
 compiler = meson.get_compiler('c')
+standalone = not meson.is_subproject()
+
+# A parent that wants only the header needs none of these.
+libbsd = dependency('libbsd', required: standalone)
+libmd = dependency('libmd', required: standalone)
+xxhash = dependency('libxxhash', required: standalone)
+jansson = dependency('jansson', required: standalone)
+
+# For the engine and the tools. What a packager or a parent sets for all code must not reach them:
+# the engine would trace itself, need a sanitizer's runtime, or be bitcode that cannot be sealed.
+plain_flags = ['-fno-sanitize=all', '-fno-lto']
+plain = {
+  'build_by_default': standalone,
+  'override_options': (
+    ['c_std=gnu11', 'unity=off', 'b_coverage=false', 'b_lto=false', 'b_sanitize=none']
+    + (standalone ? [] : ['optimization=2'])
+  ),
+}
 
 # Installed programs find their files relative to themselves, so that a prefix can be moved.
 relative_path = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to']
@@ -47,11 +60,18 @@ includedir_from_libdir = run_command(
 source_root = include_directories('.')
 private_bindir = get_option('libexecdir') / 'lpcfuzz'
 seeds_dir = get_option('datadir') / 'lpcfuzz' / 'seeds'
+help_source = files('man/help.c')
 
 subdir('instrument')
+if not (libbsd.found() and libmd.found() and xxhash.found() and jansson.found())
+  message('Only lpcfuzz_header is provided: the engine needs libbsd, libmd, xxHash and Jansson.')
+  subdir_done()
+endif
 subdir('fuzzer')
-subdir('vm')
-subdir('seeds')
-if cmocka.found()
+
+if standalone
+  subdir('vm')
+  subdir('seeds')
+  subdir('man')
   subdir('tests')
 endif

@@ -99,16 +99,17 @@ engine_sources = files(
 )
 
 # OSS-Fuzz rejects a target whose disassembly has direct calls to another sanitizer's functions.
-indirect_calls = '-fno-plt'
+engine_flags = plain_flags + ['-fno-plt']
 
 engine_includes = [source_root, public_headers]
 engine_libraries = [libbsd, libmd, xxhash, jansson]
 engine_library = static_library(
   'engine',
-  runtime_sources + engine_sources,
-  c_args: ['-DLPC_FUZZ', indirect_calls],
+  runtime_sources + engine_sources + help_source,
+  c_args: ['-DLPC_FUZZ', engine_flags],
   include_directories: engine_includes,
   dependencies: engine_libraries,
+  kwargs: plain,
 )
 engine = declare_dependency(
   link_with: engine_library,
@@ -120,13 +121,15 @@ lpcfuzz = executable(
   'lpcfuzz',
   files('cli/compare.c', 'cli/launch.c', 'cli/main.c', 'cli/report.c', 'cli/status.c'),
   page_sources + profile_sources,
-  c_args: [
+  c_args: plain_flags + [
     '-DDEMO_TARGET="@0@"'.format(from_bindir['libexecdir'] / 'lpcfuzz' / 'lpcvm-guest'),
     '-DDEMO_GUEST="@0@"'.format(from_bindir['datadir'] / 'lpcfuzz/seeds/demo/vault.asm'),
   ],
   dependencies: engine,
-  install: true,
+  install: standalone,
+  kwargs: plain,
 )
+meson.override_find_program('lpcfuzz', lpcfuzz)
 
 target_side = static_library(
   'target_side',
@@ -144,27 +147,29 @@ target_side = static_library(
     'libfuzzer/log.c',
     'libfuzzer/replay.c',
   ) + check_sources + profile_sources + profiler_sources + runtime_target_sources,
-  c_args: indirect_calls,
+  c_args: engine_flags,
   include_directories: engine_includes,
   dependencies: engine_libraries,
+  kwargs: plain,
 )
 entry_points = static_library(
   'entry_points',
   files('cli/harness_main.c', 'cli/run_driver.c'),
-  c_args: indirect_calls,
+  c_args: engine_flags,
   include_directories: engine_includes,
+  kwargs: plain,
 )
 counter_padding = custom_target(
   input: counter_padding_source,
   output: 'lpcfuzz-padding.o',
   command: [compiler.cmd_array(), '-c', '@INPUT@', '-o', '@OUTPUT@'],
-  install: true,
+  install: standalone,
   install_dir: get_option('libdir'),
 )
-dynamic_list = import('fs').copyfile(
+dynamic_list = fs.copyfile(
   dynamic_list_source,
   'lpcfuzz-dynamic.list',
-  install: true,
+  install: standalone,
   install_dir: get_option('libdir'),
 )
 liblpcfuzz = custom_target(
@@ -178,37 +183,61 @@ liblpcfuzz = custom_target(
   output: ['liblpcfuzz.a', 'liblpcfuzz_no_main.a'],
   depends: [counter_padding, dynamic_list], # lpcfuzz-cc links them together
   command: [find_program('seal.sh'), '@OUTPUT@', '@INPUT@', compiler.cmd_array()],
-  install: true,
+  install: standalone,
   install_dir: get_option('libdir'),
 )
 
-packages = {
-  'lpcfuzz': ['LLVMFuzzerTestOneInput', 'A fuzzing engine for libFuzzer harnesses'],
-  'lpcfuzz_no_main': ['LLVMFuzzerRunDriver', 'A fuzzing engine for programs with their own main'],
-}
-foreach name, package : packages
-  configure_file(
-    input: pkg_config_template,
-    output: name + '.pc',
-    configuration: {
-      'NAME': name,
-      'NEEDED': package[0],
-      'DESCRIPTION': package[1],
-      'VERSION': meson.project_version(),
-      'INCLUDEDIR': includedir_from_libdir,
-    },
-    install_dir: get_option('libdir') / 'pkgconfig',
+# lpcfuzz-cc before anything is installed: for our own targets, and for a parent's.
+uninstalled_wrappers = {}
+foreach name, flags : wrapper_flags
+  wrapper = executable(
+    name + '-uninstalled',
+    wrapper_sources,
+    c_args: flags + ['-DINCLUDE_DIR="@0@"'.format(public_headers_dir), '-DLIBRARY_DIR="."'],
+    include_directories: source_root,
+    link_depends: liblpcfuzz[0],
+    kwargs: plain,
   )
+  uninstalled_wrappers += {name: wrapper}
+  meson.override_find_program(name, wrapper)
 endforeach
 
-# lpcfuzz-cc for the targets that we build ourselves, before anything is installed.
-lpcfuzz_cc = executable(
-  'lpcfuzz-cc-uninstalled',
-  compiler_wrapper_source,
-  c_args: [
-    '-DCOMPILER="clang"',
-    '-DCOMPILER_VARIABLE="LPCFUZZ_CC"',
-    '-DINCLUDE_DIR="@0@"'.format(public_headers_dir),
-    '-DLIBRARY_DIR="."',
-  ],
-)
+# Each library's place in liblpcfuzz, the symbol that makes it count wherever it stands, and its use.
+packages = {
+  'lpcfuzz': [0, 'LLVMFuzzerTestOneInput', 'A fuzzing engine for libFuzzer harnesses'],
+  'lpcfuzz_no_main': [1, 'LLVMFuzzerRunDriver', 'A fuzzing engine for programs with their own main'],
+}
+target_flags = ['-DLPC_FUZZ', '-fsanitize=fuzzer-no-link']
+foreach name, package : packages
+  if standalone
+    configure_file(
+      input: pkg_config_template,
+      output: name + '.pc',
+      configuration: {
+        'NAME': name,
+        'NEEDED': package[1],
+        'DESCRIPTION': package[2],
+        'VERSION': meson.project_version(),
+        'INCLUDEDIR': includedir_from_libdir,
+        'CFLAGS': ' '.join(target_flags),
+      },
+      install_dir: get_option('libdir') / 'pkgconfig',
+    )
+  elif compiler.get_id() == 'clang'
+    meson.override_dependency(
+      name,
+      declare_dependency(
+        dependencies: lpcfuzz_header_dep,
+        compile_args: target_flags,
+        link_with: liblpcfuzz[package[0]],
+        link_args: [
+          '-Wl,--undefined=' + package[1],
+          '-Wl,--dynamic-list=' + dynamic_list.full_path(),
+        ],
+      ),
+    )
+  else
+    message(f'dependency(\'@name@\') needs clang: set CC=clang, or use the program lpcfuzz-cc.')
+    meson.override_dependency(name, dependency('', required: false))
+  endif
+endforeach

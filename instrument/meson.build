@@ -1,6 +1,20 @@
 public_headers = include_directories('include')
 public_headers_dir = meson.current_source_dir() / 'include'
-install_subdir('include', install_dir: get_option('includedir'), strip_directory: true)
+annotations_header = files('include/lpcfuzz.h')
+
+lpcfuzz_header_dep = declare_dependency(include_directories: public_headers)
+meson.override_dependency('lpcfuzz_header', lpcfuzz_header_dep)
+
+if standalone
+  install_headers(annotations_header)
+  install_headers('include/lpcfuzz/ijon.h', subdir: 'lpcfuzz')
+  configure_file(
+    input: 'lpcfuzz_header.pc.in',
+    output: '@BASENAME@',
+    configuration: {'VERSION': meson.project_version(), 'INCLUDEDIR': includedir_from_libdir},
+    install_dir: get_option('libdir') / 'pkgconfig',
+  )
+endif
 
 runtime_sources = files(
   'comparisons.c',
@@ -20,18 +34,4 @@ counter_padding_source = files('counter_padding.c')
 dynamic_list_source = files('dynamic.list')
 pkg_config_template = files('lpcfuzz.pc.in')
 
-compiler_wrapper_source = files('cc/main.c', 'cc/request.c')
-wrappers = {'lpcfuzz-cc': ['clang', 'LPCFUZZ_CC'], 'lpcfuzz-c++': ['clang++', 'LPCFUZZ_CXX']}
-foreach name, wrapped : wrappers
-  executable(
-    name,
-    compiler_wrapper_source,
-    c_args: [
-      '-DCOMPILER="@0@"'.format(wrapped[0]),
-      '-DCOMPILER_VARIABLE="@0@"'.format(wrapped[1]),
-      '-DINCLUDE_DIR="@0@"'.format(from_bindir['includedir']),
-      '-DLIBRARY_DIR="@0@"'.format(from_bindir['libdir']),
-    ],
-    install: true,
-  )
-endforeach
+subdir('cc')

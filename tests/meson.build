@@ -1,3 +1,23 @@
+cmocka = dependency('cmocka', required: get_option('tests'))
+if not cmocka.found()
+  subdir_done()
+endif
+
+# The engine that users link is never sanitized, so these tests get a copy that is.
+if get_option('b_sanitize') != 'none'
+  engine = declare_dependency(
+    link_with: static_library(
+      'sanitized_engine',
+      runtime_sources + engine_sources + help_source,
+      c_args: '-DLPC_FUZZ',
+      include_directories: engine_includes,
+      dependencies: engine_libraries,
+    ),
+    include_directories: engine_includes,
+    dependencies: engine_libraries,
+  )
+endif
+
 subdir('campaign')
 subdir('fuzzer')
 subdir('vm')

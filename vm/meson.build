@@ -44,11 +44,11 @@ foreach name, sources : harnesses
     input: sources,
     output: name,
     command: [
-      lpcfuzz_cc,
+      uninstalled_wrappers['lpcfuzz-cc'],
       ['-O2', '-g', '-D_GNU_SOURCE', '-I' + meson.project_source_root()],
       ['@INPUT@', '-lbsd', '-o', '@OUTPUT@'],
     ],
-    depends: [liblpcfuzz, vm_library], # the second stands for the VM's headers
+    depends: vm_library, # it stands for the VM's headers
     install: true,
     install_dir: private_bindir,
   )

@@ -3,13 +3,14 @@
 
 #include "fuzzer/cli/commands.h"
 #include "fuzzer/cli/launch.h"
+#include "man/help.h"
 
 typedef struct {
     const char *name, *operands;
     size_t least, most; /* operands */
     unsigned options;
     int (*run)(Settings *settings);
-    const char *purpose, *example;
+    const char *purpose, *examples; /* one to a line */
 } Command;
 
 Path default_campaign_folder(const Settings *settings) {
@@ -59,7 +60,9 @@ enum { FUZZING = OPTIONS_OUT | OPTIONS_CAMPAIGN | OPTIONS_TIME | OPTIONS_LIMITS 
 static const Command commands[] = {
     {"run", "TARGET", 1, 1, FUZZING | OPTIONS_FEEDBACK, command_run,
      "Fuzz a target, or resume its campaign in --out (default lpcfuzz-out/NAME).",
-     "run ./target --time 60 --seeds examples/"},
+     "run ./target --time 60 --seeds examples/\n"
+     "run ./target --jobs 4 --dict words.dict --stop-on-finding\n"
+     "run ./interpreter --suffix .lua -- --strict @@"},
     {"replay", "TARGET PATH...", 2, SIZE_MAX, OPTIONS_LIMITS | OPTIONS_QUIET, command_replay,
      "Run files, or folders of them. The status is 1 if any fails.",
      "replay ./target lpcfuzz-out/target/findings/*/input"},
@@ -75,33 +78,45 @@ static const Command commands[] = {
     {"check", "TARGET", 1, 1,
      OPTIONS_OUT | OPTIONS_START | OPTIONS_TIME | OPTIONS_LIMITS | OPTIONS_JSON, command_check,
      "Test a target's annotations and stability, on a short campaign or the one in --out.",
-     "check ./target --seeds examples/"},
+     "check ./target --seeds examples/\n"
+     "check ./target --out lpcfuzz-out/target"},
     {"status", "DIR", 1, 1, OPTIONS_JSON, command_status, "Show a campaign's figures and findings.",
      "status lpcfuzz-out/target --json"},
     {"report", "DIR", 1, 1, OPTIONS_OUT | OPTIONS_REPORT | OPTIONS_LIMITS, command_report,
      "Replay a campaign's corpus, and write a page on it (default DIR/report.html).",
-     "report lpcfuzz-out/target -o report.html"},
-    {"demo", "", 0, 0, FUZZING, command_demo, "Compare the two on a guest of the bundled VM.",
-     "demo"},
+     "report lpcfuzz-out/target -o report.html\n"
+     "report lpcfuzz-out/target --lcov"},
+    {"demo", "", 0, 0, FUZZING, command_demo, "Run compare on a guest of the bundled VM.",
+     "demo\n"
+     "demo --time 2"},
 };
 
 static void print_overview(FILE *out) {
-    fputs("lpcfuzz: a coverage-guided fuzzer that follows an interpreter's logical PC\n\n"
-          "Usage: lpcfuzz COMMAND [arguments]\n\n",
-          out);
+    help_usage(out, "lpcfuzz COMMAND [arguments]");
+    help_paragraph(out,
+                   "A coverage-guided fuzzer that follows an interpreter's logical PC. Build a "
+                   "target with lpcfuzz-cc, as you would with clang.");
+    help_heading(out, "Commands");
     for (const Command *command = commands; command < commands + COUNT_OF(commands); command++)
-        fprintf(out, "  %-9s %s\n", command->name, command->purpose);
-    fputs("\nBuild a target with lpcfuzz-cc, as you would with clang.\n"
-          "See lpcfuzz COMMAND --help for its options.\n",
-          out);
+        help_command(out, command->name, command->purpose);
+    help_standard_options(out);
+    help_examples(out, "lpcfuzz", "demo\nrun ./target --time 60\nhelp run");
 }
 
-static void print_usage(const Command *command) {
+static int print_usage(const Command *command) {
     bool has_target = strncmp(command->operands, "TARGET", 6) == 0;
-    printf("Usage: lpcfuzz %s %s [options]%s\n\n%s\n\n", command->name, command->operands,
-           has_target ? " [-- target's arguments, @@ for a file]" : "", command->purpose);
+    help_usage(stdout, "lpcfuzz %s %s [options]%s", command->name, command->operands,
+               has_target ? " [-- target's arguments]" : "");
+    help_paragraph(stdout, command->purpose);
+    if (has_target) help_paragraph(stdout, "In the target's arguments, @@ is the input's file.");
     options_print_help(stdout, command->options);
-    printf("\nExample: lpcfuzz %s\n", command->example);
+    help_examples(stdout, "lpcfuzz", command->examples);
+    return STATUS_OK;
+}
+
+static int print_version(void) {
+    help_version(stdout, "lpcfuzz");
+    return STATUS_OK;
 }
 
 static int run_command(const Command *command, int argc, char **argv) {
@@ -109,10 +124,8 @@ static int run_command(const Command *command, int argc, char **argv) {
     Error error;
     ParseResult result = options_parse(&settings, command->options, argc, argv, &error);
     if (result == PARSE_FAILED) return error_report(&error);
-    if (result == PARSED_HELP) {
-        print_usage(command);
-        return STATUS_OK;
-    }
+    if (result == PARSED_HELP) return print_usage(command);
+    if (result == PARSED_VERSION) return print_version();
     size_t count = settings.operands.count;
     if (count >= command->least && count <= command->most) return command->run(&settings);
     if (count < command->least)
@@ -124,22 +137,25 @@ static int run_command(const Command *command, int argc, char **argv) {
     return STATUS_MISUSE;
 }
 
+static bool asks_for_help(const char *word) {
+    return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
 int main(int argc, char **argv) {
     if (argc < 2) {
         print_overview(stderr);
         return STATUS_MISUSE;
     }
-    const char *word = argv[1];
-    for (const Command *command = commands; command < commands + COUNT_OF(commands); command++)
-        if (strcmp(word, command->name) == 0) return run_command(command, argc - 1, argv + 1);
-    if (strcmp(word, "--version") == 0) {
-        puts("lpcfuzz " LPCFUZZ_VERSION);
-    } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 ||
-               strcmp(word, "help") == 0) {
+    bool explains = argc > 2 && asks_for_help(argv[1]);
+    const char *word = argv[explains ? 2 : 1];
+    if (asks_for_help(word)) {
         print_overview(stdout);
-    } else {
-        notice("there is no command '%s'; see lpcfuzz --help", word);
-        return STATUS_MISUSE;
+        return STATUS_OK;
     }
-    return STATUS_OK;
+    if (strcmp(word, "--version") == 0) return print_version();
+    for (const Command *command = commands; command < commands + COUNT_OF(commands); command++)
+        if (strcmp(word, command->name) == 0)
+            return explains ? print_usage(command) : run_command(command, argc - 1, argv + 1);
+    notice("there is no command '%s'; see lpcfuzz --help", word);
+    return STATUS_MISUSE;
 }

@@ -7,6 +7,7 @@
 
 #include "fuzzer/base/bytes.h"
 #include "fuzzer/base/limits.h"
+#include "man/help.h"
 
 typedef struct Option Option;
 typedef bool Reader(const Option *option, const char *value, Settings *settings, Error *error);
@@ -184,16 +185,19 @@ static bool take_option(Settings *settings, int key, const char *word, const cha
 
 ParseResult options_parse(Settings *settings, unsigned groups, int argc, char **argv,
                           Error *error) {
-    struct option known[COUNT_OF(options) + 2] = {{"help", no_argument, NULL, 'h'}},
-                                            *end = known + 1;
+    struct option known[COUNT_OF(options) + 3], *end = known;
+    *end++ = (struct option){"help", no_argument, NULL, 'h'};
+    *end++ = (struct option){"version", no_argument, NULL, 'V'};
     for (const Option *option = options; option < options + COUNT_OF(options); option++)
         if (option->group & groups)
             *end++ = (struct option){option->name, !!option->value_name, NULL, 0};
+    *end = (struct option){0};
 
     const char *letters = groups & OPTIONS_OUT ? "-:ho:" : "-:h";
     for (int at = optind, key; (key = getopt_long(argc, argv, letters, known, NULL)) != -1;
          at = optind) {
         if (key == 'h') return PARSED_HELP;
+        if (key == 'V') return PARSED_VERSION;
         if (!take_option(settings, key, argv[at], argv[0], error)) return PARSE_FAILED;
     }
     settings->target_arguments = (Words){(const char **)argv + optind, argc - optind};
@@ -201,12 +205,8 @@ ParseResult options_parse(Settings *settings, unsigned groups, int argc, char **
 }
 
 void options_print_help(FILE *out, unsigned groups) {
-    enum { COLUMN = 24 };
-    for (const Option *option = options; option < options + COUNT_OF(options); option++) {
-        if (!(option->group & groups)) continue;
-        int width =
-            fprintf(out, "  --%s %s", option->name, option->value_name ? option->value_name : "");
-        if (width >= COLUMN) fputc('\n', out), width = 0;
-        fprintf(out, "%*s%s\n", COLUMN - width, "", option->help);
-    }
+    if (groups) help_heading(out, "Options");
+    for (const Option *option = options; option < options + COUNT_OF(options); option++)
+        if (option->group & groups)
+            help_option(out, option->name, option->value_name, option->help);
 }

@@ -20,7 +20,7 @@ enum {
     OPTIONS_REPORT = 1 << 9,
 };
 
-typedef enum { PARSED, PARSED_HELP, PARSE_FAILED } ParseResult;
+typedef enum { PARSED, PARSED_HELP, PARSED_VERSION, PARSE_FAILED } ParseResult;
 
 Settings settings_default(void);
 

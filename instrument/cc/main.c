@@ -1,13 +1,15 @@
 /* lpcfuzz-cc and lpcfuzz-c++: clang, with coverage and annotations on and the engine linked in.
  *
- * COMPILER, COMPILER_VARIABLE, INCLUDE_DIR and LIBRARY_DIR come from the build. The folders are
- * relative to this program's own, so an installation can be moved. */
+ * The macros come from the build. INCLUDE_DIR and LIBRARY_DIR are relative to this program's own
+ * folder, so an installation can be moved. */
 #include <err.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
+#include "about.h"
 #include "request.h"
 
 enum { MOST_ADDED_ARGUMENTS = 32 };
@@ -77,6 +79,12 @@ static void add_linking(Command *command, Request request) {
 }
 
 int main(int argc, char **argv) {
+    const char *only_word = argc == 2 ? argv[1] : "";
+    if (strcmp(only_word, "--help") == 0 || strcmp(only_word, "-h") == 0) {
+        about_print_help();
+        return 0;
+    }
+
     Command command = {calloc(argc + MOST_ADDED_ARGUMENTS, sizeof(char *)), 0};
     if (!command.words) err(2, "calloc");
     const char *chosen = getenv(COMPILER_VARIABLE);
@@ -87,6 +95,10 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) add(&command, argv[i]);
     if (request.links) add_linking(&command, request);
 
-    execvp(command.words[0], (char **)command.words);
+    int status;
+    if (strcmp(only_word, "--version") != 0)
+        execvp(command.words[0], (char **)command.words);
+    else if (about_print_version((char **)command.words, &status))
+        exit(status != 0);
     err(2, "cannot run %s (install clang, or name it in %s)", command.words[0], COMPILER_VARIABLE);
 }

@@ -2,47 +2,73 @@
 #include <locale.h>
 #include <string.h>
 
+#include "man/help.h"
 #include "vm/cli/commands.h"
 
 typedef struct {
     const char *name;
     Syntax syntax;
     Command *run;
-    const char *help;
+    const char *purpose, *examples;
 } Verb;
 
+/* clang-format off */
 static const Verb verbs[] = {
-    {"asm", {"FILE", .keys = "o"}, command_asm, "write a program as bytecode"},
-    {"disasm", {"FILE", .keys = ""}, command_disasm, "print a program as assembly"},
-    {"expr",
-     {"TEXT", .keys = ""},
-     command_expr,
-     "print assembly for arithmetic such as '1 + 2 * 3'"},
-    {"verify",
-     {"FILE", .keys = "nj"},
-     command_verify,
-     "prove the stack safe and print its greatest depth"},
-    {"run", {"FILE", .keys = "asigutj"}, command_run, "verify a program and run it"},
-    {"fuzz",
-     {"FILE", "nsgb", .wraps_engine = true},
-     command_fuzz,
-     "find inputs that fail a guest's ASSERTs; with no FILE, fuzz the VM itself"},
+    {"asm", {"FILE", .keys = "o"}, command_asm,
+     "Write a program as bytecode.",
+     "asm sum.asm -o sum.lvm"},
+    {"disasm", {"FILE", .keys = ""}, command_disasm,
+     "Print a program as assembly.",
+     "disasm sum.lvm"},
+    {"expr", {"TEXT", .keys = ""}, command_expr,
+     "Print assembly for an arithmetic expression.",
+     "expr '1 + 2 * 3' > sum.asm"},
+    {"verify", {"FILE", .keys = "nj"}, command_verify,
+     "Prove the stack safe and print its greatest depth.",
+     "verify sum.asm\n"
+     "verify fibonacci.asm --args 1 --json"},
+    {"run", {"FILE", .keys = "asigutj"}, command_run,
+     "Verify a program and run it.",
+     "run sum.asm --trace\n"
+     "run fibonacci.asm --arg 90"},
+    {"fuzz", {"FILE", "nsgb", .wraps_engine = true}, command_fuzz,
+     "Find inputs that fail a guest's ASSERTs; with no FILE, fuzz the VM itself.",
+     "fuzz vault.asm --stop-on-finding\n"
+     "fuzz transfer.asm --args 1 --store 1=100 --time 60\n"
+     "fuzz --time 60 --jobs 2"},
 };
+/* clang-format on */
 
 enum { VERB_COUNT = sizeof verbs / sizeof *verbs };
 
-static ExitStatus print_usage(FILE *out, ExitStatus status) {
-    fputs("usage: lpcvm COMMAND FILE|TEXT [options]\n", out);
-    for (const Verb *verb = verbs; verb < verbs + VERB_COUNT; verb++) {
-        fprintf(out, "\n  %s %s: %s\n", verb->name, verb->syntax.operand, verb->help);
-        options_describe(verb->syntax, out);
-        if (verb->syntax.wraps_engine) fputs("    and the options of `lpcfuzz run`\n", out);
-    }
-    fputs("\nFILE is assembly or bytecode. Numbers are decimal or 0x hexadecimal.\n"
-          "Exit status: 0 ok; 1 bad assembly, rejected, failed or a finding;\n"
-          "2 wrong use or unreadable file.\n",
-          out);
+static ExitStatus print_overview(FILE *out, ExitStatus status) {
+    help_usage(out, "lpcvm COMMAND FILE|TEXT [options]");
+    help_paragraph(out, "Assemble, verify, run and fuzz programs for lpcfuzz's bundled VM.");
+    help_paragraph(out, "FILE is assembly or bytecode. Numbers are decimal or 0x hexadecimal. The "
+                        "exit status is 1 for bad assembly, a rejected program, a failed run or a "
+                        "finding, and 2 for wrong use or an unreadable file.");
+    help_heading(out, "Commands");
+    for (const Verb *verb = verbs; verb < verbs + VERB_COUNT; verb++)
+        help_command(out, verb->name, verb->purpose);
+    help_standard_options(out);
+    help_examples(out, "lpcvm", "expr '1 + 2 * 3' > sum.asm\nrun sum.asm\nhelp fuzz");
     return status;
+}
+
+static ExitStatus print_usage(const Verb *verb) {
+    help_usage(stdout,
+               verb->syntax.wraps_engine ? "lpcvm %s [%s] [options] [lpcfuzz run's options]"
+                                         : "lpcvm %s %s [options]",
+               verb->name, verb->syntax.operand);
+    help_paragraph(stdout, verb->purpose);
+    options_describe(verb->syntax, stdout);
+    help_examples(stdout, "lpcvm", verb->examples);
+    return EXIT_OK;
+}
+
+static ExitStatus print_version(void) {
+    help_version(stdout, "lpcvm");
+    return EXIT_OK;
 }
 
 static ExitStatus wrong_use(const Diagnostic *why) {
@@ -57,19 +83,28 @@ static ExitStatus perform(const Verb *verb, int argc, char **argv) {
     ExitStatus status;
     if (!options_parse(&options, verb->syntax, argc, argv, &why))
         status = wrong_use(&why);
+    else if (options.help)
+        status = print_usage(verb);
     else
-        status = options.help ? print_usage(stdout, EXIT_OK) : verb->run(&options, &program);
+        status = options.version ? print_version() : verb->run(&options, &program);
     program_free(&program);
     options_free(&options);
     return status;
 }
 
+static bool asks_for_help(const char *word) {
+    return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
 static ExitStatus dispatch(int argc, char **argv) {
-    if (argc < 2) return print_usage(stderr, EXIT_WRONG_USE);
-    const char *name = argv[1];
-    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0) return print_usage(stdout, EXIT_OK);
+    if (argc < 2) return print_overview(stderr, EXIT_WRONG_USE);
+    bool explains = argc > 2 && asks_for_help(argv[1]);
+    const char *name = argv[explains ? 2 : 1];
+    if (asks_for_help(name)) return print_overview(stdout, EXIT_OK);
+    if (strcmp(name, "--version") == 0) return print_version();
     for (const Verb *verb = verbs; verb < verbs + VERB_COUNT; verb++)
-        if (strcmp(name, verb->name) == 0) return perform(verb, argc - 1, argv + 1);
+        if (strcmp(name, verb->name) == 0)
+            return explains ? print_usage(verb) : perform(verb, argc - 1, argv + 1);
 
     Diagnostic why;
     diagnostic_set(&why, 0, "unknown command '%s'; see lpcvm --help", name);

@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "man/help.h"
 #include "vm/array.h"
 #include "vm/bounds.h"
 #include "vm/setting.h"
@@ -47,6 +48,7 @@ static bool apply(Options *options, int key, const char *value, Diagnostic *why)
     case 't': options->trace = true; break;
     case 'j': options->json = true; break;
     case 'b': options->byte_mutations = true; break;
+    case 'V': options->version = true; break;
     default: options->help = true; break;
     }
     return true;
@@ -61,26 +63,28 @@ static bool add_operand(Options *options, Syntax syntax, const char *text, Diagn
 }
 
 /* Lists every option, not just the command's: else `verify --arg 5` would pass as `--args 5`. */
-static void list_long_options(struct option list[static OPTION_COUNT + 2]) {
+static void list_long_options(struct option list[static OPTION_COUNT + 3]) {
     for (size_t i = 0; i < OPTION_COUNT; i++)
         list[i] = (struct option){.name = table[i].name,
                                   .has_arg = table[i].value ? required_argument : no_argument,
                                   .val = table[i].key};
     list[OPTION_COUNT] = (struct option){.name = "help", .val = 'h'};
-    list[OPTION_COUNT + 1] = (struct option){0};
+    list[OPTION_COUNT + 1] = (struct option){.name = "version", .val = 'V'};
+    list[OPTION_COUNT + 2] = (struct option){0};
 }
 
 static bool parse_words(Options *options, Syntax syntax, int argc, char **argv, Diagnostic *why) {
     enum { OPERAND = 1 }; /* what getopt returns for one, given a leading '-' */
-    struct option list[OPTION_COUNT + 2];
+    struct option list[OPTION_COUNT + 3];
     list_long_options(list);
     for (;;) {
         const char *word = argv[optind];
         int key = getopt_long(argc, argv, "-:ho:", list, NULL);
         if (key == -1) break;
         if (key == ':') return DIAGNOSE(why, 0, "%s needs a value", word);
-        if (key != OPERAND && key != 'h' && !strchr(syntax.keys, key))
-            return DIAGNOSE(why, 0, "%s has no option '%s'; see lpcvm --help", argv[0], word);
+        if (key != OPERAND && key != 'h' && key != 'V' && !strchr(syntax.keys, key))
+            return DIAGNOSE(why, 0, "%s has no option '%s'; see lpcvm %s --help", argv[0], word,
+                            argv[0]);
         if (!(key == OPERAND ? add_operand(options, syntax, optarg, why)
                              : apply(options, key, optarg, why)))
             return false;
@@ -136,10 +140,11 @@ static bool take_word(Options *options, Syntax syntax, char ***rest, Diagnostic 
     if (word[0] != '-' || !word[1]) return add_operand(options, syntax, *(*rest)++, why);
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
         return apply(options, 'h', *(*rest)++, why);
+    if (strcmp(word, "--version") == 0) return apply(options, 'V', *(*rest)++, why);
     const Option *option = find_option(word);
     if (!option) return take_engine_option(options, rest, why);
     if (strchr(syntax.keys, option->key)) return take_own_option(options, option, rest, why);
-    return DIAGNOSE(why, 0, "fuzz has no option '%s'; see lpcvm --help", word);
+    return DIAGNOSE(why, 0, "fuzz has no option '%s'; see lpcvm fuzz --help", word);
 }
 
 /* Not with getopt, which would read the engine's --out as our --output. */
@@ -163,9 +168,10 @@ bool options_parse(Options *options, Syntax syntax, int argc, char **argv, Diagn
         return add_operand(options, syntax, argv[1], why);
 
     if (!parse_words(options, syntax, argc, argv, why)) return false;
-    if (options->help) return true;
+    if (options->help || options->version) return true;
     if (!options->operand)
-        return DIAGNOSE(why, 0, "%s needs a %s; see lpcvm --help", argv[0], syntax.operand);
+        return DIAGNOSE(why, 0, "%s needs a %s; see lpcvm %s --help", argv[0], syntax.operand,
+                        argv[0]);
     if (strchr(syntax.keys, 'o') && !options->output)
         return DIAGNOSE(why, 0, "%s needs -o OUT", argv[0]);
     return true;
@@ -179,11 +185,8 @@ void options_free(Options *options) {
 }
 
 void options_describe(Syntax syntax, FILE *out) {
-    enum { HELP_COLUMN = 24 };
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
-        if (!strchr(syntax.keys, table[i].key)) continue;
-        int width =
-            fprintf(out, "    --%s %s", table[i].name, table[i].value ? table[i].value : "");
-        fprintf(out, "%*s%s\n", HELP_COLUMN - width, "", table[i].help);
-    }
+    if (*syntax.keys) help_heading(out, "Options");
+    for (const Option *option = table; option < table + OPTION_COUNT; option++)
+        if (strchr(syntax.keys, option->key))
+            help_option(out, option->name, option->value, option->help);
 }

@@ -22,7 +22,7 @@ typedef struct {
     uint32_t argument_capacity;
     Storage storage;
     uint64_t gas;
-    bool unverified, trace, json, byte_mutations, help;
+    bool unverified, trace, json, byte_mutations, help, version;
     Words for_guest, for_engine; /* what `fuzz` passes on, as it was typed */
 } Options;
 
@@ -37,7 +37,7 @@ typedef struct {
 bool options_parse(Options *options, Syntax syntax, int argc, char **argv, Diagnostic *why);
 void options_free(Options *options);
 
-/* A line of help for each of the command's options. */
+/* The part of the command's help that lists its options. */
 void options_describe(Syntax syntax, FILE *out);
 
 #endif
