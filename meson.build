@@ -25,6 +25,15 @@ libbsd = dependency('libbsd', required: standalone)
 libmd = dependency('libmd', required: standalone)
 xxhash = dependency('libxxhash', required: standalone)
 jansson = dependency('jansson', required: standalone)
+has_libraries = libbsd.found() and libmd.found() and xxhash.found() and jansson.found()
+
+# These go into liblpcfuzz.a, and some systems package them apart.
+sealed_libraries = []
+foreach name : ['jansson', 'xxhash', 'bsd', 'md']
+  archive = compiler.find_library(name, static: true, required: standalone)
+  has_libraries = has_libraries and archive.found()
+  sealed_libraries += f'-l:lib@name@.a'
+endforeach
 
 # For the engine and the tools. What a packager or a parent sets for all code must not reach them:
 # the engine would trace itself, need a sanitizer's runtime, or be bitcode that cannot be sealed.
@@ -63,7 +72,7 @@ seeds_dir = get_option('datadir') / 'lpcfuzz' / 'seeds'
 help_source = files('man/help.c')
 
 subdir('instrument')
-if not (libbsd.found() and libmd.found() and xxhash.found() and jansson.found())
+if not has_libraries
   message('Only lpcfuzz_header is provided: the engine needs libbsd, libmd, xxHash and Jansson.')
   subdir_done()
 endif

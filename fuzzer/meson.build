@@ -172,6 +172,7 @@ dynamic_list = fs.copyfile(
   install: standalone,
   install_dir: get_option('libdir'),
 )
+seal = find_program('seal.sh')
 liblpcfuzz = custom_target(
   'liblpcfuzz',
   input: [
@@ -182,7 +183,7 @@ liblpcfuzz = custom_target(
   ],
   output: ['liblpcfuzz.a', 'liblpcfuzz_no_main.a'],
   depends: [counter_padding, dynamic_list], # lpcfuzz-cc links them together
-  command: [find_program('seal.sh'), '@OUTPUT@', '@INPUT@', compiler.cmd_array()],
+  command: [seal, '@OUTPUT@', '@INPUT@', ' '.join(sealed_libraries), compiler.cmd_array()],
   install: standalone,
   install_dir: get_option('libdir'),
 )

@@ -5,12 +5,13 @@
 # One object, because sanitizer runtimes define the coverage callbacks weakly, and a member that
 # held only callbacks would never be linked.
 set -eu
-output=$1 without_main=$2 main=$3 run_driver=$4 engine=$5 target_side=$6 exported=$7
-shift 7 # what is left is the compiler
+output=$1 without_main=$2 main=$3 run_driver=$4 engine=$5 target_side=$6 exported=$7 libraries=$8
+shift 8 # what is left is the compiler
 
 object=$output.engine.o
+# shellcheck disable=SC2086 # a word for each library
 "$@" -r -nostdlib -o "$object" -Wl,--whole-archive "$engine" "$target_side" -Wl,--no-whole-archive \
-    -l:libjansson.a -l:libxxhash.a -l:libbsd.a -l:libmd.a -l:libgcc_eh.a
+    $libraries -l:libgcc_eh.a
 objcopy --wildcard --keep-global-symbols="$exported" "$object"
 
 rm -f "$output" "$without_main"

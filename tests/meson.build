@@ -9,7 +9,8 @@ if get_option('b_sanitize') != 'none'
     link_with: static_library(
       'sanitized_engine',
       runtime_sources + engine_sources + help_source,
-      c_args: '-DLPC_FUZZ',
+      # Under a sanitizer, gcc has its own idea of the coverage callbacks' types.
+      c_args: ['-DLPC_FUZZ', compiler.get_supported_arguments('-Wno-builtin-declaration-mismatch')],
       include_directories: engine_includes,
       dependencies: engine_libraries,
     ),
