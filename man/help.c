@@ -51,7 +51,7 @@ void help_examples(FILE *out, const char *program, const char *lines) {
     help_heading(out, "Examples");
     for (int length; *lines; lines += length + (lines[length] == '\n')) {
         length = (int)strcspn(lines, "\n");
-        fprintf(out, "  %s %.*s\n", program, length, lines);
+        fprintf(out, "  $ %s %.*s\n", program, length, lines);
     }
 }
 
@@ -66,7 +66,6 @@ void help_option(FILE *out, const char *name, const char *value, const char *tex
 }
 
 void help_standard_options(FILE *out) {
-    help_heading(out, "Options");
     help_option(out, "help", NULL, "print the help, also after a command; -h for short");
     help_option(out, "version", NULL, "print the version");
 }

@@ -8,14 +8,13 @@
 __attribute__((format(printf, 2, 3))) void help_usage(FILE *out, const char *format, ...);
 void help_paragraph(FILE *out, const char *text);
 void help_heading(FILE *out, const char *title);
-/* `lines` are separated by newlines, and each is printed after the program's name. */
+/* `lines` are separated by newlines, and each is printed after a prompt and the program's name. */
 void help_examples(FILE *out, const char *program, const char *lines);
 
 /* The rows under a heading. `value` is NULL for a flag. */
 void help_command(FILE *out, const char *name, const char *text);
 void help_option(FILE *out, const char *name, const char *value, const char *text);
-
-/* The section on --help and --version. */
+/* --help and --version. */
 void help_standard_options(FILE *out);
 
 void help_version(FILE *out, const char *program);

@@ -99,6 +99,7 @@ static void print_overview(FILE *out) {
     help_heading(out, "Commands");
     for (const Command *command = commands; command < commands + COUNT_OF(commands); command++)
         help_command(out, command->name, command->purpose);
+    help_heading(out, "Options");
     help_standard_options(out);
     help_examples(out, "lpcfuzz", "demo\nrun ./target --time 60\nhelp run");
 }

@@ -68,7 +68,7 @@ def test_each_help_fits_a_terminal_and_has_examples(helps, program):
         name = " ".join([program, *words])
         assert text.startswith(f"usage: {name} ")
         assert max(map(len, text.splitlines())) <= 80, name
-        assert f"  {name}" in section(text, "Examples")
+        assert f"  $ {name}" in section(text, "Examples")
 
 
 @pytest.mark.parametrize("program", ["lpcfuzz", "lpcvm"])
@@ -83,7 +83,7 @@ def test_the_examples_use_options_that_their_commands_take(ask, helps):
     for program in ("lpcfuzz", "lpcvm"):
         for text in helps(program).values():
             for line in section(text, "Examples").splitlines():
-                _, command, *words = shlex.split(line.partition(" -- ")[0])
+                _prompt, _program, command, *words = shlex.split(line.partition(" -- ")[0])
                 known = options(ask(program, command, "--help").stdout)
                 if (program, command) == ("lpcvm", "fuzz"):
                     known += options(ask("lpcfuzz", "run", "--help").stdout)

@@ -50,7 +50,7 @@ static ExitStatus print_overview(FILE *out, ExitStatus status) {
     help_heading(out, "Commands");
     for (const Verb *verb = verbs; verb < verbs + VERB_COUNT; verb++)
         help_command(out, verb->name, verb->purpose);
-    help_standard_options(out);
+    options_describe_all(out);
     help_examples(out, "lpcvm", "expr '1 + 2 * 3' > sum.asm\nrun sum.asm\nhelp fuzz");
     return status;
 }

@@ -190,3 +190,10 @@ void options_describe(Syntax syntax, FILE *out) {
         if (strchr(syntax.keys, option->key))
             help_option(out, option->name, option->value, option->help);
 }
+
+void options_describe_all(FILE *out) {
+    help_heading(out, "Options");
+    for (const Option *option = table; option < table + OPTION_COUNT; option++)
+        help_option(out, option->name, option->value, option->help);
+    help_standard_options(out);
+}

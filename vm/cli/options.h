@@ -37,7 +37,8 @@ typedef struct {
 bool options_parse(Options *options, Syntax syntax, int argc, char **argv, Diagnostic *why);
 void options_free(Options *options);
 
-/* The part of the command's help that lists its options. */
+/* The part of the help that lists a command's options, or those of all commands. */
 void options_describe(Syntax syntax, FILE *out);
+void options_describe_all(FILE *out);
 
 #endif
