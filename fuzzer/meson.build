@@ -125,7 +125,7 @@ lpcfuzz = executable(
     '-DDEMO_TARGET="@0@"'.format(from_bindir['libexecdir'] / 'lpcfuzz' / 'lpcvm-guest'),
     '-DDEMO_GUEST="@0@"'.format(from_bindir['datadir'] / 'lpcfuzz/seeds/demo/vault.asm'),
   ],
-  dependencies: engine,
+  dependencies: [engine, compiler.find_library('m')],
   install: standalone,
   kwargs: plain,
 )

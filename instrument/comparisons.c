@@ -35,7 +35,10 @@ static inline uint64_t key_at(uint64_t site) {
 /* The caller fills in the rest. */
 __attribute__((always_inline)) static inline Comparison *append(const void *caller,
                                                                 ComparisonKind kind, bool equal) {
-    Comparison *comparison = &map->log.entries[log_index(map->log.total++)];
+    uint32_t index = log_index(map->log.total++);
+    Comparison *comparison = &map->log.entries[index];
+    map->log.step_slots[index] =
+        map->run.steps ? map->trail[(map->run.steps - 1) % MAP_TRAIL] : MAP_SLOTS;
     uint64_t site = modules_locate((uintptr_t)caller) * MIX_ODD_A, key = key_at(site);
     comparison->key = key;
     comparison->site = site >> 48;

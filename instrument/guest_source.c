@@ -41,6 +41,16 @@ void lpc_describe(uint64_t unit, uint64_t pc, const char *file, unsigned line, i
     source->lines[index] = (SourceLine){unit, pc, line, name, is_branch, .used = true};
 }
 
+void lpc_describe_text(const char *file, const char *text) {
+    GuestSource *source = &coverage_map.source;
+    uint32_t name = file_index(source, file), start = source->text_end + 1;
+    if (name == MAP_SOURCE_FILES || source->text_starts[name] ||
+        start + strlen(text) >= MAP_SOURCE_TEXT)
+        return;
+    source->text_end = start + strlcpy(source->texts + start, text, MAP_SOURCE_TEXT - start);
+    source->text_starts[name] = start;
+}
+
 const SourceLine *guest_source_find(const GuestSource *source, uint64_t unit, uint64_t pc) {
     uint32_t index = line_index(source, unit, pc);
     return index < MAP_SOURCE_LINES && source->lines[index].used ? &source->lines[index] : NULL;

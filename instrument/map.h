@@ -25,6 +25,7 @@ enum {
     MAP_SWITCH_CACHE = 32,
     MAP_SOURCE_FILES = 1024,
     MAP_SOURCE_LINES = 1 << 18,
+    MAP_SOURCE_TEXT = 1 << 22,
     MAP_TEXT = 1024,
 };
 
@@ -98,6 +99,7 @@ typedef struct {
     } switches[MAP_SWITCH_CACHE];
     uint16_t turns[MAP_TURN_COUNTERS];
     Comparison entries[MAP_COMPARISONS];
+    uint32_t step_slots[MAP_COMPARISONS]; /* for reports: the last step before each */
     _Alignas(8) uint8_t pool[MAP_OPERAND_POOL + MAP_SWITCH_CASES * sizeof(uint64_t)];
 } ComparisonLog;
 
@@ -108,11 +110,13 @@ typedef struct {
     bool is_branch, used;
 } SourceLine;
 
-/* What lpc_describe was told. */
+/* What lpc_describe and lpc_describe_text were told. */
 typedef struct {
     uint32_t line_count, file_count;
     char files[MAP_SOURCE_FILES][MAP_TEXT];
     SourceLine lines[MAP_SOURCE_LINES];
+    uint32_t text_starts[MAP_SOURCE_FILES], text_end; /* the first text is the empty one */
+    char texts[MAP_SOURCE_TEXT];
 } GuestSource;
 
 /* The part that starts every run at zero. */

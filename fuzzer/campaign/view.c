@@ -24,8 +24,8 @@ bool campaign_view_read(CampaignView *view, const Settings *settings, const char
     if (!totals_read(stats.text, &view->totals, error)) return false;
     Sum sum = {.arena = view->arena};
     writers_visit(folder, take_writer, &sum);
-    view->totals.writers = view->writers = sum.totals.writers;
-    view->totals.running = view->running = sum.totals.running;
+    view->totals.writers = sum.totals.writers;
+    view->totals.running = sum.totals.running;
     view->warnings = sum.warnings;
     return registry_load(&view->registry, false, error);
 }
@@ -67,6 +67,5 @@ bool campaign_view_invocation(const CampaignView *view, Invocation *invocation, 
     LatestCommand latest = {0};
     writers_visit(view->root.text, take_command, &latest);
     if (*latest.path.text) return invocation_read(invocation, view->arena, latest.path.text, error);
-    return fail(error, "%s does not say which target it fuzzed; resume it with --runs 0",
-                view->root.text);
+    return fail(error, "%s does not say which target it fuzzed", view->root.text);
 }

@@ -11,7 +11,6 @@ typedef struct {
     Path root;
     Totals totals; /* of all writers */
     Registry registry;
-    size_t writers, running;
     Warnings warnings;
 } CampaignView;
 

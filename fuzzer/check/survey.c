@@ -1,12 +1,6 @@
 #include "fuzzer/check/survey.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "fuzzer/cli/launch.h"
-#include "fuzzer/supervise/family.h"
-
-static const double poll_seconds = 0.05;
 
 Path survey_entries_path(const char *scratch) {
     return path_format("%s/entries", scratch);
@@ -37,26 +31,22 @@ static bool survey_read(Survey *survey, Arena *arena, const char *scratch, Error
            records_read(&survey->probes, arena, part_path(scratch, "probes").text, error);
 }
 
-static _Noreturn void become_surveyor(Settings settings, SurveyKind kind, const char *scratch) {
-    Error error;
-    family_restore_signals();
-    if (option_set(&settings, "operand", scratch, &error) &&
-        option_set(&settings, "operand", path_format("%d", kind).text, &error) &&
-        option_set(&settings, "seed", path_format("%lu", settings.seed).text, &error) &&
-        option_set(&settings, "max-len", path_format("%lu", settings.max_len).text, &error))
-        launch("survey", &settings, &error);
-    _exit(error_report(&error));
+/* The words are copied, as adding to them may move them. */
+static Settings copy_of(const Settings *settings) {
+    Settings copy = *settings;
+    copy.given = copy.operands = (Words){0};
+    for (size_t i = 0; i < settings->given.count; i++)
+        words_add(&copy.given, settings->given.items[i]);
+    return copy;
 }
 
 bool survey_take(Survey *survey, Arena *arena, const Settings *settings, SurveyKind kind,
                  const char *scratch, Error *error) {
-    int lifeline;
-    pid_t child = family_fork(&lifeline);
-    if (child == 0) become_surveyor(*settings, kind, scratch);
-    if (child < 0) return fail(error, "cannot start %s again: %m", settings->target);
-    while (!family_has_ended(child) && !family_interruptions()) family_wait(poll_seconds);
-    int status = family_end(child, lifeline);
-    if (family_interruptions()) return fail(error, "interrupted");
-    if (status != 0) return fail(error, "cannot replay the entries in %s", settings->target);
-    return survey_read(survey, arena, scratch, error);
+    Settings own = copy_of(settings);
+    return option_set(&own, "operand", scratch, error) &&
+           option_set(&own, "operand", path_format("%d", kind).text, error) &&
+           option_set(&own, "seed", path_format("%lu", own.seed).text, error) &&
+           option_set(&own, "max-len", path_format("%lu", own.max_len).text, error) &&
+           launch_and_wait("survey", &own, NULL, error) &&
+           survey_read(survey, arena, scratch, error);
 }

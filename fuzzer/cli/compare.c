@@ -12,15 +12,12 @@
 #include "fuzzer/campaign/view.h"
 #include "fuzzer/cli/commands.h"
 #include "fuzzer/cli/launch.h"
+#include "fuzzer/cli/sides.h"
 #include "fuzzer/report/finding_text.h"
 
 #define DEFAULT_SECONDS "10"
 
-enum { SIDES = 2, SHOWN_INPUT_BYTES = 256 };
-
-static const struct {
-    const char *feedback, *title;
-} sides[SIDES] = {{"edges", "edges only"}, {"all", "logical PC"}};
+enum { SHOWN_INPUT_BYTES = 256 };
 
 static bool holds_a_side(const char *folder) {
     return path_exists(path_format("%s/%s", folder, sides[0].feedback).text) ||

@@ -8,6 +8,9 @@
 #include <unistd.h>
 
 #include "fuzzer/base/files.h"
+#include "fuzzer/supervise/family.h"
+
+static const double poll_seconds = 0.05;
 
 /* A name without a slash is a file in this folder or, failing that, a command. */
 static Path find_program(const char *name) {
@@ -99,4 +102,23 @@ bool launch(const char *command, const Settings *settings, Error *error) {
     execv(settings->target, (char **)arguments.items);
     free(arguments.items);
     return fail(error, "cannot run %s: %m", settings->target);
+}
+
+bool launch_and_wait(const char *command, const Settings *settings, const char *directory,
+                     Error *error) {
+    int lifeline;
+    pid_t child = family_fork(&lifeline);
+    if (child == 0) {
+        family_restore_signals();
+        if (directory && chdir(directory) != 0)
+            fail(error, "cannot enter %s: %m", directory);
+        else
+            launch(command, settings, error);
+        _exit(error_report(error));
+    }
+    if (child < 0) return fail(error, "cannot start %s: %m", settings->target);
+    while (!family_has_ended(child) && !family_interruptions()) family_wait(poll_seconds);
+    int status = family_end(child, lifeline);
+    if (family_interruptions()) return fail(error, "interrupted");
+    return status == 0 || fail(error, "cannot replay the entries in %s", settings->target);
 }

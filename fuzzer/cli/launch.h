@@ -16,3 +16,7 @@ bool launch_take_target(Settings *settings, Error *error);
 
 /* Replaces this process with the target. Returns only on failure. */
 bool launch(const char *command, const Settings *settings, Error *error);
+
+/* The same in a child, which starts in `directory` if that is not NULL. Only for a supervisor. */
+bool launch_and_wait(const char *command, const Settings *settings, const char *directory,
+                     Error *error);

@@ -152,6 +152,11 @@ static const Option *option_named(const char *name) {
     return NULL;
 }
 
+bool option_is_in(const char *assignment, unsigned groups) {
+    const Option *option = option_named(assignment);
+    return option && option->group & groups;
+}
+
 bool option_apply(Settings *settings, const char *assignment, Error *error) {
     const Option *option = option_named(assignment);
     const char *equals = strchr(assignment, '=');

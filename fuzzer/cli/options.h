@@ -24,6 +24,8 @@ typedef enum { PARSED, PARSED_HELP, PARSED_VERSION, PARSE_FAILED } ParseResult;
 
 Settings settings_default(void);
 
+bool option_is_in(const char *assignment, unsigned groups);
+
 /* Applies NAME=VALUE, and notes it in settings->given. */
 bool option_apply(Settings *settings, const char *assignment, Error *error);
 

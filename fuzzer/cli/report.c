@@ -1,32 +1,103 @@
-/* lpcfuzz report: a campaign's figures and findings as a page. */
-#include "fuzzer/base/text.h"
-#include "fuzzer/campaign/view.h"
-#include "fuzzer/cli/commands.h"
-#include "fuzzer/page/html.h"
+/* lpcfuzz report: reads a campaign, has its target profile the corpus, and writes a page or lcov.
+ */
+#include <stdlib.h>
+#include <string.h>
 
-static bool write_page(const CampaignView *view, const char *path, Error *error) {
-    FILE *out = fopen(path, "we");
-    if (!out) return fail(error, "cannot write %s: %m", path);
-    html(out, "<!doctype html><meta charset=utf-8><title>%s</title>", view->root.text);
-    html(out, "<p>%lu executions reached %lu host edges and %lu guest pcs.<ul>",
-         view->totals.executions, view->totals.coverage.edges, view->totals.coverage.guest_pcs);
-    for (size_t i = 0; i < view->registry.known.count; i++)
-        html(out, "<li>%s", view->registry.known.items[i]->finding.record.identity.summary);
-    html(out, "</ul>\n");
-    return fclose(out) == 0 || fail(error, "cannot write %s: %m", path);
+#include "fuzzer/base/text.h"
+#include "fuzzer/cli/commands.h"
+#include "fuzzer/cli/launch.h"
+#include "fuzzer/cli/sides.h"
+#include "fuzzer/page/page.h"
+#include "fuzzer/supervise/family.h"
+
+static bool add_side(Report *report, const Settings *settings, const char *folder,
+                     const char *title, Error *error) {
+    Side *side = &report->sides[report->side_count++];
+    side->title = title;
+    if (!campaign_view_read(&side->view, settings, folder, error)) return false;
+    side->timeline = campaign_view_timeline(&side->view);
+    return true;
+}
+
+static bool read_sides(Report *report, const Settings *settings, Error *error) {
+    bool is_campaign = path_exists(path_format("%s/stats.json", report->folder).text);
+    for (size_t i = 0; !is_campaign && i < SIDES; i++) {
+        Path folder = path_format("%s/%s", report->folder, sides[i].feedback);
+        if (path_exists(folder.text) &&
+            !add_side(report, settings, folder.text, sides[i].title, error))
+            return false;
+    }
+    return report->side_count || add_side(report, settings, report->folder, "", error);
+}
+
+/* The campaign's limits, and then what the user says now. */
+static bool recall_settings(Settings *recalled, const Settings *asked, const Invocation *invocation,
+                            Error *error) {
+    *recalled = settings_default();
+    for (size_t i = 0; i < invocation->options.count; i++)
+        if (option_is_in(invocation->options.items[i], OPTIONS_LIMITS) &&
+            !option_apply(recalled, invocation->options.items[i], error))
+            return false;
+    for (size_t i = 0; i < asked->given.count; i++)
+        if (!option_apply(recalled, asked->given.items[i], error)) return false;
+    recalled->target_arguments =
+        asked->target_arguments.count
+            ? asked->target_arguments
+            : (Words){invocation->arguments.items, invocation->arguments.count};
+    words_add(&recalled->operands, asked->target ? asked->target : invocation->target);
+    return launch_take_target(recalled, error);
+}
+
+static bool take_profile(Report *report, const Settings *asked, Error *error) {
+    const CampaignView *view = &report->sides[report->side_count - 1].view;
+    Invocation invocation = {0};
+    Settings settings;
+    Path scratch, corpus;
+    if (!campaign_view_invocation(view, &invocation, error) && !asked->target) return false;
+    if (invocation.directory && path_exists(invocation.directory) && !asked->target_arguments.count)
+        report->directory = invocation.directory;
+    if (!realpath(path_format("%s/corpus", view->root.text).text, corpus.text))
+        return fail(error, "cannot read %s/corpus: %m", view->root.text);
+    if (!recall_settings(&settings, asked, &invocation, error) ||
+        !folder_make_temporary(&scratch, error))
+        return false;
+    bool taken = option_set(&settings, "operand", scratch.text, error) &&
+                 option_set(&settings, "operand", corpus.text, error) &&
+                 launch_and_wait("profile", &settings, report->directory, error) &&
+                 profile_read(&report->profile, scratch.text, error);
+    path_remove(scratch.text);
+    return taken;
+}
+
+static bool write_report(const Report *report, const Settings *settings, Error *error) {
+    Path path = settings->out ? path_format("%s", settings->out)
+                              : path_format("%s/%s", report->folder,
+                                            settings->lcov ? "coverage.info" : "report.html");
+    FILE *out = fopen(path.text, "we");
+    if (!out) return fail(error, "cannot write %s: %m", path.text);
+    (settings->lcov ? report_print_lcov : report_print_page)(out, report);
+    if (ferror(out) | fclose(out)) return fail(error, "cannot write %s: %m", path.text);
+    text_print(stdout, path.text);
+    putchar('\n');
+    return true;
 }
 
 int command_report(Settings *settings) {
-    CampaignView view;
+    static Report report;
+    static Error problem;
     Error error;
-    const char *folder = settings->operands.items[0];
-    Path path = path_format(settings->out ? "%s" : "%s/report.html",
-                            settings->out ? settings->out : folder);
-    if (settings->lcov) fail(&error, "--lcov is not implemented");
-    if (settings->lcov || !campaign_view_read(&view, settings, folder, &error) ||
-        !write_page(&view, path.text, &error))
-        return error_report(&error);
-    text_print(stdout, path.text);
-    putchar('\n');
-    return STATUS_OK;
+    report.folder = settings->operands.items[0];
+    report.directory = get_current_dir_name();
+    if (!read_sides(&report, settings, &error)) return error_report(&error);
+
+    family_found();
+    report.profile = profile_empty(report.sides[0].view.arena);
+    if (!take_profile(&report, settings, &problem)) {
+        if (settings->lcov || family_interruptions()) return error_report(&problem);
+        notice("the page lacks the guest and the host: %s. Name a target with --target",
+               problem.text);
+        report.problem = problem.text;
+    }
+    report_sort(&report);
+    return write_report(&report, settings, &error) ? STATUS_OK : error_report(&error);
 }

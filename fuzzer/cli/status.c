@@ -13,10 +13,10 @@ static void print_json(const CampaignView *view) {
 }
 
 static void print_text(const CampaignView *view) {
-    summary_print(&view->totals, &view->registry, view->running ? "running" : "not running");
-    if (view->writers > 1)
-        printf("Writers: %zu, of which %zu running\n", view->writers, view->running);
-    if (view->running && view->totals.last_gain > 0)
+    summary_print(&view->totals, &view->registry, view->totals.running ? "running" : "not running");
+    if (view->totals.writers > 1)
+        printf("Writers: %zu, of which %zu running\n", view->totals.writers, view->totals.running);
+    if (view->totals.running && view->totals.last_gain > 0)
         printf("Last gain: %s ago\n", text_duration(clock_date() - view->totals.last_gain).text);
     for (size_t i = 0; i < view->warnings.count; i++) {
         fputs("Warning: ", stdout);

@@ -13,6 +13,7 @@
 #include "fuzzer/execute/sanitizer.h"
 #include "fuzzer/execute/startup.h"
 #include "fuzzer/libfuzzer/front.h"
+#include "fuzzer/profile/profiler.h"
 #include "fuzzer/supervise/family.h"
 
 /* lpcfuzz-cc asks the linker for this symbol, and lpcfuzz looks for this text. */
@@ -34,7 +35,8 @@ static int obey(const char *command) {
         int (*run)(const Settings *settings);
     } commands[] = {{"run", campaign_run},         {"replay", errand_replay},
                     {"minimize", errand_minimize}, {"merge", errand_merge},
-                    {"check", check_run},          {"survey", check_survey}};
+                    {"check", check_run},          {"survey", check_survey},
+                    {"profile", profiler_run}};
     Settings settings = settings_default();
     Error error;
     const char *option;

@@ -13,6 +13,9 @@
 
 #include "instrument/modules.h"
 
+/* They go on one command line. */
+enum { MOST_REQUESTS = 16384 };
+
 /* Both map a module's path to its offsets. In the cache each has {"own": ..., "symbols": [...]}.
  * A forked triage process inherits it. */
 static json_t *cache, *requests;
@@ -46,6 +49,19 @@ bool code_place_locate(CodePlace *place) {
     return realpath(*module->l_name ? module->l_name : "/proc/self/exe", place->module.text);
 }
 
+static void enqueue(const CodePlace *place) {
+    json_t *offsets = member(&requests, place->module.text, json_array);
+    json_array_append_new(offsets, json_sprintf("0x%lx", place->offset));
+    if (json_array_size(offsets) == MOST_REQUESTS) symbolizer_run();
+}
+
+void symbolizer_request_own(const CodePlace *place) {
+    json_t *known = cached(place);
+    if (json_object_size(known)) return;
+    json_object_set_new(known, "own", json_true());
+    enqueue(place);
+}
+
 void symbolizer_request(const CodePlace *place) {
     json_t *known = cached(place);
     if (json_object_size(known)) return;
@@ -56,8 +72,7 @@ void symbolizer_request(const CodePlace *place) {
     /* The system's libraries can take seconds to read, so their exported names must do. */
     Dl_info exported;
     if (is_own || !*module->l_name)
-        json_array_append_new(member(&requests, place->module.text, json_array),
-                              json_sprintf("0x%lx", place->offset));
+        enqueue(place);
     else if (dladdr((void *)place->address, &exported) && exported.dli_sname)
         json_object_set_new(known, "symbols",
                             json_pack("[{s:s}]", "FunctionName", exported.dli_sname));

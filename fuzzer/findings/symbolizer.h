@@ -16,5 +16,8 @@ bool code_place_locate(CodePlace *place);
 void symbolizer_request(const CodePlace *place);
 void symbolizer_run(void);
 
+/* A request for a place that is known to be instrumented, which is slow to find out. */
+void symbolizer_request_own(const CodePlace *place);
+
 /* The frames at a requested place, inlined ones first. Returns how many it wrote. */
 size_t symbolizer_frames(const CodePlace *place, Frame *frames, size_t room);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fuzzer/base/files.h"
 #include "fuzzer/base/text.h"
 
 static void put_text(FILE *out, const char *text) {
@@ -27,6 +28,23 @@ void html_bytes(FILE *out, Bytes bytes) {
         if (at < bytes.size) fputs("\\x00", out);
         free(piece);
     }
+}
+
+void html_literal(FILE *out, Bytes bytes, size_t shown) {
+    char *literal;
+    size_t size;
+    FILE *stream = open_memstream(&literal, &size);
+    if (!stream) abort();
+    text_print_literal(stream, bytes, shown);
+    fclose(stream);
+    html(out, "<code>%s</code>", literal);
+    free(literal);
+}
+
+void html_file_literal(FILE *out, const char *path, size_t shown) {
+    uint8_t buffer[shown + 1];
+    Input input = {buffer, 0, shown + 1};
+    if (file_read(path, &input, &(Error){{0}})) html_literal(out, input_bytes(&input), shown);
 }
 
 /* The compiler has checked each conversion where html was called. */

@@ -1,1 +1,15 @@
-page_sources = files('html.c')
+style = configuration_data()
+style.set_quoted('PAGE_STYLE', ' '.join(fs.read('style.css').split()))
+
+page_sources = files(
+  'charts.c',
+  'findings.c',
+  'frontier.c',
+  'heat_map.c',
+  'host.c',
+  'html.c',
+  'lcov.c',
+  'lines.c',
+  'overview.c',
+  'page.c',
+) + configure_file(output: 'style.h', configuration: style)

@@ -31,6 +31,7 @@ Search *search_create(Arena *arena, const Settings *settings, Channel *channel, 
 }
 
 void search_recover(Search *search) {
+    if (search->observe_start) search->observe_start(search->observer);
     if (coverage_map.run.touched) marks_forget();
     feedback_discard(search->feedback);
     solver_note_death(search->solver);

@@ -33,6 +33,7 @@ typedef struct {
     bool only_replays; /* then a guest failure is announced every time */
     /* If set, takes each replayed run in place of the feedback. */
     void (*observe)(void *observer, Verdict verdict);
+    void (*observe_start)(void *observer); /* if set, sees what the target's start-up reported */
     void *observer;
     Table guest_failures;
     Input mutant, trimmed, message;

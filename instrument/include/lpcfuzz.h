@@ -103,6 +103,9 @@ LPC_API_ lpc_word lpc_unit_id(const void *bytes, size_t size);
 LPC_API_ void lpc_describe(lpc_word unit, lpc_word pc, const char *file, unsigned line,
                            int is_branch);
 
+/* Gives reports the lines of a `file` that is not text on the disk, such as a disassembly. */
+LPC_API_ void lpc_describe_text(const char *file, const char *text);
+
 /* What LPC_STATE last set in this run. */
 LPC_API_ lpc_word lpc_current_state(void);
 
@@ -143,6 +146,7 @@ LPC_INLINE_ lpc_word lpc_mix_(lpc_word a, lpc_word b) {
 
 #define lpc_unit_id(bytes, size) LPC_VALUE_(lpc_unit_id(bytes, size))
 #define lpc_describe(...) LPC_CALL_(lpc_describe(__VA_ARGS__))
+#define lpc_describe_text(file, text) LPC_CALL_(lpc_describe_text(file, text))
 #define lpc_current_state() LPC_WORD_(0)
 #define lpc_wants_comparisons() 0
 #define lpc_mute(muted) LPC_CALL_(lpc_mute(muted))
@@ -403,6 +407,10 @@ LPC_API_ lpc_word lpc_unit_id(const void *bytes, size_t size) {
 LPC_API_ void lpc_describe(lpc_word unit, lpc_word pc, const char *file, unsigned line,
                            int is_branch) {
     (void)unit, (void)pc, (void)file, (void)line, (void)is_branch;
+}
+
+LPC_API_ void lpc_describe_text(const char *file, const char *text) {
+    (void)file, (void)text;
 }
 
 #endif

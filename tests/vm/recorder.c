@@ -49,6 +49,10 @@ uint64_t lpc_unit_id(const void *bytes, size_t size) {
     return XXH3_64bits(bytes, size);
 }
 
+void lpc_describe_text(const char *file, const char *text) {
+    (void)file, (void)text;
+}
+
 void lpc_describe(uint64_t unit, uint64_t pc, const char *file, unsigned line, int is_branch) {
     (void)unit;
     (void)pc;

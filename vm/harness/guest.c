@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "vm/assemble.h"
 #include "vm/bounds.h"
 #include "vm/bytecode.h"
+#include "vm/disassemble.h"
 #include "vm/harness/harness.h"
 #include "vm/load.h"
 #include "vm/machine.h"
@@ -72,12 +74,27 @@ static bool compute_unit(Diagnostic *why) {
     return written || OUT_OF_MEMORY(why);
 }
 
-static void describe_code(void) {
-    for (uint32_t pc = 0; pc < guest.program.length; pc++) {
-        const Instruction *in = &guest.program.code[pc];
+static void describe_code(const Program *program) {
+    for (uint32_t pc = 0; pc < program->length; pc++) {
+        const Instruction *in = &program->code[pc];
         bool is_branch = opcode_info[in->opcode].flow == FLOW_BRANCH;
         lpc_describe(guest.run.unit, pc, guest.path, in->line, is_branch);
     }
+}
+
+/* Bytecode has no lines. Its disassembly, assembled again, is the same code with lines. */
+static bool describe_disassembly(Diagnostic *why) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream) return OUT_OF_MEMORY(why);
+    bool written = disassemble(&guest.program, stream, why);
+    Program listed = {0};
+    bool described = fclose(stream) == 0 && written && assemble(text, size, &listed, why);
+    if (described) describe_code(&listed), lpc_describe_text(guest.path, text);
+    program_free(&listed);
+    free(text);
+    return described;
 }
 
 static bool prepare_guest(Diagnostic *why) {
@@ -85,7 +102,8 @@ static bool prepare_guest(Diagnostic *why) {
     if (load_program(guest.path, &guest.program, why) != LOAD_OK ||
         !verify(&guest.program, guest.run.argument_count, &max_depth, why) || !compute_unit(why))
         return false;
-    describe_code();
+    bool has_lines = guest.program.length && guest.program.code[0].line;
+    if (has_lines || !describe_disassembly(why)) describe_code(&guest.program);
     guest.machine = machine_new();
     return guest.machine || OUT_OF_MEMORY(why);
 }

@@ -1,0 +1,97 @@
+"""What the page and the tracefile say, read as text. tests/browser/ looks at the page itself."""
+
+import html
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+
+def text_of(path):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", path.read_text())).split())
+
+
+def lines_of(tracefile):
+    """For each file, the count of each line."""
+    return {
+        re.search("SF:(.*)", record)[1]: {
+            int(line): int(count) for line, count in re.findall(r"DA:(\d+),(\d+)", record)
+        }
+        for record in tracefile.read_text().split("end_of_record")[:-1]
+    }
+
+
+def test_the_page_has_heat_heights_the_nearest_miss_and_the_host(campaign, lpcfuzz):
+    folder = campaign(b"a", b"xyz", b"open!", b"opal").folder
+    assert lpcfuzz("report", folder, cwd="/").stdout == f"{folder}/report.html\n"
+    page = text_of(folder / "report.html")
+    assert "1 4 0 if short goto end 2 3 3\u20135 push size" in page
+    assert "4 0 secret <b>" in page
+    assert "5 of 6 lines reached" in page
+    assert 'guest.txt:3 if word goto secret 3 "open!" against "open</td>" "open!"' in page
+    assert "stuck at 1 place" in page
+    assert re.search("entered: 1 .* LLVMFuzzerTestOneInput gate.c.* never entered: 1", page)
+
+
+def test_lcov_has_guest_and_host_lines_and_genhtml_reads_it(campaign, lpcfuzz, tmp_path):
+    lpcfuzz("report", campaign(b"a", b"xyz").folder, "--lcov", "-o", "lines.info")
+    files = lines_of(tmp_path / "lines.info")
+    assert files[str(tmp_path / "guest.txt")] == {1: 2, 2: 1, 3: 1, 4: 0, 5: 1, 6: 2}
+    (host,) = (lines for name, lines in files.items() if name.endswith("gate.c"))
+    assert {0, 2} <= set(host.values())
+    subprocess.run(["genhtml", "--quiet", "lines.info", "-o", "html"], cwd=tmp_path, check=True)
+
+
+def test_entries_that_now_crash_are_left_out(campaign, lpcfuzz):
+    folder = campaign(b"a", b"!1", b"!2", b"xyz").folder
+    lpcfuzz("report", folder, env=os.environ | {"GATE_IS_BROKEN": "1"})
+    page = text_of(folder / "report.html")
+    assert "left out: 2" in page
+    assert "1 2 0 if short goto end" in page
+
+
+def test_what_ran_at_start_is_not_shown_as_unreached(campaign, lpcfuzz):
+    folder = campaign(b"xyz").folder
+    lpcfuzz("report", folder, env=os.environ | {"GATE_STARTS_OPEN": "1"})
+    assert re.search("6 of 6 lines reached .* 4 start secret", text_of(folder / "report.html"))
+
+
+def test_without_descriptions_there_is_a_listing(campaign, lpcfuzz):
+    folder = campaign(b"xyz", source=None).folder
+    lpcfuzz("report", folder)
+    assert "unit 0x7 0 1 0 opcode 1 1 1 3 opcode 2" in text_of(folder / "report.html")
+
+
+@pytest.mark.parametrize("lost", ["command", "timeline.jsonl"])
+def test_a_folder_that_lacks_a_file_still_gets_a_page(campaign, lpcfuzz, build, lost):
+    folder = campaign(b"xyz").folder
+    next(folder.glob(f"writers/*/{lost}")).unlink()
+    assert lpcfuzz("report", folder).returncode == 0
+    assert ("push size" in text_of(folder / "report.html")) == (lost != "command")
+    lpcfuzz("report", folder, "--target", build("gate.c"), "--", "guest.txt")
+    assert "push size" in text_of(folder / "report.html")
+
+
+def test_a_target_that_is_gone_is_named(build, fuzz, lpcfuzz, tmp_path):
+    folder = fuzz(shutil.copy(build("gate.c"), tmp_path / "gone"), "--runs", 100).folder
+    (tmp_path / "gone").unlink()
+    assert "cannot find the target" in lpcfuzz("report", folder).stderr
+    assert "was not replayed" in text_of(folder / "report.html")
+    assert lpcfuzz("report", folder, "--lcov").returncode == 2
+    assert "not a campaign folder" in lpcfuzz("report", tmp_path).stderr
+
+
+def test_a_program_with_its_own_main_is_reported(build, fuzz, lpcfuzz):
+    folder = fuzz(build("../../check/targets/program.c"), "--runs", 300, "--", "@@").folder
+    lpcfuzz("report", folder)
+    assert re.search("opcode .* main program.c", text_of(folder / "report.html"))
+
+
+def test_bytecode_is_shown_disassembled(tools, lpcfuzz, tmp_path):
+    (tmp_path / "guest.asm").write_text("PUSH 1\nJZ end\nPUSH 2\nDROP\nend:\n")
+    for command in ["asm guest.asm -o guest.bin", "fuzz guest.bin --runs 100 --out out"]:
+        subprocess.run([tools / "lpcvm", *command.split()], cwd=tmp_path, check=True)
+    lpcfuzz("report", "out")
+    assert re.search(r"guest.bin:2 JZ L4 .* 3 \d+ 0 PUSH 2", text_of(tmp_path / "out/report.html"))
