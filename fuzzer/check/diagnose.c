@@ -171,7 +171,8 @@ static void judge_campaign(Diagnoses *diagnoses, const Facts *facts) {
             (Diagnosis){false, "failures",
                         .advice = "lpcfuzz run keeps and explains them. If a guest hangs, stop it "
                                   "when LPC_STEP is true."},
-            "%zu runs failed, %zu of them by hanging", failures, facts->failures[FAILURE_TIMEOUT]);
+            "Runs that failed: %zu, of which %zu by hanging", failures,
+            facts->failures[FAILURE_TIMEOUT]);
 }
 
 static void judge_budget(Diagnoses *diagnoses, const Facts *facts) {

@@ -64,7 +64,7 @@ HOOK void hook_step(uint64_t unit, int pc, int opcode, ptrdiff_t height) {
     sandbox.unit = unit;
     sandbox.pc = pc;
     if (--sandbox.left.steps < 0) stop();
-    if (sandbox.is_sealed && LPC_STEP(unit, pc, opcode, height)) stop();
+    if (LPC_STEP(unit, pc, opcode, height) && sandbox.is_sealed) stop();
 }
 
 HOOK uint64_t hook_place(void) {
