@@ -18,20 +18,21 @@ add_project_arguments(
 
 fs = import('fs')
 compiler = meson.get_compiler('c')
-standalone = not meson.is_subproject()
+is_wheel = get_option('wheel')
+standalone = not meson.is_subproject() and not is_wheel
 
 # A parent that wants only the header needs none of these.
-libbsd = dependency('libbsd', required: standalone)
-libmd = dependency('libmd', required: standalone)
-xxhash = dependency('libxxhash', required: standalone)
-jansson = dependency('jansson', required: standalone)
+libbsd = dependency('libbsd', required: standalone or is_wheel)
+libmd = dependency('libmd', required: standalone or is_wheel)
+xxhash = dependency('libxxhash', required: standalone or is_wheel)
+jansson = dependency('jansson', required: standalone or is_wheel)
 has_libraries = libbsd.found() and libmd.found() and xxhash.found() and jansson.found()
 
 # These go into liblpcfuzz.a, and some systems package them apart.
 sealed_libraries = []
 foreach name : ['jansson', 'xxhash', 'bsd', 'md']
   archive = compiler.find_library(name, static: true, required: standalone)
-  has_libraries = has_libraries and archive.found()
+  has_libraries = has_libraries and (archive.found() or is_wheel)
   sealed_libraries += f'-l:lib@name@.a'
 endforeach
 
@@ -78,6 +79,9 @@ if not has_libraries
 endif
 subdir('fuzzer')
 
+if standalone or is_wheel
+  subdir('python')
+endif
 if standalone
   subdir('vm')
   subdir('seeds')

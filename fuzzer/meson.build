@@ -70,6 +70,7 @@ engine_sources = files(
   'schedule/corpus.c',
   'schedule/queue.c',
   'schedule/schedule.c',
+  'search/advice.c',
   'search/keep.c',
   'search/pairing.c',
   'search/search.c',
@@ -119,38 +120,52 @@ engine = declare_dependency(
 
 lpcfuzz = executable(
   'lpcfuzz',
-  files('cli/compare.c', 'cli/launch.c', 'cli/main.c', 'cli/report.c', 'cli/status.c'),
+  files('cli/compare.c', 'cli/launch.c', 'cli/main.c', 'cli/python.c'),
+  files('cli/report.c', 'cli/status.c'),
   page_sources + profile_sources,
   c_args: plain_flags + [
     '-DDEMO_TARGET="@0@"'.format(from_bindir['libexecdir'] / 'lpcfuzz' / 'lpcvm-guest'),
     '-DDEMO_GUEST="@0@"'.format(from_bindir['datadir'] / 'lpcfuzz/seeds/demo/vault.asm'),
   ],
   dependencies: [engine, compiler.find_library('m')],
-  install: standalone,
+  install: standalone or is_wheel,
   kwargs: plain,
 )
 meson.override_find_program('lpcfuzz', lpcfuzz)
 
+target_side_sources = files(
+  'cli/driver.c',
+  'cli/launch.c',
+  'cli/takeover.c',
+  'libfuzzer/corpus.c',
+  'libfuzzer/ending.c',
+  'libfuzzer/errands.c',
+  'libfuzzer/flags.c',
+  'libfuzzer/front.c',
+  'libfuzzer/fuzz.c',
+  'libfuzzer/jobs.c',
+  'libfuzzer/log.c',
+  'libfuzzer/replay.c',
+) + check_sources + profile_sources + profiler_sources
 target_side = static_library(
   'target_side',
-  files(
-    'cli/driver.c',
-    'cli/launch.c',
-    'cli/takeover.c',
-    'libfuzzer/corpus.c',
-    'libfuzzer/ending.c',
-    'libfuzzer/errands.c',
-    'libfuzzer/flags.c',
-    'libfuzzer/front.c',
-    'libfuzzer/fuzz.c',
-    'libfuzzer/jobs.c',
-    'libfuzzer/log.c',
-    'libfuzzer/replay.c',
-  ) + check_sources + profile_sources + profiler_sources + runtime_target_sources,
+  target_side_sources + files('cli/constructors.c') + runtime_target_sources,
   c_args: engine_flags,
   include_directories: engine_includes,
   dependencies: engine_libraries,
   kwargs: plain,
+)
+# The same for an interpreter that loads the engine, and has a main and a memcmp of its own.
+loaded_engine = declare_dependency(
+  link_whole: static_library(
+    'loaded_side',
+    'cli/run_driver.c',
+    objects: target_side.extract_objects(target_side_sources),
+    c_args: engine_flags,
+    include_directories: engine_includes,
+    kwargs: plain,
+  ),
+  dependencies: engine,
 )
 entry_points = static_library(
   'entry_points',

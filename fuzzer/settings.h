@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     const char *program; /* how to call lpcfuzz, in the commands that we print */
     const char *target;
+    const char *name; /* of its campaign; NULL to follow the target's file */
     Words target_arguments;
     Words operands; /* what follows TARGET on the command line */
     const char *out;

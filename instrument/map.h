@@ -27,6 +27,8 @@ enum {
     MAP_SOURCE_LINES = 1 << 18,
     MAP_SOURCE_TEXT = 1 << 22,
     MAP_TEXT = 1024,
+    MAP_SIMPLIFICATIONS = 512,
+    MAP_ADVICE_SIZE = 1 << 16,
 };
 
 /* The edge counters of one executable or shared object. */
@@ -119,6 +121,24 @@ typedef struct {
     char texts[MAP_SOURCE_TEXT];
 } GuestSource;
 
+typedef struct {
+    char suffix[16];
+    char text[MAP_ADVICE_SIZE]; /* empty if there is none */
+} Reproducer;
+
+typedef struct {
+    uint32_t at, old_size;
+    uint8_t size, bytes[8];
+} Simplification;
+
+/* What the harness said of this run's input, if Run.has_advice; see <lpcfuzz/harness.h>. */
+typedef struct {
+    uint32_t complete_size, edit_count;
+    uint8_t complete[MAP_ADVICE_SIZE];
+    Simplification edits[MAP_SIMPLIFICATIONS];
+    Reproducer reproducer;
+} RunAdvice;
+
 /* The part that starts every run at zero. */
 typedef struct {
     uint64_t previous_step; /* a hash of the last step */
@@ -126,6 +146,7 @@ typedef struct {
     uint64_t steps;
     uint64_t comparisons;
     uint32_t guest_comparisons; /* counted only while logging */
+    bool has_advice;
     uint64_t state;
     uint32_t touched;
     uint32_t last_value; /* the slot of the last SET or INC, plus 1 */
@@ -154,6 +175,7 @@ typedef struct {
     Site sites[MAP_SITES];
     ComparisonLog log;
     GuestSource source;
+    RunAdvice advice;
 } CoverageMap;
 
 extern CoverageMap coverage_map __attribute__((visibility("hidden")));

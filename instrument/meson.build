@@ -7,7 +7,7 @@ meson.override_dependency('lpcfuzz_header', lpcfuzz_header_dep)
 
 if standalone
   install_headers(annotations_header)
-  install_headers('include/lpcfuzz/ijon.h', subdir: 'lpcfuzz')
+  install_headers('include/lpcfuzz/harness.h', 'include/lpcfuzz/ijon.h', subdir: 'lpcfuzz')
   configure_file(
     input: 'lpcfuzz_header.pc.in',
     output: '@BASENAME@',
@@ -17,6 +17,7 @@ if standalone
 endif
 
 runtime_sources = files(
+  'advice.c',
   'comparisons.c',
   'guest_source.c',
   'map.c',

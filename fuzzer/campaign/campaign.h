@@ -34,7 +34,7 @@ typedef struct {
 struct Campaign {
     Settings settings;
     const Keeper *keeper;
-    void (*take_noise)(Campaign *campaign, Bytes warning); /* optional: else it is printed */
+    void (*take_warning)(Campaign *campaign, Bytes warning); /* optional: else it is printed */
     Output output;
     const char *scratch;         /* see WorkerPlan */
     uint64_t earlier_executions; /* of a campaign that is resumed */

@@ -24,7 +24,8 @@ static bool list_inputs(Errand *errand, size_t first_operand) {
 
 static bool start_target(Errand *errand, Output output) {
     Settings *settings = &errand->settings;
-    if (!startup.has_harness && !folder_make_temporary(&errand->scratch, &errand->error))
+    if ((!startup.has_harness || startup.is_loaded) &&
+        !folder_make_temporary(&errand->scratch, &errand->error))
         return false;
     if (!settings->max_len) settings->max_len = MAX(errand->inputs.largest, 1);
     errand->input = arena_input(errand->arena, settings->max_len);

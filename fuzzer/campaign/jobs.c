@@ -81,8 +81,8 @@ bool job_read_messages(Campaign *campaign, Job *job, Error *error) {
         if (kind == MESSAGE_RELEASE) store_release(&campaign->store, body);
         if (kind == MESSAGE_SEEDED && campaign->keeper->take_seeded)
             campaign->keeper->take_seeded(campaign, (const Coverage *)body.data);
-        if (kind == MESSAGE_NOISE)
-            (campaign->take_noise ? campaign->take_noise : warn_once)(campaign, body);
+        if (kind == MESSAGE_WARNING)
+            (campaign->take_warning ? campaign->take_warning : warn_once)(campaign, body);
         if (kind == MESSAGE_GUEST_FAILURE &&
             failure_from_message(&campaign->failure, body, &body) &&
             !campaign->keeper->take_failure(campaign, job, body, false, error))

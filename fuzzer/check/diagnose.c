@@ -1,5 +1,7 @@
 #include "fuzzer/check/diagnose.h"
 
+#include "fuzzer/execute/startup.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -188,7 +190,7 @@ static void judge_budget(Diagnoses *diagnoses, const Facts *facts) {
 
 Diagnoses diagnose(const Facts *facts) {
     Diagnoses diagnoses = {.arena = facts->arena};
-    if (!facts->total_edges) {
+    if (!facts->total_edges && !startup.is_loaded) {
         add(&diagnoses,
             (Diagnosis){true, "no-edges",
                         .advice = "Compile its sources with lpcfuzz-cc; linking is not enough."},

@@ -18,7 +18,7 @@ static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_sho
     return true;
 }
 
-static void take_noise(Campaign *campaign, Bytes warning) {
+static void take_warning(Campaign *campaign, Bytes warning) {
     Facts *facts = ((ShortCampaign *)campaign)->facts;
     Path text = path_format("%.*s", (int)warning.size, warning.data);
     ARRAY_PUSH(facts->arena, &facts->noise, arena_strdup(facts->arena, text.text));
@@ -66,7 +66,7 @@ bool facts_from_short_campaign(Facts *facts, const char *scratch, Error *error) 
     run.facts = facts;
     campaign->settings = *facts->settings;
     campaign->keeper = &keeper;
-    campaign->take_noise = take_noise;
+    campaign->take_warning = take_warning;
     campaign->output = OUTPUT_DROPPED;
     campaign->scratch = scratch;
     if (!campaign->settings.seconds && campaign->settings.runs == NO_RUN_LIMIT)

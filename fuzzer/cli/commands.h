@@ -11,3 +11,12 @@ int command_status(Settings *settings);
 
 /* lpcfuzz-out/NAME, after the target's file. */
 Path default_campaign_folder(const Settings *settings);
+
+/* A file of this installation, by its path from lpcfuzz's own folder; NULL if it is missing. */
+const char *installed_path(const char *relative);
+
+/* Whether the operand is FILE.py or FILE.py:NAME. */
+bool python_is_named_by(const char *operand);
+
+/* Takes the first operand as Python code, and puts the program that runs it in its place. */
+bool python_take_target(Settings *settings, Error *error);

@@ -1,6 +1,5 @@
 /* lpcfuzz compare, and lpcfuzz demo: two campaigns from the same start, side by side. */
 #include <fcntl.h>
-#include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -132,19 +131,14 @@ int command_compare(Settings *settings) {
     return STATUS_OK;
 }
 
-/* DEMO_TARGET and DEMO_GUEST come from the build, relative to this program's folder. */
-static const char *installed(const char *relative) {
-    Path self = {""};
-    if (!realpath("/proc/self/exe", self.text)) return relative;
-    Path path = path_format("%s/%s", dirname(self.text), relative);
-    const char *resolved = realpath(path.text, NULL);
-    return resolved ? resolved : relative;
-}
-
 int command_demo(Settings *settings) {
     Error error;
-    const char *guest = installed(DEMO_GUEST);
-    words_add(&settings->operands, installed(DEMO_TARGET));
+    const char *guest = installed_path(DEMO_GUEST), *target = installed_path(DEMO_TARGET);
+    if (!guest || !target) {
+        notice("this installation has no demo; meson install provides it");
+        return STATUS_MISUSE;
+    }
+    words_add(&settings->operands, target);
     settings->target_arguments = (Words){&guest, 1};
     option_set(settings, "stop-on-finding", "", &error);
     text_print(stdout, guest);

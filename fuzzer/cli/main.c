@@ -1,4 +1,5 @@
 /* lpcfuzz: a front end that starts targets and reads campaign folders. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "fuzzer/cli/commands.h"
@@ -14,7 +15,15 @@ typedef struct {
 } Command;
 
 Path default_campaign_folder(const Settings *settings) {
-    return path_format("lpcfuzz-out/%s", strrchr(settings->target, '/') + 1);
+    return path_format("lpcfuzz-out/%s",
+                       settings->name ? settings->name : basename(settings->target));
+}
+
+const char *installed_path(const char *relative) {
+    Path self;
+    if (!realpath("/proc/self/exe", self.text)) return NULL;
+    *strrchr(self.text, '/') = '\0';
+    return realpath(path_format("%s/%s", self.text, relative).text, NULL);
 }
 
 static int hand_over(const char *command, Settings *settings) {
@@ -86,6 +95,11 @@ static const Command commands[] = {
      "Replay a campaign's corpus, and write a page on it (default DIR/report.html).",
      "report lpcfuzz-out/target -o report.html\n"
      "report lpcfuzz-out/target --lcov"},
+    {"python", "MODULE_OR_FILE[:NAME]", 1, 1, FUZZING | OPTIONS_FEEDBACK | OPTIONS_PYTHON,
+     command_run, "Fuzz Python functions, classes and methods from their type hints.",
+     "python shop.py --time 30\n"
+     "python shop.cart:Cart.add --allow KeyError\n"
+     "python shop.py --list"},
     {"demo", "", 0, 0, FUZZING, command_demo, "Run compare on a guest of the bundled VM.",
      "demo\n"
      "demo --time 2"},
@@ -104,8 +118,12 @@ static void print_overview(FILE *out) {
     help_examples(out, "lpcfuzz", "demo\nrun ./target --time 60\nhelp run");
 }
 
+static bool takes_target(const Command *command) {
+    return strncmp(command->operands, "TARGET", 6) == 0;
+}
+
 static int print_usage(const Command *command) {
-    bool has_target = strncmp(command->operands, "TARGET", 6) == 0;
+    bool has_target = takes_target(command);
     help_usage(stdout, "lpcfuzz %s %s [options]%s", command->name, command->operands,
                has_target ? " [-- target's arguments]" : "");
     help_paragraph(stdout, command->purpose);
@@ -120,6 +138,14 @@ static int print_version(void) {
     return STATUS_OK;
 }
 
+static int carry_out(const Command *command, Settings *settings) {
+    Error error;
+    bool is_python = command->options & OPTIONS_PYTHON ||
+                     (takes_target(command) && python_is_named_by(settings->operands.items[0]));
+    if (is_python && !python_take_target(settings, &error)) return error_report(&error);
+    return command->run(settings);
+}
+
 static int run_command(const Command *command, int argc, char **argv) {
     Settings settings = settings_default();
     Error error;
@@ -128,7 +154,7 @@ static int run_command(const Command *command, int argc, char **argv) {
     if (result == PARSED_HELP) return print_usage(command);
     if (result == PARSED_VERSION) return print_version();
     size_t count = settings.operands.count;
-    if (count >= command->least && count <= command->most) return command->run(&settings);
+    if (count >= command->least && count <= command->most) return carry_out(command, &settings);
     if (count < command->least)
         notice("%s needs %s; see lpcfuzz %s --help", command->name, command->operands,
                command->name);

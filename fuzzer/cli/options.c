@@ -35,6 +35,12 @@ static bool read_flag(const Option *option, const char *value, Settings *setting
     return *FIELD(bool, option, settings) = true;
 }
 
+/* For an option that another program reads. */
+static bool pass_on(const Option *option, const char *value, Settings *settings, Error *error) {
+    (void)settings;
+    return *value || !option->value_name || fail(error, "--%s must not be empty", option->name);
+}
+
 static bool read_text(const Option *option, const char *value, Settings *settings, Error *error) {
     *FIELD(const char *, option, settings) = value;
     return *value || fail(error, "--%s must not be empty", option->name);
@@ -126,6 +132,12 @@ static const Option options[] = {
     {"json", NULL, OPTIONS_JSON, read_flag, AT(json), .help = "print JSON"},
     {"lcov", NULL, OPTIONS_REPORT, read_flag, AT(lcov), .help = "write line coverage for genhtml instead (default DIR/coverage.info)"},
     {"target", "PATH", OPTIONS_REPORT, read_text, AT(target), .help = "run this target, not the one that the folder names"},
+    {"allow", "EXCEPTION", OPTIONS_PYTHON, pass_on, .help = "this class of exception is not a finding; repeatable"},
+    {"report-raises", NULL, OPTIONS_PYTHON, pass_on, .help = "make findings of deliberate exceptions too"},
+    {"examples", "FILE", OPTIONS_PYTHON, pass_on, .help = "a Python file that gives example values; repeatable"},
+    {"trace", "MODULE", OPTIONS_PYTHON, pass_on, .help = "count this module or package as code under test too; repeatable"},
+    {"unguarded", NULL, OPTIONS_PYTHON, pass_on, .help = "run in this folder, and allow writes, subprocesses and sockets"},
+    {"list", NULL, OPTIONS_PYTHON, pass_on, .help = "list what would be fuzzed, and what cannot be, and stop"},
     {"program", "", OPTIONS_INTERNAL, read_text, .field = AT(program)},
     {"operand", "", OPTIONS_INTERNAL, read_word, .field = AT(operands)},
 };

@@ -18,6 +18,7 @@ enum {
     OPTIONS_START = 1 << 7,    /* what even the shortest campaign takes */
     OPTIONS_INTERNAL = 1 << 8, /* passed from lpcfuzz to a target, never typed */
     OPTIONS_REPORT = 1 << 9,
+    OPTIONS_PYTHON = 1 << 10, /* these become the adapter's arguments */
 };
 
 typedef enum { PARSED, PARSED_HELP, PARSED_VERSION, PARSE_FAILED } ParseResult;

@@ -1,5 +1,5 @@
-/* The engine's entry, inside a target. Started by lpcfuzz, or directly if it has a harness, the
- * process becomes the supervisor here, before main. Any other goes on as if we were not there. */
+#include "fuzzer/cli/takeover.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,9 +15,6 @@
 #include "fuzzer/libfuzzer/front.h"
 #include "fuzzer/profile/profiler.h"
 #include "fuzzer/supervise/family.h"
-
-/* lpcfuzz-cc asks the linker for this symbol, and lpcfuzz looks for this text. */
-__attribute__((used, retain)) const char lpc_engine_marker[] = MARKER_HEAD MARKER_TAIL;
 
 /* It is a separate member of the library, so it is there only if the program calls it. */
 #pragma weak LLVMFuzzerRunDriver
@@ -52,7 +49,7 @@ static int obey(const char *command) {
     return error_report(&error);
 }
 
-static void take_over(int argc, char **argv) {
+void take_over(int argc, char **argv) {
     const char *command = take_variable(COMMAND_VARIABLE);
     startup.argc = argc;
     startup.argv = argv;
@@ -69,13 +66,7 @@ static void take_over(int argc, char **argv) {
     _exit(status);
 }
 
-/* Threads do not survive a fork, so a harness's constructors are left to each worker. Only the
- * runtime's own come earlier. */
-__attribute__((constructor(102))) static void take_over_harness(int argc, char **argv) {
-    if (LLVMFuzzerRunDriver) take_over(argc, argv);
-}
-
-/* A program is forked for every input. The library is linked last, so its constructors have run. */
-__attribute__((constructor)) static void take_over_program(int argc, char **argv) {
-    if (!LLVMFuzzerRunDriver) take_over(argc, argv);
+void take_over_interpreter(int argc, char **argv) {
+    startup.is_loaded = true;
+    take_over(argc, argv);
 }

@@ -14,6 +14,7 @@ void failure_set(Failure *failure, FailureKind kind, const char *text) {
     failure->cause[0] = '\0';
     failure->killed = failure->gave_up = failure->by_sanitizer = false;
     failure->status = 0;
+    failure->reproducer.text[0] = '\0';
     strlcpy(failure->text, text, sizeof failure->text);
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     double time;       /* by clock_now */
     uint64_t executions;
     GuestTrace guest;
+    Reproducer reproducer;        /* only from a replayer */
     char text[RECORDER_TEXT + 1]; /* the last words */
 } Failure;
 

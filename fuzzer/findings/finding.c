@@ -73,11 +73,24 @@ static bool write_history(const Finding *finding, const char *into, const char *
            fail(error, "cannot write %s: %m", history.text);
 }
 
+/* Test runners want a name that is an identifier, and unique across folders. */
+static bool write_reproducer(const Finding *finding, const char *into, const char *staging,
+                             Error *error) {
+    const Reproducer *reproducer = &finding->failure->reproducer;
+    const char *id = finding->record.identity.id;
+    int kind = (int)strcspn(id, "-");
+    Path path = path_format("%s/test_%.*s_%s%s", into, kind, id, id + kind + (id[kind] != '\0'),
+                            reproducer->suffix);
+    return !*reproducer->text ||
+           file_write(path.text, staging, bytes_of_text(reproducer->text), error);
+}
+
 static bool write_files(const FindingFolder *folder, const Finding *finding, const char *into,
                         Error *error) {
     const char *staging = folder->staging.text;
     char *report = finding_text(folder, finding);
     bool written = write_history(finding, into, staging, error) &&
+                   write_reproducer(finding, into, staging, error) &&
                    file_write(path_format("%s/input", into).text, staging, finding->input, error) &&
                    file_write(path_format("%s/report.txt", into).text, staging,
                               bytes_of_text(report), error) &&

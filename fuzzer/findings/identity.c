@@ -91,6 +91,17 @@ static void summarize(Identity *identity, const char *cause, const Frame *frame)
     snprintf(identity->summary, sizeof identity->summary, "%s%.1024s", cause, place.text);
 }
 
+/* With none of the target's own frames on the stack, the guest's last step says most. */
+static uint64_t identify_by_step(Identity *identity, const Failure *failure, bool sampled) {
+    const GuestStep *step = &failure->guest.steps[0];
+    if (step->line)
+        snprintf(identity->summary, sizeof identity->summary, "%s at %s:%u", failure->cause,
+                 short_path(step->file), step->line);
+    return sampled
+               ? step->unit
+               : mix3(step->unit, step->line ? step->line : step->pc, hash_text(failure->cause));
+}
+
 static uint64_t identify_by_stack(Identity *identity, const Failure *failure) {
     static Stack stack;
     stack_read(&stack, failure->text);
@@ -103,6 +114,7 @@ static uint64_t identify_by_stack(Identity *identity, const Failure *failure) {
     bool sampled = failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OOM;
     while (sampled && top && top->inlined && top + 1 < stack.frames + stack.count) top++;
     summarize(identity, failure->cause, top);
+    if (!top && failure->guest.count) return identify_by_step(identity, failure, sampled);
     if (!top) return sampled ? 0 : hash_text(failure->cause);
     return sampled ? frame_name(top) : key_of_frames(failure, &stack, top);
 }

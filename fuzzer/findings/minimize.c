@@ -38,19 +38,53 @@ static bool cut_parts(Minimizer *minimizer, Input *best, Input *draft, size_t si
     return best->size < before;
 }
 
+/* The harness's edits describe the input that last ran, so they are copied before the next does. */
+static void take_edits(const Minimizer *minimizer, RunAdvice *advice) {
+    const CoverageMap *map = minimizer->replayer->worker.map;
+    advice->edit_count = map->run.has_advice ? MIN(map->advice.edit_count, MAP_SIMPLIFICATIONS) : 0;
+    memcpy(advice->edits, map->advice.edits, advice->edit_count * sizeof *advice->edits);
+}
+
+static bool try_edit(Minimizer *minimizer, Input *best, Input *draft, const Simplification *edit) {
+    if (edit->at > best->size || edit->old_size > best->size - edit->at) return false;
+    input_assign(draft, input_bytes(best));
+    input_replace(draft, edit->at, edit->old_size,
+                  (Bytes){edit->bytes, MIN(edit->size, sizeof edit->bytes)});
+    if (!minimizer_hits_bug(minimizer, input_bytes(draft))) return false;
+    input_assign(best, input_bytes(draft));
+    return true;
+}
+
+/* The best input must be the last that ran. */
+static void simplify(Minimizer *minimizer, Input *best, Input *draft) {
+    RunAdvice *advice = ARENA_NEW(minimizer->arena, RunAdvice, 1);
+    take_edits(minimizer, advice);
+    for (size_t next = 0, misses = 0; misses < advice->edit_count && has_time(minimizer);) {
+        next %= advice->edit_count;
+        bool holds = try_edit(minimizer, best, draft, &advice->edits[next]);
+        if (holds) take_edits(minimizer, advice);
+        misses = holds ? 0 : misses + 1;
+        next += !holds;
+    }
+}
+
 Bytes minimize_input(Minimizer *minimizer, Bytes input, FailureKind kind) {
     Input best = arena_input(minimizer->arena, input.size);
     Input draft = arena_input(minimizer->arena, input.size);
     input_assign(&best, input);
     double timeout = minimizer->replayer->timeout;
     if (kind == FAILURE_TIMEOUT) minimizer->replayer->timeout = MIN(timeout, hasty_timeout);
+    simplify(minimizer, &best, &draft);
     for (bool shrank = true; shrank;) {
         shrank = false;
         for (size_t size = best.size; size; size = next_cut_size(size))
             shrank |= cut_parts(minimizer, &best, &draft, size);
     }
+    if (minimizer->replayer->worker.map->run.has_advice && has_time(minimizer) &&
+        minimizer_hits_bug(minimizer, input_bytes(&best)))
+        simplify(minimizer, &best, &draft);
     minimizer->replayer->timeout = timeout;
-    if (best.size == input.size) return input;
+    if (bytes_equal(input_bytes(&best), input)) return input;
     replayer_reset(minimizer->replayer);
     return minimizer_hits_bug(minimizer, input_bytes(&best)) ? input_bytes(&best) : input;
 }

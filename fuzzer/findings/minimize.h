@@ -16,7 +16,8 @@ typedef struct {
 /* Whether the input fails with the bug. */
 bool minimizer_hits_bug(Minimizer *minimizer, Bytes input);
 
-/* The result is checked in a fresh process, with the full timeout. */
+/* The input must be the last that ran. The result is checked in a fresh process, with the full
+ * timeout. */
 Bytes minimize_input(Minimizer *minimizer, Bytes input, FailureKind kind);
 
 /* Runs the series in a fresh process. If the bug shows, cuts the series to the inputs that it

@@ -72,7 +72,7 @@ static bool minimize_and_save(Triage *triage, Error *error) {
     minimizer->bug = identify(finding->failure);
     minimizer->deadline = clock_now() + seconds_to_minimize;
     Bytes smallest = minimize_input(minimizer, finding->input, finding->record.kind);
-    if (smallest.size == finding->input.size) return true;
+    if (bytes_equal(smallest, finding->input)) return true;
     finding->input = smallest;
     triage->failure = minimizer->replayer->failure;
     finding->output = worker_take_output(&minimizer->replayer->worker);

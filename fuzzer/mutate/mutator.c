@@ -22,8 +22,18 @@ static const double least_trust = 0.02;
 static const unsigned depths[] = {1, 2, 4, 8, MOST_STACKED_EDITS};
 static const double depth_priors[COUNT_OF(depths)] = {36, 30, 22, 10, 2};
 
+#define AS_PRIOR(name, weight, mechanism) settings_use(settings, mechanism) ? (weight) : 0,
+
+static void weigh_byte_mutations(Mutator *mutator) {
+    const Settings *settings = mutator->settings;
+    double priors[] = {BYTE_MUTATIONS(AS_PRIOR)};
+    for (size_t i = 0; i < COUNT_OF(priors) && !mutator->vocabulary.dictionary->count; i++)
+        if (mutations[FAMILY_BYTES][i] == write_dictionary_token) priors[i] = 0;
+    weights_init(&mutator->mutations[FAMILY_BYTES], priors, COUNT_OF(priors));
+}
+
 Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *corpus,
-                        const TokenList *dictionary) {
+                        TokenList *dictionary) {
     Mutator *mutator = ARENA_NEW(arena, Mutator, 1);
     mutator->settings = settings;
     mutator->corpus = corpus;
@@ -31,20 +41,21 @@ Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *co
     mutator->usual_size = FIRST_USUAL_SIZE;
     for (Family family = 0; family < FAMILY_COUNT; family++) mutator->survival[family] = 1;
 
-#define AS_PRIOR(name, weight, mechanism) settings_use(settings, mechanism) ? (weight) : 0,
-    double bytes[] = {BYTE_MUTATIONS(AS_PRIOR)}, text[] = {TEXT_MUTATIONS(AS_PRIOR)},
-           records[] = {RECORD_MUTATIONS(AS_PRIOR)};
-    for (size_t i = 0; i < COUNT_OF(bytes); i++)
-        if (mutations[FAMILY_BYTES][i] == write_dictionary_token && !dictionary->count)
-            bytes[i] = 0;
+    double text[] = {TEXT_MUTATIONS(AS_PRIOR)}, records[] = {RECORD_MUTATIONS(AS_PRIOR)};
     double aims = settings_use(settings, MECHANISM_AIM);
     weights_init(&mutator->families, family_priors, FAMILY_COUNT);
-    weights_init(&mutator->mutations[FAMILY_BYTES], bytes, COUNT_OF(bytes));
+    weigh_byte_mutations(mutator);
     weights_init(&mutator->mutations[FAMILY_TEXT], text, COUNT_OF(text));
     weights_init(&mutator->mutations[FAMILY_RECORDS], records, COUNT_OF(records));
     weights_init(&mutator->places, (double[]){5, 2 * aims, 2 * aims, aims}, PLACE_COUNT);
     weights_init(&mutator->depths, depth_priors, COUNT_OF(depths));
     return mutator;
+}
+
+void mutator_add_token(Mutator *mutator, Arena *arena, Bytes token) {
+    bool is_first = !mutator->vocabulary.dictionary->count;
+    vocabulary_add(&mutator->vocabulary, arena, token);
+    if (is_first) weigh_byte_mutations(mutator);
 }
 
 /* A trimmed input ends where its run stopped reading; and where one change helped, the next

@@ -40,7 +40,7 @@ typedef struct {
 } Mutator;
 
 Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *corpus,
-                        const TokenList *dictionary);
+                        TokenList *dictionary);
 
 void mutator_begin_turn(Mutator *mutator, const Entry *parent);
 
@@ -55,3 +55,5 @@ void mutator_learn_verdict(Mutator *mutator, bool survived);
 
 /* The last mutant found something; this is the strongest lane in which it did. */
 void mutator_reward(Mutator *mutator, Lane lane);
+
+void mutator_add_token(Mutator *mutator, Arena *arena, Bytes token);

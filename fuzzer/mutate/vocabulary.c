@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include "fuzzer/base/limits.h"
 #include "fuzzer/feedback/claim.h"
 #include "fuzzer/mutate/encoding.h"
 
@@ -24,6 +25,15 @@ static bool is_first_sight(Vocabulary *vocabulary, uint64_t hash) {
     bool first = *slot != mark;
     *slot = mark;
     return first;
+}
+
+void vocabulary_add(Vocabulary *vocabulary, Arena *arena, Bytes token) {
+    if (!token.size || token.size > LIMIT_TOKEN_BYTES ||
+        vocabulary->dictionary->count >= LIMIT_DICTIONARY_TOKENS ||
+        !is_first_sight(vocabulary, ~XXH3_64bits(token.data, token.size)))
+        return;
+    token.data = arena_copy(arena, token.data, token.size);
+    ARRAY_PUSH(arena, vocabulary->dictionary, token);
 }
 
 static Token *room_to_learn(Vocabulary *vocabulary, Rng *rng) {

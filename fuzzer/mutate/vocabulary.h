@@ -27,8 +27,8 @@ typedef struct {
 } Hint;
 
 typedef struct {
-    const TokenList *dictionary; /* the user's */
-    TokenList strings;           /* from the target's read-only data */
+    TokenList *dictionary; /* the user's and the harness's */
+    TokenList strings;     /* from the target's read-only data */
     size_t learned_count, proven_count, hint_count;
     Token learned[LEARNED_TOKENS];
     Token proven[PROVEN_TOKENS]; /* the last that took part in a find */
@@ -41,6 +41,9 @@ static inline Bytes token_bytes(const Token *token) {
 }
 
 Token token_from_bytes(Bytes bytes);
+
+/* Copies the token into the dictionary, unless that is full or was given it before. */
+void vocabulary_add(Vocabulary *vocabulary, Arena *arena, Bytes token);
 
 /* These read the comparison log of the run of `input` that just ended. */
 void vocabulary_learn(Vocabulary *vocabulary, Bytes input, size_t most_comparisons, Rng *rng);

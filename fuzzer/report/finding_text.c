@@ -50,6 +50,10 @@ void failure_print_details(FILE *out, const Failure *failure) {
         text_print_lines(out, failure->guest.details);
         fputc('\n', out);
     }
+    if (*failure->reproducer.text) {
+        fputs("\nAs a test:\n\n", out);
+        text_print_lines(out, failure->reproducer.text);
+    }
     if (failure->guest.count) print_guest(out, &failure->guest);
     if (!*failure->text) return;
     fputc('\n', out);

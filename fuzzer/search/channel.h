@@ -13,7 +13,7 @@ typedef enum {
     MESSAGE_HOLD,          /* an input that the worker now keeps */
     MESSAGE_RELEASE,       /* one that it no longer needs */
     MESSAGE_GUEST_FAILURE, /* a GuestFailure, then the input */
-    MESSAGE_NOISE,         /* a sentence for the user */
+    MESSAGE_WARNING,       /* a sentence for the user */
     MESSAGE_SEEDED,        /* the Coverage when the last seed has run */
 } MessageKind;
 

@@ -49,6 +49,10 @@ static void retire(Search *search, Entry *entry) {
     corpus_retire(&search->corpus, entry);
 }
 
+void announce_warning(Search *search, Bytes sentence) {
+    send(search, MESSAGE_WARNING, sentence);
+}
+
 static void announce_noise(Search *search, NoisySite noisy) {
     const char *site =
         noisy.site < MAP_SITES ? coverage_map.sites[noisy.site].name : "extra counters";
@@ -57,7 +61,7 @@ static void announce_noise(Search *search, NoisySite noisy) {
                     "Expect that when the input is the program; but in place of a hash or an "
                     "unbounded number, report a small state",
                     site, domain_names[lane_rules[noisy.lane].domain]);
-    send(search, MESSAGE_NOISE, bytes_of_text(text.text));
+    announce_warning(search, bytes_of_text(text.text));
 }
 
 void announce_coverage(Search *search) {

@@ -16,3 +16,4 @@ void announce_seeded(Search *search);
 
 /* Tells the supervisor of the LPC_FINDING in the run that just ended, unless it has been told. */
 void announce_guest_failure(Search *search, Bytes input);
+void announce_warning(Search *search, Bytes sentence);

@@ -3,13 +3,14 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/feedback/judge_marks.h"
 #include "fuzzer/mutate/target_strings.h"
+#include "fuzzer/search/advice.h"
 #include "fuzzer/search/keep.h"
 #include "fuzzer/search/solving.h"
 #include "fuzzer/search/trial.h"
 #include "fuzzer/search/turn.h"
 
 Search *search_create(Arena *arena, const Settings *settings, Channel *channel, Executor *executor,
-                      const TokenList *dictionary, uint64_t seed) {
+                      TokenList *dictionary, uint64_t seed) {
     Search *search = ARENA_NEW(arena, Search, 1);
     *search = (Search){
         .arena = arena,
@@ -51,6 +52,7 @@ void search_replay_inbox(Search *search) {
 /* Mutation starts only when every seed has run, so that timing cannot change a campaign. */
 static void load_corpus(Search *search) {
     static const Bytes empty = {(const uint8_t *)"", 0};
+    advice_take_new(search);
     if (!search->began) {
         search->began = true;
         replay_input(search, empty);
@@ -60,6 +62,7 @@ static void load_corpus(Search *search) {
         search_replay_inbox(search);
         if (!all_sent) clock_sleep(0.0002);
     }
+    advice_run_seeds(search);
     if (!search->corpus.entries.count) keep_input(search, empty, VERDICT_ACCEPTED, &(Novelty){0});
     if (search_is_guided(search) && settings_use(search->settings, MECHANISM_STRINGS))
         target_strings_collect(&search->mutator->vocabulary.strings, search->arena);

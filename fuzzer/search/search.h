@@ -29,6 +29,7 @@ typedef struct {
     uint64_t first_mutant;  /* of the parent's, in this turn */
     uint64_t steps_forward; /* finds in strong lanes */
     StageAccounts stages;
+    size_t own_seeds_run; /* of the harness's */
     bool began, trims;
     bool only_replays; /* then a guest failure is announced every time */
     /* If set, takes each replayed run in place of the feedback. */
@@ -40,7 +41,7 @@ typedef struct {
 } Search;
 
 Search *search_create(Arena *arena, const Settings *settings, Channel *channel, Executor *executor,
-                      const TokenList *dictionary, uint64_t seed);
+                      TokenList *dictionary, uint64_t seed);
 
 static inline bool search_is_guided(const Search *search) {
     return search->settings->domains != 0;

@@ -1,5 +1,6 @@
 #include "fuzzer/search/trial.h"
 
+#include "fuzzer/search/advice.h"
 #include "fuzzer/search/keep.h"
 
 /* In place: whatever made the input, what is kept must be what ran. */
@@ -32,7 +33,8 @@ __attribute__((noinline)) static uint32_t accept_novelty(Search *search, Bytes i
         entry_adopt_claims(parent, &novelty);
     else if (parent)
         schedule_reward(search->schedule, parent, trusted);
-    if (novelty.lanes) keep_input(search, input, verdict, &novelty);
+    Bytes complete = advice_completion(search);
+    if (novelty.lanes) keep_input(search, complete.size ? complete : input, verdict, &novelty);
     settle_ledger(search);
     return trusted;
 }

@@ -1,6 +1,7 @@
 #include "fuzzer/search/trim.h"
 
 #include "fuzzer/mutate/custom_mutator.h"
+#include "fuzzer/search/advice.h"
 #include "fuzzer/search/keep.h"
 #include "fuzzer/search/trial.h"
 
@@ -26,7 +27,8 @@ static bool try_draft(Trimmer *trimmer) {
     Input *draft = &trimmer->search->mutant;
     Watch watch = LOGGED_LANES >> entry->lane & 1 ? WATCH_ONLY : WATCH_NOTHING;
     Trial trial = try_input(trimmer->search, input_bytes(draft), watch, entry_main_claim(entry));
-    bool holds = trial.meets_claim && trial.verdict == entry->verdict;
+    bool holds = trial.meets_claim && trial.verdict == entry->verdict &&
+                 !advice_completion(trimmer->search).size;
     if (holds) input_assign(trimmer->best, input_bytes(draft));
     return holds;
 }
@@ -108,7 +110,9 @@ static void keep_milestones(Search *search, Entry *entry) {
         if (passed + 1 >= claim->witness_count || search_is_over(search)) return;
         input_assign(prefix, bytes_slice(entry->input, 0, size));
         Verdict verdict = trial_execute(search, input_bytes(prefix), WATCH_NOTHING);
-        size_t met = verdict == entry->verdict ? claim_witnesses_met(claim) : 0;
+        size_t met = verdict == entry->verdict && !advice_completion(search).size
+                         ? claim_witnesses_met(claim)
+                         : 0;
         trial_judge(search, input_bytes(prefix), WATCH_NOTHING, verdict);
         if (met > passed) keep_milestone(search, entry, input_bytes(prefix), passed, met);
         passed = MAX(passed, met);
@@ -143,7 +147,7 @@ void shrink_entry(Search *search, Entry *entry, Bytes smaller) {
     Watch watch =
         entry->claims[LANE_COMPARE] || entry->claims[LANE_WORDS] ? WATCH_ONLY : WATCH_NOTHING;
     Verdict verdict = trial_execute(search, smaller, watch);
-    uint32_t met = lanes_met(entry);
+    uint32_t met = advice_completion(search).size ? 0 : lanes_met(entry);
     trial_judge(search, smaller, watch, verdict);
     if (verdict != entry->verdict || !(met >> entry->lane & 1) || !entry_main_claim(entry)) return;
 

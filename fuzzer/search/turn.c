@@ -1,6 +1,7 @@
 #include "fuzzer/search/turn.h"
 
 #include "fuzzer/mutate/custom_mutator.h"
+#include "fuzzer/search/advice.h"
 #include "fuzzer/search/keep.h"
 #include "fuzzer/search/pairing.h"
 #include "fuzzer/search/solving.h"
@@ -78,6 +79,7 @@ static void end_turn(Search *search) {
     schedule_charge(search->schedule, search->parent, cost);
     search->parent = NULL;
     ledger_review_muffled(&search->feedback->ledger);
+    advice_take_new(search);
     announce_coverage(search);
 }
 

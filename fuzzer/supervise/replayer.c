@@ -46,7 +46,7 @@ static bool read_messages(Replayer *replayer) {
         Bytes body = input_bytes(&worker->message);
         if (kind == MESSAGE_GUEST_FAILURE)
             failed = failure_from_message(&replayer->failure, body, &body);
-        else if (kind != MESSAGE_NOISE && replayer->on_entry)
+        else if (kind != MESSAGE_WARNING && replayer->on_entry)
             replayer->on_entry(replayer->context, kind, body);
     }
     return failed;
@@ -76,13 +76,21 @@ static Health run_once(Replayer *replayer, Bytes input, Error *error) {
     return HEALTH_BROKEN;
 }
 
+static void take_reproducer(Replayer *replayer) {
+    const CoverageMap *map = replayer->worker.map;
+    if (!map->run.has_advice) return;
+    Reproducer *copy = &replayer->failure.reproducer;
+    *copy = map->advice.reproducer;
+    copy->suffix[sizeof copy->suffix - 1] = copy->text[sizeof copy->text - 1] = '\0';
+}
+
 ReplayResult replayer_run(Replayer *replayer, Bytes input, Error *error) {
     input.size = MIN(input.size, replayer->worker.plan.settings->max_len);
     for (int losses = 0; losses < MOST_LOSSES; losses++) {
         Health health = run_once(replayer, input, error);
         family_reap_orphans();
         if (health == HEALTH_GOOD) return REPLAY_PASSED;
-        if (health == HEALTH_FAILED) return REPLAY_FAILED;
+        if (health == HEALTH_FAILED) return take_reproducer(replayer), REPLAY_FAILED;
         if (health == HEALTH_BROKEN || !renew_state(replayer, error)) return REPLAY_ERROR;
         if (health == HEALTH_SHAKEN) return REPLAY_FAILED;
     }

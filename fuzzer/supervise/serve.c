@@ -58,6 +58,7 @@ void serve_begin(const Worker *worker) {
     /* A harness may spend time on explaining an input that is being looked at. */
     if (self.plan.role == ROLE_REPLAY && self.plan.output != OUTPUT_DROPPED)
         setenv("LPCFUZZ_REPLAY", "1", true);
+    if (startup.is_loaded) setenv("LPCFUZZ_SCRATCH", self.plan.scratch, true);
     if (!map_adopt(self.map)) refuse("cannot share the coverage map");
     coverage_map.max_steps = 0; /* the budget is for inputs, not for the guest's start-up */
     if (startup.has_harness) startup_enter_main();
@@ -92,6 +93,7 @@ static void replay_on_request(Search *search) {
 
 /* libFuzzer's users run a corpus through builds that are made only for llvm-cov or a sanitizer. */
 static bool needs_counters(void) {
+    if (startup.is_loaded) return false;
     return !settings.as_libfuzzer || (self.plan.role == ROLE_FUZZ && settings.runs);
 }
 

@@ -27,7 +27,7 @@ static int create_output_file(void) {
 }
 
 /* A worker is shown no arena but its own, so that its wild writes reach no other. */
-static const TokenList *copy_dictionary(Arena *arena, const TokenList *dictionary) {
+static TokenList *copy_dictionary(Arena *arena, const TokenList *dictionary) {
     TokenList *copy = ARENA_NEW(arena, TokenList, 1);
     for (size_t i = 0; i < dictionary->count; i++) {
         Bytes token = dictionary->items[i];

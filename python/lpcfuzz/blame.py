@@ -1,0 +1,78 @@
+"""Tells whether an uncaught exception is a finding, and which line it belongs to."""
+
+import collections
+import dis
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from types import CodeType, TracebackType
+from typing import NamedTuple
+
+from lpcfuzz.guard import RefusedError
+from lpcfuzz.scope import Scope
+
+RAISE = dis.opmap["RAISE_VARARGS"]
+SHOWN_FRAMES = 4
+
+
+class Place(NamedTuple):
+    name: str  # Scope's for the file
+    line: int
+    file: str
+
+
+@dataclass
+class Judge:
+    scope: Scope
+    allowed: tuple[type[BaseException], ...]
+    reports_raises: bool
+    harness: CodeType | None  # a `raise` in it is an oracle's verdict
+
+    def is_raised_by_choice(self, error: BaseException) -> bool:
+        last = error.__traceback__
+        while last and last.tb_next:
+            last = last.tb_next
+        if not last or isinstance(error, AssertionError):
+            return False
+        code = last.tb_frame.f_code
+        is_explicit = code.co_code[last.tb_lasti] == RAISE and code is not self.harness
+        is_ours = self.scope.name_of(code.co_filename) is not None
+        return (is_explicit and is_ours) or isinstance(error, SystemExit)
+
+    def is_finding(self, error: BaseException) -> bool:
+        if isinstance(error, self.allowed):
+            return False
+        if not self.reports_raises and self.is_raised_by_choice(error):
+            return False
+        cause: BaseException | None = error
+        while cause is not None and not isinstance(cause, RefusedError):
+            cause = cause.__context__
+        return cause is None
+
+    def place_of(self, error: BaseException) -> Place | None:
+        """The innermost line under test."""
+        places = [
+            Place(name, line, frame.f_code.co_filename)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if (name := self.scope.name_of(frame.f_code.co_filename)) is not None
+        ]
+        if isinstance(error, RecursionError):
+            # The stack may overflow anywhere in the cycle, so one fixed member stands for it.
+            cycle = [place for place, count in collections.Counter(places).items() if count > 2]
+            return min(cycle or places, default=None)
+        return places[-1] if places else None
+
+
+def summary_of(error: BaseException, where: str) -> str:
+    try:
+        message = str(error).partition("\n")[0][:200]
+    except Exception:
+        message = "(its text cannot be had)"
+    return f"{type(error).__name__} at {where}" + (f": {message}" if message else "")
+
+
+def traceback_text(frames: TracebackType | None) -> str:
+    own = str(Path(__file__).parent)
+    theirs = [each for each in traceback.extract_tb(frames) if not each.filename.startswith(own)]
+    lines = [f"  {each.filename}:{each.lineno} in {each.name}\n    {each.line}" for each in theirs]
+    return "\n".join(["Traceback (most recent call last):", *lines[-SHOWN_FRAMES:]])

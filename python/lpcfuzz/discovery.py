@@ -1,0 +1,163 @@
+"""Finds the functions, classes and methods of a module, and which of them can be called."""
+
+import enum
+import functools
+import inspect
+import typing
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any
+
+from lpcfuzz import scalars
+from lpcfuzz.calls import Target, tag_of
+from lpcfuzz.hints import Context, Shapes, why_unbuildable
+from lpcfuzz.loading import UsageError
+from lpcfuzz.shapes import Parameter
+
+# The others take arguments that their hints do not describe, or are not for callers.
+SPECIAL_METHODS = {
+    f"__{name}__"
+    for name in "call str repr len bool iter contains getitem setitem delitem hash".split()
+}
+
+
+@dataclass
+class Survey:
+    targets: list[Target] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)  # a name, and the reason
+    is_harness: bool = False
+
+
+def is_harness(function: object) -> bool:
+    if not inspect.isfunction(function) or function.__name__ != "fuzz":
+        return False
+    hints = [each.annotation for each in inspect.signature(function).parameters.values()]
+    return hints in ([bytes], ["bytes"], [inspect.Parameter.empty])
+
+
+class _Surveyor:
+    def __init__(self, shapes: Shapes) -> None:
+        self.shapes, self.survey = shapes, Survey()
+
+    def add(self, module: ModuleType, name: str, member: Any) -> None:
+        if inspect.isclass(member):
+            self._add_class(module, name, member)
+            return
+        context = Context(getattr(member, "__module__", None) or module.__name__)
+        self._try(module, name, member, lambda: self.shapes.parameters(member, context))
+
+    def _try(
+        self,
+        module: ModuleType,
+        name: str,
+        function: Callable[..., object],
+        parameters: Callable[[], list[Parameter]],
+        on_instance: str = "",
+    ) -> None:
+        try:
+            target = Target(name, module.__name__, function, parameters(), on_instance)
+            self.survey.targets.append(target)
+        except (ValueError, TypeError):
+            self.survey.skipped[f"{module.__name__}.{name}"] = "its signature is unknown"
+
+    def _add_class(self, module: ModuleType, name: str, cls: Any) -> None:
+        if getattr(cls, "_is_protocol", False) or typing.is_typeddict(cls):
+            return
+        context = Context(cls.__module__, cls)
+        is_made_by_users = not issubclass(cls, enum.Enum | BaseException | tuple)
+        has_code = {"__init__", "__new__", "__post_init__"} & vars(cls).keys()
+        if is_made_by_users and has_code and not inspect.isabstract(cls):
+            self._try(module, name, cls, lambda: self.shapes.constructor_parameters(cls, context))
+        for attribute in vars(cls):
+            if not attribute.startswith("_") or attribute in SPECIAL_METHODS:
+                self.add_member(module, f"{name}.{attribute}", cls, unasked=True)
+
+    def add_member(self, module: ModuleType, name: str, cls: Any, *, unasked: bool) -> None:
+        attribute = name.rpartition(".")[2]
+        member = inspect.getattr_static(cls, attribute)
+        if inspect.isclass(member):
+            if member.__qualname__.endswith(f"{cls.__name__}.{attribute}"):
+                self._add_class(module, name, member)
+            return
+        is_property = isinstance(member, property | functools.cached_property)
+        function = getattr(member, "fget", None) or getattr(member, "func", member)
+        inner = inspect.unwrap(getattr(function, "__func__", function))
+        # Leaves out what dataclasses and the like have written.
+        is_written = inspect.isfunction(inner) and not inner.__code__.co_filename.startswith("<")
+        if not is_written or (unasked and inner.__module__ != cls.__module__):
+            return
+        context = Context(inner.__module__, cls)
+        if isinstance(member, staticmethod | classmethod):
+            bound = getattr(cls, attribute)
+            self._try(module, name, bound, lambda: self.shapes.parameters(bound, context))
+            return
+
+        def parameters() -> list[Parameter]:
+            instance = Parameter("self", self.shapes.of(cls, context), "")
+            return [instance, *self.shapes.parameters(function, context, skip_self=True)]
+
+        self._try(module, name, function, parameters, "get" if is_property else "call")
+
+    def finish(self) -> Survey:
+        targets = self.survey.targets
+        self.shapes.settle(each.shape for target in targets for each in target.parameters)
+        for target in list(targets):
+            for name, shape, passed in target.parameters:
+                if "*" not in passed and (reason := why_unbuildable(shape)):
+                    self.survey.skipped[f"{target.module}.{target.name}"] = f"{name}: {reason}"
+                    targets.remove(target)
+                    break
+        return self.survey
+
+
+def _public_members(module: ModuleType, modules: set[str]) -> Iterator[tuple[str, object]]:
+    """What it defines, and what it exports from a private module of the code under test."""
+    for name, member in list(vars(module).items()):
+        home = getattr(member, "__module__", None) if callable(member) else None
+        if name.startswith("_") or not isinstance(home, str) or typing.get_origin(member):
+            continue
+        is_exported = home in modules and home.rpartition(".")[2].startswith("_")
+        is_code = inspect.isclass(member) or inspect.isroutine(inspect.unwrap(member))
+        if is_code and (home == module.__name__ or is_exported):
+            yield name, member
+
+
+def _add_named(surveyor: _Surveyor, module: ModuleType, name: str) -> bool:
+    """Returns whether the name is of a single function."""
+    *path, last = name.split(".")
+    try:
+        owner = functools.reduce(getattr, path, typing.cast("object", module))
+        member = getattr(owner, last)
+    except AttributeError:
+        raise UsageError(f"{module.__name__} has no {name}; see --list") from None
+    if inspect.isclass(owner):
+        surveyor.add_member(module, name, owner, unasked=False)
+    else:
+        surveyor.add(module, name, member)
+    return not inspect.isclass(member)
+
+
+def survey(modules: list[ModuleType], name: str, under_test: set[str]) -> Survey:
+    """`modules` are the one that the user named, and those in it if it is a package."""
+    first = modules[0]
+    if is_harness(function := getattr(first, name or "fuzz", None)) and function:
+        data = Parameter("data", scalars.Bytes(), "")
+        return Survey([Target(name or "fuzz", first.__name__, function, [data])], is_harness=True)
+
+    surveyor = _Surveyor(Shapes(sorted(under_test)))
+    if name and _add_named(surveyor, first, name):
+        return surveyor.finish()
+    seen = set()
+    for module in [] if name else modules:
+        for member_name, member in _public_members(module, under_test):
+            if id(member) not in seen:
+                seen.add(id(member))
+                surveyor.add(module, member_name, member)
+    tags: set[bytes] = set()
+    for target in surveyor.survey.targets:
+        target.tag = tag_of(f"{target.module}.{target.name}")
+        while target.tag in tags:
+            target.tag = tag_of(target.tag.decode())
+        tags.add(target.tag)
+    return surveyor.finish()

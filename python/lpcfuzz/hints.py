@@ -1,0 +1,278 @@
+"""Turns type hints into shapes."""
+
+import collections
+import dataclasses
+import datetime
+import decimal
+import enum
+import fractions
+import inspect
+import io
+import math
+import pathlib
+import sys
+import types
+import typing
+from collections import abc
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from lpcfuzz import names, scalars
+from lpcfuzz.shapes import (
+    Built,
+    Many,
+    Named,
+    Omissible,
+    Parameter,
+    Shape,
+    Tuple,
+    Unbuildable,
+    Union,
+)
+
+SCALARS: dict[object, Callable[[], Shape]] = {
+    None: lambda: scalars.OneOf([None]),
+    types.NoneType: lambda: scalars.OneOf([None]),
+    bool: lambda: scalars.OneOf([False, True]),
+    int: scalars.Integer,
+    float: scalars.Float,
+    str: scalars.Text,
+    typing.LiteralString: scalars.Text,
+    bytes: scalars.Bytes,
+    datetime.date: scalars.Date,
+    datetime.time: scalars.Time,
+    datetime.datetime: scalars.DateTime,
+    datetime.timedelta: scalars.Duration,
+}
+
+# Classes whose constructors have no hints: what to build them from, and how to get that back.
+WRAPPERS: dict[object, tuple[Callable[..., object], object, Callable[[Any], object]]] = {
+    bytearray: (bytearray, bytes, bytes),
+    memoryview: (memoryview, bytes, bytes),
+    complex: (complex, float, lambda value: value.real),
+    decimal.Decimal: (decimal.Decimal, int | str, str),
+    fractions.Fraction: (fractions.Fraction, int | str, str),
+    pathlib.Path: (pathlib.Path, str, str),
+    pathlib.PurePath: (pathlib.PurePath, str, str),
+    io.StringIO: (io.StringIO, str, io.StringIO.getvalue),
+    io.BytesIO: (io.BytesIO, bytes, io.BytesIO.getvalue),
+}
+WRAPPERS |= {typing.TextIO: WRAPPERS[io.StringIO], typing.BinaryIO: WRAPPERS[io.BytesIO]}
+
+COLLECTIONS: dict[object, Callable[[Any], object]] = {
+    **dict.fromkeys([list, abc.Sequence, abc.MutableSequence, abc.Collection, abc.Iterable], list),
+    **dict.fromkeys([set, abc.Set, abc.MutableSet], set),
+    frozenset: frozenset,
+}
+MAPPINGS = (dict, abc.Mapping, abc.MutableMapping)
+QUALIFIERS = (typing.Annotated, typing.Final, typing.Required, typing.NotRequired)
+
+Anything = None | bool | int | float | str | bytes | list[Any] | dict[str, Any]
+
+
+class Context(NamedTuple):
+    """Where a hint was written."""
+
+    module: str
+    owner: type | None = None
+    variables: tuple[tuple[object, object], ...] = ()  # what each type variable stands for
+
+
+def signature_of(function: Callable[..., object]) -> inspect.Signature:
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        return inspect.signature(function, annotation_format=annotationlib.Format.FORWARDREF)
+    return inspect.signature(function)
+
+
+def why_unbuildable(shape: Shape) -> str | None:
+    """A collection that could only ever be empty is not worth building either."""
+    while isinstance(shape, Named | Many):
+        shape = shape.parts[0]
+    if shape.height < math.inf:
+        return None
+    causes = [shape]
+    for cause in causes:
+        if isinstance(cause, Unbuildable):
+            return cause.reason
+        causes += [part for part in cause.parts if part.height == math.inf and part not in causes]
+    return "its type contains itself without end"
+
+
+class Shapes:
+    """The shapes of one campaign. Use none before `settle`."""
+
+    def __init__(self, modules: Iterable[str]) -> None:
+        self._modules = list(modules)
+        self._named: dict[object, Named] = {}
+
+    def parameters(
+        self, function: Callable[..., object], context: Context, *, skip_self: bool = False
+    ) -> list[Parameter]:
+        listed = list(signature_of(function).parameters.values())[skip_self:]
+        has_rest = any(each.kind is each.VAR_POSITIONAL for each in listed)
+        return [
+            self._parameter(each, context, has_rest)
+            for each in listed
+            if each.annotation is not each.empty or "VAR" not in each.kind.name
+        ]
+
+    def _parameter(self, given: inspect.Parameter, context: Context, has_rest: bool) -> Parameter:
+        hint, has_default = given.annotation, given.default is not given.empty
+        if hint is given.empty and type(given.default) in SCALARS:
+            hint = type(given.default)
+        shape = Unbuildable("it has no type hint") if hint is given.empty else self.of(hint, context)
+        if given.kind is given.VAR_POSITIONAL:
+            return Parameter(given.name, Many(shape, list), "*")
+        if given.kind is given.VAR_KEYWORD:
+            return Parameter(given.name, self._mapping(scalars.Text(), shape), "**")
+        by_name = given.kind is given.KEYWORD_ONLY
+        if not by_name and (not has_default or has_rest or given.kind is given.POSITIONAL_ONLY):
+            return Parameter(given.name, shape, "")
+        return Parameter(given.name, Omissible(shape) if has_default else shape, "=")
+
+    def settle(self, roots: Iterable[Shape]) -> None:
+        shapes = list(dict.fromkeys(roots))
+        seen = set(shapes)
+        for shape in shapes:
+            fresh = [part for part in dict.fromkeys(shape.parts) if part not in seen]
+            seen.update(fresh)
+            shapes += fresh
+        while lowered := [shape for shape in shapes if shape.measure() < shape.height]:
+            for shape in lowered:
+                shape.height = shape.measure()
+        for shape in shapes:
+            shape.settle()
+
+    def of(self, hint: Any, context: Context) -> Shape:
+        if isinstance(hint, type | None) and hint in SCALARS:
+            return SCALARS[hint]()
+        # Classes and aliases can contain themselves; other hints do so only through a string.
+        is_plain_class = isinstance(hint, type)
+        key = (id(hint),) if is_plain_class else (repr(hint), type(hint), repr(context))
+        if key not in self._named:
+            named = self._named[key] = Named(hint)
+            try:
+                named.parts = [self._translate(hint, context)]
+            except Exception as error:  # hints are the user's code, and may do anything
+                named.parts = [Unbuildable(f"its hint {hint!r} gives {error!r}")]
+        return self._named[key]
+
+    def _translate(self, hint: Any, context: Context) -> Shape:
+        origin, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
+        if (meaning := self._meaning(hint, context)) is not hint:
+            return self.of(meaning, context)
+        if origin is typing.Union or origin is types.UnionType:
+            return Union(*(self.of(each, context) for each in arguments))
+        if origin is typing.Literal:
+            return scalars.OneOf(arguments)
+        if origin in SCALARS:
+            return SCALARS[origin]()
+        if origin in WRAPPERS:
+            factory, inner, unwrap = WRAPPERS[origin]
+            return self._wrapper(factory, self.of(inner, context), unwrap)
+        if type(origin).__name__ == "TypeAliasType":
+            variables = tuple(zip(origin.__type_params__, arguments, strict=False))
+            return self.of(origin.__value__, self._within(origin, context, variables))
+        if shape := self._collection(hint, origin, arguments, context):
+            return shape
+        if isinstance(origin, type):
+            variables = tuple(zip(getattr(origin, "__parameters__", ()), arguments, strict=False))
+            return self._instance(origin, self._within(origin, context, variables))
+        return Unbuildable(f"lpcfuzz cannot build a {hint}")
+
+    def _meaning(self, hint: Any, context: Context) -> object:
+        """The hint that this one stands for, or itself."""
+        if isinstance(hint, typing.ForwardRef):
+            return hint.__forward_arg__
+        if isinstance(hint, str):
+            owners = context.owner.__mro__[::-1] if context.owner else ()
+            local: dict[str, object] = {each.__name__: each for each in owners}
+            local |= {each.__name__: each for each in getattr(context.owner, "__type_params__", ())}
+            for owner in owners:
+                local |= {name: it for name, it in vars(owner).items() if isinstance(it, type)}
+            return names.evaluate(hint, context.module, local, self._modules)
+        if isinstance(hint, typing.TypeVar):
+            constraint = hint.__constraints__[0] if hint.__constraints__ else int
+            return dict(context.variables).get(hint, hint.__bound__ or constraint)
+        if isinstance(hint, dataclasses.InitVar):
+            return hint.type
+        if typing.get_origin(hint) in QUALIFIERS:
+            return typing.get_args(hint)[0]
+        if typing.get_origin(hint) is typing.IO:
+            return typing.BinaryIO if typing.get_args(hint) == (bytes,) else typing.TextIO
+        if hint is typing.Self and context.owner:
+            return context.owner
+        return Anything if hint is Any or hint is object else getattr(hint, "__supertype__", hint)
+
+    def _within(
+        self, generic: Any, context: Context, variables: tuple[tuple[object, object], ...]
+    ) -> Context:
+        outer = dict(context.variables)
+        known = ((variable, outer.get(value, value)) for variable, value in variables)
+        bound = tuple(pair for pair in known if not isinstance(pair[1], typing.TypeVar))
+        return Context(generic.__module__, generic if isinstance(generic, type) else None, bound)
+
+    def _wrapper(
+        self, factory: Callable[..., object], inner: Shape, unwrap: Callable[[Any], object]
+    ) -> Shape:
+        return Built(factory, [Parameter("value", inner, "")], lambda value: [unwrap(value)])
+
+    def _mapping(self, key: Shape, value: Shape) -> Shape:
+        return Many(Tuple(key, value), typing.cast("Callable[[list[object]], object]", dict))
+
+    def _collection(
+        self, hint: object, origin: Any, arguments: tuple[Any, ...], context: Context
+    ) -> Shape | None:
+        def part(index: int, default: object = Any) -> Shape:
+            return self.of(arguments[index] if arguments else default, context)
+
+        if origin is tuple and (... in arguments or not repr(hint).endswith("]")):
+            return Many(part(0), tuple)
+        if origin is tuple:
+            return Tuple(*map(part, range(len(arguments))))
+        if origin in COLLECTIONS:
+            return Many(part(0, Any if COLLECTIONS[origin] is list else int), COLLECTIONS[origin])
+        if origin in MAPPINGS:
+            return self._mapping(part(0, str), part(1))
+        if origin is collections.OrderedDict:
+            return self._wrapper(origin, self._mapping(part(0, str), part(1)), dict)
+        if origin is collections.deque or origin is collections.Counter:
+            return self._wrapper(origin, Many(part(0, int), list), list)
+        if origin is abc.Iterator:
+            return self._wrapper(iter, Many(part(0), list), list)
+        return None
+
+    def _instance(self, cls: Any, context: Context) -> Shape:
+        if issubclass(cls, enum.Enum):
+            return scalars.OneOf(list(cls)) if len(cls) else self._subclass(cls, context)
+        if typing.is_typeddict(cls):
+            return Built(dict, [self._key(cls, name, context) for name in cls.__annotations__])
+        if inspect.isabstract(cls) or getattr(cls, "_is_protocol", False):
+            return self._subclass(cls, context)
+        return Built(cls, self.constructor_parameters(cls, context))
+
+    def constructor_parameters(self, cls: Any, context: Context) -> list[Parameter]:
+        """A constructor's hints are in the terms of the module that wrote it."""
+        for base in cls.__mro__[:-1]:
+            if {"__init__", "__new__"} & vars(base).keys():
+                context = context._replace(module=base.__module__)
+                break
+        return self.parameters(cls, context)
+
+    def _subclass(self, cls: type, context: Context) -> Shape:
+        known = [each for each in type.__subclasses__(cls) if each.__module__ in self._modules]
+        if not known:
+            return Unbuildable(f"{cls.__name__} is abstract, and no class under test extends it")
+        return Union(*(self.of(each, context) for each in known))
+
+    def _key(self, cls: Any, name: str, context: Context) -> Parameter:
+        hints: Mapping[str, object] = cls.__annotations__
+        shape = self.of(hints[name], context)
+        # Where hints are strings, the class cannot see their qualifiers.
+        text = repr(hints[name])
+        required = "NotRequired[" not in text and (
+            "Required[" in text or name in cls.__required_keys__
+        )
+        return Parameter(name, shape if required else Omissible(shape), "=")

@@ -1,0 +1,157 @@
+"""Writes a call as source, and a pytest test around it."""
+
+import enum
+import inspect
+import keyword
+import math
+import re
+import textwrap
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from lpcfuzz.calls import Target
+from lpcfuzz.loading import Loaded
+from lpcfuzz.shapes import Arguments, arrange
+
+MOST_YIELDS = 1000
+
+LENIENT = """\
+try:
+    {call}
+except Exception as error:
+    # A fix may refuse the call with a raise of its own.
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    is_refusal = last.filename == {file!r} and last.line.startswith("raise ")
+    if isinstance(error, AssertionError) or not is_refusal:
+        raise
+"""
+
+ISOLATED = """\
+def call():
+    with contextlib.suppress(Exception):
+        {call}
+
+# It hangs or crashes, so it gets a process of its own.
+process = multiprocessing.get_context("fork").Process(target=call)
+process.start()
+process.join(timeout=5)
+status = process.exitcode
+process.kill()
+assert status == 0
+"""
+
+
+@dataclass(eq=False)
+class Construction:
+    """Stands for an object whose constructor has not been run."""
+
+    factory: Callable[..., object]
+    arguments: tuple[object, ...]
+    keywords: dict[str, object]
+
+
+@dataclass
+class Writer:
+    imports: set[str] = field(default_factory=set)
+
+    def name(self, module: str, qualified: str) -> str:
+        module = {"_io": "io", "pathlib._local": "pathlib"}.get(module, module)
+        if module == "builtins":
+            return qualified
+        self.imports.add(module)
+        return f"{module}.{qualified}"
+
+    def arguments(self, arguments: Arguments) -> str:
+        positional, keywords = arguments
+        words = [self.value(each) for each in positional]
+        for name, value in keywords.items():
+            is_plain = name.isascii() and name.isidentifier() and not keyword.iskeyword(name)
+            words += [f"{name}={self.value(value)}" if is_plain else f"**{self.value({name: value})}"]
+        return ", ".join(words)
+
+    def _items(self, items: Iterable[object]) -> str:
+        return ", ".join(map(self.value, items))
+
+    def value(self, value: object) -> str:
+        match value:
+            case Construction(factory, arguments, keywords):
+                name = self.name(factory.__module__, factory.__qualname__)
+                return f"{name}({self.arguments((arguments, keywords))})"
+            case enum.Enum():
+                name = self.name(type(value).__module__, type(value).__qualname__)
+                return f"{name}[{value.name!r}]"
+            case list():
+                return f"[{self._items(value)}]"
+            case tuple():
+                return f"({self._items(value)}{',' * (len(value) == 1)})"
+            case set() | frozenset():
+                return f"{type(value).__name__}([{self._items(value)}])"
+            case dict():
+                pairs = (f"{self.value(key)}: {self.value(item)}" for key, item in value.items())
+                return "{" + ", ".join(pairs) + "}"
+            case float() if not math.isfinite(value):
+                return f"float('{value}')"
+        if type(value).__module__ == "datetime":
+            self.imports.add("datetime")
+        return ascii(value)
+
+    def call(self, target: Target, values: list[object]) -> str:
+        positional, keywords = arrange(target.parameters, values)
+        if target.on_instance:
+            callee = f"{self.value(positional[0])}.{target.name.rpartition('.')[2]}"
+            positional = positional[1:]
+        else:
+            callee = self.name(target.module, target.name)
+        if target.on_instance == "get":
+            return callee
+        return self._drive(target, f"{callee}({self.arguments((positional, keywords))})")
+
+    def _drive(self, target: Target, call: str) -> str:
+        """As the harness does: the body of a generator or a coroutine runs only on demand."""
+        function = inspect.unwrap(target.function)
+        if inspect.iscoroutinefunction(function):
+            return f"{self.name('asyncio', 'run')}({call})"
+        if inspect.isgeneratorfunction(target.function):
+            return f"list({self.name('itertools', 'islice')}({call}, {MOST_YIELDS}))"
+        return call
+
+
+def _import_lines(loaded: Loaded, imports: set[str]) -> list[str]:
+    name, path = loaded.module.__name__, f"sys.path.insert(0, {str(loaded.root)!a})"
+    if not loaded.file:
+        return ["import sys", "", path, *(f"import {each}" for each in sorted(imports))]
+    return [
+        *(f"import {each}" for each in sorted(imports - {name} | {"importlib.util", "sys"})),
+        "",
+        path,
+        f"spec = importlib.util.spec_from_file_location({name!r}, {str(loaded.file)!a})",
+        f"{name} = sys.modules[{name!r}] = importlib.util.module_from_spec(spec)",
+        f"spec.loader.exec_module({name})",
+    ]
+
+
+@dataclass
+class Test:
+    """The ways to test one call."""
+
+    loaded: Loaded
+    target: Target
+    call: str
+    imports: set[str]
+    changes_folder: bool
+
+    def _source(self, body: str, *imports: str) -> str:
+        name = re.sub(r"\W", "_", self.target.name)
+        fixtures = "tmp_path, monkeypatch" if self.changes_folder else ""
+        body = "monkeypatch.chdir(tmp_path)\n" * self.changes_folder + body
+        head = "\n".join(_import_lines(self.loaded, self.imports | set(imports)))
+        return f"{head}\n\n\ndef test_{name}({fixtures}):\n{textwrap.indent(body, '    ')}"
+
+    def isolated(self) -> str:
+        return self._source(ISOLATED.format(call=self.call), "contextlib", "multiprocessing")
+
+    def strict(self) -> str:
+        return self._source(self.call + "\n")
+
+    def lenient(self, file: str) -> str:
+        return self._source(LENIENT.format(call=self.call, file=file), "traceback")

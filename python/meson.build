@@ -1,0 +1,65 @@
+wanted = is_wheel ? true : get_option('python')
+python = import('python').find_installation('python3', pure: false, required: wanted)
+if not python.found()
+  subdir_done()
+endif
+python_headers = python.dependency(version: '>= 3.11', required: wanted)
+if not python_headers.found() or not compiler.has_header('Python.h', dependencies: python_headers, required: wanted)
+  subdir_done()
+endif
+
+python.extension_module(
+  '_engine',
+  files('adapter/frames.c', 'adapter/module.c', 'adapter/operands.c', 'adapter/tracer.c'),
+  c_args: plain_flags + ['-DLPC_FUZZ'],
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'adapter/exported.map',
+  dependencies: [python_headers.as_system(), loaded_engine],
+  subdir: 'lpcfuzz',
+  install: true,
+  kwargs: plain,
+)
+python.install_sources(
+  'lpcfuzz/__init__.py',
+  'lpcfuzz/_engine.pyi',
+  'lpcfuzz/blame.py',
+  'lpcfuzz/calls.py',
+  'lpcfuzz/discovery.py',
+  'lpcfuzz/examples.py',
+  'lpcfuzz/guard.py',
+  'lpcfuzz/harness.py',
+  'lpcfuzz/hints.py',
+  'lpcfuzz/loading.py',
+  'lpcfuzz/names.py',
+  'lpcfuzz/py.typed',
+  'lpcfuzz/reader.py',
+  'lpcfuzz/reproducer.py',
+  'lpcfuzz/runner.py',
+  'lpcfuzz/scalars.py',
+  'lpcfuzz/scope.py',
+  'lpcfuzz/shapes.py',
+  'lpcfuzz/sites.py',
+  'lpcfuzz/tokens.py',
+  subdir: 'lpcfuzz',
+)
+
+executable(
+  'lpcfuzz-python',
+  'adapter/launcher.c',
+  c_args: plain_flags + [
+    '-DPYTHON_NAME="python@0@"'.format(python.language_version()),
+    '-DPYTHON_PATH="@0@"'.format(
+      run_command(python, '-c', 'import sys; print(sys.executable)', check: true).stdout().strip(),
+    ),
+    '-DPACKAGES="@0@"'.format(
+      run_command(
+        relative_path,
+        get_option('prefix') / get_option('bindir'),
+        get_option('prefix') / python.get_install_dir(),
+        check: true,
+      ).stdout().strip(),
+    ),
+  ],
+  dependencies: engine,
+  install: true,
+  kwargs: plain,
+)
