@@ -129,7 +129,7 @@ lpcfuzz = executable(
   ],
   dependencies: [engine, compiler.find_library('m')],
   install: standalone or is_wheel,
-  kwargs: plain,
+  kwargs: plain + {'build_by_default': standalone or is_wheel},
 )
 meson.override_find_program('lpcfuzz', lpcfuzz)
 

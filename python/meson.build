@@ -16,7 +16,7 @@ python.extension_module(
   dependencies: [python_headers.as_system(), loaded_engine],
   subdir: 'lpcfuzz',
   install: true,
-  kwargs: plain,
+  kwargs: plain + {'build_by_default': true},
 )
 python.install_sources(
   'lpcfuzz/__init__.py',
@@ -61,5 +61,5 @@ executable(
   ],
   dependencies: engine,
   install: true,
-  kwargs: plain,
+  kwargs: plain + {'build_by_default': true},
 )

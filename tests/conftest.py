@@ -87,9 +87,9 @@ def lpcfuzz(tools, tmp_path):
 def fuzz(lpcfuzz, tmp_path):
     """Runs a campaign with a fixed seed, in the folder `out`."""
 
-    def fuzz(target, *arguments, out="out", seed=1, **options):
+    def fuzz(target, *arguments, out="out", seed=1, command="run", **options):
         folder = tmp_path / out
-        process = lpcfuzz("run", target, "--out", folder, "--seed", seed, *arguments, **options)
+        process = lpcfuzz(command, target, "--out", folder, "--seed", seed, *arguments, **options)
         return Campaign(process, folder)
 
     return fuzz

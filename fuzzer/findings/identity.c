@@ -5,6 +5,7 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "fuzzer/execute/startup.h"
 #include "fuzzer/findings/stack.h"
 #include "instrument/mix.h"
 
@@ -91,7 +92,7 @@ static void summarize(Identity *identity, const char *cause, const Frame *frame)
     snprintf(identity->summary, sizeof identity->summary, "%s%.1024s", cause, place.text);
 }
 
-/* With none of the target's own frames on the stack, the guest's last step says most. */
+/* Where the stack is only an interpreter's or a library's, the guest's last step says most. */
 static uint64_t identify_by_step(Identity *identity, const Failure *failure, bool sampled) {
     const GuestStep *step = &failure->guest.steps[0];
     if (step->line)
@@ -114,7 +115,8 @@ static uint64_t identify_by_stack(Identity *identity, const Failure *failure) {
     bool sampled = failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OOM;
     while (sampled && top && top->inlined && top + 1 < stack.frames + stack.count) top++;
     summarize(identity, failure->cause, top);
-    if (!top && failure->guest.count) return identify_by_step(identity, failure, sampled);
+    if ((!top || startup.is_loaded) && failure->guest.count)
+        return identify_by_step(identity, failure, sampled);
     if (!top) return sampled ? 0 : hash_text(failure->cause);
     return sampled ? frame_name(top) : key_of_frames(failure, &stack, top);
 }

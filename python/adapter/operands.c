@@ -6,7 +6,8 @@
 
 #include "python/adapter/frames.h"
 
-enum { MOST_ITEMS = 32, MOST_CHARACTERS = 8, VAST_REPEAT = 1 << 22, VAST_POWER = 1 << 14 };
+enum { MOST_ITEMS = 32, MOST_LEVELS = 2, MOST_CHARACTERS = 8 };
+enum { VAST_REPEAT = 1 << 22, VAST_POWER = 1 << 14 };
 
 typedef struct {
     const char *data; /* NULL if the value is no text */
@@ -67,11 +68,15 @@ static void compare_scalars(PyObject *a, PyObject *b) {
         compare_texts(text_of(a), text_of(b));
 }
 
-static void compare(PyObject *a, PyObject *b) {
-    if (!is_sequence(a) || !is_sequence(b)) return compare_scalars(a, b);
+static void compare_within(PyObject *a, PyObject *b, int levels) {
+    if (!is_sequence(a) || !is_sequence(b) || !levels) return compare_scalars(a, b);
     LPC_CMP(Py_SIZE(a), Py_SIZE(b));
     for (Py_ssize_t i = 0; i < MIN(MIN(Py_SIZE(a), Py_SIZE(b)), MOST_ITEMS); i++)
-        compare_scalars(PySequence_Fast_GET_ITEM(a, i), PySequence_Fast_GET_ITEM(b, i));
+        compare_within(PySequence_Fast_GET_ITEM(a, i), PySequence_Fast_GET_ITEM(b, i), levels - 1);
+}
+
+static void compare(PyObject *a, PyObject *b) {
+    compare_within(a, b, MOST_LEVELS);
 }
 
 /* Either side may be the input's: `"@" in address`, or `letter in "aeiou"`. */

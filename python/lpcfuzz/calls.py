@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from lpcfuzz import scalars
 from lpcfuzz.hints import SCALARS, signature_of
 from lpcfuzz.reader import Builder, Reader
-from lpcfuzz.shapes import ABSENT, Named, Parameter, Shape
+from lpcfuzz.shapes import ABSENT, NOTHING_PASSED, Named, Parameter, Shape
 
 TAG_SIZE = 4
 
@@ -70,7 +70,7 @@ class Target:
             given[self.parameters[0].name] = arguments[0]
         parts = {}
         for index, (name, shape, passed) in enumerate(self.parameters):
-            parts[index] = shape.write(given.get(name, () if "*" in passed else ABSENT))
+            parts[index] = shape.write(given.get(name, NOTHING_PASSED.get(passed, ABSENT)))
         return self._join(parts)
 
     def inputs_with(self, hint: object, value: object) -> Iterator[bytes]:

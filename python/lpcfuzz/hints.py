@@ -263,6 +263,8 @@ class Shapes:
 
     def _subclass(self, cls: type, context: Context) -> Shape:
         known = [each for each in type.__subclasses__(cls) if each.__module__ in self._modules]
+        if cls.__module__ not in self._modules and not known:
+            return Unbuildable(f"lpcfuzz cannot build a {cls.__name__}")
         if not known:
             return Unbuildable(f"{cls.__name__} is abstract, and no class under test extends it")
         return Union(*(self.of(each, context) for each in known))

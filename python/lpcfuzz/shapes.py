@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from lpcfuzz.reader import Reader, TooDeepError
@@ -129,7 +129,9 @@ class Many(Shape):
     def write(self, value: object) -> bytes:
         if not isinstance(value, Collection) or isinstance(value, str | bytes):
             raise MismatchError(value, "a collection")
-        items = value.items() if isinstance(value, Mapping) else value
+        items = expect(value, dict).items() if self.collect is dict else value
+        if isinstance(items, dict):
+            raise MismatchError(value, "a sequence or a set")
         if self.parts[0].height == math.inf:
             return b""
         return b"".join(b"\1" + self.parts[0].write(item) for item in items) + b"\0"
@@ -175,6 +177,8 @@ class Parameter(NamedTuple):
     shape: Shape
     passed: str  # "" by position, "=" by name, or "*" or "**"
 
+
+NOTHING_PASSED: dict[str, object] = {"*": (), "**": {}}
 
 Arguments = tuple[tuple[object, ...], dict[str, object]]
 
@@ -230,5 +234,5 @@ class Built(Shape):
                 found = getattr(value, name, getattr(value, f"_{name}", ABSENT))
             if found is ABSENT and not isinstance(shape, Omissible) and "*" not in passed:
                 raise MismatchError(value, f"one that keeps its {name}")
-            values.append(() if found is ABSENT and "*" in passed else found)
+            values.append(NOTHING_PASSED.get(passed, ABSENT) if found is ABSENT else found)
         return values
