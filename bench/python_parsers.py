@@ -63,7 +63,7 @@ def run_atheris(options: argparse.Namespace, sources: Path, parser: str, seed: i
 
 
 def count_lines(sources: Path, parser: str) -> int:
-    script = [HERE / "python_lines.py", sources, PARSERS[parser], Path("out/corpus")]
+    script = [str(HERE / "python_lines.py"), str(sources), PARSERS[parser], "out/corpus"]
     return int(subprocess.check_output([sys.executable, "-P", *script]))
 
 
@@ -76,7 +76,7 @@ def measure(options: argparse.Namespace, sources: Path, parser: str) -> str:
             runs[side].append(fuzzer(options, sources, parser, seed))
             lines[side].append(count_lines(sources, parser))
             shutil.rmtree("out")
-    ours, theirs = map(statistics.median, lines)
+    ours, theirs = (statistics.median(each) for each in lines)
     cells = [f"{statistics.median(each):.0f} ({min(each)}-{max(each)})" for each in lines]
     speed = statistics.median(runs[0]) / statistics.median(runs[1])
     return f"| {parser} | {' | '.join(cells)} | {ours / theirs:.2f}x | {speed:.1f}x |"

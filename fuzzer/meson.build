@@ -71,6 +71,7 @@ engine_sources = files(
   'schedule/queue.c',
   'schedule/schedule.c',
   'search/advice.c',
+  'search/decimals.c',
   'search/keep.c',
   'search/pairing.c',
   'search/search.c',

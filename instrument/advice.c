@@ -39,9 +39,10 @@ void lpc_warn(const char *text) {
 /* Cleared at a run's first use, so that other harnesses pay nothing. */
 static RunAdvice *run_advice(void) {
     RunAdvice *advice = &coverage_map.advice;
-    if (!coverage_map.run.has_advice)
-        advice->complete_size = advice->edit_count = advice->reproducer.text[0] = 0;
+    if (coverage_map.run.has_advice) return advice;
     coverage_map.run.has_advice = true;
+    advice->complete_size = advice->edit_count = 0;
+    advice->reproducer.text[0] = '\0';
     return advice;
 }
 

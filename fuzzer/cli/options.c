@@ -3,6 +3,7 @@
 #include <bsd/stdlib.h>
 #include <errno.h>
 #include <getopt.h>
+#include <stdarg.h>
 #include <string.h>
 
 #include "fuzzer/base/bytes.h"
@@ -28,6 +29,15 @@ void words_add(Words *words, const char *word) {
     if (!words->items) abort();
     words->items[words->count++] = word;
     words->items[words->count] = NULL;
+}
+
+void words_add_format(Words *words, const char *format, ...) {
+    char *word;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&word, format, arguments) < 0) abort();
+    va_end(arguments);
+    words_add(words, word);
 }
 
 static bool read_flag(const Option *option, const char *value, Settings *settings, Error *error) {

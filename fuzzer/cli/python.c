@@ -1,6 +1,7 @@
 /* Makes Python code a target: it becomes the argument of lpcfuzz-python, which runs the adapter. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "fuzzer/cli/commands.h"
 
@@ -30,10 +31,6 @@ static const char *campaign_name(const char *operand) {
                       .text);
 }
 
-static void add_argument(Words *arguments, const char *prefix, const char *text) {
-    words_add(arguments, strdup(path_format("%s%s", prefix, text).text));
-}
-
 bool python_take_target(Settings *settings, Error *error) {
     const char *launcher = installed_path("lpcfuzz-python"), *operand = settings->operands.items[0];
     if (!launcher)
@@ -44,16 +41,18 @@ bool python_take_target(Settings *settings, Error *error) {
     if (!option_set(settings, "max-steps", PYTHON_MAX_STEPS, error)) return false;
     for (size_t i = 0; i < given.count; i++) {
         const char *option = given.items[i];
-        if (!option_is_in(option, OPTIONS_PYTHON))
-            words_add(&settings->given, option);
+        bool is_flag = !strchr(option, '=')[1];
+        if (option_is_in(option, OPTIONS_PYTHON))
+            words_add_format(&arguments, "--%.*s", (int)strlen(option) - is_flag, option);
         else
-            add_argument(&arguments, "--",
-                         strchr(option, '=')[1] ? option : strndup(option, strlen(option) - 1));
+            words_add(&settings->given, option);
     }
     for (size_t i = 0; i < settings->target_arguments.count; i++)
         words_add(&arguments, settings->target_arguments.items[i]);
-    add_argument(&arguments, "--directory=", get_current_dir_name());
-    add_argument(&arguments, *operand == '-' ? "./" : "", operand);
+    Path here = {"."};
+    words_add_format(&arguments, "--directory=%s",
+                     getcwd(here.text, sizeof here.text) ? here.text : ".");
+    words_add_format(&arguments, "%s%s", *operand == '-' ? "./" : "", operand);
 
     settings->name = campaign_name(operand);
     settings->operands.items[0] = launcher;

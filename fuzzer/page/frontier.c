@@ -14,7 +14,7 @@ static void print_operand(FILE *out, const Miss *miss, int side) {
 }
 
 static void print_miss(FILE *out, const Miss *miss) {
-    if (miss->always_equal) html(out, "always ");
+    if (miss->always_equal) html(out, "both sides always ");
     print_operand(out, miss, 0);
     if (miss->always_equal) return;
     html(out, " against ");

@@ -4,13 +4,19 @@
 
 static const double low_acceptance = 20 /* percent */, stalled_share = 0.5;
 
-/* The campaign's seconds when it last had a new feature. */
-static double last_gain(const Side *side) {
+/* With a fixed guest, a new host edge is seldom a step forward. */
+static uint64_t strong_features(const Report *report, const Coverage *coverage) {
+    return coverage->features[DOMAIN_VALUES] + coverage->features[DOMAIN_PROGRESS] +
+           (report->profile.instructions.count ? coverage->guest_pcs : coverage->edges);
+}
+
+/* The campaign's seconds when it last had one more of those. */
+static double last_gain(const Report *report, const Side *side) {
     const Point *points = side->timeline.points.items;
     size_t at = side->timeline.points.count;
     if (!at) return side->view.totals.seconds;
-    uint64_t last = coverage_sum(&points[--at].totals.coverage);
-    while (at && coverage_sum(&points[at - 1].totals.coverage) == last) at--;
+    uint64_t last = strong_features(report, &points[--at].totals.coverage);
+    while (at && strong_features(report, &points[at - 1].totals.coverage) == last) at--;
     return points[at].totals.seconds;
 }
 
@@ -36,15 +42,16 @@ static void print_figures(FILE *out, const Report *report, const Side *side) {
     html(out, "</dl>\n");
 }
 
-static void advise_on_search(FILE *out, const Side *side) {
+static void advise_on_search(FILE *out, const Report *report) {
+    const Side *side = report_main_side(report);
     const Totals *totals = &side->view.totals;
     size_t findings = side->view.registry.count;
     if (findings)
         html(out, "<li class=bad>Read <a href=#findings>the %s</a>.",
              findings > 1 ? path_format("%zu findings", findings).text : "finding");
-    double idle = totals->seconds - last_gain(side);
+    double idle = totals->seconds - last_gain(report, side);
     if (idle > totals->seconds * stalled_share && idle >= 1)
-        html(out, "<li>Nothing was new in the last %s. More time alone may not help.",
+        html(out, "<li>Nothing new was reached in the last %s. More time alone may not help.",
              text_duration(idle).text);
     else
         html(out, "<li>Coverage was still growing: give the campaign more time.");
@@ -67,7 +74,10 @@ static void advise_on_guest(FILE *out, const Profile *profile) {
              "<li>The guest is stuck at <a href=#frontier>%zu place%s</a>. A seed or a dictionary "
              "token that gets past one opens what lies behind it.",
              frontier, frontier > 1 ? "s" : "");
-    if (all.begin == all.end)
+    if (profile->totals.input_is_program)
+        html(out, "<li>The input is the program, so there is no one guest to show. See what <a "
+                  "href=#host>the host</a> has not reached.");
+    else if (all.begin == all.end)
         html(out, "<li>No <code>LPC_STEP</code> ran, so only the host can be shown.");
     else if (!described)
         html(out, "<li>For a fixed guest, call <code>lpc_describe</code> to see its source and "
@@ -87,7 +97,7 @@ static void note_gaps(FILE *out, const ProfileTotals *totals) {
 void section_overview(FILE *out, const Report *report) {
     for (size_t i = 0; i < report->side_count; i++) print_figures(out, report, &report->sides[i]);
     html(out, "<section id=next><h2>What next</h2><ul>");
-    advise_on_search(out, report_main_side(report));
+    advise_on_search(out, report);
     if (report->problem)
         html(out, "<li class=bad>The corpus was not replayed: %s.", report->problem);
     else

@@ -52,6 +52,7 @@ static void take_step(GuestTally *tally, const Mark *step, uint32_t input) {
         visits->first_input = input;
         instruction->least_height = step->value;
     }
+    visits->has_many_opcodes |= instruction->entries && instruction->opcode != step->opcode;
     instruction->entries += !instruction->entries || visits->last_input != input;
     visits->last_input = input;
     instruction->least_height = MIN(instruction->least_height, step->value);
@@ -79,6 +80,13 @@ void guest_tally_take_start(GuestTally *tally) {
         tally->profile->instructions.items[place].runs_at_start = true;
     }
     tally->has_started = true;
+}
+
+bool guest_tally_is_of_programs(const GuestTally *tally, const GuestSource *source) {
+    size_t varying = 0;
+    for (size_t i = 0; i < tally->visits.count; i++)
+        varying += tally->visits.items[i].has_many_opcodes;
+    return !source->line_count && varying * 3 > tally->visits.count;
 }
 
 void guest_tally_describe(GuestTally *tally, const GuestSource *source) {

@@ -7,6 +7,7 @@
 /* What is known of an instruction only while the profile is being made. */
 typedef struct {
     uint32_t first_input, last_input;
+    bool has_many_opcodes;
     uint32_t predecessor; /* the first that was seen in its unit, or NO_INSTRUCTION */
 } Visits;
 
@@ -25,6 +26,9 @@ void guest_tally_take_run(GuestTally *tally, uint32_t input);
 
 /* In the worker, before its first run. */
 void guest_tally_take_start(GuestTally *tally);
+
+/* Whether many places held different opcodes in different runs, and none was described. */
+bool guest_tally_is_of_programs(const GuestTally *tally, const GuestSource *source);
 
 /* Adds what lpc_describe was told, and with it the instructions that nothing reached. */
 void guest_tally_describe(GuestTally *tally, const GuestSource *source);

@@ -116,5 +116,7 @@ const Miss *misses_find(const Misses *misses, uint32_t instruction) {
     }
     const Contest *contest = guests_before(misses, instruction);
     if (!contest) contest = deciding_hosts(misses, instruction);
-    return contest ? &contest->nearest : NULL;
+    /* A match in the host is only the truth value that the branch tested. */
+    return contest && (contest->nearest.by_guest || contest->was_unequal) ? &contest->nearest
+                                                                          : NULL;
 }

@@ -51,6 +51,7 @@ typedef struct {
     uint64_t over_budget; /* of guest steps */
     uint64_t searched;    /* for near misses */
     uint64_t edges, reached_edges;
+    bool input_is_program; /* then there are no instructions */
     bool instructions_cut, descriptions_cut;
 } ProfileTotals;
 

@@ -66,6 +66,9 @@ static bool measure_coverage(Profiler *profiler) {
     profile->totals.failed = batch->failed;
     profile->totals.vanished = batch->vanished;
     const CoverageMap *map = errand->replayer->worker.map;
+    profile->totals.input_is_program = guest_tally_is_of_programs(&profiler->guest, &map->source);
+    if (profile->totals.input_is_program)
+        profile->instructions.count = profiler->guest.visits.count = 0;
     guest_tally_describe(&profiler->guest, &map->source);
     host_tally_finish(profiler->edge_entries, map, errand->settings.lcov, profile);
     return true;

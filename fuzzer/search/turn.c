@@ -2,6 +2,7 @@
 
 #include "fuzzer/mutate/custom_mutator.h"
 #include "fuzzer/search/advice.h"
+#include "fuzzer/search/decimals.h"
 #include "fuzzer/search/keep.h"
 #include "fuzzer/search/pairing.h"
 #include "fuzzer/search/solving.h"
@@ -32,6 +33,7 @@ static void rehearse(Search *search, Entry *entry) {
                      first && search_is_led_by(search, entry) ? SIZE_MAX : SAMPLED_COMPARISONS,
                      &search->rng);
     vocabulary_take_hints(vocabulary, &search->rng);
+    if (first) decimals_try(search, entry);
 }
 
 static void make_mutant(Search *search, const Entry *parent) {

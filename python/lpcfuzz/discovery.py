@@ -3,6 +3,7 @@
 import enum
 import functools
 import inspect
+import re
 import typing
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -16,10 +17,7 @@ from lpcfuzz.loading import UsageError
 from lpcfuzz.shapes import Parameter
 
 # The others take arguments that their hints do not describe, or are not for callers.
-SPECIAL_METHODS = {
-    f"__{name}__"
-    for name in "call str repr len bool iter contains getitem setitem delitem hash".split()
-}
+SPECIAL_METHOD = re.compile(r"__(call|str|repr|len|bool|iter|contains|hash|(get|set|del)item)__")
 
 
 @dataclass
@@ -70,7 +68,7 @@ class _Surveyor:
         if is_made_by_users and has_code and not inspect.isabstract(cls):
             self._try(module, name, cls, lambda: self.shapes.constructor_parameters(cls, context))
         for attribute in vars(cls):
-            if not attribute.startswith("_") or attribute in SPECIAL_METHODS:
+            if not attribute.startswith("_") or SPECIAL_METHOD.fullmatch(attribute):
                 self.add_member(module, f"{name}.{attribute}", cls, unasked=True)
 
     def add_member(self, module: ModuleType, name: str, cls: Any, *, unasked: bool) -> None:

@@ -122,7 +122,9 @@ class Shapes:
         hint, has_default = given.annotation, given.default is not given.empty
         if hint is given.empty and type(given.default) in SCALARS:
             hint = type(given.default)
-        shape = Unbuildable("it has no type hint") if hint is given.empty else self.of(hint, context)
+        shape = (
+            Unbuildable("it has no type hint") if hint is given.empty else self.of(hint, context)
+        )
         if given.kind is given.VAR_POSITIONAL:
             return Parameter(given.name, Many(shape, list), "*")
         if given.kind is given.VAR_KEYWORD:

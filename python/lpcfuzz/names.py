@@ -32,7 +32,7 @@ def namespace_of(module_name: str) -> dict[str, object]:
 
 
 def evaluate(text: str, module: str, local: Mapping[str, object], others: Iterable[str]) -> object:
-    """An alias does not remember its module, so a name that `module` lacks is sought in `others`."""
+    """An alias does not remember its module, so a name that it lacks is sought in `others`."""
     try:
         return eval(text, namespace_of(module), local)
     except NameError as error:

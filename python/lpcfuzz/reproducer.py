@@ -66,7 +66,9 @@ class Writer:
         words = [self.value(each) for each in positional]
         for name, value in keywords.items():
             is_plain = name.isascii() and name.isidentifier() and not keyword.iskeyword(name)
-            words += [f"{name}={self.value(value)}" if is_plain else f"**{self.value({name: value})}"]
+            words += [
+                f"{name}={self.value(value)}" if is_plain else f"**{self.value({name: value})}"
+            ]
         return ", ".join(words)
 
     def _items(self, items: Iterable[object]) -> str:

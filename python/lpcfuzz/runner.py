@@ -39,7 +39,9 @@ def _parse() -> argparse.Namespace:
         parser.add_argument(f"--{name}", action="store_true")
     options = parser.parse_args()
     source, colon, name = options.source.rpartition(":")
-    options.source, options.name = (source, name) if colon and "/" not in name else (options.source, "")
+    options.source, options.name = (
+        (source, name) if colon and "/" not in name else (options.source, "")
+    )
     if not options.list and "LPCFUZZ_COMMAND" not in os.environ:
         parser.error("run it as: lpcfuzz python MODULE_OR_FILE[:NAME]")
     return options

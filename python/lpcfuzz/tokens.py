@@ -7,7 +7,7 @@ import re
 import struct
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from types import CodeType
+from types import BuiltinMethodType, CodeType
 from typing import Any
 
 LONGEST_TOKEN = 64
@@ -25,7 +25,7 @@ def _flatten(value: object, depth: int = 2) -> Iterator[object]:
         items = value.items() if isinstance(value, dict) else value
         for item in itertools.islice(items, MOST_ITEMS):
             yield from _flatten(item, depth - 1)
-    elif type(value) is type(len) and isinstance(value.__self__, re.Pattern):
+    elif isinstance(value, BuiltinMethodType) and isinstance(value.__self__, re.Pattern):
         yield value.__self__
     elif type(value) in (str, bytes, int, float, re.Pattern):
         yield value
@@ -34,7 +34,7 @@ def _flatten(value: object, depth: int = 2) -> Iterator[object]:
 def constants_of(code: CodeType, module_names: Mapping[str, object]) -> Iterator[object]:
     """Its own, and those that it names in its module and its class."""
     owner = module_names.get(code.co_qualname.partition(".")[0])
-    class_names = vars(owner) if isinstance(owner, type) else {}
+    class_names: Mapping[str, object] = vars(owner) if isinstance(owner, type) else {}
     named = (class_names.get(name, module_names.get(name)) for name in code.co_names)
     for value in (*code.co_consts, *named):
         yield from _flatten(value)

@@ -30,7 +30,7 @@ def shorten_line(line):
     budget = "" if "--stop-on-finding" in line else f" --runs {RUNS}"
     line = re.sub(r"(--runs |-runs=)\d{4,}", rf"\g<1>{RUNS}", line)
     line = re.sub(r"-max_total_time=\d+", f"-seed=1 -runs={RUNS}", line)
-    campaign = r"\b(lpcfuzz (run|compare|check|demo)|lpcvm fuzz)\b"
+    campaign = r"\b(lpcfuzz (run|compare|check|demo|python)|lpcvm fuzz)\b"
     return re.sub(campaign, rf"\1 --seed 1{budget}", line)
 
 

@@ -144,7 +144,8 @@ def test_accidents_are_refused_and_are_not_findings(python, tmp_path):
 
 def test_stack_depths_add_up_throughout_the_standard_library(python):
     """The tracer reads operands by them. This runs in the adapter's own Python."""
-    campaign = python("""
+    campaign = python(
+        """
         import argparse, asyncio.base_events, dataclasses, dis, inspect, types, typing
         from lpcfuzz import sites
         def _check(code):
@@ -155,5 +156,7 @@ def test_stack_depths_add_up_throughout_the_standard_library(python):
         for module in argparse, asyncio.base_events, dataclasses, typing:
             _check(compile(inspect.getsource(module), "", "exec"))
         def f(): pass
-    """, runs=1)
+    """,
+        runs=1,
+    )
     assert campaign.status == 0, campaign.stderr

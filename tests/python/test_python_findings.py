@@ -67,13 +67,16 @@ def test_deliberate_exceptions_are_not_findings(python, options, expected):
 
 
 def test_there_is_one_finding_for_each_type_and_line(python):
-    campaign = python("""
+    campaign = python(
+        """
         def _last(items): return [10 // items[-1]]
         def one(items: list[int]): _last(items)
         def other(items: tuple[int, ...]): _last(items)
         def ping(): _pong()
         def _pong(): ping()
-    """, runs=3000)
+    """,
+        runs=3000,
+    )
     assert kinds(campaign) == ["IndexError", "RecursionError", "ZeroDivisionError"]
 
 
@@ -100,7 +103,8 @@ def test_comparisons_and_constants_guide_the_search(python, parameter, condition
 
 
 def test_methods_properties_generators_and_coroutines_are_run(python, run_tests):
-    campaign = python("""
+    campaign = python(
+        """
         class Stack:
             def __init__(self, items: list[int]): self.items = items
             def pop(self): return self.items.pop()
@@ -110,13 +114,22 @@ def test_methods_properties_generators_and_coroutines_are_run(python, run_tests)
             def parse(cls, text: str): return cls([int(text)])
         def halves(n: int): yield None + n
         async def fetch(key: str): return {}[key]
-    """, runs=2000)
-    assert kinds(campaign) == "IndexError KeyError TypeError ValueError ZeroDivisionError".split()
+    """,
+        runs=2000,
+    )
+    assert kinds(campaign) == [
+        "IndexError",
+        "KeyError",
+        "TypeError",
+        "ValueError",
+        "ZeroDivisionError",
+    ]
     assert run_tests().startswith("5 failed")
 
 
 def test_a_crash_in_c_and_a_hang_are_findings_with_tests(python, run_tests):
-    campaign = python("""
+    campaign = python(
+        """
         import ctypes
         def _nothing(): pass
         def crash(name: str, n: int):
@@ -125,7 +138,11 @@ def test_a_crash_in_c_and_a_hang_are_findings_with_tests(python, run_tests):
         def hang(n: int):
             while n == 123456789:
                 _nothing()
-    """, "--timeout", 0.5, runs=1000)
+    """,
+        "--timeout",
+        0.5,
+        runs=1000,
+    )
     found = {each["kind"]: each for each in campaign.findings}
     assert len(campaign.findings) == 2
     assert found["crash"]["summary"] == "SIGSEGV at subject.py:6"
@@ -135,10 +152,13 @@ def test_a_crash_in_c_and_a_hang_are_findings_with_tests(python, run_tests):
 
 
 def test_work_that_grows_with_a_huge_number_is_no_hang(python):
-    campaign = python("""
+    campaign = python(
+        """
         def total(n: int): return sum(i for i in range(n))
         def rule(width: int): return "-" * width, 2 ** abs(width)
-    """, runs=1500)
+    """,
+        runs=1500,
+    )
     assert campaign.findings == []
 
 
@@ -146,12 +166,15 @@ def test_a_harness_gets_the_plain_bytes_and_traces_what_it_imports(python, tmp_p
     (tmp_path / "library.py").write_text(
         "def parse(data):\n    if data[:5] != b'MAGIC':\n        raise ValueError\n"
     )
-    campaign = python("""
+    campaign = python(
+        """
         import library
         def fuzz(data: bytes):
             library.parse(data)
             raise RuntimeError("accepted")
-    """, "--stop-on-finding")
+    """,
+        "--stop-on-finding",
+    )
     assert [each["input"] for each in campaign.findings] == [b"MAGIC"]
 
 
@@ -168,12 +191,15 @@ def test_examples_are_seeds(python, tmp_path):
             text: str
         def _opens(text): return zlib.crc32(text.encode()) == zlib.crc32(b'hunter2')
         def direct(text: str, *, n: int = 0): assert (_opens(text), n) != (True, 7)
-        def nested(n: int, keys: list[Key] | None): assert not any(_opens(k.text) for k in keys or [])
+        def nested(n: int, keys: list[Key] | None):
+            assert not any(_opens(k.text) for k in keys or [])
     """
     assert python(source, runs=0, out="without").findings == []
     assert len(python(source, "--examples", "given.py", runs=0).findings) == 2
 
-    (tmp_path / "given.py").write_text("import lpcfuzz, subject\nlpcfuzz.example(subject.direct, 5)")
+    (tmp_path / "given.py").write_text(
+        "import lpcfuzz, subject\nlpcfuzz.example(subject.direct, 5)"
+    )
     misfit = python(source, "--examples", "given.py", runs=0)
     assert misfit.status == 2
     assert "an example for direct does not fit: 5 is not a str" in misfit.stderr

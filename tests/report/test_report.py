@@ -84,9 +84,9 @@ def test_a_target_that_is_gone_is_named(build, fuzz, lpcfuzz, tmp_path):
 
 
 def test_a_program_with_its_own_main_is_reported(build, fuzz, lpcfuzz):
-    folder = fuzz(build("../../check/targets/program.c"), "--runs", 300, "--", "@@").folder
+    folder = fuzz(build("../../check/targets/program.c"), "--runs", 2000, "--", "@@").folder
     lpcfuzz("report", folder)
-    assert re.search("opcode .* main program.c", text_of(folder / "report.html"))
+    assert re.search("input is the program.* main program.c", text_of(folder / "report.html"))
 
 
 def test_bytecode_is_shown_disassembled(tools, lpcfuzz, tmp_path):

@@ -46,6 +46,11 @@ def test_records_of_several_entries_are_joined(explore):
     assert not is_solved("strings,text,splice")
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_parsed_number_is_replaced_in_its_closest_miss(explore, seed):
+    assert explore("decimal", 5000, "--seed", seed, seeds=[b"hold\n", b"hold\n47110000"]).findings
+
+
 def test_pcs_stop_counting_when_the_input_is_the_program(explore):
     campaign = explore("program", 100_000)
     assert campaign.stats["features"]["pc"] < 400 < 1000 < campaign.stats["reached"]["guest_pcs"]

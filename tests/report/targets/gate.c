@@ -7,7 +7,7 @@
 
 enum { UNIT = 7, LENGTH = 6 };
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) {
+int LLVMFuzzerInitialize(const int *argc, char ***argv) {
     for (unsigned pc = 0; *argc > 1 && pc < LENGTH; pc++)
         lpc_describe(UNIT, pc, (*argv)[1], pc + 1, pc == 0 || pc == 2);
     if (getenv("GATE_STARTS_OPEN")) LPC_STEP(UNIT, 3, 5, 0);

@@ -106,6 +106,22 @@ OPAQUE static bool records(Text input) {
     return seen + 1 == 1U << COUNT_OF(lines);
 }
 
+/* The number is parsed out of sight, and its comparison is buried under later ones. */
+OPAQUE static bool decimal(Text input) {
+    start_up();
+    if (!is(take_line(&input), "hold")) return false;
+    uint64_t number = 0, wanted = 47110815;
+    for (Text digit; (digit = take(&input, 1)).size && *digit.data >= '0' && *digit.data <= '9';)
+        number = number * 10 + *digit.data - '0';
+    (void)LPC_STEP(1, 0, 0, 0);
+    LPC_CMP(number, wanted);
+    for (unsigned pc = 1; pc < 100; pc++) {
+        (void)LPC_STEP(1, pc, 0, 0);
+        LPC_CMP(pc, pc + 1);
+    }
+    return number == wanted;
+}
+
 /* Each byte is an instruction, so a longer input always has a new pc. */
 OPAQUE static bool program(Text input) {
     for (size_t pc = 0; pc < input.size; pc++) (void)LPC_STEP(0, pc, input.data[pc] % 16, 0);
@@ -124,7 +140,7 @@ OPAQUE static bool machine(Text input) {
     return state == STATES;
 }
 
-#define GUESTS(X) X(keywords) X(counted) X(shortened) X(records) X(program) X(machine)
+#define GUESTS(X) X(keywords) X(counted) X(shortened) X(records) X(decimal) X(program) X(machine)
 
 static Guest *guest;
 
