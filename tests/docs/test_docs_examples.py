@@ -117,7 +117,8 @@ class Reader:
 def project(tools, tmp_path_factory):
     """What the examples take for granted: sources, two built targets and some inputs."""
     folder = shutil.copytree(HERE / "project", tmp_path_factory.mktemp("docs") / "project")
-    shutil.copytree(ROOT / "seeds/audited", folder / "seeds/audited")
+    for seeds in ("seeds/audited", "seeds/python"):
+        shutil.copytree(ROOT / seeds, folder / seeds)
     for name, text in INPUTS.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
