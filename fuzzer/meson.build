@@ -18,8 +18,11 @@ engine_sources = files(
   'campaign/campaign.c',
   'campaign/errands.c',
   'campaign/feed.c',
+  'campaign/folder.c',
   'campaign/invocation.c',
   'campaign/jobs.c',
+  'campaign/journal.c',
+  'campaign/peers.c',
   'campaign/run.c',
   'campaign/store.c',
   'campaign/timeline.c',
@@ -122,7 +125,7 @@ engine = declare_dependency(
 lpcfuzz = executable(
   'lpcfuzz',
   files('cli/compare.c', 'cli/launch.c', 'cli/main.c', 'cli/python.c'),
-  files('cli/report.c', 'cli/status.c'),
+  files('cli/cluster.c', 'cli/report.c', 'cli/status.c'),
   page_sources + profile_sources,
   c_args: plain_flags + [
     '-DDEMO_TARGET="@0@"'.format(from_bindir['libexecdir'] / 'lpcfuzz' / 'lpcvm-guest'),

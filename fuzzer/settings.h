@@ -44,6 +44,7 @@ typedef struct {
     Words target_arguments;
     Words operands; /* what follows TARGET on the command line */
     const char *out;
+    const char *writer; /* NULL to follow the host's name */
     const char *suffix;
     Words seeds, dictionaries, ignored;
 
@@ -67,6 +68,10 @@ typedef struct {
     bool only_ascii, ignore_leaks;
 
     bool json, lcov, quiet;
+    uint64_t nodes;
+    Words sbatch_options;
+    bool prints_script;
+
     Words given; /* every option as NAME=VALUE, to be passed on */
 } Settings;
 

@@ -39,15 +39,29 @@ bool file_write_all(int file, Bytes content) {
     return true;
 }
 
-bool file_write(const char *path, const char *staging, Bytes content, Error *error) {
-    int file = open(staging, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+static bool write_and_close(const char *path, int how, Bytes content) {
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | how, 0666);
     bool written = file >= 0 && file_write_all(file, content);
     /* NFS reports a full disk only when the file is closed. */
-    if (file >= 0 && close(file) != 0) written = false;
-    if (written && rename(staging, path) == 0) return true;
+    return file >= 0 && close(file) == 0 && written;
+}
+
+bool file_write(const char *path, const char *staging, Bytes content, Error *error) {
+    if (write_and_close(staging, O_TRUNC, content) && rename(staging, path) == 0) return true;
     fail(error, "cannot write %s: %m", path);
     unlink(staging);
     return false;
+}
+
+bool file_append(const char *path, Bytes content, Error *error) {
+    return write_and_close(path, O_APPEND, content) || fail(error, "cannot write %s: %m", path);
+}
+
+bool file_end_line(const char *path, Error *error) {
+    FILE *file = fopen(path, "re");
+    bool is_ended = !file || fseek(file, -1, SEEK_END) != 0 || fgetc(file) == '\n';
+    if (file) fclose(file);
+    return is_ended || file_append(path, bytes_of_text("\n"), error);
 }
 
 bool folder_make(const char *path, Error *error) {

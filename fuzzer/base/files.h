@@ -22,6 +22,12 @@ bool file_write_all(int file, Bytes content);
 /* Writes `staging`, which must be on the same file system, and renames it to `path`. */
 bool file_write(const char *path, const char *staging, Bytes content, Error *error);
 
+/* For logs that have one writer. The file is closed again, as only that makes NFS send it. */
+bool file_append(const char *path, Bytes content, Error *error);
+
+/* A writer that was killed may have left half a line, which must not swallow the next. */
+bool file_end_line(const char *path, Error *error);
+
 /* Makes the folder and any that lead to it. */
 bool folder_make(const char *path, Error *error);
 

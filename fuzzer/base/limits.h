@@ -22,3 +22,6 @@
 
 /* More than this is one fault under many names, and would fill the disk. */
 #define LIMIT_FINDINGS ((size_t)1000)
+
+/* Each writer reads every other, so with this many a find takes most of a minute to spread. */
+#define LIMIT_NODES 1000

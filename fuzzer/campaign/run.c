@@ -3,10 +3,7 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/meter.h"
 #include "fuzzer/base/terminal.h"
-#include "fuzzer/campaign/campaign.h"
-#include "fuzzer/campaign/invocation.h"
-#include "fuzzer/campaign/writer.h"
-#include "fuzzer/findings/registry.h"
+#include "fuzzer/campaign/folder.h"
 #include "fuzzer/report/progress.h"
 #include "fuzzer/report/summary.h"
 #include "fuzzer/supervise/family.h"
@@ -19,67 +16,32 @@ static const double seconds_to_triage = 15, seconds_to_triage_when_interrupted =
 
 typedef struct {
     Campaign campaign;
-    Writer writer;
-    Registry registry;
-    double last_save, last_gain;
+    Folder folder;
+    double last_save, last_gain; /* by clock_now */
+    double gain_date;
     uint64_t features; /* at the last gain */
     Coverage reached;  /* the most of any worker since this start, dead ones too */
     bool replayed;     /* a worker has run all the stored corpus */
-    double gain_date;
-    Timeline timeline;
     Progress progress;
 } FolderRun;
 
-static bool gather_inputs(FolderRun *run, Error *error) {
+static bool start(FolderRun *run, Error *error) {
     Campaign *campaign = &run->campaign;
-    Settings *settings = &campaign->settings;
-    Listing inputs = {0};
-    for (size_t i = 0; i < settings->seeds.count; i++)
-        if (!listing_add(&inputs, campaign->arena, settings->seeds.items[i], error)) return false;
-
-    if (!writer_open(&run->writer, campaign->arena, settings->out, error)) return false;
-    campaign->store.folder = path_format("%s/corpus", run->writer.root.text);
-    campaign->store.staging = run->writer.staging;
-    if (!store_open(&campaign->store, &inputs, error)) return false;
-
-    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, inputs.largest);
-    if (inputs.largest > settings->max_len)
-        notice("some inputs are longer than --max-len; only their first %lu bytes are used",
-               settings->max_len);
-    listing_sort_by_size(&inputs);
-    feed_start(&campaign->feed, campaign->arena, &inputs, settings->max_len);
-    return true;
-}
-
-static bool open_folder(FolderRun *run, Error *error) {
-    Campaign *campaign = &run->campaign;
-    if (!campaign_open(campaign, error) || !gather_inputs(run, error)) return false;
-    Writer *writer = &run->writer;
+    if (!campaign_open(campaign, error) || !folder_open(&run->folder, campaign, error))
+        return false;
+    const Writer *writer = &run->folder.writer;
     campaign->scratch = writer->scratch.text;
     campaign->earlier_executions = writer->earlier.executions;
-    FindingFolder folder = {&campaign->settings, path_format("%s/findings", writer->root.text),
-                            writer->staging};
-    run->registry = (Registry){
-        .arena = campaign->arena,
-        .plan = {folder, writer->scratch.text, campaign->store.folder.text},
-    };
-    if (!folder_make(folder.root.text, error) || !registry_load(&run->registry, true, error))
-        return false;
-    campaign->knows_timeout = run->registry.has_timeout;
     run->last_save = run->last_gain = clock_now();
     run->gain_date = writer->earlier.last_gain;
-    run->timeline.arena = campaign->arena;
-    writer->earlier.writers = writer->earlier.running = 1;
-    timeline_note(&run->timeline, &writer->earlier, true);
-    Path command = writer_path(writer, "command");
-    return invocation_save(&campaign->settings, command.text, writer->staging.text, error) &&
-           writer_save(writer, &writer->earlier, &campaign->warnings, error);
+    progress_start(&run->progress, run->folder.totals.executions);
+    return true;
 }
 
 /* Until the stored corpus has been replayed, the earlier figures are the truer ones. */
 static Totals count_up(FolderRun *run) {
     const Campaign *campaign = &run->campaign;
-    const Totals *earlier = &run->writer.earlier;
+    const Totals *earlier = &run->folder.writer.earlier;
     double now = campaign->ended ? campaign->ended : clock_now();
     Totals totals = {.seconds = earlier->seconds + now - campaign->started,
                      .executions = jobs_executions(campaign),
@@ -104,29 +66,21 @@ static Totals count_up(FolderRun *run) {
     }
     totals.last_gain = run->gain_date;
     totals.corpus_size = campaign->store.count;
-    totals.findings = run->registry.count;
+    totals.findings = run->folder.registry.count;
     return totals;
 }
 
-/* Counts first and writes the corpus second, so that no figure is ever ahead of the disk. */
 static bool save(FolderRun *run, Error *error) {
-    Campaign *campaign = &run->campaign;
-    Totals own = count_up(run);
-    if (!campaign_collect(campaign, error)) return false;
-    own.corpus_size = campaign->store.count;
-    own.findings = run->registry.count;
-    timeline_note(&run->timeline, &own, campaign->ended);
     run->last_save = clock_now();
-    return writer_save(&run->writer, &own, &campaign->warnings, error) &&
-           timeline_save(&run->timeline, writer_path(&run->writer, "timeline.jsonl").text, error);
+    return folder_save(&run->folder, count_up(run), error);
 }
 
 static void show(FolderRun *run) {
     const Campaign *campaign = &run->campaign;
     Snapshot snapshot = {.settings = &campaign->settings,
-                         .totals = &run->writer.sum.totals,
-                         .timeline = &run->timeline,
-                         .registry = &run->registry,
+                         .totals = &run->folder.totals,
+                         .timeline = &run->folder.timeline,
+                         .registry = &run->folder.registry,
                          .warnings = &campaign->warnings,
                          .idle = clock_now() - run->last_gain,
                          .inputs = run->replayed ? 0 : campaign->feed.initial_count};
@@ -134,15 +88,23 @@ static void show(FolderRun *run) {
     progress_show(&run->progress, &snapshot);
 }
 
+static void stop_at_finding(FolderRun *run) {
+    Campaign *campaign = &run->campaign;
+    if (campaign->settings.stop_on_finding && run->folder.registry.new_count &&
+        !campaign->stop_reason)
+        campaign->stop_reason = "stopped at a finding";
+}
+
 static bool tend(Campaign *campaign, Error *error) {
     FolderRun *run = (FolderRun *)campaign;
     const Settings *settings = &campaign->settings;
-    registry_tend(&run->registry);
+    registry_tend(&run->folder.registry);
     Totals own = count_up(run);
-    timeline_note(&run->timeline, &own, false);
+    timeline_note(&run->folder.timeline, &own, false);
     if (clock_now() - run->last_save < save_seconds) return true;
     if (!save(run, error)) return false;
     if (!settings->quiet) show(run);
+    stop_at_finding(run);
     if (settings->plateau && run->last_save - run->last_gain >= settings->plateau &&
         !campaign->stop_reason)
         campaign->stop_reason = "stopped on a plateau";
@@ -153,23 +115,22 @@ static bool add_finding(FolderRun *run, const Job *job, Bytes input, Error *erro
     Campaign *campaign = &run->campaign;
     const Failure *failure = &campaign->failure;
     Finding finding = {.failure = failure, .input = input};
-    finding.record.seconds = run->writer.earlier.seconds + failure->time - campaign->started;
+    finding.record.seconds = run->folder.writer.earlier.seconds + failure->time - campaign->started;
     finding.record.executions =
         jobs_executions(campaign) - worker_executions(&job->worker) + failure->executions;
     const Recorder *recorder = failure->kind == FAILURE_GUEST ? NULL : job->worker.recorder;
-    if (!registry_add(&run->registry, finding, recorder, error)) return false;
-    campaign->knows_timeout = run->registry.has_timeout;
-    if (campaign->settings.stop_on_finding && run->registry.new_count && !campaign->stop_reason)
-        campaign->stop_reason = "stopped at a finding";
+    if (!registry_add(&run->folder.registry, finding, recorder, error)) return false;
+    campaign->knows_timeout = run->folder.registry.has_timeout;
+    stop_at_finding(run);
     return true;
 }
 
 static bool knows_failure(const FolderRun *run) {
     Identity identity = identify(&run->campaign.failure);
-    return registry_knows(&run->registry, &identity);
+    return registry_knows(&run->folder.registry, &identity);
 }
 
-/* Anyone can send SIGKILL, so the input is blamed only if it dies that way again. */
+/* Anyone can send such a signal, so the input is blamed only if it dies that way again. */
 static bool was_killed_from_outside(const FolderRun *run, Bytes input) {
     const Campaign *campaign = &run->campaign;
     if (!campaign->failure.killed || knows_failure(run)) return false;
@@ -178,8 +139,8 @@ static bool was_killed_from_outside(const FolderRun *run, Bytes input) {
         replayer_create(&campaign->settings, campaign->scratch, OUTPUT_KEPT, &ignored);
     bool innocent = replayer && replayer_run(replayer, input, &ignored) != REPLAY_FAILED;
     replayer_destroy(replayer);
-    Path path = writer_path(&run->writer, "killed-input");
-    if (innocent && file_write(path.text, run->writer.staging.text, input, &ignored))
+    Path path = writer_path(&run->folder.writer, "killed-input");
+    if (innocent && file_write(path.text, run->folder.writer.staging.text, input, &ignored))
         notice("a worker was killed, and its input does not do that alone; see %s", path.text);
     return innocent;
 }
@@ -202,33 +163,32 @@ static bool waits_for_workers(const Campaign *campaign) {
 
 static void await_triage(FolderRun *run) {
     Meter meter = {0};
-    while (registry_tend(&run->registry) && family_interruptions() < 2 &&
+    while (registry_tend(&run->folder.registry) && family_interruptions() < 2 &&
            clock_now() - run->campaign.ended <
                (family_interruptions() ? seconds_to_triage_when_interrupted : seconds_to_triage)) {
         meter_show(run->campaign.settings.quiet ? NULL : &meter, "checking and minimizing %s",
-                   run->registry.in_triage->finding.record.identity.id);
+                   run->folder.registry.in_triage->finding.record.identity.id);
         family_wait(triage_poll_seconds);
     }
 }
 
 int campaign_run(const Settings *settings) {
     static const Keeper keeper = {take_failure, NULL, tend, waits_for_workers};
-    static FolderRun run = {.writer.lock = -1}; /* workers go on using parts of it */
+    static FolderRun run = {.folder.writer.lock = -1}; /* workers go on using parts of it */
     Error error;
     run.campaign.settings = *settings;
     run.campaign.keeper = &keeper;
     run.campaign.output = OUTPUT_DROPPED;
-    bool ran = open_folder(&run, &error);
-    progress_start(&run.progress, run.writer.sum.totals.executions);
-    ran = ran && campaign_supervise(&run.campaign, &error) && save(&run, &error);
+    bool ran =
+        start(&run, &error) && campaign_supervise(&run.campaign, &error) && save(&run, &error);
     if (ran) await_triage(&run);
 
-    registry_close(&run.registry);
+    registry_close(&run.folder.registry);
     family_end_orphans();
-    writer_close(&run.writer);
+    folder_close(&run.folder);
     if (!settings->quiet) terminal_erase();
     if (!ran) return error_report(&error);
     if (!settings->quiet)
-        summary_print(&run.writer.sum.totals, &run.registry, run.campaign.stop_reason);
-    return run.registry.count ? STATUS_FINDING : STATUS_OK;
+        summary_print(&run.folder.totals, &run.folder.registry, run.campaign.stop_reason);
+    return run.folder.registry.count ? STATUS_FINDING : STATUS_OK;
 }

@@ -42,6 +42,15 @@ bool store_has_name(Store *store, const char *name) {
     return file_named(store, name)->on_disk;
 }
 
+bool store_take_news(Store *store, const char *name, bool exists) {
+    StoredFile *file = file_named(store, name);
+    if (file->on_disk == exists || strlen(name) != sizeof file->name - 1) return false;
+    file->on_disk = exists;
+    file->ours = false;
+    exists ? store->count++ : store->count--;
+    return exists;
+}
+
 static StoredFile *change(Store *store, Bytes input) {
     StoredFile *file = file_holding(store, input);
     if (!file->changed) ARRAY_PUSH(store->arena, &store->changed, file);
@@ -62,7 +71,7 @@ void store_release(Store *store, Bytes input) {
 }
 
 static bool write_if_held(Store *store, StoredFile *file, Error *error) {
-    if (file->on_disk || file->holds <= 0) return true;
+    if (file->on_disk || file->holds <= 0 || !file->unwritten.data) return true;
     if (store->count >= LIMIT_CORPUS_FILES)
         return fail(error,
                     "%s has reached the limit of %zu files; make it smaller with lpcfuzz merge",
@@ -72,6 +81,7 @@ static bool write_if_held(Store *store, StoredFile *file, Error *error) {
     file->ours = *store->folder.text && !path_exists(path.text);
     if (file->ours && !file_write(path.text, store->staging.text, file->unwritten, error))
         return false;
+    if (file->ours && store->journal) journal_note(store->journal, JOURNAL_ADDED, file->name);
     file->on_disk = true;
     store->count++;
     store->added++;
@@ -84,8 +94,9 @@ static void settle(Store *store, StoredFile *file) {
     arena_free(store->arena, (void *)file->unwritten.data, file->unwritten.size);
     file->unwritten = (Bytes){NULL, 0};
     file->changed = false;
-    if (file->holds > 0 || !file->on_disk || !file->ours) return;
+    if (file->holds > 0 || !file->on_disk || !file->ours || store->is_shared) return;
     unlink(path_format("%s/%s", store->folder.text, file->name).text);
+    if (store->journal) journal_note(store->journal, JOURNAL_REMOVED, file->name);
     file->on_disk = file->ours = false;
     store->count--;
 }
@@ -95,5 +106,5 @@ bool store_flush(Store *store, Error *error) {
         if (!write_if_held(store, store->changed.items[i], error)) return false;
     for (size_t i = 0; i < store->changed.count; i++) settle(store, store->changed.items[i]);
     store->changed.count = 0;
-    return true;
+    return !store->journal || journal_flush(store->journal, error);
 }

@@ -1,13 +1,16 @@
 /* The corpus folder: plain inputs, each named by its SHA-1.
  *
  * Workers hold and release inputs. What is held is written; what this run wrote and nobody holds is
- * deleted, but only after everything held is on the disk. Nothing else is ever deleted. */
+ * deleted, but only after everything held is on the disk. Nothing else is ever deleted. Nor is
+ * that, once another writer is at work: it may rely on the file for a feature that it did not find
+ * itself. */
 #pragma once
 
 #include <sha1.h>
 
 #include "fuzzer/base/listing.h"
 #include "fuzzer/base/table.h"
+#include "fuzzer/campaign/journal.h"
 
 typedef struct {
     char name[SHA1_DIGEST_STRING_LENGTH];
@@ -25,6 +28,8 @@ typedef struct {
     size_t added;            /* files that this run wrote, deleted ones too */
     Table files;
     ARRAY(StoredFile *) changed;
+    bool is_shared;
+    Journal *journal; /* optional */
     /* If set, hears of each file that is written. */
     void (*on_write)(void *context, const char *path, int finder);
     void *context;
@@ -39,6 +44,10 @@ void store_note_present(Store *store, Bytes input);
 /* The same for a name, and whether the store knows of a file that has it. */
 void store_note_name(Store *store, const char *name);
 bool store_has_name(Store *store, const char *name);
+
+/* Another writer has added or removed this file. Returns whether it is one that we have not seen.
+ */
+bool store_take_news(Store *store, const char *name, bool exists);
 
 void store_hold(Store *store, Bytes input, int finder);
 void store_release(Store *store, Bytes input);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/base/files.h"
 
 static const double spacing = 0.01, idle_spacing = 0.25; /* of the time so far */
 static const double least_seconds = 0.005;
@@ -31,17 +32,10 @@ static void print_point(FILE *out, const Point *point) {
     fputc('\n', out);
 }
 
-/* A run that was killed may have left half a line, which must not swallow the next. */
-static void end_last_line(FILE *file) {
-    int last = fseek(file, -1, SEEK_END) == 0 ? fgetc(file) : '\n';
-    fseek(file, 0, SEEK_END);
-    if (last != '\n') fputc('\n', file);
-}
-
 bool timeline_save(Timeline *timeline, const char *path, Error *error) {
     if (timeline->saved == timeline->points.count) return true;
-    FILE *out = fopen(path, "a+e");
-    if (out && !timeline->saved) end_last_line(out);
+    if (!timeline->saved && !file_end_line(path, error)) return false;
+    FILE *out = fopen(path, "ae");
     while (out && timeline->saved < timeline->points.count)
         print_point(out, &timeline->points.items[timeline->saved++]);
     return (out && fclose(out) == 0) || fail(error, "cannot write %s: %m", path);
@@ -91,6 +85,8 @@ void timeline_sum(Timeline *sum, const Timeline *writers, size_t count) {
         totals.seconds -= next->earlier->seconds;
         totals.executions -= next->earlier->executions;
         totals.rejected -= next->earlier->rejected;
+        totals.writers -= next->earlier->writers;
+        totals.running -= next->earlier->running;
         totals_add(&totals, next->totals);
         totals.corpus_size = next->totals->corpus_size;
         totals.findings = MAX(totals.findings, next->totals->findings);

@@ -62,6 +62,8 @@ void totals_add(Totals *sum, const Totals *other) {
     sum->seconds += other->seconds;
     sum->executions += other->executions;
     sum->rejected += other->rejected;
+    sum->writers += other->writers;
+    sum->running += other->running;
     sum->last_gain = MAX(sum->last_gain, other->last_gain);
     sum->total_edges = MAX(sum->total_edges, other->total_edges);
     coverage_raise(&sum->coverage, &other->coverage);

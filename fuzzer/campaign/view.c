@@ -1,13 +1,34 @@
 #include "fuzzer/campaign/view.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <dirent.h>
 #include <sys/stat.h>
 
 #include "fuzzer/base/clock.h"
 
 static void take_writer(void *sum, const char *folder) {
     sum_add_writer(sum, folder);
+}
+
+static uint64_t count_files(const char *path) {
+    uint64_t count = 0;
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        count += entry->d_name[0] != '.';
+    if (folder) closedir(folder);
+    return count;
+}
+
+/* With several writers, stats.json is only the last that one of them knew. */
+static void add_up_writers(CampaignView *view) {
+    Sum sum = {.arena = view->arena};
+    writers_visit(view->root.text, take_writer, &sum);
+    view->warnings = sum.warnings;
+    view->totals.writers = sum.totals.writers;
+    view->totals.running = sum.totals.running;
+    if (sum.totals.writers < 2) return;
+    view->totals = sum.totals;
+    view->totals.corpus_size = count_files(path_format("%s/corpus", view->root.text).text);
+    view->totals.findings = view->registry.count;
 }
 
 bool campaign_view_read(CampaignView *view, const Settings *settings, const char *folder,
@@ -21,13 +42,11 @@ bool campaign_view_read(CampaignView *view, const Settings *settings, const char
         .arena = view->arena,
         .plan.folder = {.settings = settings, .root = path_format("%s/findings", folder)},
     };
-    if (!totals_read(stats.text, &view->totals, error)) return false;
-    Sum sum = {.arena = view->arena};
-    writers_visit(folder, take_writer, &sum);
-    view->totals.writers = sum.totals.writers;
-    view->totals.running = sum.totals.running;
-    view->warnings = sum.warnings;
-    return registry_load(&view->registry, false, error);
+    if (!totals_read(stats.text, &view->totals, error) ||
+        !registry_load(&view->registry, false, error))
+        return false;
+    add_up_writers(view);
+    return true;
 }
 
 typedef struct {

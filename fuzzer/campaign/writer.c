@@ -8,16 +8,28 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "fuzzer/base/clock.h"
+
+enum { LONGEST_SILENCE = 60 }; /* seconds; it allows for clocks that differ */
+
 Path writer_path(const Writer *writer, const char *name) {
     return path_format("%s/%s", writer->folder.text, name);
 }
 
-/* A POSIX lock, because unlike flock's it does not pass to the workers that we fork. */
-static bool take_name(Writer *writer, Error *error) {
+const char *writer_name(const Writer *writer) {
+    return basename(writer->folder.text);
+}
+
+static json_t *host_name(void) {
     struct utsname host;
     uname(&host);
+    return json_text(host.nodename);
+}
+
+/* A POSIX lock, because unlike flock's it does not pass to the workers that we fork. */
+static bool take_name(Writer *writer, const char *stem, Error *error) {
     for (unsigned number = 1;; number++) {
-        writer->folder = path_format("%s/writers/%s-%u", writer->root.text, host.nodename, number);
+        writer->folder = path_format("%s/writers/%s-%u", writer->root.text, stem, number);
         if (!folder_make(writer->folder.text, error)) return false;
         Path lock = writer_path(writer, "lock");
         writer->lock = open(lock.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
@@ -33,14 +45,20 @@ static bool read_if_present(const char *folder, const char *name, Totals *totals
     return !path_exists(path.text) || totals_read(path.text, totals, error);
 }
 
-bool writer_open(Writer *writer, Arena *arena, const char *root, Error *error) {
-    *writer = (Writer){.lock = -1, .sum.arena = arena};
+bool writer_open(Writer *writer, const char *root, const char *stem, Error *error) {
+    *writer = (Writer){.lock = -1};
+    struct utsname host;
+    uname(&host);
+    if (stem && (strchr(stem, '/') || *stem == '.'))
+        return fail(error,
+                    "--writer names a folder, so '%s' must not hold a slash or start with a dot",
+                    stem);
     if (!folder_make(root, error)) return false;
     /* Absolute, since a target may change directory. */
     if (!realpath(root, writer->root.text)) return fail(error, "cannot use %s: %m", root);
     Totals unused;
     if (!read_if_present(writer->root.text, "stats.json", &unused, error) ||
-        !take_name(writer, error) ||
+        !take_name(writer, stem ? stem : host.nodename, error) ||
         !read_if_present(writer->folder.text, "totals.json", &writer->earlier, error))
         return false;
     writer->scratch = writer_path(writer, "scratch");
@@ -63,39 +81,37 @@ void writers_visit(const char *root, void (*visit)(void *context, const char *fo
     if (listing) closedir(listing);
 }
 
-static bool is_running(const char *folder) {
+static bool holds_lock(const char *folder) {
     int lock = open(path_format("%s/lock", folder).text, O_RDONLY | O_CLOEXEC);
     bool held = lock >= 0 && lockf(lock, F_TEST, 0) != 0;
     if (lock >= 0) close(lock);
     return held;
 }
 
+/* A shared folder's locks may not reach across hosts. There, a writer lives while it saves. */
+static bool is_alive(const char *folder, const json_t *saved) {
+    json_t *host = host_name();
+    bool is_here = json_equal(host, json_object_get(saved, "host"));
+    json_decref(host);
+    return is_here
+               ? holds_lock(folder)
+               : clock_date() - json_number_value(json_object_get(saved, "time")) < LONGEST_SILENCE;
+}
+
 void sum_add_writer(Sum *sum, const char *folder) {
     json_t *json = json_read(path_format("%s/totals.json", folder).text, &(Error){{0}});
     if (!json) return;
     Totals totals = totals_from_json(json);
+    totals.writers = 1;
+    totals.running = totals.running && is_alive(folder, json);
     totals_add(&sum->totals, &totals);
-    sum->totals.writers++;
-    sum->totals.running += totals.running && is_running(folder);
     warnings_add_json(&sum->warnings, sum->arena, json_object_get(json, "warnings"));
     json_decref(json);
 }
 
-/* Closing our own lock's file would release it, so our own figures are not read back. */
-static void add_other_writer(void *context, const char *folder) {
-    Writer *writer = context;
-    if (strcmp(folder, writer->folder.text) != 0) sum_add_writer(&writer->sum, folder);
-}
-
-bool writer_save(Writer *writer, const Totals *own, const Warnings *warnings, Error *error) {
-    Sum *sum = &writer->sum;
-    sum->totals = *own;
-    for (size_t i = 0; i < warnings->count; i++)
-        warnings_add(&sum->warnings, sum->arena, warnings->items[i]);
-    writers_visit(writer->root.text, add_other_writer, writer);
-    const char *staging = writer->staging.text;
-    return json_write(writer_path(writer, "totals.json").text, staging,
-                      totals_to_json(own, warnings), error) &&
-           json_write(path_format("%s/stats.json", writer->root.text).text, staging,
-                      totals_to_json(&sum->totals, &sum->warnings), error);
+bool writer_save(const Writer *writer, const Totals *own, const Warnings *warnings, Error *error) {
+    json_t *json = totals_to_json(own, warnings);
+    json_object_set_new(json, "host", host_name());
+    json_object_set_new(json, "time", json_real(clock_date()));
+    return json_write(writer_path(writer, "totals.json").text, writer->staging.text, json, error);
 }

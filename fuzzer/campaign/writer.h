@@ -19,17 +19,17 @@ typedef struct {
     Path staging; /* in scratch: where files are written before they are renamed */
     int lock;
     Totals earlier; /* of this writer's earlier runs */
-    Sum sum;        /* of all writers, as last saved */
 } Writer;
 
-/* Makes the campaign folder if need be, and takes the first of this host's names that is free. */
-bool writer_open(Writer *writer, Arena *arena, const char *root, Error *error);
+/* Makes the campaign folder if need be, and takes the first free name of STEM-1, STEM-2 and so on.
+ * With no stem, that is the host's name. */
+bool writer_open(Writer *writer, const char *root, const char *stem, Error *error);
 void writer_close(Writer *writer);
 
+const char *writer_name(const Writer *writer);
 Path writer_path(const Writer *writer, const char *name);
 
-/* Saves this writer's totals and warnings, and stats.json. */
-bool writer_save(Writer *writer, const Totals *own, const Warnings *warnings, Error *error);
+bool writer_save(const Writer *writer, const Totals *own, const Warnings *warnings, Error *error);
 
 /* Calls `visit` with the folder of each writer that the campaign has had. */
 void writers_visit(const char *root, void (*visit)(void *context, const char *folder),

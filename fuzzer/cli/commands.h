@@ -4,6 +4,7 @@
 #include "fuzzer/base/files.h"
 #include "fuzzer/cli/options.h"
 
+int command_cluster(Settings *settings);
 int command_compare(Settings *settings);
 int command_demo(Settings *settings);
 int command_report(Settings *settings);
@@ -11,6 +12,10 @@ int command_status(Settings *settings);
 
 /* lpcfuzz-out/NAME, after the target's file. */
 Path default_campaign_folder(const Settings *settings);
+
+/* Takes the first operand as the target, and sets --out to that folder if the user has not set it.
+ */
+bool take_target_and_folder(Settings *settings, Error *error);
 
 /* A file of this installation, by its path from lpcfuzz's own folder; NULL if it is missing. */
 const char *installed_path(const char *relative);

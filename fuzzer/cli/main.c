@@ -26,12 +26,15 @@ const char *installed_path(const char *relative) {
     return realpath(path_format("%s/%s", self.text, relative).text, NULL);
 }
 
+bool take_target_and_folder(Settings *settings, Error *error) {
+    return launch_take_target(settings, error) &&
+           (settings->out ||
+            option_set(settings, "out", default_campaign_folder(settings).text, error));
+}
+
 static int hand_over(const char *command, Settings *settings) {
     Error error;
-    if (launch_take_target(settings, &error) &&
-        (settings->out ||
-         option_set(settings, "out", default_campaign_folder(settings).text, &error)))
-        launch(command, settings, &error);
+    if (take_target_and_folder(settings, &error)) launch(command, settings, &error);
     return error_report(&error);
 }
 
@@ -64,10 +67,8 @@ static int command_check(Settings *settings) {
     return error_report(&error);
 }
 
-enum { FUZZING = OPTIONS_OUT | OPTIONS_CAMPAIGN | OPTIONS_TIME | OPTIONS_LIMITS | OPTIONS_QUIET };
-
 static const Command commands[] = {
-    {"run", "TARGET", 1, 1, FUZZING | OPTIONS_FEEDBACK, command_run,
+    {"run", "TARGET", 1, 1, OPTIONS_RUN | OPTIONS_WRITER, command_run,
      "Fuzz a target, or resume its campaign in --out (default lpcfuzz-out/NAME).",
      "run ./target --time 60 --seeds examples/\n"
      "run ./target --jobs 4 --dict words.dict --stop-on-finding\n"
@@ -81,7 +82,7 @@ static const Command commands[] = {
     {"merge", "TARGET OUT IN...", 3, SIZE_MAX, OPTIONS_FEEDBACK | OPTIONS_LIMITS, command_merge,
      "Add to the folder OUT the inputs that have a feature that it lacks.",
      "merge ./target corpus lpcfuzz-out/target/corpus more/"},
-    {"compare", "TARGET", 1, 1, FUZZING, command_compare,
+    {"compare", "TARGET", 1, 1, OPTIONS_FUZZING, command_compare,
      "Fuzz with edges only, then with the logical PC too (default 10 s each).",
      "compare ./target --runs 5000000"},
     {"check", "TARGET", 1, 1,
@@ -95,12 +96,16 @@ static const Command commands[] = {
      "Replay a campaign's corpus, and write a page on it (default DIR/report.html).",
      "report lpcfuzz-out/target -o report.html\n"
      "report lpcfuzz-out/target --lcov"},
-    {"python", "MODULE_OR_FILE[:NAME]", 1, 1, FUZZING | OPTIONS_FEEDBACK | OPTIONS_PYTHON,
+    {"python", "MODULE_OR_FILE[:NAME]", 1, 1, OPTIONS_RUN | OPTIONS_WRITER | OPTIONS_PYTHON,
      command_run, "Fuzz Python functions, classes and methods from their type hints.",
      "python shop.py --time 30\n"
      "python shop.cart:Cart.add --allow KeyError\n"
      "python shop.py --list"},
-    {"demo", "", 0, 0, FUZZING, command_demo, "Run compare on a guest of the bundled VM.",
+    {"cluster", "TARGET --nodes N", 1, 1, OPTIONS_RUN | OPTIONS_CLUSTER, command_cluster,
+     "Submit a Slurm job array whose tasks share one campaign folder.",
+     "cluster ./target --nodes 20 --jobs 8 --time 86400 --sbatch=--mem=32G\n"
+     "cluster ./target --nodes 4 --print-script"},
+    {"demo", "", 0, 0, OPTIONS_FUZZING, command_demo, "Run compare on a guest of the bundled VM.",
      "demo\n"
      "demo --time 2"},
 };

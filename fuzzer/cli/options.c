@@ -142,6 +142,10 @@ static const Option options[] = {
     {"json", NULL, OPTIONS_JSON, read_flag, AT(json), .help = "print JSON"},
     {"lcov", NULL, OPTIONS_REPORT, read_flag, AT(lcov), .help = "write line coverage for genhtml instead (default DIR/coverage.info)"},
     {"target", "PATH", OPTIONS_REPORT, read_text, AT(target), .help = "run this target, not the one that the folder names"},
+    {"writer", "NAME", OPTIONS_WRITER, read_text, AT(writer), .help = "this run's name in a shared folder (default: the host's)"},
+    {"nodes", "N", OPTIONS_CLUSTER, read_count, AT(nodes), "submit N tasks, each of which runs --jobs workers", 1, LIMIT_NODES},
+    {"sbatch", "OPTION", OPTIONS_CLUSTER, read_word, AT(sbatch_options), .help = "an option for sbatch, such as --sbatch=--mem=4G; repeatable"},
+    {"print-script", NULL, OPTIONS_CLUSTER, read_flag, AT(prints_script), .help = "print the job's script, and submit nothing"},
     {"allow", "EXCEPTION", OPTIONS_PYTHON, pass_on, .help = "this class of exception is not a finding; repeatable"},
     {"report-raises", NULL, OPTIONS_PYTHON, pass_on, .help = "make findings of deliberate exceptions too"},
     {"examples", "FILE", OPTIONS_PYTHON, pass_on, .help = "a Python file that gives example values; repeatable"},
@@ -177,6 +181,11 @@ static const Option *option_named(const char *name) {
 bool option_is_in(const char *assignment, unsigned groups) {
     const Option *option = option_named(assignment);
     return option && option->group & groups;
+}
+
+Path option_as_typed(const char *assignment) {
+    const Option *option = option_named(assignment);
+    return path_format("--%s", option && !option->value_name ? option->name : assignment);
 }
 
 bool option_apply(Settings *settings, const char *assignment, Error *error) {

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "fuzzer/base/error.h"
+#include "fuzzer/base/files.h"
 #include "fuzzer/settings.h"
 
 /* Groups of options; a command takes some of them. */
@@ -19,6 +19,12 @@ enum {
     OPTIONS_INTERNAL = 1 << 8, /* passed from lpcfuzz to a target, never typed */
     OPTIONS_REPORT = 1 << 9,
     OPTIONS_PYTHON = 1 << 10, /* these become the adapter's arguments */
+    OPTIONS_WRITER = 1 << 11,
+    OPTIONS_CLUSTER = 1 << 12,
+
+    OPTIONS_FUZZING =
+        OPTIONS_OUT | OPTIONS_CAMPAIGN | OPTIONS_TIME | OPTIONS_LIMITS | OPTIONS_QUIET,
+    OPTIONS_RUN = OPTIONS_FUZZING | OPTIONS_FEEDBACK,
 };
 
 typedef enum { PARSED, PARSED_HELP, PARSED_VERSION, PARSE_FAILED } ParseResult;
@@ -26,6 +32,9 @@ typedef enum { PARSED, PARSED_HELP, PARSED_VERSION, PARSE_FAILED } ParseResult;
 Settings settings_default(void);
 
 bool option_is_in(const char *assignment, unsigned groups);
+
+/* --NAME=VALUE, or --NAME for a flag. */
+Path option_as_typed(const char *assignment);
 
 /* Applies NAME=VALUE, and notes it in settings->given. */
 bool option_apply(Settings *settings, const char *assignment, Error *error);

@@ -41,9 +41,8 @@ bool python_take_target(Settings *settings, Error *error) {
     if (!option_set(settings, "max-steps", PYTHON_MAX_STEPS, error)) return false;
     for (size_t i = 0; i < given.count; i++) {
         const char *option = given.items[i];
-        bool is_flag = !strchr(option, '=')[1];
         if (option_is_in(option, OPTIONS_PYTHON))
-            words_add_format(&arguments, "--%.*s", (int)strlen(option) - is_flag, option);
+            words_add_format(&arguments, "%s", option_as_typed(option).text);
         else
             words_add(&settings->given, option);
     }

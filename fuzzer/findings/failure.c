@@ -45,6 +45,11 @@ static bool read_report(Failure *failure) {
     return true;
 }
 
+bool status_is_from_outside(int status) {
+    int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    return number == SIGKILL || number == SIGTERM;
+}
+
 void failure_classify(Failure *failure, int status, bool reported) {
     bool is_explained = reported && read_report(failure);
     failure->status = status;
@@ -59,6 +64,6 @@ void failure_classify(Failure *failure, int status, bool reported) {
     int number = WTERMSIG(status);
     const char *name = sigabbrev_np(number);
     snprintf(failure->cause, sizeof failure->cause, "SIG%s", name ? name : "RT");
-    failure->killed = number == SIGKILL;
+    failure->killed = status_is_from_outside(status);
     failure->gave_up = number == SIGABRT || number == SIGILL || number == SIGTRAP;
 }

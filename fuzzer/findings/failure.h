@@ -18,7 +18,7 @@ extern const char *const failure_kind_names[FAILURE_KINDS];
 typedef struct {
     FailureKind kind;
     char cause[128];   /* "SIGSEGV", "heap-buffer-overflow" */
-    bool killed;       /* by SIGKILL, which may have come from anywhere */
+    bool killed;       /* by a signal that may have come from anywhere */
     bool gave_up;      /* the target chose to end, by abort, exit or a trap */
     bool by_sanitizer; /* which chose the status too */
     int status;        /* as wait gives it; 0 if the process did not end by itself */
@@ -30,6 +30,9 @@ typedef struct {
 } Failure;
 
 void failure_set(Failure *failure, FailureKind kind, const char *text);
+
+/* Whether a wait status is of SIGKILL, or of the SIGTERM that a scheduler sends to a whole job. */
+bool status_is_from_outside(int status);
 
 /* Works out the kind and cause of a death from its wait status and, if `reported`, its text. */
 void failure_classify(Failure *failure, int status, bool reported);

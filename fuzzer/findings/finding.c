@@ -51,6 +51,7 @@ static json_t *finding_json(const Finding *finding) {
         json_text(record->identity.summary), "seconds", record->seconds, "executions",
         (json_int_t)record->executions, "size", (json_int_t)finding->input.size, "first_size",
         (json_int_t)record->first_size, "guest", guest_json(&finding->failure->guest));
+    json_object_set_new(json, "writer", json_text(record->writer));
     set_reproduction(json, record->reproduction);
     return json;
 }
@@ -100,17 +101,21 @@ static bool write_files(const FindingFolder *folder, const Finding *finding, con
     return written;
 }
 
-bool finding_save(const FindingFolder *folder, const Finding *finding, Error *error) {
+bool finding_create(const FindingFolder *folder, const Finding *finding, bool *is_first,
+                    Error *error) {
     Path place = finding_path(folder, finding->record.identity.id, "");
-    if (path_exists(place.text)) return write_files(folder, finding, place.text, error);
-
     Path draft = path_format("%s-finding", folder->staging.text);
     bool saved = folder_make(draft.text, error) && write_files(folder, finding, draft.text, error);
-    /* Another writer may have found the same bug just now. */
-    if (saved && rename(draft.text, place.text) != 0 && errno != ENOTEMPTY && errno != EEXIST)
+    *is_first = saved && rename(draft.text, place.text) == 0;
+    if (saved && !*is_first && errno != ENOTEMPTY && errno != EEXIST)
         saved = fail(error, "cannot write %s: %m", place.text);
     path_remove(draft.text);
     return saved;
+}
+
+bool finding_save(const FindingFolder *folder, const Finding *finding, Error *error) {
+    Path place = finding_path(folder, finding->record.identity.id, "");
+    return folder_make(place.text, error) && write_files(folder, finding, place.text, error);
 }
 
 static size_t index_of(const char *name, const char *const *names, size_t count) {
@@ -131,6 +136,7 @@ bool finding_load_record(const FindingFolder *folder, const char *id, FindingRec
         .executions = json_count_at(json, "executions"),
         .first_size = json_count_at(json, "first_size"),
     };
+    strlcpy(record->writer, json_text_at(json, "writer"), sizeof record->writer);
     strlcpy(record->identity.id, id, sizeof record->identity.id);
     strlcpy(record->identity.summary, json_text_at(json, "summary"),
             sizeof record->identity.summary);

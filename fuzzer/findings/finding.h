@@ -30,7 +30,8 @@ typedef struct {
     Reproduction reproduction;
     double seconds; /* of the campaign, at the first hit */
     uint64_t executions;
-    size_t first_size; /* of the input, before it was minimized */
+    char writer[NAME_MAX + 1]; /* that found it */
+    size_t first_size;         /* of the input, before it was minimized */
 } FindingRecord;
 
 typedef struct {
@@ -49,7 +50,11 @@ typedef struct {
 
 Path finding_path(const FindingFolder *folder, const char *id, const char *name);
 
-/* A new finding appears whole; in an old one, each file is replaced whole. */
+/* A new finding appears whole. If another writer's got there first, that one stays. */
+bool finding_create(const FindingFolder *folder, const Finding *finding, bool *is_first,
+                    Error *error);
+
+/* Replaces each file whole. */
 bool finding_save(const FindingFolder *folder, const Finding *finding, Error *error);
 
 bool finding_load_record(const FindingFolder *folder, const char *id, FindingRecord *record,

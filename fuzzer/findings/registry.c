@@ -1,5 +1,6 @@
 #include "fuzzer/findings/registry.h"
 
+#include <bsd/string.h>
 #include <dirent.h>
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -56,11 +57,31 @@ bool registry_load(Registry *registry, bool recheck, Error *error) {
         if (!loaded || find(registry, id) ||
             !path_exists(finding_path(folder, id, "finding.json").text))
             continue;
-        if ((loaded = finding_load_record(folder, id, &record, error)))
-            enter(registry, &record)->awaits_triage = recheck;
+        if (!(loaded = finding_load_record(folder, id, &record, error))) continue;
+        KnownFinding *known = enter(registry, &record);
+        known->is_foreign = registry->has_company && strcmp(record.writer, registry->writer) != 0;
+        known->awaits_triage = recheck && !known->is_foreign;
     }
     free(names);
     return loaded;
+}
+
+static void announce(Registry *registry, KnownFinding *known) {
+    const Identity *identity = &known->finding.record.identity;
+    known->is_new = true;
+    registry->new_count++;
+    notice("new finding %s: %s%s", identity->id, identity->summary,
+           known->is_foreign ? " (from another writer)" : "");
+}
+
+void registry_take_up(Registry *registry, const char *id) {
+    FindingRecord record;
+    if (find(registry, id) || registry->known.count >= LIMIT_FINDINGS ||
+        !finding_load_record(&registry->plan.folder, id, &record, &(Error){{0}}))
+        return;
+    KnownFinding *known = enter(registry, &record);
+    known->is_foreign = true;
+    if (!known->ignored) announce(registry, known);
 }
 
 static Bytes copy_of(Registry *registry, Bytes bytes) {
@@ -80,7 +101,39 @@ static void keep_evidence(Registry *registry, Finding *finding, const Recorder *
 static bool wants_new_evidence(const Registry *registry, const KnownFinding *known) {
     Reproduction reproduction = known->finding.record.reproduction;
     return (reproduction == REPRODUCES_NEVER || reproduction == REPRODUCES_NO_LONGER) &&
-           known->saves < MOST_SAVES && !known->awaits_triage && known != registry->in_triage;
+           !known->is_foreign && known->saves < MOST_SAVES && !known->awaits_triage &&
+           known != registry->in_triage;
+}
+
+static bool save_again(Registry *registry, KnownFinding *known, Finding finding,
+                       const Recorder *recorder, Error *error) {
+    finding.record.seconds = known->finding.record.seconds;
+    finding.record.executions = known->finding.record.executions;
+    keep_evidence(registry, &finding, recorder);
+    known->finding = finding;
+    known->awaits_triage = true;
+    if (!finding_save(&registry->plan.folder, &finding, error)) return false;
+    if (!known->saves++) announce(registry, known);
+    return true;
+}
+
+static bool save_first(Registry *registry, Finding finding, const Recorder *recorder,
+                       Error *error) {
+    const Identity *identity = &finding.record.identity;
+    KnownFinding *known = enter(registry, &finding.record);
+    if (registry->known.count == LIMIT_FINDINGS)
+        notice("this is finding number %zu; no more will be saved", LIMIT_FINDINGS);
+    if (known->ignored) notice("ignoring %s: %s", identity->id, identity->summary);
+    if (known->ignored) return true;
+
+    bool is_first;
+    keep_evidence(registry, &finding, recorder);
+    known->finding = finding;
+    if (!finding_create(&registry->plan.folder, &finding, &is_first, error)) return false;
+    known->saves = known->awaits_triage = is_first;
+    known->is_foreign = !is_first;
+    announce(registry, known);
+    return true;
 }
 
 bool registry_add(Registry *registry, Finding finding, const Recorder *recorder, Error *error) {
@@ -88,32 +141,15 @@ bool registry_add(Registry *registry, Finding finding, const Recorder *recorder,
     record->identity = identify(finding.failure);
     record->kind = finding.failure->kind;
     record->first_size = finding.input.size;
+    strlcpy(record->writer, registry->writer, sizeof record->writer);
     registry->has_timeout |= record->kind == FAILURE_TIMEOUT;
 
     KnownFinding *known = find(registry, record->identity.id);
-    if (known && (known->ignored || !wants_new_evidence(registry, known))) return true;
-    if (known) {
-        record->seconds = known->finding.record.seconds;
-        record->executions = known->finding.record.executions;
-    } else {
-        if (registry->known.count >= LIMIT_FINDINGS) return true;
-        known = enter(registry, record);
-        if (registry->known.count == LIMIT_FINDINGS)
-            notice("this is finding number %zu; no more will be saved", LIMIT_FINDINGS);
-        if (known->ignored)
-            notice("ignoring %s: %s", record->identity.id, record->identity.summary);
-        if (known->ignored) return true;
-    }
-    keep_evidence(registry, &finding, recorder);
-    known->finding = finding;
-    known->saves++;
-    known->awaits_triage = true;
-    if (!finding_save(&registry->plan.folder, &finding, error)) return false;
-    if (known->saves > 1) return true;
-    known->is_new = true;
-    registry->new_count++;
-    notice("new finding %s: %s", record->identity.id, record->identity.summary);
-    return true;
+    if (!known)
+        return registry->known.count >= LIMIT_FINDINGS ||
+               save_first(registry, finding, recorder, error);
+    return known->ignored || !wants_new_evidence(registry, known) ||
+           save_again(registry, known, finding, recorder, error);
 }
 
 static _Noreturn void be_triage_process(const Registry *registry, KnownFinding *known) {

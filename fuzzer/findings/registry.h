@@ -5,13 +5,16 @@
 
 typedef struct {
     Finding finding;
-    bool ignored, is_new, awaits_triage;
-    unsigned saves; /* in this run */
+    bool ignored, is_new, awaits_triage, is_announced;
+    bool is_foreign; /* another writer is looking after it */
+    unsigned saves;  /* in this run */
 } KnownFinding;
 
 typedef struct {
     Arena *arena;
     TriagePlan plan;
+    const char *writer;
+    bool has_company; /* other writers were running at the start */
     ARRAY(KnownFinding *) known;
     size_t count, new_count; /* not ignored */
     bool has_timeout;
@@ -21,8 +24,12 @@ typedef struct {
     int triage_lifeline;
 } Registry;
 
-/* Takes up the findings in the folder. With `recheck`, each is run again. */
+/* Takes up the findings in the folder. With `recheck`, each is run again; in company, only our own.
+ */
 bool registry_load(Registry *registry, bool recheck, Error *error);
+
+/* Takes up a finding that another writer has made since. */
+void registry_take_up(Registry *registry, const char *id);
 
 bool registry_knows(const Registry *registry, const Identity *identity);
 

@@ -7,6 +7,7 @@
 enum { MOST_LOSSES = 3 };
 
 static const double poll_seconds = 0.005;
+static const double seconds_for_own_signal = 0.02; /* when a whole job is being ended */
 
 Replayer *replayer_create(const Settings *settings, const char *scratch, Output output,
                           Error *error) {
@@ -70,7 +71,9 @@ static Health run_once(Replayer *replayer, Bytes input, Error *error) {
         guest_failed |= read_messages(replayer);
         if (done) return guest_failed ? HEALTH_FAILED : HEALTH_GOOD;
         Health health = watchdog_check(worker, replayer->timeout, &replayer->failure, error);
-        if (health != HEALTH_GOOD) return health;
+        bool was_killed = health == HEALTH_FAILED && replayer->failure.killed;
+        if (was_killed) family_wait(seconds_for_own_signal);
+        if (health != HEALTH_GOOD && !(was_killed && family_interruptions())) return health;
     }
     fail(error, "interrupted");
     return HEALTH_BROKEN;

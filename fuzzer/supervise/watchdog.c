@@ -78,7 +78,7 @@ static Health put_down(Worker *worker, Failure *failure, FailureKind kind) {
 
 static Health examine_death(Worker *worker, int status, Failure *failure, Error *error) {
     Phase phase = worker->recorder->phase;
-    bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+    bool killed = status_is_from_outside(status);
     if (phase == PHASE_FINISHED) return HEALTH_DONE;
     if (killed && phase != PHASE_RUNNING) return HEALTH_LOST;
     if (phase == PHASE_STARTING || phase == PHASE_MUTATING || phase == PHASE_REFUSED) {

@@ -1,0 +1,110 @@
+#include "fuzzer/campaign/folder.h"
+
+#include "fuzzer/campaign/invocation.h"
+
+static bool gather_inputs(Folder *folder, Listing *inputs, Error *error) {
+    Campaign *campaign = folder->campaign;
+    Settings *settings = &campaign->settings;
+    campaign->store.folder = path_format("%s/corpus", folder->writer.root.text);
+    campaign->store.staging = folder->writer.staging;
+    campaign->store.journal = &folder->journal;
+    if (!store_open(&campaign->store, inputs, error)) return false;
+
+    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, inputs->largest);
+    if (inputs->largest > settings->max_len)
+        notice("some inputs are longer than --max-len; only their first %lu bytes are used",
+               settings->max_len);
+    listing_sort_by_size(inputs);
+    feed_start(&campaign->feed, campaign->arena, inputs, settings->max_len);
+    return true;
+}
+
+static bool gather_findings(Folder *folder, Error *error) {
+    Campaign *campaign = folder->campaign;
+    const Writer *writer = &folder->writer;
+    FindingFolder findings = {&campaign->settings, path_format("%s/findings", writer->root.text),
+                              writer->staging};
+    folder->registry = (Registry){
+        .arena = campaign->arena,
+        .plan = {findings, writer->scratch.text, campaign->store.folder.text},
+        .writer = writer_name(writer),
+        .has_company = folder->peers.sum.totals.running,
+    };
+    return folder_make(findings.root.text, error) && registry_load(&folder->registry, true, error);
+}
+
+/* Our own go first, so that of two writers that end together, one sees both. */
+static bool save_figures(Folder *folder, const Totals *own, bool now, Error *error) {
+    const Warnings *warnings = &folder->campaign->warnings;
+    Sum *others = &folder->peers.sum;
+    if (!writer_save(&folder->writer, own, warnings, error)) return false;
+    bool is_fresh = peers_add_up(&folder->peers, now);
+    folder->totals = *own;
+    totals_add(&folder->totals, &others->totals);
+    for (size_t i = 0; i < warnings->count; i++)
+        warnings_add(&others->warnings, others->arena, warnings->items[i]);
+    return (!is_fresh && others->totals.running) ||
+           json_write(path_format("%s/stats.json", folder->writer.root.text).text,
+                      folder->writer.staging.text,
+                      totals_to_json(&folder->totals, &others->warnings), error);
+}
+
+bool folder_open(Folder *folder, Campaign *campaign, Error *error) {
+    const Settings *settings = &campaign->settings;
+    Writer *writer = &folder->writer;
+    Listing inputs = {0};
+    folder->campaign = campaign;
+    for (size_t i = 0; i < settings->seeds.count; i++)
+        if (!listing_add(&inputs, campaign->arena, settings->seeds.items[i], error)) return false;
+    if (!writer_open(writer, settings->out, settings->writer, error) ||
+        !journal_open(&folder->journal, writer_path(writer, "journal").text, error))
+        return false;
+    peers_start(&folder->peers, campaign->arena, writer);
+
+    writer->earlier.writers = writer->earlier.running = 1;
+    folder->timeline.arena = campaign->arena;
+    timeline_note(&folder->timeline, &writer->earlier, true);
+    return gather_inputs(folder, &inputs, error) && gather_findings(folder, error) &&
+           invocation_save(settings, writer_path(writer, "command").text, writer->staging.text,
+                           error) &&
+           save_figures(folder, &writer->earlier, true, error);
+}
+
+static void take_news(void *context, JournalMark mark, const char *name) {
+    Folder *folder = context;
+    Campaign *campaign = folder->campaign;
+    campaign->store.is_shared = true;
+    if (mark == JOURNAL_FINDING)
+        registry_take_up(&folder->registry, name);
+    else if (store_take_news(&campaign->store, name, mark == JOURNAL_ADDED))
+        feed_add(&campaign->feed, path_format("%s/%s", campaign->store.folder.text, name).text,
+                 OUTSIDE_FINDER);
+}
+
+static void announce_findings(Folder *folder) {
+    for (size_t i = 0; i < folder->registry.known.count; i++) {
+        KnownFinding *known = folder->registry.known.items[i];
+        if (!known->saves || known->is_announced) continue;
+        journal_note(&folder->journal, JOURNAL_FINDING, known->finding.record.identity.id);
+        known->is_announced = true;
+    }
+}
+
+bool folder_save(Folder *folder, Totals own, Error *error) {
+    Campaign *campaign = folder->campaign;
+    bool is_last = campaign->ended;
+    peers_read(&folder->peers, is_last, take_news, folder);
+    campaign->store.is_shared |= folder->peers.sum.totals.running;
+    if (!campaign_collect(campaign, error)) return false;
+    announce_findings(folder);
+    own.corpus_size = campaign->store.count;
+    own.findings = folder->registry.count;
+    timeline_note(&folder->timeline, &own, is_last);
+    return journal_flush(&folder->journal, error) && save_figures(folder, &own, is_last, error) &&
+           timeline_save(&folder->timeline, writer_path(&folder->writer, "timeline.jsonl").text,
+                         error);
+}
+
+void folder_close(Folder *folder) {
+    writer_close(&folder->writer);
+}

@@ -1,0 +1,31 @@
+/* How writers tell each other of their finds, without listing the corpus.
+ *
+ * Each appends to writers/NAME/journal, which nobody else writes, and reads on in the others' from
+ * where it stopped. A line is a mark and a name, and is written after the file that it names. */
+#pragma once
+
+#include <stdio.h>
+#include <sys/types.h>
+
+#include "fuzzer/base/files.h"
+
+typedef enum { JOURNAL_ADDED = '+', JOURNAL_REMOVED = '-', JOURNAL_FINDING = '!' } JournalMark;
+
+typedef struct {
+    Path path;
+    size_t pending;
+    char lines[1 << 15];
+    bool has_failed;
+    Error failure;
+} Journal;
+
+bool journal_open(Journal *journal, const char *path, Error *error);
+void journal_note(Journal *journal, JournalMark mark, const char *name);
+bool journal_flush(Journal *journal, Error *error);
+
+/* The name is safe to use in a path. */
+typedef void JournalReader(void *context, JournalMark mark, const char *name);
+
+/* Gives the whole lines after `offset`, and moves that past them. With no reader, skips to the end.
+ */
+void journal_read(const char *path, off_t *offset, JournalReader *reader, void *context);
