@@ -7,7 +7,7 @@
 #include "python/adapter/frames.h"
 
 enum { MOST_ITEMS = 32, MOST_LEVELS = 2, MOST_CHARACTERS = 8 };
-enum { VAST_REPEAT = 1 << 22, VAST_POWER = 1 << 14 };
+enum { VAST_REPEAT = 1 << 22, VAST_RANGE = 1 << 16, VAST_POWER = 1 << 14 };
 
 typedef struct {
     const char *data; /* NULL if the value is no text */
@@ -154,8 +154,17 @@ static bool exceeds(PyObject *value, int64_t limit) {
     return value && PyLong_Check(value) && integer_of(value) > limit;
 }
 
+/* Its length may not even fit in a size. */
+static bool is_vast_range(PyObject *value) {
+    if (!value || !PyRange_Check(value)) return false;
+    Py_ssize_t size = PyObject_Size(value);
+    if (size < 0) PyErr_Clear();
+    return size < 0 || size > VAST_RANGE;
+}
+
 bool operands_are_vast(SiteKind kind, unsigned slot) {
     PyObject *a = frame_operand(slot), *b = frame_operand(slot + 1);
+    if (kind == SITE_SIZE) return exceeds(b, VAST_REPEAT) || is_vast_range(b);
     if (kind == SITE_POWER) return a && PyLong_Check(a) && exceeds(b, VAST_POWER);
     return (exceeds(a, VAST_REPEAT) && b && PySequence_Check(b)) ||
            (exceeds(b, VAST_REPEAT) && a && PySequence_Check(a));

@@ -16,6 +16,7 @@
     X(DIVIDE)    /* a / b, a % b */                                                                \
     X(REPEAT)    /* a * b */                                                                       \
     X(POWER)     /* a ** b, a << b */                                                              \
+    X(SIZE)      /* a.ljust(b), bytes(b), sum(b) */                                                \
     X(PREFIX)    /* a.startswith(b) */                                                             \
     X(PREFIX_AT) /* a.startswith(b, c) */                                                          \
     X(SUFFIX)    /* a.endswith(b) */

@@ -12,7 +12,7 @@
 #define PyUnstable_Code_SetExtra _PyCode_SetExtra
 #endif
 
-enum { CODE_UNIT_SIZE = 2 };
+enum { CODE_UNIT_SIZE = 2, CLEANUP_STEPS = 1000 };
 
 /* sites.py packs these. */
 typedef struct {
@@ -32,6 +32,7 @@ static struct {
     PyObject *plan, *overrun;
     Py_ssize_t extra_index;
     int calls, base_depth;
+    int spare_steps; /* for a run that was cut to release its locks; -1 until it is */
     int loop_height; /* once a run is left to the timeout: the least height since; else INT_MAX */
 } tracer;
 
@@ -72,6 +73,7 @@ static Site site_at(const Unit *unit, size_t offset) {
 
 static bool may_overrun(void) {
     PyObject *result = PyObject_CallNoArgs(tracer.overrun);
+    if (!result && tracer.spare_steps < 0) tracer.spare_steps = CLEANUP_STEPS;
     Py_XDECREF(result);
     return result;
 }
@@ -81,11 +83,13 @@ static bool may_overrun(void) {
 static bool step(const Unit *unit, size_t offset, Site site) {
     int height = frame_depth() - tracer.base_depth;
     if (!tracer.calls || height > tracer.loop_height) return true;
-    if (LPC_STEP(unit->id, offset, site.opcode, height)) {
+    if (tracer.spare_steps > 0) {
+        tracer.spare_steps--;
+    } else if (LPC_STEP(unit->id, offset, site.opcode, height)) {
         if (tracer.loop_height == INT_MAX && !may_overrun()) return false;
         tracer.loop_height = height;
     }
-    if (site.kind == SITE_REPEAT || site.kind == SITE_POWER)
+    if (site.kind == SITE_REPEAT || site.kind == SITE_POWER || site.kind == SITE_SIZE)
         return !operands_are_vast(site.kind, site.slot) || may_overrun();
     if (site.kind != SITE_STEP && lpc_wants_comparisons()) operands_report(site.kind, site.slot);
     return true;
@@ -189,6 +193,7 @@ bool tracer_start(PyObject *plan, PyObject *overrun) {
 
 void tracer_begin_run(void) {
     tracer.loop_height = INT_MAX;
+    tracer.spare_steps = -1;
 }
 
 PyObject *tracer_call(PyObject *function, PyObject *arguments, PyObject *keywords) {

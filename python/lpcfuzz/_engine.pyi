@@ -14,6 +14,7 @@ INDEX: int
 DIVIDE: int
 REPEAT: int
 POWER: int
+SIZE: int
 PREFIX: int
 PREFIX_AT: int
 SUFFIX: int

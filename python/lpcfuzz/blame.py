@@ -39,7 +39,7 @@ class Judge:
         is_ours = self.scope.name_of(code.co_filename) is not None
         return (is_explicit and is_ours) or isinstance(error, SystemExit)
 
-    def is_finding(self, error: BaseException) -> bool:
+    def _is_finding(self, error: BaseException) -> bool:
         if isinstance(error, self.allowed):
             return False
         if not self.reports_raises and self.is_raised_by_choice(error):
@@ -48,6 +48,14 @@ class Judge:
         while cause is not None and not isinstance(cause, RefusedError):
             cause = cause.__context__
         return cause is None
+
+    def culprit(self, error: BaseException) -> BaseException | None:
+        """The exception that is a finding: this one, or one that it groups."""
+        if not self._is_finding(error):
+            return None
+        if isinstance(error, BaseExceptionGroup):
+            return next((it for it in map(self.culprit, error.exceptions) if it is not None), None)
+        return error
 
     def place_of(self, error: BaseException) -> Place | None:
         """The innermost line under test."""
@@ -61,6 +69,13 @@ class Judge:
             cycle = [place for place, count in collections.Counter(places).items() if count > 2]
             return min(cycle or places, default=None)
         return places[-1] if places else None
+
+
+def failed_to_enter(error: BaseException, function: object) -> bool:
+    """Whether Python refused the arguments that a wrapper passed on to this function."""
+    codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+    is_about_it = str(error).startswith(f"{getattr(function, '__qualname__', '')}() ")
+    return is_about_it and getattr(function, "__code__", codes[0]) not in codes
 
 
 def summary_of(error: BaseException, where: str) -> str:

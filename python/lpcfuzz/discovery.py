@@ -12,7 +12,8 @@ from typing import Any
 
 from lpcfuzz import scalars
 from lpcfuzz.calls import Target, tag_of
-from lpcfuzz.hints import Context, Shapes, why_unbuildable
+from lpcfuzz.context import Context, context_of, definer_of
+from lpcfuzz.hints import Shapes, signature_of, why_unbuildable
 from lpcfuzz.loading import UsageError
 from lpcfuzz.shapes import Parameter
 
@@ -30,7 +31,7 @@ class Survey:
 def is_harness(function: object) -> bool:
     if not inspect.isfunction(function) or function.__name__ != "fuzz":
         return False
-    hints = [each.annotation for each in inspect.signature(function).parameters.values()]
+    hints = [each.annotation for each in signature_of(function).parameters.values()]
     return hints in ([bytes], ["bytes"], [inspect.Parameter.empty])
 
 
@@ -62,11 +63,10 @@ class _Surveyor:
     def _add_class(self, module: ModuleType, name: str, cls: Any) -> None:
         if getattr(cls, "_is_protocol", False) or typing.is_typeddict(cls):
             return
-        context = Context(cls.__module__, cls)
         is_made_by_users = not issubclass(cls, enum.Enum | BaseException | tuple)
         has_code = {"__init__", "__new__", "__post_init__"} & vars(cls).keys()
         if is_made_by_users and has_code and not inspect.isabstract(cls):
-            self._try(module, name, cls, lambda: self.shapes.constructor_parameters(cls, context))
+            self._try(module, name, cls, lambda: self.shapes.parameters(cls, context_of(cls)))
         for attribute in vars(cls):
             if not attribute.startswith("_") or SPECIAL_METHOD.fullmatch(attribute):
                 self.add_member(module, f"{name}.{attribute}", cls, unasked=True)
@@ -85,7 +85,8 @@ class _Surveyor:
         is_written = inspect.isfunction(inner) and not inner.__code__.co_filename.startswith("<")
         if not is_written or (unasked and inner.__module__ != cls.__module__):
             return
-        context = Context(inner.__module__, cls)
+        context = context_of(cls).inherited_from(definer_of(cls, attribute))
+        context = context._replace(module=inner.__module__)
         if isinstance(member, staticmethod | classmethod):
             bound = getattr(cls, attribute)
             self._try(module, name, bound, lambda: self.shapes.parameters(bound, context))

@@ -1,23 +1,22 @@
 """Runs one input: builds the arguments, makes the call, and judges what it raises."""
 
-import asyncio
-import collections
 import contextlib
-import itertools
+import inspect
 import sys
+import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import CodeType, CoroutineType, GeneratorType
+from types import CodeType
 
-from lpcfuzz import _engine, blame, sites, tokens
+from lpcfuzz import _engine, blame, lazy, sites, tokens
 from lpcfuzz.calls import SEPARATOR, TAG_SIZE, Target
 from lpcfuzz.guard import Guard
 from lpcfuzz.loading import Loaded
 from lpcfuzz.reader import Reader, TooDeepError
-from lpcfuzz.reproducer import MOST_YIELDS, Construction, Test, Writer
+from lpcfuzz.reproducer import Construction, Test, Writer
 from lpcfuzz.shapes import arrange
 
-HUGE = 1 << 16
+HUGE = 1000  # so that work which grows with its square still ends in time
 SHOWN_CALL = 300
 
 
@@ -39,7 +38,12 @@ class Harness:
 
     _constants: set[float] = field(default_factory=set)  # the huge numbers that the code names
     _reported: set[int] = field(default_factory=set)
+    _misfits: set[str] = field(default_factory=set)
+
+    # Of the current input.
     _data: bytes = b""
+    _use: lazy.Use | None = None
+    _was_cut: bool = False
 
     def plan(self, code: CodeType) -> tuple[int, bytes] | None:
         """A function's constants become tokens when it first runs, as they matter only then."""
@@ -54,14 +58,15 @@ class Harness:
         return sites.plan(code, name)
 
     def overrun(self) -> None:
-        if self._has_huge_number():
+        if self._was_cut or self._has_huge_number():
+            self._was_cut = True
             raise TooMuchWork
 
     def run(self, data: bytes) -> bool:
-        """False if the input stands for no call."""
+        """False if the input stands for no call, or for one too slow to be worth mutating."""
         if (target := self._target_of(data)) is None:
             return False
-        self._data = data
+        self._data, self._use, self._was_cut = data, None, False
         if self.guard and self.guard.is_dirty:
             self.guard.enter()
         is_built = False
@@ -74,11 +79,12 @@ class Harness:
             if len(complete := target.completed(readers)) > len(data):
                 _engine.complete(complete)
             self._call(target, values)
-        except (TooDeepError, TooMuchWork):
+        except TooDeepError:
             pass
         except BaseException as error:
-            return self._judge(target, error, is_built)
-        return is_built
+            if not self._was_cut:  # else it follows from the cut
+                return self._judge(target, error, is_built)
+        return is_built and not self._was_cut
 
     def _target_of(self, data: bytes) -> Target | None:
         return self.targets.get(b"") or self.targets.get(data[:TAG_SIZE])
@@ -92,10 +98,11 @@ class Harness:
                 result = _engine.call(result, arguments[1:], keywords)
         else:
             result = _engine.call(target.function, arguments, keywords)
-        if isinstance(result, GeneratorType):
-            _engine.call(collections.deque, (itertools.islice(result, MOST_YIELDS), 0), {})
-        elif isinstance(result, CoroutineType):
-            _engine.call(asyncio.run, (result,), {})
+        self._use = lazy.use_of(result)
+        if self._use:
+            if self.explains:
+                _engine.reproducer(text_for_engine(self._test(target).isolated()))
+            _engine.call(exec, (self._use.code, {**lazy.MODULES, "result": result}), {})
 
     def _study(self, target: Target) -> tuple[list[Reader], list[object]]:
         """Reads the input again, and runs none of the user's code."""
@@ -109,7 +116,7 @@ class Harness:
 
     def _test(self, target: Target) -> Test:
         writer = Writer()
-        call = writer.call(target, self._study(target)[1])
+        call = writer.call(target, self._study(target)[1], self._use)
         return Test(self.loaded, target, call, writer.imports, self.guard is not None)
 
     def _explain(self, target: Target) -> None:
@@ -125,14 +132,35 @@ class Harness:
             start += len(part.data) + len(SEPARATOR)
 
     def _judge(self, target: Target, error: BaseException, is_built: bool) -> bool:
-        is_finding = self.judge.is_finding(error)
-        if is_built and not is_finding:
+        culprit = self.judge.culprit(error)
+        if is_built and culprit is None:
             return True
-        place = self.judge.place_of(error)
-        if not place and not is_built:
+        place = self.judge.place_of(error if culprit is None else culprit)
+        if not is_built and not (place and self._is_readable(target)):
             return False
-        if is_finding and not (isinstance(error, MemoryError) and self._has_huge_number()):
-            self._report(target, error, place)
+        if is_built and self._is_misfit(target, error, place):
+            return False
+        if culprit is not None and not (type(culprit) is MemoryError and self._has_huge_number()):
+            self._report(target, culprit, place)
+        return True
+
+    def _is_readable(self, target: Target) -> bool:
+        """A constructor may fail before the reader comes to bytes that stand for no value."""
+        try:
+            self._study(target)
+        except (TooDeepError, TypeError):
+            return False
+        return True
+
+    def _is_misfit(self, target: Target, error: BaseException, place: blame.Place | None) -> bool:
+        """A decorator or an override may take other arguments than the signature shows."""
+        function = inspect.unwrap(target.function)
+        if type(error) is not TypeError or (place and not blame.failed_to_enter(error, function)):
+            return False
+        if target.name not in self._misfits:
+            self._misfits.add(target.name)
+            text = f"{target.module}.{target.name} does not take all that its signature allows"
+            _engine.warn(text_for_engine(f"{text}: {error}"))
         return True
 
     def _report(self, target: Target, error: BaseException, place: blame.Place | None) -> None:
@@ -145,11 +173,11 @@ class Harness:
         test = self._test(target)
         shown = f"{Path(place.file).name}:{place.line}" if place else where
         call = test.call[:SHOWN_CALL] + "..." * (len(test.call) > SHOWN_CALL)
-        lines = [blame.summary_of(error, shown), f"The call:\n    {call}\n"]
+        lines = [blame.summary_of(error, shown), f"The call:\n{textwrap.indent(call, '    ')}\n"]
         text = "\n".join([*lines, blame.traceback_text(error.__traceback__)])
         _engine.finding(key, text_for_engine(text))
-        is_strict = not place or self.judge.reports_raises or self.judge.harness is not None
-        source = test.lenient(place.file) if place and not is_strict else test.strict()
+        source = test.lenient(self.judge.scope.places(), is_harness=self.judge.harness is not None)
+        source = test.strict() if self.judge.reports_raises else source
         _engine.reproducer(text_for_engine(source))
         with contextlib.suppress(OSError, ValueError):
             sys.stdout.flush()

@@ -9,15 +9,18 @@ import fractions
 import inspect
 import io
 import math
+import os
 import pathlib
 import sys
 import types
 import typing
+import uuid
 from collections import abc
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from lpcfuzz import names, scalars
+from lpcfuzz.context import Context, declarer_of
 from lpcfuzz.shapes import (
     Built,
     Many,
@@ -43,6 +46,7 @@ SCALARS: dict[object, Callable[[], Shape]] = {
     datetime.time: scalars.Time,
     datetime.datetime: scalars.DateTime,
     datetime.timedelta: scalars.Duration,
+    uuid.UUID: scalars.Uuid,
 }
 
 # Classes whose constructors have no hints: what to build them from, and how to get that back.
@@ -54,6 +58,7 @@ WRAPPERS: dict[object, tuple[Callable[..., object], object, Callable[[Any], obje
     fractions.Fraction: (fractions.Fraction, int | str, str),
     pathlib.Path: (pathlib.Path, str, str),
     pathlib.PurePath: (pathlib.PurePath, str, str),
+    os.PathLike: (pathlib.Path, str, str),
     io.StringIO: (io.StringIO, str, io.StringIO.getvalue),
     io.BytesIO: (io.BytesIO, bytes, io.BytesIO.getvalue),
 }
@@ -65,17 +70,16 @@ COLLECTIONS: dict[object, Callable[[Any], object]] = {
     frozenset: frozenset,
 }
 MAPPINGS = (dict, abc.Mapping, abc.MutableMapping)
-QUALIFIERS = (typing.Annotated, typing.Final, typing.Required, typing.NotRequired)
+QUALIFIERS: tuple[object, ...] = (
+    typing.Annotated,
+    typing.Final,
+    typing.Required,
+    typing.NotRequired,
+)
+if sys.version_info >= (3, 13):
+    QUALIFIERS += (typing.ReadOnly,)
 
 Anything = None | bool | int | float | str | bytes | list[Any] | dict[str, Any]
-
-
-class Context(NamedTuple):
-    """Where a hint was written."""
-
-    module: str
-    owner: type | None = None
-    variables: tuple[tuple[object, object], ...] = ()  # what each type variable stands for
 
 
 def signature_of(function: Callable[..., object]) -> inspect.Signature:
@@ -84,6 +88,14 @@ def signature_of(function: Callable[..., object]) -> inspect.Signature:
 
         return inspect.signature(function, annotation_format=annotationlib.Format.FORWARDREF)
     return inspect.signature(function)
+
+
+def _hints_of(cls: type) -> Mapping[str, object]:
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        return annotationlib.get_annotations(cls, format=annotationlib.Format.FORWARDREF)
+    return cls.__annotations__
 
 
 def why_unbuildable(shape: Shape) -> str | None:
@@ -100,6 +112,20 @@ def why_unbuildable(shape: Shape) -> str | None:
     return "its type contains itself without end"
 
 
+def _is_starred(hint: object) -> bool:
+    return getattr(hint, "__unpacked__", False) or typing.get_origin(hint) is typing.Unpack
+
+
+def _needs_nothing(cls: type) -> bool:
+    """The standard library has no hints, so only a trial shows what its constructors accept."""
+    try:
+        signature_of(cls)
+        cls()
+    except Exception:
+        return False
+    return True
+
+
 class Shapes:
     """The shapes of one campaign. Use none before `settle`."""
 
@@ -110,10 +136,18 @@ class Shapes:
     def parameters(
         self, function: Callable[..., object], context: Context, *, skip_self: bool = False
     ) -> list[Parameter]:
+        """For a class, `context` is its own."""
         listed = list(signature_of(function).parameters.values())[skip_self:]
         has_rest = any(each.kind is each.VAR_POSITIONAL for each in listed)
+
+        def home(name: str) -> Context:
+            if isinstance(function, type):
+                return context.inherited_from(declarer_of(function, name))
+            own = getattr(function, "__type_params__", ())
+            return context._replace(declared=(*context.declared, *own))
+
         return [
-            self._parameter(each, context, has_rest)
+            self._parameter(each, home(each.name), has_rest)
             for each in listed
             if each.annotation is not each.empty or "VAR" not in each.kind.name
         ]
@@ -175,13 +209,11 @@ class Shapes:
             factory, inner, unwrap = WRAPPERS[origin]
             return self._wrapper(factory, self.of(inner, context), unwrap)
         if type(origin).__name__ == "TypeAliasType":
-            variables = tuple(zip(origin.__type_params__, arguments, strict=False))
-            return self.of(origin.__value__, self._within(origin, context, variables))
+            return self.of(origin.__value__, context.within(origin, arguments))
         if shape := self._collection(hint, origin, arguments, context):
             return shape
         if isinstance(origin, type):
-            variables = tuple(zip(getattr(origin, "__parameters__", ()), arguments, strict=False))
-            return self._instance(origin, self._within(origin, context, variables))
+            return self._instance(origin, context.within(origin, arguments))
         return Unbuildable(f"lpcfuzz cannot build a {hint}")
 
     def _meaning(self, hint: Any, context: Context) -> object:
@@ -191,13 +223,12 @@ class Shapes:
         if isinstance(hint, str):
             owners = context.owner.__mro__[::-1] if context.owner else ()
             local: dict[str, object] = {each.__name__: each for each in owners}
-            local |= {each.__name__: each for each in getattr(context.owner, "__type_params__", ())}
+            local |= {each.__name__: each for each in context.declared}
             for owner in owners:
                 local |= {name: it for name, it in vars(owner).items() if isinstance(it, type)}
             return names.evaluate(hint, context.module, local, self._modules)
         if isinstance(hint, typing.TypeVar):
-            constraint = hint.__constraints__[0] if hint.__constraints__ else int
-            return dict(context.variables).get(hint, hint.__bound__ or constraint)
+            return context.resolve(hint)
         if isinstance(hint, dataclasses.InitVar):
             return hint.type
         if typing.get_origin(hint) in QUALIFIERS:
@@ -207,14 +238,6 @@ class Shapes:
         if hint is typing.Self and context.owner:
             return context.owner
         return Anything if hint is Any or hint is object else getattr(hint, "__supertype__", hint)
-
-    def _within(
-        self, generic: Any, context: Context, variables: tuple[tuple[object, object], ...]
-    ) -> Context:
-        outer = dict(context.variables)
-        known = ((variable, outer.get(value, value)) for variable, value in variables)
-        bound = tuple(pair for pair in known if not isinstance(pair[1], typing.TypeVar))
-        return Context(generic.__module__, generic if isinstance(generic, type) else None, bound)
 
     def _wrapper(
         self, factory: Callable[..., object], inner: Shape, unwrap: Callable[[Any], object]
@@ -230,6 +253,8 @@ class Shapes:
         def part(index: int, default: object = Any) -> Shape:
             return self.of(arguments[index] if arguments else default, context)
 
+        if origin is tuple and any(map(_is_starred, arguments)):
+            return Unbuildable(f"lpcfuzz cannot build a {hint}")
         if origin is tuple and (... in arguments or not repr(hint).endswith("]")):
             return Many(part(0), tuple)
         if origin is tuple:
@@ -247,21 +272,18 @@ class Shapes:
         return None
 
     def _instance(self, cls: Any, context: Context) -> Shape:
+        if issubclass(cls, enum.Flag) and len(cls):
+            return scalars.flags_of(cls)
         if issubclass(cls, enum.Enum):
             return scalars.OneOf(list(cls)) if len(cls) else self._subclass(cls, context)
         if typing.is_typeddict(cls):
-            return Built(dict, [self._key(cls, name, context) for name in cls.__annotations__])
+            return Built(dict, [self._key(cls, name, context) for name in _hints_of(cls)])
         if inspect.isabstract(cls) or getattr(cls, "_is_protocol", False):
             return self._subclass(cls, context)
-        return Built(cls, self.constructor_parameters(cls, context))
-
-    def constructor_parameters(self, cls: Any, context: Context) -> list[Parameter]:
-        """A constructor's hints are in the terms of the module that wrote it."""
-        for base in cls.__mro__[:-1]:
-            if {"__init__", "__new__"} & vars(base).keys():
-                context = context._replace(module=base.__module__)
-                break
-        return self.parameters(cls, context)
+        is_standard = cls.__module__.partition(".")[0] in sys.stdlib_module_names
+        if is_standard and cls.__module__ not in self._modules and not _needs_nothing(cls):
+            return Unbuildable(f"lpcfuzz cannot build a {cls.__name__}")
+        return Built(cls, self.parameters(cls, context))
 
     def _subclass(self, cls: type, context: Context) -> Shape:
         known = [each for each in type.__subclasses__(cls) if each.__module__ in self._modules]
@@ -272,7 +294,7 @@ class Shapes:
         return Union(*(self.of(each, context) for each in known))
 
     def _key(self, cls: Any, name: str, context: Context) -> Parameter:
-        hints: Mapping[str, object] = cls.__annotations__
+        hints = _hints_of(cls)
         shape = self.of(hints[name], context)
         # Where hints are strings, the class cannot see their qualifiers.
         text = repr(hints[name])

@@ -1,35 +1,34 @@
 """Writes a call as source, and a pytest test around it."""
 
 import enum
-import inspect
 import keyword
 import math
 import re
+import sys
 import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from lpcfuzz import lazy
 from lpcfuzz.calls import Target
 from lpcfuzz.loading import Loaded
 from lpcfuzz.shapes import Arguments, arrange
 
-MOST_YIELDS = 1000
-
 LENIENT = """\
 try:
-    {call}
+{call}
 except Exception as error:
     # A fix may refuse the call with a raise of its own.
     last = traceback.extract_tb(error.__traceback__)[-1]
-    is_refusal = last.filename == {file!r} and last.line.startswith("raise ")
-    if isinstance(error, AssertionError) or not is_refusal:
+    is_under_test = last.filename.startswith({places!a}){exemption}
+    if isinstance(error, AssertionError) or not (is_under_test and "raise " in last.line):
         raise
 """
 
 ISOLATED = """\
 def call():
-    with contextlib.suppress(Exception):
-        {call}
+    with contextlib.suppress(Exception, SystemExit):
+{call}
 
 # It hangs or crashes, so it gets a process of its own.
 process = multiprocessing.get_context("fork").Process(target=call)
@@ -61,6 +60,13 @@ class Writer:
         self.imports.add(module)
         return f"{module}.{qualified}"
 
+    def _name_of(self, factory: Callable[..., object]) -> str:
+        """A class that a function made may be known by another name than its own."""
+        names = vars(sys.modules[factory.__module__]) if factory.__module__ in sys.modules else {}
+        known = (name for name, value in names.items() if value is factory)
+        own = factory.__qualname__
+        return self.name(factory.__module__, own if names.get(own) is factory else next(known, own))
+
     def arguments(self, arguments: Arguments) -> str:
         positional, keywords = arguments
         words = [self.value(each) for each in positional]
@@ -77,11 +83,12 @@ class Writer:
     def value(self, value: object) -> str:
         match value:
             case Construction(factory, arguments, keywords):
-                name = self.name(factory.__module__, factory.__qualname__)
+                name = self._name_of(factory)
                 return f"{name}({self.arguments((arguments, keywords))})"
             case enum.Enum():
-                name = self.name(type(value).__module__, type(value).__qualname__)
-                return f"{name}[{value.name!r}]"
+                name = self._name_of(type(value))
+                is_named = value.name in type(value).__members__  # flags may be combined
+                return f"{name}[{value.name!r}]" if is_named else f"{name}({value.value})"
             case list():
                 return f"[{self._items(value)}]"
             case tuple():
@@ -97,25 +104,19 @@ class Writer:
             self.imports.add("datetime")
         return ascii(value)
 
-    def call(self, target: Target, values: list[object]) -> str:
+    def call(self, target: Target, values: list[object], use: lazy.Use | None) -> str:
         positional, keywords = arrange(target.parameters, values)
         if target.on_instance:
             callee = f"{self.value(positional[0])}.{target.name.rpartition('.')[2]}"
             positional = positional[1:]
         else:
             callee = self.name(target.module, target.name)
-        if target.on_instance == "get":
+        if target.on_instance != "get":
+            callee += f"({self.arguments((positional, keywords))})"
+        if not use:
             return callee
-        return self._drive(target, f"{callee}({self.arguments((positional, keywords))})")
-
-    def _drive(self, target: Target, call: str) -> str:
-        """As the harness does: the body of a generator or a coroutine runs only on demand."""
-        function = inspect.unwrap(target.function)
-        if inspect.iscoroutinefunction(function):
-            return f"{self.name('asyncio', 'run')}({call})"
-        if inspect.isgeneratorfunction(target.function):
-            return f"list({self.name('itertools', 'islice')}({call}, {MOST_YIELDS}))"
-        return call
+        self.imports |= {name for name in lazy.MODULES if name in use.source}
+        return use.source.format(call=callee)
 
 
 def _import_lines(loaded: Loaded, imports: set[str]) -> list[str]:
@@ -150,10 +151,14 @@ class Test:
         return f"{head}\n\n\ndef test_{name}({fixtures}):\n{textwrap.indent(body, '    ')}"
 
     def isolated(self) -> str:
-        return self._source(ISOLATED.format(call=self.call), "contextlib", "multiprocessing")
+        call = textwrap.indent(self.call, " " * 8)
+        return self._source(ISOLATED.format(call=call), "contextlib", "multiprocessing")
 
     def strict(self) -> str:
         return self._source(self.call + "\n")
 
-    def lenient(self, file: str) -> str:
-        return self._source(LENIENT.format(call=self.call, file=file), "traceback")
+    def lenient(self, places: tuple[str, ...], *, is_harness: bool) -> str:
+        exemption = ' and last.name != "fuzz"' * is_harness
+        call = textwrap.indent(self.call, " " * 4)
+        body = LENIENT.format(call=call, places=places, exemption=exemption)
+        return self._source(body, "traceback")

@@ -3,8 +3,10 @@ that the solver can copy the other operand over it."""
 
 import calendar
 import datetime
+import enum
 import math
 import struct
+import uuid
 from collections.abc import Iterator, Sequence
 from typing import cast
 
@@ -105,6 +107,24 @@ class OneOf(Shape):
             if type(each) is type(value) and each == value:
                 return index.to_bytes((len(self.values) > 1) + (len(self.values) > 256), "little")
         raise MismatchError(value, f"one of {list(self.values)}")
+
+
+def flags_of(kind: type[enum.Flag]) -> OneOf:
+    """Each combination of the first eight, and the others alone."""
+    values, members = [kind(0)], cast("Sequence[enum.Flag]", list(kind))
+    for index, member in enumerate(members):
+        values += [value | member for value in values] if index < 8 else [member]
+    return OneOf(values)
+
+
+class Uuid(Shape):
+    def read(self, reader: Reader) -> object:
+        number = int.from_bytes(reader.take(16), "little")
+        reader.suggest(16, [bytes(16)] * bool(number))
+        return reader.build(uuid.UUID, (), {"int": number})
+
+    def write(self, value: object) -> bytes:
+        return expect(value, uuid.UUID).int.to_bytes(16, "little")
 
 
 def _field(reader: Reader, size: int, valid: range, usual: range | None = None) -> int:

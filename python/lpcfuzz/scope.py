@@ -33,6 +33,10 @@ class Scope:
     def add_named(self, name: str) -> None:
         self.add(importlib.import_module(name))
 
+    def places(self) -> tuple[str, ...]:
+        """How the paths of the files under test begin."""
+        return tuple(each for each in self._places if not each.endswith("/__init__.py"))
+
     def name_of(self, file: str) -> str | None:
         """A name for the file that is the same on every machine; None if it is not under test."""
         if file in self._places:

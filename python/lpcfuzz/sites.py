@@ -32,11 +32,13 @@ OPERATOR_KINDS = {
     "*": _engine.REPEAT,
     "[]": _engine.INDEX,
 }
-METHOD_KINDS = {
+CALLEE_KINDS = {
     **dict.fromkeys(["find", "rfind", "index", "count", "get", "split"], _engine.SEARCH),
     **dict.fromkeys(["partition", "rpartition", "rsplit"], _engine.SEARCH),
     **dict.fromkeys(["startswith", "removeprefix"], _engine.PREFIX),
     **dict.fromkeys(["endswith", "removesuffix"], _engine.SUFFIX),
+    **dict.fromkeys(["ljust", "rjust", "center", "zfill", "bytes", "bytearray"], _engine.SIZE),
+    **dict.fromkeys(["list", "tuple", "set", "sorted", "sum"], _engine.SIZE),
 }
 CALL = "PRECALL" if "PRECALL" in dis.opmap else "CALL"  # the last at which all arguments are there
 
@@ -93,8 +95,10 @@ def _operands(instruction: dis.Instruction, depth: int, methods: dict[int, str])
     name, count = instruction.opname, instruction.arg or 0
     if name in ("LOAD_METHOD", "LOAD_ATTR") and _effect(instruction, jump=False) == 1:
         methods[depth] = instruction.argval
+    if name == "LOAD_GLOBAL" and _effect(instruction, jump=False) == 2:
+        methods[depth + 1] = instruction.argval
     if name == CALL:
-        kind = METHOD_KINDS.get(methods.pop(depth - count - 1, "")) if count else None
+        kind = CALLEE_KINDS.get(methods.pop(depth - count - 1, "")) if count else None
         if kind == _engine.PREFIX and count > 1:
             kind = _engine.PREFIX_AT
         return kind or _engine.NONE, depth - count - 1

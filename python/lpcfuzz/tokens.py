@@ -34,7 +34,7 @@ def _flatten(value: object, depth: int = 2) -> Iterator[object]:
 def constants_of(code: CodeType, module_names: Mapping[str, object]) -> Iterator[object]:
     """Its own, and those that it names in its module and its class."""
     owner = module_names.get(code.co_qualname.partition(".")[0])
-    class_names: Mapping[str, object] = vars(owner) if isinstance(owner, type) else {}
+    class_names = dict(vars(owner)) if isinstance(owner, type) else {}
     named = (class_names.get(name, module_names.get(name)) for name in code.co_names)
     for value in (*code.co_consts, *named):
         yield from _flatten(value)

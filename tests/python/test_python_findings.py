@@ -127,7 +127,7 @@ def test_methods_properties_generators_and_coroutines_are_run(python, run_tests)
     assert run_tests().startswith("5 failed")
 
 
-def test_a_crash_in_c_and_a_hang_are_findings_with_tests(python, run_tests):
+def test_a_crash_in_c_and_a_hang_are_findings_with_tests(python, run_tests, tmp_path):
     campaign = python(
         """
         import ctypes
@@ -148,6 +148,8 @@ def test_a_crash_in_c_and_a_hang_are_findings_with_tests(python, run_tests):
     assert found["crash"]["summary"] == "SIGSEGV at subject.py:6"
     assert "subject.crash('', 5001)" in found["crash"]["report"]
     assert "subject.hang(123456789)" in found["timeout"]["report"]
+    for test in tmp_path.glob("out/findings/*/test_*.py"):  # to wait less for the hang
+        test.write_text(test.read_text().replace("timeout=5", "timeout=1"))
     assert run_tests().startswith("2 failed")
 
 
@@ -156,10 +158,100 @@ def test_work_that_grows_with_a_huge_number_is_no_hang(python):
         """
         def total(n: int): return sum(i for i in range(n))
         def rule(width: int): return "-" * width, 2 ** abs(width)
+        def pairs(n: int): return any(i < 0 for i in range(n) for _ in range(n))
+        def in_c(n: int): return sum(range(n))
+        def padded(width: int): return "-".ljust(width)
     """,
+        "--max-steps",
+        5000,
+        runs=600,
+    )
+    assert campaign.findings == []
+
+
+def test_a_call_that_is_cut_short_cleans_up_and_is_not_judged(python):
+    campaign = python(
+        """
+        import threading
+        LOCK = threading.Lock()
+        def locked(n: int):
+            assert not LOCK.locked()
+            with LOCK:
+                for _ in range(n): pass
+        def stubborn(n: int):
+            for _ in range(n and 3 + n % 2):
+                try:
+                    for _ in range(n): pass
+                except BaseException: pass
+        def confused(n: int):
+            try:
+                for _ in range(n): pass
+            except BaseException as error: error.code
+    """,
+        "--max-steps",
+        2000,
         runs=1500,
     )
     assert campaign.findings == []
+
+
+def test_lazy_results_are_used_by_the_harness_and_the_tests_alike(python, run_tests, tmp_path):
+    source = """
+        import contextlib, enum, parts
+        def expression(items: list[int]): return (1 // n for n in items)
+        def mapped(items: list[int]): return map(lambda n: 1 // n, items)
+        @contextlib.contextmanager
+        def managed(n: int): yield; 1 // n
+        @contextlib.asynccontextmanager
+        async def awaited(n: int): yield; 1 // n
+        async def stream(n: int): yield 1 // n
+        Access = enum.Flag("Access", "READ WRITE")
+        def both(access: Access): n = access.value - 3; 1 // n
+    """
+    (tmp_path / "parts.py").write_text("def invert(n):\n    if not n: raise ValueError\n")
+    assert kinds(python(source, "--trace", "parts", runs=3000)) == ["ZeroDivisionError"] * 6
+    assert run_tests().startswith("6 failed")
+    python(source.replace("1 // n", "parts.invert(n)"), runs=0, out="fixed")
+    assert run_tests().startswith("6 passed")
+
+
+def test_correct_code_with_decorators_groups_and_inheritance_has_no_findings(python, tmp_path):
+    (tmp_path / "parent.py").write_text(
+        "from __future__ import annotations\n"
+        "import dataclasses, typing\n"
+        "if typing.TYPE_CHECKING: from decimal import Decimal\n"
+        "@dataclasses.dataclass(frozen=True, kw_only=True, slots=True)\n"
+        "class Priced: price: Decimal\n"
+    )
+    campaign = python(
+        """
+        import asyncio, dataclasses, functools, parent
+        @dataclasses.dataclass(frozen=True, kw_only=True, slots=True)
+        class Item(parent.Priced):
+            def is_odd(self): return self.price.is_nan()
+        def _connected(function):
+            return functools.wraps(function)(lambda *rest: function("db", *rest))
+        @_connected
+        def query(connection: str, n: int): pass
+        async def _refuse(): raise ValueError
+        async def gather():
+            async with asyncio.TaskGroup() as group: group.create_task(_refuse())
+    """,
+        runs=300,
+    )
+    assert campaign.findings == []
+    assert "cannot fuzz" not in campaign.stderr
+    assert "subject.query does not take all that its signature allows" in campaign.stderr
+
+
+def test_a_constructor_may_fail_before_bytes_that_are_no_value(python):
+    source = """
+        class Fragile:
+            def __init__(self, n: int): 1 // (n - 7)
+        def f(first: Fragile, second: set[list[int]]): pass
+    """
+    campaign = python(source, runs=3000, name=":f")
+    assert (campaign.status, kinds(campaign)) == (1, ["ZeroDivisionError"])
 
 
 def test_a_harness_gets_the_plain_bytes_and_traces_what_it_imports(python, tmp_path):

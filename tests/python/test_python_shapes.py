@@ -6,15 +6,18 @@ import dataclasses
 import datetime
 import enum
 import random
+import re
 import sys
 import typing
+import uuid
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, Generic, Literal, NamedTuple, NotRequired, TypedDict, TypeVar
 
 import pytest
 
 from lpcfuzz.calls import SEPARATOR, Target
-from lpcfuzz.hints import Context, Shapes, why_unbuildable
+from lpcfuzz.context import Context
+from lpcfuzz.hints import Shapes, why_unbuildable
 from lpcfuzz.reader import Reader, TooDeepError
 from lpcfuzz.reproducer import Construction, Writer
 
@@ -65,6 +68,22 @@ class Box(Generic[T]):
     content: T
 
 
+@dataclasses.dataclass
+class Crate(Box[list[T]]):
+    label: T
+
+
+class Words(Crate[str]): ...
+
+
+class Access(enum.Flag):
+    READ = 1
+    WRITE = 2
+
+
+Pair = NamedTuple("Renamed", [("left", int)])  # noqa: UP014
+
+
 class Account:
     def __init__(self, owner: str, *tags: bytes, limit: int = 5):
         self._owner, self.tags, self.limit = owner, tags, limit
@@ -106,6 +125,10 @@ HINTS = [
     (Json, lambda value: isinstance(value, list | dict | int | None)),
     (Expression, lambda value: type(value.evaluate()) is int),
     (Box[str], lambda value: type(value.content) is str),
+    (Words, lambda value: each_is(str)([*value.content, value.label])),
+    (Access, lambda value: type(value) is Access),
+    (uuid.UUID, lambda value: type(value) is uuid.UUID),
+    (Pair, lambda value: type(value.left) is int),
     (Account, lambda value: each_is(bytes)(value.tags)),
 ]
 
@@ -181,7 +204,13 @@ def test_a_change_within_one_argument_leaves_the_others_alone():
 
 @pytest.mark.parametrize(
     ("hint", "reason"),
-    [(Endless, "without end"), (Box[Callable], "cannot build"), ("Nowhere", "not defined")],
+    [
+        (Endless, "without end"),
+        (Box[Callable], "cannot build"),
+        (re.Pattern[str], "cannot build a Pattern"),
+        (tuple[int, *tuple[str, ...]], "cannot build a tuple"),
+        ("Nowhere", "not defined"),
+    ],
 )
 def test_what_cannot_be_built_has_a_reason(hint, reason):
     assert reason in why_unbuildable(shape_of(hint))
