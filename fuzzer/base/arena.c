@@ -13,14 +13,17 @@ enum { SMALLEST_CLASS = 4, CLASSES = 64, CACHE_LINE = 64, RETURNED_SIZE = 1 << 2
 static const size_t arena_size = 4 * LIMIT_CORPUS_BYTES;
 
 struct Arena {
-    size_t end, used;
+    size_t end;
     void *free_blocks[CLASSES];
 };
 
-Arena *arena_create(void) {
+Arena *arena_create(Error *error) {
     Arena *arena = mmap(NULL, arena_size, PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (arena == MAP_FAILED) return NULL;
+    if (arena == MAP_FAILED) {
+        fail(error, "cannot reserve memory: %m. Is there a ulimit -v?");
+        return NULL;
+    }
     madvise(arena, arena_size, MADV_DONTDUMP);
     arena->end = sizeof *arena;
     return arena;
@@ -34,10 +37,6 @@ void arena_hide_from_children(Arena *arena, bool hidden) {
     madvise(arena, arena_size, hidden ? MADV_DONTFORK : MADV_DOFORK);
 }
 
-size_t arena_used(const Arena *arena) {
-    return arena->used;
-}
-
 static unsigned class_of(size_t size) {
     return size <= 1U << SMALLEST_CLASS ? SMALLEST_CLASS : bit_length(size - 1);
 }
@@ -45,7 +44,6 @@ static unsigned class_of(size_t size) {
 void *arena_alloc(Arena *arena, size_t size) {
     unsigned class = class_of(size);
     size_t block_size = (size_t)1 << class;
-    arena->used += size;
     void **block = arena->free_blocks[class];
     if (block) {
         arena->free_blocks[class] = *block;
@@ -60,7 +58,6 @@ void *arena_alloc(Arena *arena, size_t size) {
 void arena_free(Arena *arena, void *block, size_t size) {
     if (!block) return;
     unsigned class = class_of(size);
-    arena->used -= size;
     if (size >= RETURNED_SIZE) madvise(block, (size_t)1 << class, MADV_REMOVE);
     *(void **)block = arena->free_blocks[class];
     arena->free_blocks[class] = block;

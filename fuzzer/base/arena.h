@@ -7,17 +7,16 @@
 #include <stddef.h>
 
 #include "fuzzer/base/bytes.h"
+#include "fuzzer/base/error.h"
 
 typedef struct Arena Arena;
 
 /* Reserves address space; pages cost nothing until used. NULL on failure. */
-Arena *arena_create(void);
+Arena *arena_create(Error *error);
 void arena_destroy(Arena *arena);
 
 /* Leaves the arena out of processes that this one forks, or lets them have it again. */
 void arena_hide_from_children(Arena *arena, bool hidden);
-
-size_t arena_used(const Arena *arena);
 
 /* Zeroed. The limits in limits.h keep an arena from running out; if it does, this aborts. */
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));

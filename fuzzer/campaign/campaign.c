@@ -11,14 +11,33 @@ static void share_find(void *campaign, const char *path, int finder) {
 }
 
 bool campaign_open(Campaign *campaign, Error *error) {
-    campaign->arena = arena_create();
-    if (!campaign->arena) return fail(error, "cannot reserve memory: %m. Is there a ulimit -v?");
+    campaign->arena = arena_create(error);
+    if (!campaign->arena) return false;
     campaign->store =
         (Store){.arena = campaign->arena, .on_write = share_find, .context = campaign};
     Words dictionaries = campaign->settings.dictionaries;
     for (size_t i = 0; i < dictionaries.count; i++)
         if (!dictionary_load(&campaign->dictionary, campaign->arena, dictionaries.items[i], error))
             return false;
+    return true;
+}
+
+bool campaign_list_seeds(Campaign *campaign, Listing *inputs, Error *error) {
+    Words seeds = campaign->settings.seeds;
+    for (size_t i = 0; i < seeds.count; i++)
+        if (!listing_add(inputs, campaign->arena, seeds.items[i], error)) return false;
+    return true;
+}
+
+bool campaign_start_feed(Campaign *campaign, Listing *inputs, Error *error) {
+    Settings *settings = &campaign->settings;
+    if (!store_open(&campaign->store, inputs, error)) return false;
+    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, inputs->largest);
+    if (inputs->largest > settings->max_len)
+        notice("some inputs are longer than --max-len; only their first %lu bytes are used",
+               settings->max_len);
+    listing_sort_by_size(inputs);
+    feed_start(&campaign->feed, campaign->arena, inputs, settings->max_len);
     return true;
 }
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "fuzzer/campaign/feed.h"
-#include "fuzzer/campaign/store.h"
-#include "fuzzer/campaign/warnings.h"
+#include "fuzzer/folder/store.h"
+#include "fuzzer/folder/warnings.h"
 #include "fuzzer/supervise/watchdog.h"
 
 /* A worker's place in the campaign. It lasts when the worker has to be made anew. */
@@ -56,6 +56,11 @@ struct Campaign {
 
 /* Makes the arena and reads the dictionaries. The store and the feed are the caller's to start. */
 bool campaign_open(Campaign *campaign, Error *error);
+
+/* For a store whose folder is set: starts the feed with the seeds and what that folder holds, and
+ * settles max_len. The seeds are listed apart, so that a wrong path is refused before any write. */
+bool campaign_list_seeds(Campaign *campaign, Listing *inputs, Error *error);
+bool campaign_start_feed(Campaign *campaign, Listing *inputs, Error *error);
 
 /* Fuzzes until there is a reason to stop. No worker has a process afterwards. */
 bool campaign_supervise(Campaign *campaign, Error *error);

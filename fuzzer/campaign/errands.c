@@ -7,15 +7,15 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/text.h"
 #include "fuzzer/execute/startup.h"
-#include "fuzzer/report/finding_text.h"
+#include "fuzzer/findings/finding_text.h"
 #include "fuzzer/supervise/family.h"
 
 static const double default_seconds_to_minimize = 60;
 
 static bool list_inputs(Errand *errand, size_t first_operand) {
     Words paths = errand->settings.operands;
-    errand->arena = arena_create();
-    if (!errand->arena) return fail(&errand->error, "cannot reserve memory: %m");
+    errand->arena = arena_create(&errand->error);
+    if (!errand->arena) return false;
     for (size_t i = first_operand; i < paths.count; i++)
         if (!listing_add(&errand->inputs, errand->arena, paths.items[i], &errand->error))
             return false;

@@ -1,8 +1,8 @@
 /* Jobs that run given inputs, the settings' operands, and keep no campaign. */
 #pragma once
 
-#include "fuzzer/campaign/store.h"
 #include "fuzzer/findings/minimize.h"
+#include "fuzzer/folder/store.h"
 
 /* lpcfuzz's commands. Each returns the exit status. */
 int errand_replay(const Settings *settings);

@@ -55,8 +55,7 @@ static bool gather(Facts *facts, const char *scratch, Error *error) {
 int check_run(const Settings *settings) {
     Error error;
     Path scratch;
-    Facts facts = {.arena = arena_create(), .settings = settings};
-    if (!facts.arena) fail(&error, "cannot reserve memory: %m. Is there a ulimit -v?");
+    Facts facts = {.arena = arena_create(&error), .settings = settings};
     if (!facts.arena || !folder_make_temporary(&scratch, &error)) return error_report(&error);
     arena_hide_from_children(facts.arena, true);
     bool gathered = gather(&facts, scratch.text, &error);

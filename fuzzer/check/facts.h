@@ -1,9 +1,9 @@
 /* What a check has seen of a target, before anything is made of it. */
 #pragma once
 
-#include "fuzzer/campaign/totals.h"
 #include "fuzzer/check/survey.h"
-#include "fuzzer/findings/failure.h"
+#include "fuzzer/failure/failure.h"
+#include "fuzzer/folder/totals.h"
 
 /* Why an input gave different reports. */
 typedef enum { VARIES_BY_RUN, VARIES_BY_PROCESS, VARIES_BY_HISTORY, VARIATIONS } Variation;
@@ -43,7 +43,7 @@ typedef struct {
     const Settings *settings;
     Totals campaign;
     size_t failures[FAILURE_KINDS]; /* runs of the short campaign */
-    ARRAY(const char *) noise;      /* its warnings, each beginning with a site's name */
+    ARRAY(const char *) warnings;   /* its warnings, each beginning with a site's name */
 
     uint64_t total_edges;
     bool randomized; /* the processes had the target at different addresses */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "fuzzer/check/facts.h"
-#include "fuzzer/findings/symbolizer.h"
+#include "fuzzer/failure/symbolizer.h"
 
 /* All of them go on one command line. */
 enum { MOST_EDGES = 8192, MOST_INLINED = 32 };

@@ -21,7 +21,7 @@ static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_sho
 static void take_warning(Campaign *campaign, Bytes warning) {
     Facts *facts = ((ShortCampaign *)campaign)->facts;
     Path text = path_format("%.*s", (int)warning.size, warning.data);
-    ARRAY_PUSH(facts->arena, &facts->noise, arena_strdup(facts->arena, text.text));
+    ARRAY_PUSH(facts->arena, &facts->warnings, arena_strdup(facts->arena, text.text));
 }
 
 static bool tend(Campaign *campaign, Error *error) {
@@ -34,17 +34,11 @@ static bool waits_for_workers(const Campaign *campaign) {
 }
 
 static bool gather_inputs(Campaign *campaign, Error *error) {
-    Settings *settings = &campaign->settings;
     Listing inputs = {0};
-    for (size_t i = 0; i < settings->seeds.count; i++)
-        if (!listing_add(&inputs, campaign->arena, settings->seeds.items[i], error)) return false;
     campaign->store.folder = path_format("%s/corpus", campaign->scratch);
     campaign->store.staging = path_format("%s/staging", campaign->scratch);
-    if (!store_open(&campaign->store, &inputs, error)) return false;
-    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, inputs.largest);
-    listing_sort_by_size(&inputs);
-    feed_start(&campaign->feed, campaign->arena, &inputs, settings->max_len);
-    return true;
+    return campaign_list_seeds(campaign, &inputs, error) &&
+           campaign_start_feed(campaign, &inputs, error);
 }
 
 static Totals count_up(const Campaign *campaign) {

@@ -34,8 +34,8 @@ static void add_site(Facts *facts, uint64_t id, const char *name) {
     }
     site.file = file;
     site.is_step = strcmp(site.macro, "LPC_STEP") == 0;
-    for (size_t i = 0; i < facts->noise.count; i++)
-        site.throttled |= starts_with(facts->noise.items[i], name);
+    for (size_t i = 0; i < facts->warnings.count; i++)
+        site.throttled |= starts_with(facts->warnings.items[i], name);
     ARRAY_PUSH(facts->arena, &facts->sites, site);
 }
 

@@ -1,6 +1,6 @@
 #include "fuzzer/check/survey.h"
 
-#include "fuzzer/cli/launch.h"
+#include "fuzzer/launch/launch.h"
 
 Path survey_entries_path(const char *scratch) {
     return path_format("%s/entries", scratch);

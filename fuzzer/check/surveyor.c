@@ -126,8 +126,8 @@ static bool run_probes(Surveyor *surveyor) {
 
 static bool prepare(Surveyor *surveyor, const char *scratch) {
     Errand *errand = &surveyor->errand;
-    errand->arena = arena_create();
-    if (!errand->arena) return fail(&errand->error, "cannot reserve memory: %m");
+    errand->arena = arena_create(&errand->error);
+    if (!errand->arena) return false;
     errand->settings.ignore_leaks = true; /* a replayer would look for them after every run */
     errand->input = arena_input(errand->arena, errand->settings.max_len);
     surveyor->observer = observer_create(errand->arena);

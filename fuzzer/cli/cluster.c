@@ -10,7 +10,7 @@
 
 #include "fuzzer/base/text.h"
 #include "fuzzer/cli/commands.h"
-#include "fuzzer/cli/launch.h"
+#include "fuzzer/launch/launch.h"
 
 static void print_word(FILE *out, const char *before, const char *word) {
     fputs(before, out);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fuzzer/base/files.h"
-#include "fuzzer/cli/options.h"
+#include "fuzzer/launch/options.h"
 
 int command_cluster(Settings *settings);
 int command_compare(Settings *settings);

@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 #include "fuzzer/base/text.h"
-#include "fuzzer/campaign/view.h"
 #include "fuzzer/cli/commands.h"
-#include "fuzzer/cli/launch.h"
 #include "fuzzer/cli/sides.h"
-#include "fuzzer/report/finding_text.h"
+#include "fuzzer/findings/finding_text.h"
+#include "fuzzer/folder/view.h"
+#include "fuzzer/launch/launch.h"
 
 #define DEFAULT_SECONDS "10"
 

@@ -1,7 +1,7 @@
 /* Takes over before main, in a target that is linked with the engine. */
-#include "fuzzer/cli/launch.h"
 #include "fuzzer/cli/takeover.h"
 #include "fuzzer/execute/harness.h"
+#include "fuzzer/launch/launch.h"
 
 /* lpcfuzz-cc asks the linker for this symbol, and lpcfuzz looks for this text. */
 __attribute__((used, retain)) const char lpc_engine_marker[] = MARKER_HEAD MARKER_TAIL;

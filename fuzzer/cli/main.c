@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "fuzzer/cli/commands.h"
-#include "fuzzer/cli/launch.h"
+#include "fuzzer/launch/launch.h"
 #include "man/help.h"
 
 typedef struct {
@@ -103,7 +103,7 @@ static const Command commands[] = {
      "python shop.py --list"},
     {"cluster", "TARGET --nodes N", 1, 1, OPTIONS_RUN | OPTIONS_CLUSTER, command_cluster,
      "Submit a Slurm job array whose tasks share one campaign folder.",
-     "cluster ./target --nodes 20 --jobs 8 --time 86400 --sbatch=--mem=32G\n"
+     "cluster ./target --nodes 20 --jobs 8 --sbatch=--mem=32G\n"
      "cluster ./target --nodes 4 --print-script"},
     {"demo", "", 0, 0, OPTIONS_FUZZING, command_demo, "Run compare on a guest of the bundled VM.",
      "demo\n"

@@ -5,8 +5,8 @@
 
 #include "fuzzer/base/text.h"
 #include "fuzzer/cli/commands.h"
-#include "fuzzer/cli/launch.h"
 #include "fuzzer/cli/sides.h"
+#include "fuzzer/launch/launch.h"
 #include "fuzzer/page/page.h"
 #include "fuzzer/supervise/family.h"
 

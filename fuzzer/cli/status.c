@@ -1,8 +1,8 @@
 /* lpcfuzz status: a campaign's figures, for people or as JSON. */
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/text.h"
-#include "fuzzer/campaign/view.h"
 #include "fuzzer/cli/commands.h"
+#include "fuzzer/folder/view.h"
 #include "fuzzer/report/summary.h"
 
 static void print_json(const CampaignView *view) {

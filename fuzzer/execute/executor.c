@@ -6,6 +6,7 @@
 #include "fuzzer/base/limits.h"
 #include "fuzzer/execute/last_words.h"
 #include "fuzzer/execute/sanitizer.h"
+#include "fuzzer/execute/startup.h"
 #include "instrument/marks.h"
 
 /* In units of one traced comparison. */
@@ -13,6 +14,7 @@ enum {
     WORK_PER_RUN = 24,
     WORK_PER_FORK = 50000,
     WORK_PER_STEP = 2,
+    WORK_PER_UNTRACED_STEP = 64, /* where the interpreter's own comparisons are not counted */
     WORK_PER_LOG_ENTRY = 5,
     BYTES_PER_WORK = 16
 };
@@ -29,6 +31,7 @@ Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input
 
 void executor_start(Executor *executor, Harness harness, const Settings *settings) {
     executor->harness = harness;
+    executor->work_per_step = startup.is_loaded ? WORK_PER_UNTRACED_STEP : WORK_PER_STEP;
     executor->guards_input = settings->as_libfuzzer;
     executor->heap.never = settings->ignore_leaks;
     executor->heap.sure_checks = settings->as_libfuzzer ? SURE_LEAK_CHECKS : 0;
@@ -115,7 +118,7 @@ Outcome execute(Executor *executor, Bytes input, bool log_comparisons) {
 
     Outcome outcome = {.work = (executor->harness ? WORK_PER_RUN : WORK_PER_FORK) +
                                run->comparisons * (run->logs_host ? WORK_PER_LOG_ENTRY : 1) +
-                               WORK_PER_STEP * run->steps + input.size / BYTES_PER_WORK};
+                               executor->work_per_step * run->steps + input.size / BYTES_PER_WORK};
     if (run->rejected || refused) outcome.verdict = VERDICT_REJECTED;
     if (run->failed) outcome.verdict = VERDICT_GUEST_FAILED;
     return outcome;

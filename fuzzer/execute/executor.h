@@ -23,6 +23,7 @@ typedef struct {
     uint8_t *copy;
     HeapWatch heap;
     ForkServer server;
+    uint64_t work_per_step;
 } Executor;
 
 Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input);

@@ -6,7 +6,7 @@
 
 #include "fuzzer/base/json.h"
 #include "fuzzer/base/limits.h"
-#include "fuzzer/report/finding_text.h"
+#include "fuzzer/findings/finding_text.h"
 
 #define AS_STATUS(id, status, sentence) status,
 static const char *const reproduction_names[] = {REPRODUCTIONS(AS_STATUS)};

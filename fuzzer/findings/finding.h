@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "fuzzer/base/files.h"
-#include "fuzzer/findings/identity.h"
+#include "fuzzer/failure/identity.h"
 #include "fuzzer/settings.h"
 
 #define REPRODUCTIONS(X)                                                                           \

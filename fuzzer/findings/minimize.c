@@ -13,7 +13,7 @@ static bool has_time(const Minimizer *minimizer) {
     return clock_now() < minimizer->deadline && !family_interruptions();
 }
 
-bool minimizer_hits_bug(Minimizer *minimizer, Bytes input) {
+static bool hits_bug(Minimizer *minimizer, Bytes input) {
     Error ignored;
     return replayer_run(minimizer->replayer, input, &ignored) == REPLAY_FAILED &&
            strcmp(identify(&minimizer->replayer->failure).id, minimizer->bug.id) == 0;
@@ -29,7 +29,7 @@ static bool cut_parts(Minimizer *minimizer, Input *best, Input *draft, size_t si
     for (size_t end = best->size; end >= size && has_time(minimizer);) {
         input_assign(draft, input_bytes(best));
         input_resize_part(draft, end - size, size, 0);
-        bool holds = minimizer_hits_bug(minimizer, input_bytes(draft));
+        bool holds = hits_bug(minimizer, input_bytes(draft));
         if (holds) input_assign(best, input_bytes(draft));
         end -= holds ? size : stride;
         meter_show(minimizer->meter, "minimizing: %zu bytes, from %zu; trying cuts of %zu",
@@ -50,7 +50,7 @@ static bool try_edit(Minimizer *minimizer, Input *best, Input *draft, const Simp
     input_assign(draft, input_bytes(best));
     input_replace(draft, edit->at, edit->old_size,
                   (Bytes){edit->bytes, MIN(edit->size, sizeof edit->bytes)});
-    if (!minimizer_hits_bug(minimizer, input_bytes(draft))) return false;
+    if (!hits_bug(minimizer, input_bytes(draft))) return false;
     input_assign(best, input_bytes(draft));
     return true;
 }
@@ -81,19 +81,19 @@ Bytes minimize_input(Minimizer *minimizer, Bytes input, FailureKind kind) {
             shrank |= cut_parts(minimizer, &best, &draft, size);
     }
     if (minimizer->replayer->worker.map->run.has_advice && has_time(minimizer) &&
-        minimizer_hits_bug(minimizer, input_bytes(&best)))
+        hits_bug(minimizer, input_bytes(&best)))
         simplify(minimizer, &best, &draft);
     minimizer->replayer->timeout = timeout;
     if (bytes_equal(input_bytes(&best), input)) return input;
     replayer_reset(minimizer->replayer);
-    return minimizer_hits_bug(minimizer, input_bytes(&best)) ? input_bytes(&best) : input;
+    return hits_bug(minimizer, input_bytes(&best)) ? input_bytes(&best) : input;
 }
 
 /* Runs the series without the `skipped` inputs from `gap` on. If the bug shows, they go. */
 static bool try_series(Minimizer *minimizer, InputList *series, size_t gap, size_t skipped) {
     replayer_reset(minimizer->replayer);
     for (size_t i = 0; i < series->count && has_time(minimizer); i++) {
-        if (i - gap < skipped || !minimizer_hits_bug(minimizer, series->items[i])) continue;
+        if (i - gap < skipped || !hits_bug(minimizer, series->items[i])) continue;
         series->count = i + 1;
         if (i < gap) return true;
         memmove(series->items + gap, series->items + gap + skipped,

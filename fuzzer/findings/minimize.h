@@ -13,9 +13,6 @@ typedef struct {
     Meter *meter;    /* optional */
 } Minimizer;
 
-/* Whether the input fails with the bug. */
-bool minimizer_hits_bug(Minimizer *minimizer, Bytes input);
-
 /* The input must be the last that ran. The result is checked in a fresh process, with the full
  * timeout. */
 Bytes minimize_input(Minimizer *minimizer, Bytes input, FailureKind kind);

@@ -167,7 +167,7 @@ static void end_triage(Registry *registry) {
     Error ignored;
     family_end(registry->triage_pid, registry->triage_lifeline);
     if (finding_load_record(&registry->plan.folder, record->identity.id, &updated, &ignored))
-        record->reproduction = updated.reproduction;
+        *record = updated;
     registry->in_triage = NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "fuzzer/findings/triage.h"
 
+#include <bsd/string.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,6 +76,10 @@ static bool minimize_and_save(Triage *triage, Error *error) {
     if (bytes_equal(smallest, finding->input)) return true;
     finding->input = smallest;
     triage->failure = minimizer->replayer->failure;
+    /* A guest's message may quote the input. */
+    if (finding->record.kind == FAILURE_GUEST)
+        strlcpy(finding->record.identity.summary, identify(&triage->failure).summary,
+                sizeof finding->record.identity.summary);
     finding->output = worker_take_output(&minimizer->replayer->worker);
     return finding_save(&triage->plan->folder, finding, error);
 }
@@ -114,8 +119,8 @@ static bool triage_old(Triage *triage, Error *error) {
 
 bool triage_finding(const TriagePlan *plan, Finding *finding, Error *error) {
     Triage state = {.plan = plan, .finding = finding};
-    state.minimizer = (Minimizer){.arena = arena_create(), .bug = finding->record.identity};
-    if (!state.minimizer.arena) return fail(error, "cannot reserve memory: %m");
+    state.minimizer = (Minimizer){.arena = arena_create(error), .bug = finding->record.identity};
+    if (!state.minimizer.arena) return false;
     arena_hide_from_children(state.minimizer.arena, true);
     state.minimizer.replayer =
         replayer_create(plan->folder.settings, plan->scratch, OUTPUT_KEPT, error);

@@ -9,9 +9,9 @@
 #include "fuzzer/base/limits.h"
 #include "fuzzer/base/text.h"
 #include "fuzzer/execute/last_words.h"
-#include "fuzzer/findings/stack.h"
+#include "fuzzer/failure/stack.h"
+#include "fuzzer/findings/finding_text.h"
 #include "fuzzer/libfuzzer/log.h"
-#include "fuzzer/report/finding_text.h"
 
 enum { LONGEST_SHOWN_INPUT = 256 };
 

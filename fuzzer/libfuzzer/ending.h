@@ -4,7 +4,7 @@
 #include <sys/types.h>
 
 #include "fuzzer/base/files.h"
-#include "fuzzer/findings/failure.h"
+#include "fuzzer/failure/failure.h"
 #include "fuzzer/libfuzzer/flags.h"
 
 enum { EXIT_OUT_OF_MEMORY = 71, EXIT_INTERRUPTED = 72 };

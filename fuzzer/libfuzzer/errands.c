@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "fuzzer/campaign/totals.h"
+#include "fuzzer/folder/totals.h"
 #include "fuzzer/libfuzzer/corpus.h"
 #include "fuzzer/libfuzzer/ending.h"
 #include "fuzzer/libfuzzer/modes.h"

@@ -7,7 +7,7 @@
 #include "fuzzer/base/files.h"
 #include "fuzzer/base/limits.h"
 #include "fuzzer/base/text.h"
-#include "fuzzer/cli/options.h"
+#include "fuzzer/launch/options.h"
 
 typedef struct {
     const char *name, *help;

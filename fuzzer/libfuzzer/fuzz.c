@@ -6,8 +6,8 @@
 
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/text.h"
-#include "fuzzer/campaign/totals.h"
-#include "fuzzer/findings/identity.h"
+#include "fuzzer/failure/identity.h"
+#include "fuzzer/folder/totals.h"
 #include "fuzzer/libfuzzer/corpus.h"
 #include "fuzzer/libfuzzer/ending.h"
 #include "fuzzer/libfuzzer/modes.h"

@@ -8,8 +8,8 @@
 
 #include "fuzzer/base/limits.h"
 #include "fuzzer/base/text.h"
-#include "fuzzer/campaign/totals.h"
 #include "fuzzer/execute/sanitizer.h"
+#include "fuzzer/folder/totals.h"
 #include "instrument/modules.h"
 
 enum { MASK_STDOUT = 1, MASK_STDERR = 2 };

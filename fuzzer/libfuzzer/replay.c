@@ -133,8 +133,8 @@ static void run_file(Executor *executor, const char *path, Bytes input) {
 
 static bool run_files(Harness harness, Error *error) {
     const Flags *flags = replay.flags;
-    Arena *arena = arena_create();
-    if (!arena) return fail(error, "cannot reserve memory: %m. Is there a ulimit -v?");
+    Arena *arena = arena_create(error);
+    if (!arena) return false;
     /* Pages cost nothing until used, and a pipe's size cannot be known. */
     Input input =
         arena_input(arena, flags->max_len ? (size_t)flags->max_len : LIMIT_INPUT_BYTES + 1);

@@ -1,7 +1,7 @@
 /* A report: what it is made from, and the files that it can be written as. */
 #pragma once
 
-#include "fuzzer/campaign/view.h"
+#include "fuzzer/folder/view.h"
 #include "fuzzer/profile/profile.h"
 
 enum { MOST_SIDES = 2 };

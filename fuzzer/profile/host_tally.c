@@ -3,7 +3,7 @@
 #include <xxhash.h>
 
 #include "fuzzer/base/table.h"
-#include "fuzzer/findings/symbolizer.h"
+#include "fuzzer/failure/symbolizer.h"
 
 enum { MOST_INLINED = 64, STARTS_FUNCTION = 1 /* a flag in SanitizerCoverage's table */ };
 

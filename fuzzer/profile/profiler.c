@@ -133,11 +133,8 @@ static bool explore_frontier(Profiler *profiler) {
 int profiler_run(const Settings *settings) {
     const char *scratch = settings->operands.items[0], *corpus = settings->operands.items[1];
     Error error;
-    Arena *arena = arena_create();
-    if (!arena) {
-        fail(&error, "cannot reserve memory: %m");
-        return error_report(&error);
-    }
+    Arena *arena = arena_create(&error);
+    if (!arena) return error_report(&error);
     Profiler *profiler = ARENA_NEW(arena, Profiler, 1);
     Errand *errand = &profiler->errand;
     *errand = (Errand){.settings = *settings, .meter = ARENA_NEW(arena, Meter, 1), .arena = arena};

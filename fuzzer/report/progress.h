@@ -3,9 +3,9 @@
 
 #include <stdio.h>
 
-#include "fuzzer/campaign/timeline.h"
-#include "fuzzer/campaign/writer.h"
 #include "fuzzer/findings/registry.h"
+#include "fuzzer/folder/timeline.h"
+#include "fuzzer/folder/writer.h"
 
 typedef struct {
     const Settings *settings;

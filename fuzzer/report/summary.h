@@ -1,7 +1,7 @@
 /* What a campaign has come to, on standard output. */
 #pragma once
 
-#include "fuzzer/campaign/totals.h"
 #include "fuzzer/findings/registry.h"
+#include "fuzzer/folder/totals.h"
 
 void summary_print(const Totals *totals, const Registry *registry, const char *state);

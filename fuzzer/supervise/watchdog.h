@@ -1,7 +1,7 @@
 /* Watches a worker from outside, where the target cannot interfere, and says how its run failed. */
 #pragma once
 
-#include "fuzzer/findings/failure.h"
+#include "fuzzer/failure/failure.h"
 #include "fuzzer/supervise/worker.h"
 
 typedef enum {

@@ -11,7 +11,7 @@
 
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/text.h"
-#include "fuzzer/findings/stack.h"
+#include "fuzzer/failure/stack.h"
 #include "fuzzer/supervise/family.h"
 #include "fuzzer/supervise/scout.h"
 #include "fuzzer/supervise/serve.h"
@@ -44,7 +44,7 @@ static void hide_from_children(const Worker *worker, bool hidden) {
 
 bool worker_reserve(Worker *worker, Error *error) {
     *worker = (Worker){
-        .arena = arena_create(), .map = map_create_shared(), .output = create_output_file()};
+        .arena = arena_create(error), .map = map_create_shared(), .output = create_output_file()};
     return (worker->arena && worker->map && worker->output >= 0) ||
            fail(error, "cannot reserve memory for a worker: %m. Is there a ulimit -v?");
 }

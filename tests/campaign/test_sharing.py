@@ -9,16 +9,9 @@ import subprocess
 import time
 
 import pytest
+from waiting import eventually
 
 SECRET = "only another writer has this"
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
 
 
 class Peer:

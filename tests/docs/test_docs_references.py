@@ -9,7 +9,8 @@ import pytest
 from manual import PAGES, ROOT, page_name, prose
 
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
-OTHER_PROGRAMS_OPTIONS = {"--cflags", "--libs", "--no-undefined", "--hostname", "--strict"}
+OTHER_PROGRAMS_OPTIONS = {"--cflags", "--libs", "--no-undefined", "--strict"}
+OTHER_PROGRAMS_OPTIONS |= {"--array", "--partition", "--folder"}
 DOCS = "".join(page.read_text() for page in PAGES if page.parent.name == "docs")
 
 

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -27,3 +28,21 @@ def example(pytestconfig, tools):
         )
 
     return example
+
+
+@pytest.fixture(scope="module")
+def adapt(example, request):
+    """Builds the adapter that the test's module names as ADAPTER."""
+    return partial(example, request.module.ADAPTER, "--build-only", "--sanitizer=none")
+
+
+@pytest.fixture(scope="module")
+def guest(adapt, tools, request):
+    built = adapt()
+    assert built.returncode == 0, built.stderr
+    return tools / f"lpcfuzz-{request.module.ADAPTER}"
+
+
+@pytest.fixture
+def program(guest):
+    return guest.with_name(f"{guest.name}-program")

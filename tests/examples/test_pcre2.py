@@ -2,31 +2,14 @@
 
 import shutil
 import subprocess
-from functools import partial
 from pathlib import Path
 from statistics import median
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
-SEEDS = ROOT / "seeds/pcre2"
-
-
-@pytest.fixture(scope="module")
-def adapt(example):
-    return partial(example, "pcre2", "--build-only", "--sanitizer=none")
-
-
-@pytest.fixture(scope="module")
-def guest(adapt, tools):
-    built = adapt()
-    assert built.returncode == 0, built.stderr
-    return tools / "lpcfuzz-pcre2"
-
-
-@pytest.fixture
-def program(guest):
-    return guest.with_name("lpcfuzz-pcre2-program")
+ADAPTER = "pcre2"
+SEEDS = ROOT / "seeds" / ADAPTER
 
 
 @pytest.fixture

@@ -1,29 +1,12 @@
 """The SQLite adapter, built from Debian's source."""
 
-from functools import partial
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
-SEEDS = ROOT / "seeds/sqlite"
-
-
-@pytest.fixture(scope="module")
-def adapt(example):
-    return partial(example, "sqlite", "--build-only", "--sanitizer=none")
-
-
-@pytest.fixture(scope="module")
-def guest(adapt, tools):
-    built = adapt()
-    assert built.returncode == 0, built.stderr
-    return tools / "lpcfuzz-sqlite"
-
-
-@pytest.fixture
-def program(guest):
-    return guest.with_name("lpcfuzz-sqlite-program")
+ADAPTER = "sqlite"
+SEEDS = ROOT / "seeds" / ADAPTER
 
 
 @pytest.fixture

@@ -30,7 +30,7 @@ TEST(replacing_a_part_keeps_the_rest_and_the_capacity) {
 }
 
 TEST(a_ring_delivers_in_order_through_many_wraps) {
-    Arena *arena = arena_create();
+    Arena *arena = arena_create(&(Error){{0}});
     Ring *ring = ring_create(arena, LARGEST);
     Input body = arena_input(arena, LARGEST);
     uint8_t buffer[LARGEST + COPY_SLACK];
@@ -47,7 +47,7 @@ TEST(a_ring_delivers_in_order_through_many_wraps) {
 }
 
 TEST(a_ring_notices_a_message_that_was_written_over) {
-    Arena *arena = arena_create();
+    Arena *arena = arena_create(&(Error){{0}});
     Ring *ring = ring_create(arena, LARGEST);
     Input body = arena_input(arena, LARGEST);
     uint32_t kind;
@@ -59,7 +59,7 @@ TEST(a_ring_notices_a_message_that_was_written_over) {
 }
 
 TEST(a_recorder_gives_back_only_inputs_that_are_whole) {
-    Arena *arena = arena_create();
+    Arena *arena = arena_create(&(Error){{0}});
     Recorder *recorder = recorder_create(arena, LARGEST);
     uint8_t buffer[LARGEST + COPY_SLACK];
     for (uint64_t run = 0; run < 5000; run++) {
@@ -74,7 +74,7 @@ TEST(a_recorder_gives_back_only_inputs_that_are_whole) {
 }
 
 TEST(a_table_keeps_its_values_as_it_grows) {
-    Arena *arena = arena_create();
+    Arena *arena = arena_create(&(Error){{0}});
     Table table = {0};
     for (uint64_t i = 0; i < 50000; i++) table_put(&table, arena, mix(i, 0))->value = i;
     for (uint64_t i = 0; i < 50000; i++) assert_int_equal(table_find(&table, mix(i, 0))->value, i);

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fuzzer/cli/options.h"
+#include "fuzzer/launch/options.h"
 #include "fuzzer/mutate/encoding.h"
 #include "fuzzer/mutate/mutator.h"
 #include "tests/fuzzer/unit.h"
@@ -52,7 +52,7 @@ static void check_mutation(Mutation *mutation, Mutator *mutator, size_t least_ch
 }
 
 TEST(every_mutation_changes_inputs_and_stays_within_them) {
-    Arena *arena = arena_create();
+    Arena *arena = arena_create(&(Error){{0}});
     Mutator *mutator = make_mutator(arena);
     size_t least_changes = 1000;
 #define CHECK(name, ...) check_mutation(name, mutator, least_changes);
@@ -64,7 +64,7 @@ TEST(every_mutation_changes_inputs_and_stays_within_them) {
 }
 
 TEST(mutants_grow_gradually_to_the_limit) {
-    Arena *arena = arena_create();
+    Arena *arena = arena_create(&(Error){{0}});
     Mutator *mutator = make_mutator(arena);
     Input mutant = arena_input(arena, 4096);
     Rng rng = rng_from_seed(4);

@@ -10,7 +10,7 @@ static void check_order(const Queue *queue) {
 }
 
 TEST(a_queue_knows_its_newest_and_its_least_tried) {
-    Arena *arena = arena_create();
+    Arena *arena = arena_create(&(Error){{0}});
     Rng rng = rng_from_seed(2);
     Queue queue = {0};
     for (size_t step = 0; step < 5000; step++) {

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fuzzer/cli/options.h"
+#include "fuzzer/launch/options.h"
 #include "fuzzer/mutate/mutator.h"
 #include "tests/fuzzer/unit.h"
 
@@ -98,7 +98,7 @@ static bool parses(Input *input) {
 
 /* Of the last thousand mutants. */
 static size_t count_survivors(bool learns) {
-    Arena *arena = arena_create();
+    Arena *arena = arena_create(&(Error){{0}});
     Settings settings = settings_default();
     Corpus corpus = {.arena = arena};
     const Entry *parent = corpus_add(

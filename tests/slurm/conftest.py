@@ -8,10 +8,10 @@ import shutil
 import socket
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
+from waiting import eventually
 
 SETTINGS = """\
 ClusterName=test
@@ -58,12 +58,10 @@ class Slurm:
         return result.stdout.strip()
 
     def eventually(self, condition, seconds=90):
-        deadline = time.monotonic() + seconds
-        while not (result := condition()):
-            logs = "".join(log.read_text()[-2000:] for log in self.folder.glob("*.log"))
-            assert time.monotonic() < deadline, logs
-            time.sleep(0.2)
-        return result
+        def logs():
+            return "".join(log.read_text()[-2000:] for log in self.folder.glob("*.log"))
+
+        return eventually(condition, seconds, logs)
 
     def launch(self, name, *arguments):
         program = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")

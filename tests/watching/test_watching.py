@@ -8,16 +8,9 @@ import subprocess
 import time
 
 import pytest
+from waiting import eventually
 
 NOISY = "../../check/targets/noisy.c"
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return result
 
 
 class Window:

@@ -1,4 +1,4 @@
-#include "fuzzer/campaign/warnings.h"
+#include "fuzzer/folder/warnings.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "fuzzer/base/files.h"
-#include "fuzzer/campaign/totals.h"
+#include "fuzzer/folder/totals.h"
 
 /* Of several writers. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "fuzzer/campaign/writer.h"
+#include "fuzzer/folder/writer.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Names code addresses, through llvm-symbolizer and a cache. Without it, frames have no names. */
 #pragma once
 
-#include "fuzzer/findings/stack.h"
+#include "fuzzer/failure/stack.h"
 
 typedef struct {
     uint64_t address; /* in a worker */

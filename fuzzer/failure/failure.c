@@ -1,4 +1,4 @@
-#include "fuzzer/findings/failure.h"
+#include "fuzzer/failure/failure.h"
 
 #include <bsd/string.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "fuzzer/cli/launch.h"
+#include "fuzzer/launch/launch.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

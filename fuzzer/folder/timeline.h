@@ -3,7 +3,7 @@
 #pragma once
 
 #include "fuzzer/base/arena.h"
-#include "fuzzer/campaign/totals.h"
+#include "fuzzer/folder/totals.h"
 
 typedef struct {
     double time; /* since 1970; it orders the points of different writers */

@@ -1,4 +1,4 @@
-#include "fuzzer/campaign/timeline.h"
+#include "fuzzer/folder/timeline.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "fuzzer/campaign/journal.h"
+#include "fuzzer/folder/journal.h"
 
 #include <fcntl.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "fuzzer/campaign/totals.h"
+#include "fuzzer/folder/totals.h"
 
 #include <sys/param.h>
 

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "fuzzer/campaign/campaign.h"
-#include "fuzzer/campaign/peers.h"
-#include "fuzzer/campaign/timeline.h"
 #include "fuzzer/findings/registry.h"
+#include "fuzzer/folder/peers.h"
+#include "fuzzer/folder/timeline.h"
 
 typedef struct {
     Campaign *campaign;
@@ -15,12 +15,12 @@ typedef struct {
     Registry registry;
     Timeline timeline;
     Totals totals; /* of all writers, as last saved */
-} Folder;
+} Keeping;
 
 /* Starts the campaign's store and feed from the folder and the seeds. */
-bool folder_open(Folder *folder, Campaign *campaign, Error *error);
+bool keeping_open(Keeping *keeping, Campaign *campaign, Error *error);
 
 /* Exchanges finds, and saves. `own` was counted before, so that no figure is ahead of the disk. */
-bool folder_save(Folder *folder, Totals own, Error *error);
+bool keeping_save(Keeping *keeping, Totals own, Error *error);
 
-void folder_close(Folder *folder);
+void keeping_close(Keeping *keeping);

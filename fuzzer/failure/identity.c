@@ -1,4 +1,4 @@
-#include "fuzzer/findings/identity.h"
+#include "fuzzer/failure/identity.h"
 
 #include <regex.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 #include <xxhash.h>
 
 #include "fuzzer/execute/startup.h"
-#include "fuzzer/findings/stack.h"
+#include "fuzzer/failure/stack.h"
 #include "instrument/mix.h"
 
 enum { OVERFLOW_FRAMES = 100, CYCLE_REPEATS = 3 };

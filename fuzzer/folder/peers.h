@@ -4,8 +4,8 @@
 #pragma once
 
 #include "fuzzer/base/table.h"
-#include "fuzzer/campaign/journal.h"
-#include "fuzzer/campaign/writer.h"
+#include "fuzzer/folder/journal.h"
+#include "fuzzer/folder/writer.h"
 
 typedef struct {
     const Writer *writer;

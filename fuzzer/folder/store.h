@@ -10,7 +10,7 @@
 
 #include "fuzzer/base/listing.h"
 #include "fuzzer/base/table.h"
-#include "fuzzer/campaign/journal.h"
+#include "fuzzer/folder/journal.h"
 
 typedef struct {
     char name[SHA1_DIGEST_STRING_LENGTH];

@@ -1,8 +1,8 @@
 /* A campaign's figures: each writer's own in writers/NAME/totals.json, their sum in stats.json. */
 #pragma once
 
-#include "fuzzer/campaign/warnings.h"
 #include "fuzzer/feedback/domains.h"
+#include "fuzzer/folder/warnings.h"
 
 typedef struct {
     double seconds;

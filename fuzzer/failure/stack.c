@@ -1,10 +1,10 @@
-#include "fuzzer/findings/stack.h"
+#include "fuzzer/failure/stack.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "fuzzer/base/text.h"
-#include "fuzzer/findings/symbolizer.h"
+#include "fuzzer/failure/symbolizer.h"
 
 typedef struct {
     unsigned long number;
@@ -56,7 +56,7 @@ void stack_read(Stack *stack, const char *text) {
 
 /* Whether the frame is from that folder of lpcfuzz's own source. */
 static bool is_from(const Frame *frame, const char *folder) {
-    int root = sizeof __FILE__ - sizeof "fuzzer/findings/stack.c";
+    int root = sizeof __FILE__ - sizeof "fuzzer/failure/stack.c";
     return !frame->is_own &&
            strstr(frame->file, path_format("%.*s%s/", root, __FILE__, folder).text);
 }

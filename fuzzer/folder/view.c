@@ -1,4 +1,4 @@
-#include "fuzzer/campaign/view.h"
+#include "fuzzer/folder/view.h"
 
 #include <dirent.h>
 #include <sys/stat.h>
@@ -36,8 +36,8 @@ bool campaign_view_read(CampaignView *view, const Settings *settings, const char
     Path stats = path_format("%s/stats.json", folder);
     if (!path_exists(stats.text))
         return fail(error, "%s is not a campaign folder: it has no stats.json", folder);
-    *view = (CampaignView){.arena = arena_create(), .root = path_format("%s", folder)};
-    if (!view->arena) return fail(error, "cannot reserve memory: %m");
+    *view = (CampaignView){.arena = arena_create(error), .root = path_format("%s", folder)};
+    if (!view->arena) return false;
     view->registry = (Registry){
         .arena = view->arena,
         .plan.folder = {.settings = settings, .root = path_format("%s/findings", folder)},

@@ -1,4 +1,4 @@
-#include "fuzzer/campaign/invocation.h"
+#include "fuzzer/folder/invocation.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
-#include "fuzzer/report/finding_text.h"
+#include "fuzzer/findings/finding_text.h"
 
 #include <stdlib.h>
 
 #include "fuzzer/base/text.h"
-#include "fuzzer/findings/stack.h"
+#include "fuzzer/failure/stack.h"
 
 enum { SHOWN_INPUT_BYTES = 512 };
 

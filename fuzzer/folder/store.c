@@ -1,4 +1,4 @@
-#include "fuzzer/campaign/store.h"
+#include "fuzzer/folder/store.h"
 
 #include <bsd/string.h>
 #include <unistd.h>

@@ -1,10 +1,10 @@
 /* A campaign folder as seen from outside, running or not. Nothing here writes to it. */
 #pragma once
 
-#include "fuzzer/campaign/invocation.h"
-#include "fuzzer/campaign/timeline.h"
-#include "fuzzer/campaign/writer.h"
 #include "fuzzer/findings/registry.h"
+#include "fuzzer/folder/invocation.h"
+#include "fuzzer/folder/timeline.h"
+#include "fuzzer/folder/writer.h"
 
 typedef struct {
     Arena *arena;

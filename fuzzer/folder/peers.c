@@ -1,4 +1,4 @@
-#include "fuzzer/campaign/peers.h"
+#include "fuzzer/folder/peers.h"
 
 #include <string.h>
 #include <xxhash.h>

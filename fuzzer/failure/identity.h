@@ -5,7 +5,7 @@
  * its caller counts too. */
 #pragma once
 
-#include "fuzzer/findings/failure.h"
+#include "fuzzer/failure/failure.h"
 
 typedef struct {
     char id[32];

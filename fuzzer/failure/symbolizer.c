@@ -1,4 +1,4 @@
-#include "fuzzer/findings/symbolizer.h"
+#include "fuzzer/failure/symbolizer.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
  * so the command travels in the environment. */
 #pragma once
 
-#include "fuzzer/cli/options.h"
+#include "fuzzer/launch/options.h"
 
 #define COMMAND_VARIABLE "LPCFUZZ_COMMAND"
 #define OPTION_VARIABLE "LPCFUZZ_OPTION_%zu"

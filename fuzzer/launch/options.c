@@ -1,4 +1,4 @@
-#include "fuzzer/cli/options.h"
+#include "fuzzer/launch/options.h"
 
 #include <bsd/stdlib.h>
 #include <errno.h>
