@@ -97,7 +97,9 @@ def main() -> None:
     parser.add_argument("--entries", type=int, default=100_000)
     parser.add_argument("--folder", type=Path, help="on the file system to measure")
     options = parser.parse_args()
-    print("| Writers | Entries | Taking all up | At rest | Memory | One find | Joining | `status` |")
+    print(
+        "| Writers | Entries | Taking all up | At rest | Memory | One find | Joining | `status` |"
+    )
     print("|---" * 8 + "|")
     for writers in options.writers:
         with tempfile.TemporaryDirectory(dir=options.folder) as folder:

@@ -9,7 +9,6 @@ import subprocess
 import time
 
 import pytest
-from waiting import eventually
 
 SECRET = "only another writer has this"
 
@@ -66,7 +65,9 @@ def test_a_bug_that_all_hit_at_once_is_one_whole_finding(build, start, lpcfuzz, 
 def test_one_writers_finding_stops_the_others(build, start, fuzz, folder_of):
     other = start(build("exact.c"), "--stop-on-finding", "--", SECRET)
     other.stderr.readline()
-    fuzz(build("exact.c"), "--seeds", folder_of("seeds", SECRET.encode()), "--runs", 0, "--", SECRET)
+    fuzz(
+        build("exact.c"), "--seeds", folder_of("seeds", SECRET.encode()), "--runs", 0, "--", SECRET
+    )
     assert "the token (from another writer)" in other.communicate(timeout=30)[1]
     assert other.returncode == 1
 
@@ -118,7 +119,11 @@ def test_without_slurm_the_script_is_printed_and_works(build, lpcfuzz, tmp_path)
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [("", "needs --nodes"), ("--nodes 1 --seeds absent", "absent"), ("--nodes 1 --sbatch x", "'x'")],
+    [
+        ("", "needs --nodes"),
+        ("--nodes 1 --seeds absent", "absent"),
+        ("--nodes 1 --sbatch x", "'x'"),
+    ],
 )
 def test_cluster_refuses_what_would_fail_every_task(build, lpcfuzz, options, cause):
     result = lpcfuzz("cluster", build("exact.c"), "--print-script", *shlex.split(options))

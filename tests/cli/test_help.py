@@ -87,7 +87,8 @@ def test_the_examples_use_options_that_their_commands_take(ask, helps):
                 known = options(ask(program, command, "--help").stdout)
                 if (program, command) == ("lpcvm", "fuzz"):
                     known += options(ask("lpcfuzz", "run", "--help").stdout)
-                assert {word.partition("=")[0] for word in words if word.startswith("--")} <= set(known), line
+                used = {word.partition("=")[0] for word in words if word.startswith("--")}
+                assert used <= set(known), line
 
 
 @pytest.mark.parametrize("program", ["lpcfuzz-cc", "lpcfuzz-c++"])
