@@ -14,7 +14,7 @@ def sources(folder, names):
 
 PROGRAM = sources("vm", "diagnostic opcode program word")
 FORMATS = PROGRAM + sources("vm", "assemble bytecode disassemble scan symbols")
-BASE = sources("fuzzer/base", "arena bytes error files listing table text")
+BASE = sources("fuzzer/base", "arena bytes error files listing table terminal text")
 PARSERS = {
     "assembler": (FORMATS, "contracts"),
     "bytecode_reader": (FORMATS, "bytecode"),
