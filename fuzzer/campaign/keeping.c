@@ -7,6 +7,7 @@ static bool gather_inputs(Keeping *keeping, Listing *inputs, Error *error) {
     campaign->store.folder = path_format("%s/corpus", keeping->writer.root.text);
     campaign->store.staging = keeping->writer.staging;
     campaign->store.journal = &keeping->journal;
+    campaign->store.is_shared = keeping->peers.sum.totals.running;
     return campaign_start_feed(campaign, inputs, error);
 }
 
@@ -71,10 +72,11 @@ static void take_news(void *context, JournalMark mark, const char *name) {
                  OUTSIDE_FINDER);
 }
 
+/* Those of earlier runs too, since one may have been killed before it told of them. */
 static void announce_findings(Keeping *keeping) {
     for (size_t i = 0; i < keeping->registry.known.count; i++) {
         KnownFinding *known = keeping->registry.known.items[i];
-        if (!known->saves || known->is_announced) continue;
+        if (known->is_foreign || known->ignored || known->is_announced) continue;
         journal_note(&keeping->journal, JOURNAL_FINDING, known->finding.record.identity.id);
         known->is_announced = true;
     }

@@ -34,7 +34,7 @@ static bool start(FolderRun *run, Error *error) {
     campaign->earlier_executions = writer->earlier.executions;
     run->last_save = run->last_gain = clock_now();
     run->gain_date = writer->earlier.last_gain;
-    progress_start(&run->progress, run->keeping.totals.executions);
+    progress_start(&run->progress, &run->keeping.totals);
     return true;
 }
 

@@ -72,6 +72,16 @@ static int submit(const Settings *settings, const char *directory, int *status) 
     return problem;
 }
 
+/* Python code has become the target's last argument, FILE.py or FILE.py:NAME. */
+static bool check_python_file(const Settings *settings, Error *error) {
+    if (!settings->name) return true;
+    Path file =
+        path_format("%s", settings->target_arguments.items[settings->target_arguments.count - 1]);
+    char *colon = strrchr(file.text, ':');
+    if (colon && !strchr(colon, '/')) *colon = '\0';
+    return path_exists(file.text) || fail(error, "cannot use %s: %m", file.text);
+}
+
 /* What would fail every task is better refused here than in each one's log. */
 static bool prepare(Settings *settings, Path *directory, Error *error) {
     if (!settings->nodes) return fail(error, "cluster needs --nodes N; see lpcfuzz cluster --help");
@@ -89,7 +99,7 @@ static bool prepare(Settings *settings, Path *directory, Error *error) {
                                : settings->dictionaries.items[i - settings->seeds.count];
         if (!path_exists(path)) return fail(error, "cannot use %s: %m", path);
     }
-    return take_target_and_folder(settings, error);
+    return check_python_file(settings, error) && take_target_and_folder(settings, error);
 }
 
 int command_cluster(Settings *settings) {

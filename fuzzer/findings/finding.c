@@ -101,16 +101,24 @@ static bool write_files(const FindingFolder *folder, const Finding *finding, con
     return written;
 }
 
+bool finding_exists(const FindingFolder *folder, const char *id) {
+    return path_exists(finding_path(folder, id, "finding.json").text);
+}
+
 bool finding_create(const FindingFolder *folder, const Finding *finding, bool *is_first,
                     Error *error) {
-    Path place = finding_path(folder, finding->record.identity.id, "");
+    const char *id = finding->record.identity.id;
+    Path place = finding_path(folder, id, "");
     Path draft = path_format("%s-finding", folder->staging.text);
-    bool saved = folder_make(draft.text, error) && write_files(folder, finding, draft.text, error);
+    bool saved = folder_make(folder->root.text, error) && folder_make(draft.text, error) &&
+                 write_files(folder, finding, draft.text, error);
     *is_first = saved && rename(draft.text, place.text) == 0;
     if (saved && !*is_first && errno != ENOTEMPTY && errno != EEXIST)
         saved = fail(error, "cannot write %s: %m", place.text);
     path_remove(draft.text);
-    return saved;
+    if (!saved || *is_first || finding_exists(folder, id)) return saved;
+    *is_first = true; /* what is in the way is only the remains of a finding */
+    return finding_save(folder, finding, error);
 }
 
 bool finding_save(const FindingFolder *folder, const Finding *finding, Error *error) {

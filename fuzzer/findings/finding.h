@@ -49,6 +49,7 @@ typedef struct {
 } FindingFolder;
 
 Path finding_path(const FindingFolder *folder, const char *id, const char *name);
+bool finding_exists(const FindingFolder *folder, const char *id);
 
 /* A new finding appears whole. If another writer's got there first, that one stays. */
 bool finding_create(const FindingFolder *folder, const Finding *finding, bool *is_first,

@@ -2,6 +2,7 @@
 
 #include <bsd/string.h>
 #include <dirent.h>
+#include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,14 +50,13 @@ bool registry_load(Registry *registry, bool recheck, Error *error) {
     const FindingFolder *folder = &registry->plan.folder;
     struct dirent **names;
     int count = scandir(folder->root.text, &names, NULL, alphasort);
-    if (count < 0) return fail(error, "cannot read %s: %m", folder->root.text);
+    /* Archives and git leave out an empty folder. */
+    if (count < 0) return errno == ENOENT || fail(error, "cannot read %s: %m", folder->root.text);
     bool loaded = true;
     for (int i = 0; i < count; free(names[i++])) {
         const char *id = names[i]->d_name;
         FindingRecord record;
-        if (!loaded || find(registry, id) ||
-            !path_exists(finding_path(folder, id, "finding.json").text))
-            continue;
+        if (!loaded || find(registry, id) || !finding_exists(folder, id)) continue;
         if (!(loaded = finding_load_record(folder, id, &record, error))) continue;
         KnownFinding *known = enter(registry, &record);
         known->is_foreign = registry->has_company && strcmp(record.writer, registry->writer) != 0;
@@ -117,15 +117,8 @@ static bool save_again(Registry *registry, KnownFinding *known, Finding finding,
     return true;
 }
 
-static bool save_first(Registry *registry, Finding finding, const Recorder *recorder,
-                       Error *error) {
-    const Identity *identity = &finding.record.identity;
-    KnownFinding *known = enter(registry, &finding.record);
-    if (registry->known.count == LIMIT_FINDINGS)
-        notice("this is finding number %zu; no more will be saved", LIMIT_FINDINGS);
-    if (known->ignored) notice("ignoring %s: %s", identity->id, identity->summary);
-    if (known->ignored) return true;
-
+static bool create(Registry *registry, KnownFinding *known, Finding finding,
+                   const Recorder *recorder, Error *error) {
     bool is_first;
     keep_evidence(registry, &finding, recorder);
     known->finding = finding;
@@ -134,6 +127,16 @@ static bool save_first(Registry *registry, Finding finding, const Recorder *reco
     known->is_foreign = !is_first;
     announce(registry, known);
     return true;
+}
+
+static bool save_first(Registry *registry, Finding finding, const Recorder *recorder,
+                       Error *error) {
+    const Identity *identity = &finding.record.identity;
+    KnownFinding *known = enter(registry, &finding.record);
+    if (registry->known.count == LIMIT_FINDINGS)
+        notice("this is finding number %zu; no more will be saved", LIMIT_FINDINGS);
+    if (known->ignored) notice("ignoring %s: %s", identity->id, identity->summary);
+    return known->ignored || create(registry, known, finding, recorder, error);
 }
 
 bool registry_add(Registry *registry, Finding finding, const Recorder *recorder, Error *error) {
@@ -148,7 +151,11 @@ bool registry_add(Registry *registry, Finding finding, const Recorder *recorder,
     if (!known)
         return registry->known.count >= LIMIT_FINDINGS ||
                save_first(registry, finding, recorder, error);
-    return known->ignored || !wants_new_evidence(registry, known) ||
+    if (known->ignored) return true;
+    if (known != registry->in_triage &&
+        !finding_exists(&registry->plan.folder, record->identity.id))
+        return create(registry, known, finding, recorder, error);
+    return !wants_new_evidence(registry, known) ||
            save_again(registry, known, finding, recorder, error);
 }
 
@@ -157,17 +164,22 @@ static _Noreturn void be_triage_process(const Registry *registry, KnownFinding *
     Finding finding = known->finding;
     Error error;
     plan.folder.staging = path_format("%s-triage", registry->plan.folder.staging.text);
+    family_take_interruption(); /* those so far were for the supervisor, which allows us a moment */
     if (triage_finding(&plan, &finding, &error)) _exit(EXIT_SUCCESS);
-    notice("cannot check %s: %s", finding.record.identity.id, error.text);
+    if (!family_interruptions())
+        notice("cannot check %s: %s", finding.record.identity.id, error.text);
     _exit(EXIT_FAILURE);
 }
 
-static void end_triage(Registry *registry) {
-    FindingRecord *record = &registry->in_triage->finding.record, updated;
-    Error ignored;
-    family_end(registry->triage_pid, registry->triage_lifeline);
-    if (finding_load_record(&registry->plan.folder, record->identity.id, &updated, &ignored))
+static void reload(const Registry *registry, KnownFinding *known) {
+    FindingRecord *record = &known->finding.record, updated;
+    if (finding_load_record(&registry->plan.folder, record->identity.id, &updated, &(Error){{0}}))
         *record = updated;
+}
+
+static void end_triage(Registry *registry) {
+    family_end(registry->triage_pid, registry->triage_lifeline);
+    reload(registry, registry->in_triage);
     registry->in_triage = NULL;
 }
 
@@ -190,4 +202,6 @@ bool registry_tend(Registry *registry) {
 
 void registry_close(Registry *registry) {
     if (registry->in_triage) end_triage(registry);
+    for (size_t i = 0; i < registry->known.count; i++)
+        if (registry->known.items[i]->is_foreign) reload(registry, registry->known.items[i]);
 }

@@ -39,5 +39,6 @@ bool registry_add(Registry *registry, Finding finding, const Recorder *recorder,
 /* Collects the triage that has ended and starts the next. Returns whether one is under way. */
 bool registry_tend(Registry *registry);
 
-/* Stops the triage under way. The next run takes it up again. */
+/* Stops the triage under way. The next run takes it up again. Reads what other writers have made of
+ * theirs. */
 void registry_close(Registry *registry);

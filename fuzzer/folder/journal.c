@@ -40,26 +40,30 @@ static void take_line(char *line, size_t length, JournalReader *reader, void *co
         reader(context, (JournalMark)*line, line + 1);
 }
 
-/* Returns the bytes that it has dealt with. NFS may show zeros for a part that has yet to arrive.
- */
+/* Returns the bytes that need not be read again. Zeros may be a part that NFS has yet to deliver,
+ * or damage that stays; so the lines after them are given now, and again next time. */
 static size_t take_lines(char *text, size_t size, JournalReader *reader, void *context) {
-    char *line = text, *limit = text + strnlen(text, size);
-    for (char *end; (end = memchr(line, '\n', limit - line)); line = end + 1)
+    const char *last = memrchr(text, '\n', strnlen(text, size));
+    for (char *line = text, *end; (end = memchr(line, '\n', text + size - line)); line = end + 1) {
+        char *zero = memrchr(line, '\0', end - line);
+        if (zero) line = zero + 1;
         take_line(line, end - line, reader, context);
-    return line - text;
+    }
+    return last ? last + 1 - text : 0;
 }
 
 /* It is opened anew each time, since that is when NFS looks at the server again. */
 void journal_read(const char *path, off_t *offset, JournalReader *reader, void *context) {
     char text[1 << 15];
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return;
-    if (!reader) *offset = MAX(lseek(file, 0, SEEK_END), 0);
-    for (ssize_t size; reader && (size = pread(file, text, sizeof text, *offset)) > 0;) {
+    off_t end = file < 0 ? 0 : MAX(lseek(file, 0, SEEK_END), 0);
+    if (!reader) *offset = end;
+    if (*offset > end) *offset = 0; /* it was deleted, or cut */
+    for (ssize_t size; *offset < end && (size = pread(file, text, sizeof text, *offset)) > 0;) {
         size_t taken = take_lines(text, size, reader, context);
         /* Damage that fills the buffer will not mend itself. */
-        *offset += taken || size < (ssize_t)sizeof text ? (off_t)taken : LONGEST_LINE;
+        *offset += taken || size < (ssize_t)sizeof text ? (off_t)taken : size - LONGEST_LINE;
         if (size < (ssize_t)sizeof text) break;
     }
-    close(file);
+    if (file >= 0) close(file);
 }

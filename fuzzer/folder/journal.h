@@ -27,5 +27,5 @@ bool journal_flush(Journal *journal, Error *error);
 typedef void JournalReader(void *context, JournalMark mark, const char *name);
 
 /* Gives the whole lines after `offset`, and moves that past them. With no reader, skips to the end.
- */
+ * If the journal is damaged or begun anew, a line may be given twice. */
 void journal_read(const char *path, off_t *offset, JournalReader *reader, void *context);

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -40,9 +41,11 @@ static bool take_name(Writer *writer, const char *stem, Error *error) {
     }
 }
 
+/* A power cut may leave a file empty, and must not keep the campaign from resuming. */
 static bool read_if_present(const char *folder, const char *name, Totals *totals, Error *error) {
     Path path = path_format("%s/%s", folder, name);
-    return !path_exists(path.text) || totals_read(path.text, totals, error);
+    struct stat info;
+    return stat(path.text, &info) != 0 || !info.st_size || totals_read(path.text, totals, error);
 }
 
 bool writer_open(Writer *writer, const char *root, const char *stem, Error *error) {

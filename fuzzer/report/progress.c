@@ -27,18 +27,24 @@ static void print_line(FILE *out, const Snapshot *snapshot, double speed) {
     fputc('\n', out);
 }
 
-void progress_start(Progress *progress, uint64_t executions) {
-    *progress = (Progress){.shown = clock_now(), .began = clock_now(), .executions = executions};
+void progress_start(Progress *progress, const Totals *totals) {
+    *progress = (Progress){.began = clock_now(), .totals = *totals};
+}
+
+/* Other writers' figures arrive in bursts, so runs are set against the seconds that came with them.
+ */
+static double speed_since(const Totals *before, const Totals *now) {
+    if (now->executions < before->executions || now->seconds <= before->seconds) return 0;
+    return (double)(now->executions - before->executions) / (now->seconds - before->seconds) *
+           (double)now->running;
 }
 
 void progress_show(Progress *progress, const Snapshot *snapshot) {
     Terminal terminal = terminal_measure();
     double now = clock_now();
     if (!terminal.columns && now < progress->next_line) return;
-    uint64_t executions = MAX(snapshot->totals->executions, progress->executions);
-    double speed = (double)(executions - progress->executions) / (now - progress->shown);
+    double speed = speed_since(&progress->totals, snapshot->totals);
     terminal.columns ? screen_draw(terminal, snapshot, speed) : print_line(stderr, snapshot, speed);
-    progress->executions = executions;
-    progress->shown = now;
+    progress->totals = *snapshot->totals;
     progress->next_line = now + MIN(MAX((now - progress->began) / 2, 1), LONGEST_SILENCE);
 }

@@ -19,11 +19,11 @@ typedef struct {
 
 /* All zeros is a new one. */
 typedef struct {
-    double shown, next_line, began; /* by clock_now */
-    uint64_t executions;            /* as last shown */
+    double next_line, began; /* by clock_now */
+    Totals totals;           /* as last shown */
 } Progress;
 
-void progress_start(Progress *progress, uint64_t executions);
+void progress_start(Progress *progress, const Totals *totals);
 void progress_show(Progress *progress, const Snapshot *snapshot);
 
 /* "edges 12, pc 340", for the domains that have any. */

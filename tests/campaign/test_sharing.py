@@ -4,11 +4,13 @@ import hashlib
 import json
 import os
 import random
+import re
 import shlex
 import subprocess
 import time
 
 import pytest
+from waiting import eventually
 
 SECRET = "only another writer has this"
 
@@ -129,3 +131,59 @@ def test_cluster_refuses_what_would_fail_every_task(build, lpcfuzz, options, cau
     result = lpcfuzz("cluster", build("exact.c"), "--print-script", *shlex.split(options))
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize("damage", ["zeros", "many zeros", "begun anew"])
+def test_a_damaged_journal_is_still_followed(build, start, tmp_path, damage):
+    peer = Peer(tmp_path / "out")
+    peer.append(b"format 1\n" + b"-gone\n" * 100)
+    campaign = start(build("exact.c"), "--stop-on-finding", "--", SECRET)
+    campaign.stderr.readline()
+    if damage == "begun anew":
+        (peer.folder / "journal").unlink()
+    zeros = bytes({"zeros": 10, "many zeros": 100_000}.get(damage, 0))
+    peer.append(zeros + peer.store(SECRET.encode()))
+    assert campaign.wait(10) == 1
+
+
+@pytest.mark.parametrize("lost", ["findings", "findings/*", "findings/*/finding.json"])
+def test_a_deleted_finding_is_saved_again(build, start, tmp_path, lost):
+    def is_checked():
+        records = tmp_path.glob("out/findings/*/finding.json")
+        return any(json.loads(path.read_text())["reproduces"] for path in records)
+
+    campaign = start(build("two_bugs.c", "-DFIXED"), "--max-len", 1)
+    eventually(is_checked)
+    next((tmp_path / "out").glob(lost)).rename(tmp_path / "away")
+    eventually(is_checked, 10)
+    assert campaign.poll() is None
+
+
+def test_a_resumed_writer_tells_of_a_finding_that_it_had_not(build, fuzz):
+    first = fuzz(build("two_bugs.c", "-DFIXED"), "--runs", 2000)
+    (journal,) = first.folder.glob("writers/*/journal")
+    journal.write_text("format 1\n")
+    fuzz(build("two_bugs.c", "-DFIXED"), "--runs", 0)
+    assert f"\n!{first.findings[0]['id']}\n" in journal.read_text()
+
+
+def test_figures_that_a_power_cut_emptied_do_not_stop_a_writer(build, fuzz):
+    folder = fuzz(build("exact.c"), "--runs", 100).folder
+    for path in folder.rglob("*.json"):
+        path.write_text("")
+    assert fuzz(build("exact.c"), "--runs", 100).stats["executions"] == 100
+
+
+def test_cluster_takes_a_python_file_if_it_is_there(lpcfuzz, tmp_path):
+    command = ["cluster", "my shop.py:buy", "--nodes", 1, "--print-script"]
+    assert "cannot use my shop.py: No such file" in lpcfuzz(*command).stderr
+    (tmp_path / "my shop.py").touch()
+    assert lpcfuzz(*command).stdout.endswith(" 'my shop.py:buy'\n")
+
+
+def test_another_writers_past_is_not_shown_as_speed(build, start, tmp_path):
+    campaign = start(build("exact.c"))
+    campaign.stderr.readline()
+    Peer(tmp_path / "out").save(executions=10**12, seconds=2e9)
+    line = next(line for line in campaign.stderr if "T runs" in line)
+    assert re.search(r"\([\d.]+k?/s\)", line)

@@ -3,6 +3,7 @@
 import html
 import os
 import re
+import resource
 import shutil
 import subprocess
 
@@ -95,3 +96,35 @@ def test_bytecode_is_shown_disassembled(tools, lpcfuzz, tmp_path):
         subprocess.run([tools / "lpcvm", *command.split()], cwd=tmp_path, check=True)
     lpcfuzz("report", "out")
     assert re.search(r"guest.bin:2 JZ L4 .* 3 \d+ 0 PUSH 2", text_of(tmp_path / "out/report.html"))
+
+
+def test_standard_output_gets_the_report_alone(campaign, lpcfuzz):
+    printed = lpcfuzz("report", campaign(b"xyz").folder, "--lcov", "-o", "/dev/stdout").stdout
+    assert printed.startswith("TN:\n")
+    assert printed.endswith("end_of_record\n")
+
+
+def test_a_full_disk_leaves_the_earlier_page(campaign, lpcfuzz):
+    folder = campaign(b"xyz").folder
+    lpcfuzz("report", folder)
+    before = (folder / "report.html").read_text()
+    limit = (resource.RLIMIT_FSIZE, (1000, 1000))
+    assert lpcfuzz("report", folder, preexec_fn=lambda: resource.setrlimit(*limit)).returncode == 2
+    assert [path.read_text() for path in folder.glob("report*")] == [before]
+
+
+def test_a_moved_folder_without_its_empty_parts_and_a_relative_tmpdir(campaign, lpcfuzz, tmp_path):
+    elsewhere = tmp_path / "elsewhere"
+    (elsewhere / "tmp").mkdir(parents=True)
+    folder = campaign(b"xyz").folder.rename(elsewhere / "moved")
+    (folder / "findings").rmdir()
+    lpcfuzz("report", "moved", cwd=elsewhere, env=os.environ | {"TMPDIR": "tmp"})
+    assert "push size" in text_of(folder / "report.html")
+
+
+def test_the_target_may_be_a_python_file(fuzz, lpcfuzz, tmp_path):
+    (tmp_path / "old.py").write_text("def double(x: int):\n    return x * 2\n")
+    fuzz("old.py", "--runs", 100)
+    (tmp_path / "old.py").rename(tmp_path / "new.py")
+    result = lpcfuzz("report", "out", "--target", "new.py", "--lcov", "-o", "/dev/stdout")
+    assert "new.py" in result.stdout
