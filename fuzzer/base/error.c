@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "fuzzer/base/terminal.h"
 #include "fuzzer/base/text.h"
@@ -26,7 +27,8 @@ void notice(const char *format, ...) {
     vsnprintf(line.text, sizeof line.text, format, arguments);
     va_end(arguments);
     terminal_erase();
-    fputs("lpcfuzz: ", stderr);
-    text_print(stderr, line.text);
-    fputc('\n', stderr);
+    /* In one write, as several processes may share the stream. */
+    char *escaped = text_escaped(line.text);
+    fprintf(stderr, "lpcfuzz: %s\n", escaped);
+    free(escaped);
 }

@@ -15,7 +15,11 @@ bool json_format_is_known(uint64_t format, const char *path, Error *error) {
 json_t *json_read(const char *path, Error *error) {
     json_error_t problem;
     json_t *json = json_load_file(path, 0, &problem);
-    if (!json) fail(error, "cannot read %s: %s", path, problem.text);
+    if (!json)
+        fail(error, "cannot read %s: %s%s", path, problem.text,
+             json_error_code(&problem) == json_error_cannot_open_file
+                 ? ""
+                 : "; it is damaged, so move it away");
     if (!json || json_format_is_known(json_count_at(json, "format"), path, error)) return json;
     json_decref(json);
     return NULL;
