@@ -74,9 +74,12 @@ def test_one_writers_finding_stops_the_others(build, start, fuzz, folder_of):
     assert other.returncode == 1
 
 
-def test_nothing_is_deleted_while_another_writer_runs(build, fuzz, tmp_path):
+def test_nothing_is_deleted_while_another_writer_runs(build, fuzz, folder_of, tmp_path):
+    seeds = folder_of("seeds", *(b"a" * size for size in range(1, 13)))
+    options = ["--seeds", seeds, "--runs", 0, "--jobs", 2, "--feedback", "progress"]
+
     def removals(out):
-        run = fuzz(build("../../check/targets/noisy.c"), "--runs", 20_000, "--jobs", 2, out=out)
+        run = fuzz(build("slow_records.c"), *options, out=out)
         return sum(path.read_text().count("\n-") for path in run.folder.glob("writers/*/journal"))
 
     Peer(tmp_path / "shared").save()

@@ -104,7 +104,7 @@ def test_status_tells_running_from_killed_and_gives_warnings(lpcfuzz, tools, bui
         try:
             assert "noisy" in eventually(lambda: status().get("warnings"))[0]
             assert (status()["writers"], status()["running"]) == (1, 1)
-            assert status()["last_gain"] == pytest.approx(time.time(), abs=60)
+            assert eventually(lambda: status()["last_gain"]) == pytest.approx(time.time(), abs=60)
             assert "Campaign running" in lpcfuzz("status", "out").stdout
         finally:
             campaign.kill()
