@@ -1,107 +1,10 @@
-subdir('check')
-subdir('page')
-subdir('profile')
+subdir('base')
+subdir('engine')
+subdir('campaign')
+subdir('tools')
+subdir('frontends')
 
-engine_sources = files(
-  'base/arena.c',
-  'base/bytes.c',
-  'base/error.c',
-  'base/files.c',
-  'base/json.c',
-  'base/listing.c',
-  'base/meter.c',
-  'base/records.c',
-  'base/ring.c',
-  'base/table.c',
-  'base/terminal.c',
-  'base/text.c',
-  'campaign/campaign.c',
-  'campaign/errands.c',
-  'campaign/feed.c',
-  'campaign/jobs.c',
-  'campaign/keeping.c',
-  'campaign/run.c',
-  'execute/executor.c',
-  'execute/fork_server.c',
-  'execute/guest_trace.c',
-  'execute/heap_watch.c',
-  'execute/last_words.c',
-  'execute/recorder.c',
-  'execute/startup.c',
-  'failure/failure.c',
-  'failure/identity.c',
-  'failure/stack.c',
-  'failure/symbolizer.c',
-  'feedback/claim.c',
-  'feedback/domains.c',
-  'feedback/edge_scan.c',
-  'feedback/feedback.c',
-  'feedback/judge_comparisons.c',
-  'feedback/judge_marks.c',
-  'feedback/ledger.c',
-  'feedback/throttle.c',
-  'findings/finding.c',
-  'findings/finding_text.c',
-  'findings/minimize.c',
-  'findings/registry.c',
-  'findings/triage.c',
-  'folder/invocation.c',
-  'folder/journal.c',
-  'folder/peers.c',
-  'folder/store.c',
-  'folder/timeline.c',
-  'folder/totals.c',
-  'folder/view.c',
-  'folder/warnings.c',
-  'folder/writer.c',
-  'launch/options.c',
-  'mutate/byte_mutations.c',
-  'mutate/custom_mutator.c',
-  'mutate/dictionary.c',
-  'mutate/encoding.c',
-  'mutate/lines.c',
-  'mutate/mutator.c',
-  'mutate/record_mutations.c',
-  'mutate/target_strings.c',
-  'mutate/text_mutations.c',
-  'mutate/token_mutations.c',
-  'mutate/vocabulary.c',
-  'mutate/weights.c',
-  'report/progress.c',
-  'report/screen.c',
-  'report/summary.c',
-  'schedule/corpus.c',
-  'schedule/queue.c',
-  'schedule/schedule.c',
-  'search/advice.c',
-  'search/decimals.c',
-  'search/keep.c',
-  'search/pairing.c',
-  'search/search.c',
-  'search/solving.c',
-  'search/stages.c',
-  'search/trial.c',
-  'search/trim.c',
-  'search/turn.c',
-  'solve/arithmetic.c',
-  'solve/attempts.c',
-  'solve/copying.c',
-  'solve/counted.c',
-  'solve/goals.c',
-  'solve/lengths.c',
-  'solve/probing.c',
-  'solve/solver.c',
-  'solve/sweeping.c',
-  'supervise/family.c',
-  'supervise/replayer.c',
-  'supervise/scout.c',
-  'supervise/serve.c',
-  'supervise/watchdog.c',
-  'supervise/worker.c',
-  'syntax/outline.c',
-  'syntax/phrases.c',
-  'syntax/survival.c',
-)
+engine_sources = base_sources + worker_sources + campaign_sources + tool_sources
 
 # OSS-Fuzz rejects a target whose disassembly has direct calls to another sanitizer's functions.
 engine_flags = plain_flags + ['-fno-plt']
@@ -124,9 +27,7 @@ engine = declare_dependency(
 
 lpcfuzz = executable(
   'lpcfuzz',
-  files('cli/compare.c', 'launch/launch.c', 'cli/main.c', 'cli/python.c'),
-  files('cli/cluster.c', 'cli/report.c', 'cli/status.c'),
-  page_sources + profile_sources,
+  command_sources + page_sources,
   c_args: plain_flags + [
     '-DDEMO_TARGET="@0@"'.format(from_bindir['libexecdir'] / 'lpcfuzz' / 'lpcvm-guest'),
     '-DDEMO_GUEST="@0@"'.format(from_bindir['datadir'] / 'lpcfuzz/seeds/demo/vault.asm'),
@@ -137,23 +38,10 @@ lpcfuzz = executable(
 )
 meson.override_find_program('lpcfuzz', lpcfuzz)
 
-target_side_sources = files(
-  'cli/driver.c',
-  'cli/takeover.c',
-  'launch/launch.c',
-  'libfuzzer/corpus.c',
-  'libfuzzer/ending.c',
-  'libfuzzer/errands.c',
-  'libfuzzer/flags.c',
-  'libfuzzer/front.c',
-  'libfuzzer/fuzz.c',
-  'libfuzzer/jobs.c',
-  'libfuzzer/log.c',
-  'libfuzzer/replay.c',
-) + check_sources + profile_sources + profiler_sources
+target_side_sources = target_front_end_sources + target_tool_sources
 target_side = static_library(
   'target_side',
-  target_side_sources + files('cli/constructors.c') + runtime_target_sources,
+  target_side_sources + files('frontends/cli/constructors.c') + runtime_target_sources,
   c_args: engine_flags,
   include_directories: engine_includes,
   dependencies: engine_libraries,
@@ -163,7 +51,7 @@ target_side = static_library(
 loaded_engine = declare_dependency(
   link_whole: static_library(
     'loaded_side',
-    'cli/run_driver.c',
+    'frontends/cli/run_driver.c',
     objects: target_side.extract_objects(target_side_sources),
     c_args: engine_flags,
     include_directories: engine_includes,
@@ -173,7 +61,7 @@ loaded_engine = declare_dependency(
 )
 entry_points = static_library(
   'entry_points',
-  files('cli/harness_main.c', 'cli/run_driver.c'),
+  files('frontends/cli/harness_main.c', 'frontends/cli/run_driver.c'),
   c_args: engine_flags,
   include_directories: engine_includes,
   kwargs: plain,
@@ -195,7 +83,7 @@ seal = find_program('seal.sh')
 liblpcfuzz = custom_target(
   'liblpcfuzz',
   input: [
-    entry_points.extract_objects('cli/harness_main.c', 'cli/run_driver.c'),
+    entry_points.extract_objects('frontends/cli/harness_main.c', 'frontends/cli/run_driver.c'),
     engine_library,
     target_side,
     'exported_symbols.txt',

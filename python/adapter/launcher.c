@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "fuzzer/base/files.h"
-#include "fuzzer/launch/launch.h"
+#include "fuzzer/campaign/launch/launch.h"
 
 /* lpcfuzz looks for this text in a target. */
 __attribute__((used, retain)) static const char marker[] = MARKER_HEAD MARKER_TAIL;

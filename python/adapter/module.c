@@ -5,8 +5,8 @@
 #include <lpcfuzz/harness.h>
 
 #include "fuzzer/base/error.h"
-#include "fuzzer/cli/takeover.h"
-#include "fuzzer/execute/harness.h"
+#include "fuzzer/engine/execute/harness.h"
+#include "fuzzer/frontends/cli/takeover.h"
 #include "python/adapter/operands.h"
 #include "python/adapter/tracer.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "fuzzer/base/rng.h"
-#include "fuzzer/mutate/dictionary.h"
+#include "fuzzer/campaign/storage/dictionary.h"
 #include "tests/fuzzer/unit.h"
 
 enum { ROUNDS = 20000, LONGEST = 24 };

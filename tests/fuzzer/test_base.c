@@ -5,7 +5,7 @@
 #include "fuzzer/base/rng.h"
 #include "fuzzer/base/table.h"
 #include "fuzzer/base/text.h"
-#include "fuzzer/execute/recorder.h"
+#include "fuzzer/engine/execute/recorder.h"
 #include "tests/fuzzer/unit.h"
 
 enum { LARGEST = 5000 };

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fuzzer/launch/options.h"
-#include "fuzzer/mutate/encoding.h"
-#include "fuzzer/mutate/mutator.h"
+#include "fuzzer/campaign/launch/options.h"
+#include "fuzzer/engine/mutate/encoding.h"
+#include "fuzzer/engine/mutate/mutator.h"
 #include "tests/fuzzer/unit.h"
 
 enum { LARGEST = 100, GUARD = 0xa5 };

@@ -1,4 +1,4 @@
-#include "fuzzer/schedule/queue.h"
+#include "fuzzer/engine/corpus/queue.h"
 #include "tests/fuzzer/unit.h"
 
 static void check_order(const Queue *queue) {

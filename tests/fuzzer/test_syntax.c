@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fuzzer/launch/options.h"
-#include "fuzzer/mutate/mutator.h"
+#include "fuzzer/campaign/launch/options.h"
+#include "fuzzer/engine/mutate/mutator.h"
 #include "tests/fuzzer/unit.h"
 
 static void check_phrase(PhraseChoice *choose, const char *text, char at, const char *expected) {

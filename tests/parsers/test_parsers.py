@@ -19,7 +19,7 @@ PARSERS = {
     "assembler": (FORMATS, "contracts"),
     "bytecode_reader": (FORMATS, "bytecode"),
     "infix_compiler": (PROGRAM + sources("vm", "infix"), None),
-    "dictionary_reader": (BASE + sources("fuzzer/mutate", "dictionary"), None),
+    "dictionary_reader": (BASE + sources("fuzzer/campaign/storage", "dictionary"), None),
 }
 
 

@@ -2,7 +2,7 @@
 #include <ctype.h>
 
 #include "fuzzer/base/limits.h"
-#include "fuzzer/mutate/dictionary.h"
+#include "fuzzer/campaign/storage/dictionary.h"
 #include "tests/parsers/targets/oracle.h"
 
 /* The spelling varies with the place, so that every byte meets every kind of escape. */

@@ -1,0 +1,69 @@
+#include "fuzzer/campaign/failure/failure.h"
+
+#include <bsd/string.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+
+#include "fuzzer/engine/execute/crash_handler.h"
+
+const char *const failure_kind_names[FAILURE_KINDS] = {"crash", "timeout", "oom", "leak", "guest"};
+
+void failure_set(Failure *failure, FailureKind kind, const char *text) {
+    failure->kind = kind;
+    failure->cause[0] = '\0';
+    failure->killed = failure->gave_up = failure->by_sanitizer = false;
+    failure->status = 0;
+    failure->reproducer.text[0] = '\0';
+    strlcpy(failure->text, text, sizeof failure->text);
+}
+
+/* Copies what follows `marker` in the text, up to any of `stops`. */
+static bool cause_after(Failure *failure, const char *text, const char *marker, const char *stops) {
+    const char *start = text ? strstr(text, marker) : NULL;
+    if (!start) return false;
+    start += strlen(marker);
+    snprintf(failure->cause, sizeof failure->cause, "%.*s", (int)strcspn(start, stops), start);
+    return true;
+}
+
+static bool read_report(Failure *failure) {
+    static const char *const out_of_memory[] = {"out-of-memory", "allocation-size-too-big",
+                                                "rss-limit-exceeded"};
+    const char *text = failure->text;
+    if (strstr(text, "LeakSanitizer: detected memory leaks")) {
+        failure->kind = FAILURE_LEAK;
+        strlcpy(failure->cause, "memory leak", sizeof failure->cause);
+        return true;
+    }
+    if (!cause_after(failure, text, "runtime error: ", "\n") &&
+        !cause_after(failure, text, OWN_SUMMARY, "\n") &&
+        !cause_after(failure, strstr(text, "SUMMARY: "), "Sanitizer: ", " \n"))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(out_of_memory); i++)
+        if (strstr(failure->cause, out_of_memory[i])) failure->kind = FAILURE_OOM;
+    return true;
+}
+
+bool status_is_from_outside(int status) {
+    int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    return number == SIGKILL || number == SIGTERM;
+}
+
+void failure_classify(Failure *failure, int status, bool reported) {
+    bool is_explained = reported && read_report(failure);
+    failure->status = status;
+    failure->by_sanitizer =
+        reported && failure->kind != FAILURE_LEAK && !strstr(failure->text, OWN_SUMMARY);
+    if (is_explained) return;
+    if (!WIFSIGNALED(status)) {
+        snprintf(failure->cause, sizeof failure->cause, "exit with status %d", WEXITSTATUS(status));
+        failure->gave_up = true;
+        return;
+    }
+    int number = WTERMSIG(status);
+    const char *name = sigabbrev_np(number);
+    snprintf(failure->cause, sizeof failure->cause, "SIG%s", name ? name : "RT");
+    failure->killed = status_is_from_outside(status);
+    failure->gave_up = number == SIGABRT || number == SIGILL || number == SIGTRAP;
+}

@@ -1,0 +1,38 @@
+/* One failed run: what happened, as far as the dead process could tell. */
+#pragma once
+
+#include "fuzzer/engine/execute/guest_trace.h"
+#include "fuzzer/engine/execute/recorder.h"
+
+typedef enum {
+    FAILURE_CRASH,
+    FAILURE_TIMEOUT,
+    FAILURE_OOM,
+    FAILURE_LEAK,
+    FAILURE_GUEST,
+    FAILURE_KINDS,
+} FailureKind;
+
+extern const char *const failure_kind_names[FAILURE_KINDS];
+
+typedef struct {
+    FailureKind kind;
+    char cause[128];   /* "SIGSEGV", "heap-buffer-overflow" */
+    bool killed;       /* by a signal that may have come from anywhere */
+    bool gave_up;      /* the target chose to end, by abort, exit or a trap */
+    bool by_sanitizer; /* which chose the status too */
+    int status;        /* as wait gives it; 0 if the process did not end by itself */
+    double time;       /* by clock_now */
+    uint64_t executions;
+    GuestTrace guest;
+    Reproducer reproducer;        /* only from a replayer */
+    char text[RECORDER_TEXT + 1]; /* the last words */
+} Failure;
+
+void failure_set(Failure *failure, FailureKind kind, const char *text);
+
+/* Whether a wait status is of SIGKILL, or of the SIGTERM that a scheduler sends to a whole job. */
+bool status_is_from_outside(int status);
+
+/* Works out the kind and cause of a death from its wait status and, if `reported`, its text. */
+void failure_classify(Failure *failure, int status, bool reported);

@@ -1,0 +1,134 @@
+#include "fuzzer/campaign/failure/identity.h"
+
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "fuzzer/campaign/failure/stack.h"
+#include "fuzzer/engine/execute/startup.h"
+#include "instrument/mix.h"
+
+enum { OVERFLOW_FRAMES = 100, CYCLE_REPEATS = 3 };
+
+static uint64_t hash_text(const char *text) {
+    return XXH3_64bits(text, strlen(text));
+}
+
+static uint64_t frame_name(const Frame *frame) {
+    return *frame->function ? hash_text(frame->function) : frame->offset;
+}
+
+/* A function whose only job is to give up: the bug is where it was called. */
+static bool is_panic_helper(const Frame *frame) {
+    static regex_t pattern;
+    static bool compiled;
+    if (!compiled)
+        compiled =
+            regcomp(&pattern,
+                    "(^|[_:])(panic|fatal|die|abort|bail|fail|failed|assert|unreachable)($|[_(<])",
+                    REG_EXTENDED | REG_ICASE | REG_NOSUB) == 0;
+    return compiled && regexec(&pattern, frame->function, 0, NULL, 0) == 0;
+}
+
+static const Frame *top_frame(const Stack *stack) {
+    const Frame *first_own = NULL;
+    for (const Frame *frame = stack->frames; frame < stack->frames + stack->count; frame++) {
+        if (!frame->is_own) continue;
+        if (!is_panic_helper(frame)) return frame;
+        if (!first_own) first_own = frame;
+    }
+    return first_own;
+}
+
+/* Whether the frame called a helper to give up for it. SanitizerCoverage skips a function that does
+ * nothing but die, so one of any name shows as the target's code that is not its own. */
+static bool called_helper(const Stack *stack, const Frame *top) {
+    if (top == stack->frames) return false;
+    const Frame *above = top - 1;
+    return is_panic_helper(above) ||
+           (above->line && above->module == top->module && strncmp(above->function, "__", 2) != 0);
+}
+
+/* Recursion to different depths is one path. */
+static uint64_t name_of_caller(const Stack *stack, const Frame *top) {
+    for (const Frame *frame = top; frame < stack->frames + stack->count; frame++)
+        if (frame->is_own && frame_name(frame) != frame_name(top)) return frame_name(frame);
+    return 0;
+}
+
+static uint64_t key_of_frames(const Failure *failure, const Stack *stack, const Frame *top) {
+    bool may_be_helper =
+        failure->kind == FAILURE_LEAK || (failure->gave_up && !called_helper(stack, top));
+    return mix3(frame_name(top), top->line, may_be_helper ? name_of_caller(stack, top) : 0);
+}
+
+/* A stack overflows at any point of its cycle, so the cycle is named by one fixed member. */
+static const Frame *member_of_cycle(const Stack *stack) {
+    const Frame *chosen = NULL, *end = stack->frames + MIN(stack->count, OVERFLOW_FRAMES);
+    for (const Frame *frame = stack->frames; frame < end; frame++) {
+        size_t repeats = 0;
+        for (const Frame *other = frame; other < end; other++)
+            repeats += frame_name(other) == frame_name(frame);
+        if (frame->is_own && repeats >= CYCLE_REPEATS &&
+            (!chosen || frame_name(frame) < frame_name(chosen)))
+            chosen = frame;
+    }
+    return chosen;
+}
+
+static const char *short_path(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static void summarize(Identity *identity, const char *cause, const Frame *frame) {
+    Path place =
+        !frame ? path_format("%s", "")
+        : frame->line
+            ? path_format(" in %s at %s:%u", frame->function, short_path(frame->file), frame->line)
+        : *frame->function ? path_format(" in %s", frame->function)
+                           : path_format(" at %s+0x%lx", short_path(frame->module), frame->offset);
+    snprintf(identity->summary, sizeof identity->summary, "%s%.1024s", cause, place.text);
+}
+
+/* Where the stack is only an interpreter's or a library's, the guest's last step says most. */
+static uint64_t identify_by_step(Identity *identity, const Failure *failure, bool sampled) {
+    const GuestStep *step = &failure->guest.steps[0];
+    if (step->line)
+        snprintf(identity->summary, sizeof identity->summary, "%s at %s:%u", failure->cause,
+                 short_path(step->file), step->line);
+    return sampled
+               ? step->unit
+               : mix3(step->unit, step->line ? step->line : step->pc, hash_text(failure->cause));
+}
+
+static uint64_t identify_by_stack(Identity *identity, const Failure *failure) {
+    static Stack stack;
+    stack_read(&stack, failure->text);
+    const Frame *top = top_frame(&stack);
+    if (strcmp(failure->cause, "stack-overflow") == 0 && member_of_cycle(&stack)) {
+        summarize(identity, failure->cause, member_of_cycle(&stack));
+        return frame_name(member_of_cycle(&stack));
+    }
+    /* A sample of a stuck run lands on any line, and in any inlined call. */
+    bool sampled = failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OOM;
+    while (sampled && top && top->inlined && top + 1 < stack.frames + stack.count) top++;
+    summarize(identity, failure->cause, top);
+    if ((!top || startup.is_loaded) && failure->guest.count)
+        return identify_by_step(identity, failure, sampled);
+    if (!top) return sampled ? 0 : hash_text(failure->cause);
+    return sampled ? frame_name(top) : key_of_frames(failure, &stack, top);
+}
+
+Identity identify(const Failure *failure) {
+    Identity identity;
+    uint64_t key = failure->guest.key;
+    if (failure->kind == FAILURE_GUEST)
+        snprintf(identity.summary, sizeof identity.summary, "%.*s", MAP_TEXT, failure->guest.text);
+    else
+        key = identify_by_stack(&identity, failure);
+    snprintf(identity.id, sizeof identity.id, "%s-%012lx", failure_kind_names[failure->kind],
+             mix(key, failure->kind) >> 16);
+    return identity;
+}

@@ -1,0 +1,117 @@
+#include "fuzzer/campaign/failure/stack.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "fuzzer/base/text.h"
+#include "fuzzer/campaign/failure/symbolizer.h"
+
+typedef struct {
+    unsigned long number;
+    CodePlace place;
+} FrameLine;
+
+static const char *next_line(const char *line) {
+    line += strcspn(line, "\n");
+    return line + (*line == '\n');
+}
+
+/* A frame reads "#3 0x55d1  (/path/to/module+0x1d1)", perhaps with more after it. */
+static bool parse_frame(const char *line, FrameLine *frame) {
+    char *rest;
+    line += strspn(line, " ");
+    if (*line != '#') return false;
+    frame->number = strtoul(line + 1, &rest, 10);
+    frame->place.address = strtoull(rest, &rest, 16);
+    /* A sanitizer that gives names leaves the module out, but workers are forks of this process. */
+    if (strncmp(rest, " in ", 4) == 0) return code_place_locate(&frame->place);
+    const char *end = rest + strcspn(rest, "\n"), *open = memchr(rest, '(', end - rest);
+    const char *plus = open ? memrchr(open, '+', end - open) : NULL;
+    if (!plus || plus - open > PATH_MAX) return false;
+    *(char *)mempcpy(frame->place.module.text, open + 1, plus - open - 1) = '\0';
+    frame->place.offset = strtoull(plus + 1, NULL, 16);
+    return true;
+}
+
+static void look_up_all(const char *text, bool first_stack_only) {
+    FrameLine frame;
+    for (size_t seen = 0; *text; text = next_line(text)) {
+        if (!parse_frame(text, &frame)) continue;
+        if (first_stack_only && frame.number == 0 && seen++) break;
+        symbolizer_request(&frame.place);
+    }
+    symbolizer_run();
+}
+
+void stack_read(Stack *stack, const char *text) {
+    look_up_all(text, true);
+    FrameLine frame;
+    for (stack->count = 0; *text; text = next_line(text)) {
+        if (!parse_frame(text, &frame)) continue;
+        if (frame.number == 0 && stack->count) break;
+        stack->count += symbolizer_frames(&frame.place, stack->frames + stack->count,
+                                          MOST_STACK_FRAMES - stack->count);
+    }
+}
+
+/* Whether the frame is from that folder of lpcfuzz's own source. */
+static bool is_from(const Frame *frame, const char *folder) {
+    int root = sizeof __FILE__ - sizeof "fuzzer/campaign/failure/stack.c";
+    return !frame->is_own &&
+           strstr(frame->file, path_format("%.*s%s/", root, __FILE__, folder).text);
+}
+
+static void print_place(FILE *out, const Frame *frame) {
+    Path place = frame->line ? path_format("%s:%u", frame->file, frame->line)
+                             : path_format("(%s+0x%lx)", frame->module, frame->offset);
+    text_print(out, frame->function);
+    fputs(*frame->function ? " " : "", out);
+    text_print(out, place.text);
+    fputc('\n', out);
+}
+
+typedef struct {
+    FILE *out;
+    size_t printed; /* frames of the present stack */
+    bool cut;       /* it has reached the engine that called the target */
+    Frame culprit;  /* the first of the target's own */
+} Printer;
+
+static void print_frame(Printer *printer, const Frame *frame) {
+    bool is_engines = is_from(frame, "fuzzer");
+    printer->cut |= is_engines && printer->printed;
+    if (printer->cut || is_engines || is_from(frame, "instrument")) return;
+    if (frame->is_own && !printer->culprit.is_own) printer->culprit = *frame;
+    fprintf(printer->out, "    #%zu ", printer->printed++);
+    print_place(printer->out, frame);
+}
+
+static void print_frame_line(Printer *printer, const FrameLine *line) {
+    enum { MOST_INLINED = 32 };
+    Frame frames[MOST_INLINED];
+    size_t count = symbolizer_frames(&line->place, frames, MOST_INLINED);
+    if (line->number == 0) printer->printed = printer->cut = 0;
+    for (size_t i = 0; i < count; i++) print_frame(printer, &frames[i]);
+}
+
+/* A sanitizer's summary ends with a module and an offset. */
+static void print_text_line(const Printer *printer, const char *text) {
+    Path line = path_format("%.*s\n", (int)strcspn(text, "\n"), text);
+    char *place = strncmp(text, "SUMMARY: ", 9) == 0 ? strstr(line.text, " (/") : NULL;
+    bool replaced = place && printer->culprit.is_own;
+    if (replaced) *place = '\0';
+    text_print_lines(printer->out, line.text);
+    if (!replaced) return;
+    fputs(" in ", printer->out);
+    print_place(printer->out, &printer->culprit);
+}
+
+void stack_print_symbolized(FILE *out, const char *text) {
+    look_up_all(text, false);
+    Printer printer = {.out = out};
+    for (FrameLine line; *text; text = next_line(text))
+        if (parse_frame(text, &line))
+            print_frame_line(&printer, &line);
+        else
+            print_text_line(&printer, text);
+}

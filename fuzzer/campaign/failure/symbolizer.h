@@ -1,0 +1,23 @@
+/* Names code addresses, through llvm-symbolizer and a cache. Without it, frames have no names. */
+#pragma once
+
+#include "fuzzer/campaign/failure/stack.h"
+
+typedef struct {
+    uint64_t address; /* in a worker */
+    Path module;
+    uint64_t offset;
+} CodePlace;
+
+/* Fills in the module and offset of an address that this process has too. */
+bool code_place_locate(CodePlace *place);
+
+/* Requests are gathered and then answered together: starting the program is the slow part. */
+void symbolizer_request(const CodePlace *place);
+void symbolizer_run(void);
+
+/* A request for a place that is known to be instrumented, which is slow to find out. */
+void symbolizer_request_own(const CodePlace *place);
+
+/* The frames at a requested place, inlined ones first. Returns how many it wrote. */
+size_t symbolizer_frames(const CodePlace *place, Frame *frames, size_t room);

@@ -1,0 +1,169 @@
+#include "fuzzer/campaign/findings/finding.h"
+
+#include <bsd/string.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "fuzzer/base/json.h"
+#include "fuzzer/base/limits.h"
+#include "fuzzer/campaign/findings/finding_text.h"
+
+#define AS_STATUS(id, status, sentence) status,
+static const char *const reproduction_names[] = {REPRODUCTIONS(AS_STATUS)};
+
+#define AS_SENTENCE(id, status, sentence) sentence,
+const char *const reproduction_sentences[] = {REPRODUCTIONS(AS_SENTENCE)};
+
+Path finding_path(const FindingFolder *folder, const char *id, const char *name) {
+    return path_format("%s/%s/%s", folder->root.text, id, name);
+}
+
+static json_t *guest_json(const GuestTrace *guest) {
+    if (!guest->count) return json_null();
+    json_t *steps = json_array();
+    for (size_t i = MIN(guest->count, MAP_TRAIL); i-- > 0;) {
+        const GuestStep *step = &guest->steps[i];
+        json_array_append_new(
+            steps,
+            json_pack("{s:o, s:I, s:I, s:I, s:o*, s:o*}", "unit", json_sprintf("0x%lx", step->unit),
+                      "pc", (json_int_t)step->pc, "opcode", (json_int_t)step->opcode, "height",
+                      (json_int_t)step->height, "file", step->line ? json_text(step->file) : NULL,
+                      "line", step->line ? json_integer(step->line) : NULL));
+    }
+    json_t *last = json_copy(json_array_get(steps, json_array_size(steps) - 1));
+    json_object_set_new(last, "steps", steps);
+    return last;
+}
+
+static void set_reproduction(json_t *json, Reproduction reproduction) {
+    json_object_set_new(json, "status", json_string(reproduction_names[reproduction]));
+    json_object_set_new(json, "reproduces",
+                        reproduction == REPRODUCES_UNCHECKED
+                            ? json_null()
+                            : json_boolean(reproduction == REPRODUCES_ALONE));
+}
+
+static json_t *finding_json(const Finding *finding) {
+    const FindingRecord *record = &finding->record;
+    json_t *json = json_pack(
+        "{s:i, s:s, s:s, s:o, s:f, s:I, s:I, s:I, s:o}", "format", CAMPAIGN_FORMAT, "id",
+        record->identity.id, "kind", failure_kind_names[record->kind], "summary",
+        json_text(record->identity.summary), "seconds", record->seconds, "executions",
+        (json_int_t)record->executions, "size", (json_int_t)finding->input.size, "first_size",
+        (json_int_t)record->first_size, "guest", guest_json(&finding->failure->guest));
+    json_object_set_new(json, "writer", json_text(record->writer));
+    set_reproduction(json, record->reproduction);
+    return json;
+}
+
+/* The failing input comes last, so that replaying the folder in order reproduces the bug. */
+static bool write_history(const Finding *finding, const char *into, const char *staging,
+                          Error *error) {
+    Path history = path_format("%s/history", into), draft = path_format("%s-history", staging);
+    Reproduction reproduction = finding->record.reproduction;
+    bool needed = reproduction == REPRODUCES_AFTER_OTHERS || reproduction == REPRODUCES_NEVER;
+    path_remove(draft.text);
+    if (needed && !folder_make(draft.text, error)) return false;
+    for (size_t i = 0; needed && i <= finding->history.count; i++) {
+        Bytes input = i < finding->history.count ? finding->history.items[i] : finding->input;
+        if (!file_write(path_format("%s/%07zu", draft.text, i).text, staging, input, error))
+            return false;
+    }
+    path_remove(history.text);
+    return !needed || rename(draft.text, history.text) == 0 ||
+           fail(error, "cannot write %s: %m", history.text);
+}
+
+/* Test runners want a name that is an identifier, and unique across folders. */
+static bool write_reproducer(const Finding *finding, const char *into, const char *staging,
+                             Error *error) {
+    const Reproducer *reproducer = &finding->failure->reproducer;
+    const char *id = finding->record.identity.id;
+    int kind = (int)strcspn(id, "-");
+    Path path = path_format("%s/test_%.*s_%s%s", into, kind, id, id + kind + (id[kind] != '\0'),
+                            reproducer->suffix);
+    return !*reproducer->text ||
+           file_write(path.text, staging, bytes_of_text(reproducer->text), error);
+}
+
+static bool write_files(const FindingFolder *folder, const Finding *finding, const char *into,
+                        Error *error) {
+    const char *staging = folder->staging.text;
+    char *report = finding_text(folder, finding);
+    bool written = write_history(finding, into, staging, error) &&
+                   write_reproducer(finding, into, staging, error) &&
+                   file_write(path_format("%s/input", into).text, staging, finding->input, error) &&
+                   file_write(path_format("%s/report.txt", into).text, staging,
+                              bytes_of_text(report), error) &&
+                   json_write(path_format("%s/finding.json", into).text, staging,
+                              finding_json(finding), error);
+    free(report);
+    return written;
+}
+
+bool finding_exists(const FindingFolder *folder, const char *id) {
+    return path_exists(finding_path(folder, id, "finding.json").text);
+}
+
+bool finding_create(const FindingFolder *folder, const Finding *finding, bool *is_first,
+                    Error *error) {
+    const char *id = finding->record.identity.id;
+    Path place = finding_path(folder, id, "");
+    Path draft = path_format("%s-finding", folder->staging.text);
+    bool saved = folder_make(folder->root.text, error) && folder_make(draft.text, error) &&
+                 write_files(folder, finding, draft.text, error);
+    *is_first = saved && rename(draft.text, place.text) == 0;
+    if (saved && !*is_first && errno != ENOTEMPTY && errno != EEXIST)
+        saved = fail(error, "cannot write %s: %m", place.text);
+    path_remove(draft.text);
+    if (!saved || *is_first || finding_exists(folder, id)) return saved;
+    *is_first = true; /* what is in the way is only the remains of a finding */
+    return finding_save(folder, finding, error);
+}
+
+bool finding_save(const FindingFolder *folder, const Finding *finding, Error *error) {
+    Path place = finding_path(folder, finding->record.identity.id, "");
+    return folder_make(place.text, error) && write_files(folder, finding, place.text, error);
+}
+
+static size_t index_of(const char *name, const char *const *names, size_t count) {
+    for (size_t i = 0; name && i < count; i++)
+        if (strcmp(name, names[i]) == 0) return i;
+    return 0;
+}
+
+bool finding_load_record(const FindingFolder *folder, const char *id, FindingRecord *record,
+                         Error *error) {
+    json_t *json = json_read(finding_path(folder, id, "finding.json").text, error);
+    if (!json) return false;
+    *record = (FindingRecord){
+        .kind = index_of(json_text_at(json, "kind"), failure_kind_names, FAILURE_KINDS),
+        .reproduction =
+            index_of(json_text_at(json, "status"), reproduction_names, REPRODUCTION_COUNT),
+        .seconds = json_number_value(json_object_get(json, "seconds")),
+        .executions = json_count_at(json, "executions"),
+        .first_size = json_count_at(json, "first_size"),
+    };
+    strlcpy(record->writer, json_text_at(json, "writer"), sizeof record->writer);
+    strlcpy(record->identity.id, id, sizeof record->identity.id);
+    strlcpy(record->identity.summary, json_text_at(json, "summary"),
+            sizeof record->identity.summary);
+    json_decref(json);
+    return true;
+}
+
+bool finding_mark_gone(const FindingFolder *folder, const char *id, Error *error) {
+    Path record = finding_path(folder, id, "finding.json");
+    Path report = finding_path(folder, id, "report.txt");
+    Path note = path_format("%s\n\n", reproduction_sentences[REPRODUCES_NO_LONGER]);
+    Input text = {malloc(MEBIBYTE), 0, MEBIBYTE};
+    if (!text.data) abort();
+    bool marked = file_read(report.text, &text, error);
+    input_replace(&text, 0, 0, bytes_of_text(note.text));
+    marked = marked && file_write(report.text, folder->staging.text, input_bytes(&text), error);
+    free(text.data);
+
+    json_t *json = marked ? json_read(record.text, error) : NULL;
+    if (json) set_reproduction(json, REPRODUCES_NO_LONGER);
+    return json && json_write(record.text, folder->staging.text, json, error);
+}

@@ -1,0 +1,65 @@
+/* One distinct bug, and its folder: findings/ID/{input, report.txt, finding.json, history/}. */
+#pragma once
+
+#include <jansson.h>
+
+#include "fuzzer/base/files.h"
+#include "fuzzer/campaign/failure/identity.h"
+#include "fuzzer/engine/policy/settings.h"
+
+#define REPRODUCTIONS(X)                                                                           \
+    X(UNCHECKED, "unchecked", "It has not been run again yet.")                                    \
+    X(ALONE, "reproduces", "It reproduces.")                                                       \
+    X(AFTER_OTHERS, "needs-history",                                                               \
+      "It does not reproduce alone, only after the earlier inputs in history/.")                   \
+    X(NEVER, "not-reproduced",                                                                     \
+      "It does not reproduce, alone or after the recent inputs in history/.")                      \
+    X(NO_LONGER, "no-longer-reproduces", "It no longer reproduces with the present target.")
+
+#define AS_REPRODUCTION(id, ...) REPRODUCES_##id,
+typedef enum { REPRODUCTIONS(AS_REPRODUCTION) REPRODUCTION_COUNT } Reproduction;
+
+extern const char *const reproduction_sentences[REPRODUCTION_COUNT];
+
+typedef ARRAY(Bytes) InputList;
+
+/* What finding.json says, apart from the details of the failure. */
+typedef struct {
+    Identity identity;
+    FailureKind kind;
+    Reproduction reproduction;
+    double seconds; /* of the campaign, at the first hit */
+    uint64_t executions;
+    char writer[NAME_MAX + 1]; /* that found it */
+    size_t first_size;         /* of the input, before it was minimized */
+} FindingRecord;
+
+typedef struct {
+    FindingRecord record;
+    const Failure *failure;
+    Bytes input;
+    InputList history;  /* what ran before the input, oldest first */
+    const char *output; /* the target's, or NULL */
+} Finding;
+
+typedef struct {
+    const Settings *settings;
+    Path root;    /* findings/ */
+    Path staging; /* this process's own */
+} FindingFolder;
+
+Path finding_path(const FindingFolder *folder, const char *id, const char *name);
+bool finding_exists(const FindingFolder *folder, const char *id);
+
+/* A new finding appears whole. If another writer's got there first, that one stays. */
+bool finding_create(const FindingFolder *folder, const Finding *finding, bool *is_first,
+                    Error *error);
+
+/* Replaces each file whole. */
+bool finding_save(const FindingFolder *folder, const Finding *finding, Error *error);
+
+bool finding_load_record(const FindingFolder *folder, const char *id, FindingRecord *record,
+                         Error *error);
+
+/* Keeps the report, which is all that is left of the bug, under a line that says it is gone. */
+bool finding_mark_gone(const FindingFolder *folder, const char *id, Error *error);

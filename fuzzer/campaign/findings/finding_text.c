@@ -1,0 +1,97 @@
+#include "fuzzer/campaign/findings/finding_text.h"
+
+#include <stdlib.h>
+
+#include "fuzzer/base/text.h"
+#include "fuzzer/campaign/failure/stack.h"
+
+enum { SHOWN_INPUT_BYTES = 512 };
+
+static void print_argument(FILE *out, const char *word) {
+    fputc(' ', out);
+    text_print_word(out, word);
+}
+
+void replay_command_print(FILE *out, const Settings *settings, const char *path) {
+    text_print_word(out, settings->program);
+    fputs(" replay", out);
+    print_argument(out, settings->target);
+    print_argument(out, path);
+    if (settings->timeout != DEFAULT_TIMEOUT) fprintf(out, " --timeout %g", settings->timeout);
+    if (settings->max_rss_mb != DEFAULT_MAX_RSS_MB)
+        fprintf(out, " --max-rss %lu", settings->max_rss_mb);
+    if (settings->max_steps != DEFAULT_MAX_STEPS)
+        fprintf(out, " --max-steps %lu", settings->max_steps);
+    if (*settings->suffix) print_argument(out, path_format("--suffix=%s", settings->suffix).text);
+    if (settings->target_arguments.count) fputs(" --", out);
+    for (size_t i = 0; i < settings->target_arguments.count; i++)
+        print_argument(out, settings->target_arguments.items[i]);
+    fputc('\n', out);
+}
+
+static void print_guest(FILE *out, const GuestTrace *guest) {
+    const GuestStep *last = &guest->steps[0];
+    fprintf(out, "\nThe guest was in unit 0x%lx at pc %lu, height %lu. Its last steps:\n",
+            last->unit, last->pc, last->height);
+    for (size_t i = MIN(guest->count, MAP_TRAIL); i-- > 0;) {
+        const GuestStep *step = &guest->steps[i];
+        fprintf(out, "    unit 0x%lx  pc %-5lu opcode %-4u height %lu", step->unit, step->pc,
+                step->opcode, step->height);
+        if (step->line)
+            text_print(
+                out, path_format("  %.*s:%u", (int)sizeof step->file, step->file, step->line).text);
+        fputc('\n', out);
+    }
+}
+
+void failure_print_details(FILE *out, const Failure *failure) {
+    if (*failure->guest.details) {
+        fputc('\n', out);
+        text_print_lines(out, failure->guest.details);
+        fputc('\n', out);
+    }
+    if (*failure->reproducer.text) {
+        fputs("\nAs a test:\n\n", out);
+        text_print_lines(out, failure->reproducer.text);
+    }
+    if (failure->guest.count) print_guest(out, &failure->guest);
+    if (!*failure->text) return;
+    fputc('\n', out);
+    stack_print_symbolized(out, failure->text);
+}
+
+static void print_input(FILE *out, const Finding *finding) {
+    fprintf(out, "\nInput, %zu bytes", finding->input.size);
+    if (finding->record.first_size > finding->input.size)
+        fprintf(out, ", minimized from %zu", finding->record.first_size);
+    fputs(":\n    ", out);
+    text_print_literal(out, finding->input, SHOWN_INPUT_BYTES);
+    fputc('\n', out);
+}
+
+char *finding_text(const FindingFolder *folder, const Finding *finding) {
+    const FindingRecord *record = &finding->record;
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out) abort();
+
+    fprintf(out, "%s: ", failure_kind_names[record->kind]);
+    text_print(out, record->identity.summary);
+    fprintf(out, "\n\nFound by lpcfuzz %s after %.2f s and %lu executions.\n%s\n", LPCFUZZ_VERSION,
+            record->seconds, record->executions, reproduction_sentences[record->reproduction]);
+    bool in_series =
+        record->reproduction == REPRODUCES_AFTER_OTHERS || record->reproduction == REPRODUCES_NEVER;
+    fputs("\nTo replay it:\n    ", out);
+    replay_command_print(
+        out, folder->settings,
+        finding_path(folder, record->identity.id, in_series ? "history" : "input").text);
+    print_input(out, finding);
+    failure_print_details(out, finding->failure);
+    if (finding->output && *finding->output) {
+        fputs("\nThe target printed:\n", out);
+        text_print_lines(out, finding->output);
+    }
+    fclose(out);
+    return text;
+}

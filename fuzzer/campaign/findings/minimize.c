@@ -1,0 +1,113 @@
+#include "fuzzer/campaign/findings/minimize.h"
+
+#include <string.h>
+
+#include "fuzzer/base/clock.h"
+#include "fuzzer/campaign/workers/children.h"
+
+enum { EVERY_SIZE_BELOW = 9 }; /* records are often 3, 5 or 6 bytes long */
+
+static const double hasty_timeout = 0.05;
+
+static bool has_time(const Minimizer *minimizer) {
+    return clock_now() < minimizer->deadline && !family_interruptions();
+}
+
+static bool hits_bug(Minimizer *minimizer, Bytes input) {
+    Error ignored;
+    return replayer_run(minimizer->replayer, input, &ignored) == REPLAY_FAILED &&
+           strcmp(identify(&minimizer->replayer->failure).id, minimizer->bug.id) == 0;
+}
+
+static size_t next_cut_size(size_t size) {
+    return size <= EVERY_SIZE_BELOW ? size - 1 : MAX(size / 2, EVERY_SIZE_BELOW - 1);
+}
+
+/* From the end, since cutting there moves nothing. Returns whether anything went. */
+static bool cut_parts(Minimizer *minimizer, Input *best, Input *draft, size_t size) {
+    size_t before = best->size, stride = size < EVERY_SIZE_BELOW ? 1 : size;
+    for (size_t end = best->size; end >= size && has_time(minimizer);) {
+        input_assign(draft, input_bytes(best));
+        input_resize_part(draft, end - size, size, 0);
+        bool holds = hits_bug(minimizer, input_bytes(draft));
+        if (holds) input_assign(best, input_bytes(draft));
+        end -= holds ? size : stride;
+        meter_show(minimizer->meter, "minimizing: %zu bytes, from %zu; trying cuts of %zu",
+                   best->size, best->capacity, size);
+    }
+    return best->size < before;
+}
+
+/* The harness's edits describe the input that last ran, so they are copied before the next does. */
+static void take_edits(const Minimizer *minimizer, RunAdvice *advice) {
+    const CoverageMap *map = minimizer->replayer->worker.map;
+    advice->edit_count = map->run.has_advice ? MIN(map->advice.edit_count, MAP_SIMPLIFICATIONS) : 0;
+    memcpy(advice->edits, map->advice.edits, advice->edit_count * sizeof *advice->edits);
+}
+
+static bool try_edit(Minimizer *minimizer, Input *best, Input *draft, const Simplification *edit) {
+    if (edit->at > best->size || edit->old_size > best->size - edit->at) return false;
+    input_assign(draft, input_bytes(best));
+    input_replace(draft, edit->at, edit->old_size,
+                  (Bytes){edit->bytes, MIN(edit->size, sizeof edit->bytes)});
+    if (!hits_bug(minimizer, input_bytes(draft))) return false;
+    input_assign(best, input_bytes(draft));
+    return true;
+}
+
+/* The best input must be the last that ran. */
+static void simplify(Minimizer *minimizer, Input *best, Input *draft) {
+    RunAdvice *advice = ARENA_NEW(minimizer->arena, RunAdvice, 1);
+    take_edits(minimizer, advice);
+    for (size_t next = 0, misses = 0; misses < advice->edit_count && has_time(minimizer);) {
+        next %= advice->edit_count;
+        bool holds = try_edit(minimizer, best, draft, &advice->edits[next]);
+        if (holds) take_edits(minimizer, advice);
+        misses = holds ? 0 : misses + 1;
+        next += !holds;
+    }
+}
+
+Bytes minimize_input(Minimizer *minimizer, Bytes input, FailureKind kind) {
+    Input best = arena_input(minimizer->arena, input.size);
+    Input draft = arena_input(minimizer->arena, input.size);
+    input_assign(&best, input);
+    double timeout = minimizer->replayer->timeout;
+    if (kind == FAILURE_TIMEOUT) minimizer->replayer->timeout = MIN(timeout, hasty_timeout);
+    simplify(minimizer, &best, &draft);
+    for (bool shrank = true; shrank;) {
+        shrank = false;
+        for (size_t size = best.size; size; size = next_cut_size(size))
+            shrank |= cut_parts(minimizer, &best, &draft, size);
+    }
+    if (minimizer->replayer->worker.map->run.has_advice && has_time(minimizer) &&
+        hits_bug(minimizer, input_bytes(&best)))
+        simplify(minimizer, &best, &draft);
+    minimizer->replayer->timeout = timeout;
+    if (bytes_equal(input_bytes(&best), input)) return input;
+    replayer_reset(minimizer->replayer);
+    return hits_bug(minimizer, input_bytes(&best)) ? input_bytes(&best) : input;
+}
+
+/* Runs the series without the `skipped` inputs from `gap` on. If the bug shows, they go. */
+static bool try_series(Minimizer *minimizer, InputList *series, size_t gap, size_t skipped) {
+    replayer_reset(minimizer->replayer);
+    for (size_t i = 0; i < series->count && has_time(minimizer); i++) {
+        if (i - gap < skipped || !hits_bug(minimizer, series->items[i])) continue;
+        series->count = i + 1;
+        if (i < gap) return true;
+        memmove(series->items + gap, series->items + gap + skipped,
+                (series->count - gap - skipped) * sizeof(Bytes));
+        series->count -= skipped;
+        return true;
+    }
+    return false;
+}
+
+bool minimize_series(Minimizer *minimizer, InputList *series) {
+    if (!try_series(minimizer, series, 0, 0)) return false;
+    for (size_t size = series->count - 1; size; size /= 2)
+        for (size_t gap = 0; gap + size < series->count && has_time(minimizer);)
+            if (!try_series(minimizer, series, gap, size)) gap += size;
+    return true;
+}

@@ -1,0 +1,207 @@
+#include "fuzzer/campaign/findings/registry.h"
+
+#include <bsd/string.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "fuzzer/base/limits.h"
+#include "fuzzer/campaign/workers/children.h"
+
+enum { MOST_SAVES = 3 };
+
+static bool matches(const char *pattern, const char *text) {
+    return strstr(text, pattern) || fnmatch(path_format("*%s*", pattern).text, text, 0) == 0;
+}
+
+static bool is_ignored(const Registry *registry, const Identity *identity) {
+    Words patterns = registry->plan.folder.settings->ignored;
+    for (size_t i = 0; i < patterns.count; i++)
+        if (matches(patterns.items[i], identity->id) ||
+            matches(patterns.items[i], identity->summary))
+            return true;
+    return false;
+}
+
+static KnownFinding *find(const Registry *registry, const char *id) {
+    for (size_t i = 0; i < registry->known.count; i++)
+        if (strcmp(registry->known.items[i]->finding.record.identity.id, id) == 0)
+            return registry->known.items[i];
+    return NULL;
+}
+
+bool registry_knows(const Registry *registry, const Identity *identity) {
+    return find(registry, identity->id);
+}
+
+static KnownFinding *enter(Registry *registry, const FindingRecord *record) {
+    KnownFinding *known = ARENA_NEW(registry->arena, KnownFinding, 1);
+    known->finding.record = *record;
+    known->ignored = is_ignored(registry, &record->identity);
+    registry->count += !known->ignored;
+    ARRAY_PUSH(registry->arena, &registry->known, known);
+    return known;
+}
+
+bool registry_load(Registry *registry, bool recheck, Error *error) {
+    const FindingFolder *folder = &registry->plan.folder;
+    struct dirent **names;
+    int count = scandir(folder->root.text, &names, NULL, alphasort);
+    /* Archives and git leave out an empty folder. */
+    if (count < 0) return errno == ENOENT || fail(error, "cannot read %s: %m", folder->root.text);
+    bool loaded = true;
+    for (int i = 0; i < count; free(names[i++])) {
+        const char *id = names[i]->d_name;
+        FindingRecord record;
+        if (!loaded || find(registry, id) || !finding_exists(folder, id)) continue;
+        if (!(loaded = finding_load_record(folder, id, &record, error))) continue;
+        KnownFinding *known = enter(registry, &record);
+        known->is_foreign = registry->has_company && strcmp(record.writer, registry->writer) != 0;
+        known->awaits_triage = recheck && !known->is_foreign;
+    }
+    free(names);
+    return loaded;
+}
+
+static void announce(Registry *registry, KnownFinding *known) {
+    const Identity *identity = &known->finding.record.identity;
+    known->is_new = true;
+    registry->new_count++;
+    notice("new finding %s: %s%s", identity->id, identity->summary,
+           known->is_foreign ? " (from another writer)" : "");
+}
+
+void registry_take_up(Registry *registry, const char *id) {
+    FindingRecord record;
+    if (find(registry, id) || registry->known.count >= LIMIT_FINDINGS ||
+        !finding_load_record(&registry->plan.folder, id, &record, &(Error){{0}}))
+        return;
+    KnownFinding *known = enter(registry, &record);
+    known->is_foreign = true;
+    if (!known->ignored) announce(registry, known);
+}
+
+static Bytes copy_of(Registry *registry, Bytes bytes) {
+    return (Bytes){arena_copy(registry->arena, bytes.data, bytes.size), bytes.size};
+}
+
+static void keep_evidence(Registry *registry, Finding *finding, const Recorder *recorder) {
+    finding->failure = arena_copy(registry->arena, finding->failure, sizeof(Failure));
+    finding->input = copy_of(registry, finding->input);
+    Bytes past;
+    for (uint64_t age = RECORDER_INPUTS; recorder && age > 0; age--)
+        if (recorder_past_input(recorder, age, &past))
+            ARRAY_PUSH(registry->arena, &finding->history, copy_of(registry, past));
+}
+
+/* A fresh hit may give a better input to a finding whose own does not reproduce. */
+static bool wants_new_evidence(const Registry *registry, const KnownFinding *known) {
+    Reproduction reproduction = known->finding.record.reproduction;
+    return (reproduction == REPRODUCES_NEVER || reproduction == REPRODUCES_NO_LONGER) &&
+           !known->is_foreign && known->saves < MOST_SAVES && !known->awaits_triage &&
+           known != registry->in_triage;
+}
+
+static bool save_again(Registry *registry, KnownFinding *known, Finding finding,
+                       const Recorder *recorder, Error *error) {
+    finding.record.seconds = known->finding.record.seconds;
+    finding.record.executions = known->finding.record.executions;
+    keep_evidence(registry, &finding, recorder);
+    known->finding = finding;
+    known->awaits_triage = true;
+    if (!finding_save(&registry->plan.folder, &finding, error)) return false;
+    if (!known->saves++) announce(registry, known);
+    return true;
+}
+
+static bool create(Registry *registry, KnownFinding *known, Finding finding,
+                   const Recorder *recorder, Error *error) {
+    bool is_first;
+    keep_evidence(registry, &finding, recorder);
+    known->finding = finding;
+    if (!finding_create(&registry->plan.folder, &finding, &is_first, error)) return false;
+    known->saves = known->awaits_triage = is_first;
+    known->is_foreign = !is_first;
+    announce(registry, known);
+    return true;
+}
+
+static bool save_first(Registry *registry, Finding finding, const Recorder *recorder,
+                       Error *error) {
+    const Identity *identity = &finding.record.identity;
+    KnownFinding *known = enter(registry, &finding.record);
+    if (registry->known.count == LIMIT_FINDINGS)
+        notice("this is finding number %zu; no more will be saved", LIMIT_FINDINGS);
+    if (known->ignored) notice("ignoring %s: %s", identity->id, identity->summary);
+    return known->ignored || create(registry, known, finding, recorder, error);
+}
+
+bool registry_add(Registry *registry, Finding finding, const Recorder *recorder, Error *error) {
+    FindingRecord *record = &finding.record;
+    record->identity = identify(finding.failure);
+    record->kind = finding.failure->kind;
+    record->first_size = finding.input.size;
+    strlcpy(record->writer, registry->writer, sizeof record->writer);
+    registry->has_timeout |= record->kind == FAILURE_TIMEOUT;
+
+    KnownFinding *known = find(registry, record->identity.id);
+    if (!known)
+        return registry->known.count >= LIMIT_FINDINGS ||
+               save_first(registry, finding, recorder, error);
+    if (known->ignored) return true;
+    if (known != registry->in_triage &&
+        !finding_exists(&registry->plan.folder, record->identity.id))
+        return create(registry, known, finding, recorder, error);
+    return !wants_new_evidence(registry, known) ||
+           save_again(registry, known, finding, recorder, error);
+}
+
+static _Noreturn void be_triage_process(const Registry *registry, KnownFinding *known) {
+    TriagePlan plan = registry->plan;
+    Finding finding = known->finding;
+    Error error;
+    plan.folder.staging = path_format("%s-triage", registry->plan.folder.staging.text);
+    family_take_interruption(); /* those so far were for the supervisor, which allows us a moment */
+    if (triage_finding(&plan, &finding, &error)) _exit(EXIT_SUCCESS);
+    if (!family_interruptions())
+        notice("cannot check %s: %s", finding.record.identity.id, error.text);
+    _exit(EXIT_FAILURE);
+}
+
+static void reload(const Registry *registry, KnownFinding *known) {
+    FindingRecord *record = &known->finding.record, updated;
+    if (finding_load_record(&registry->plan.folder, record->identity.id, &updated, &(Error){{0}}))
+        *record = updated;
+}
+
+static void end_triage(Registry *registry) {
+    family_end(registry->triage_pid, registry->triage_lifeline);
+    reload(registry, registry->in_triage);
+    registry->in_triage = NULL;
+}
+
+bool registry_tend(Registry *registry) {
+    if (registry->in_triage && family_has_ended(registry->triage_pid)) end_triage(registry);
+    /* The newest first: a fresh finding matters more than a second look at an old one. */
+    for (size_t i = registry->known.count; !registry->in_triage && i-- > 0;) {
+        KnownFinding *known = registry->known.items[i];
+        if (!known->awaits_triage || known->ignored) continue;
+        /* Triage needs the evidence, but a target that it runs must not reach it. */
+        arena_hide_from_children(registry->arena, false);
+        registry->triage_pid = family_fork(&registry->triage_lifeline);
+        arena_hide_from_children(registry->arena, true);
+        if (registry->triage_pid == 0) be_triage_process(registry, known);
+        if (registry->triage_pid > 0) registry->in_triage = known;
+        known->awaits_triage = false;
+    }
+    return registry->in_triage;
+}
+
+void registry_close(Registry *registry) {
+    if (registry->in_triage) end_triage(registry);
+    for (size_t i = 0; i < registry->known.count; i++)
+        if (registry->known.items[i]->is_foreign) reload(registry, registry->known.items[i]);
+}

@@ -1,0 +1,44 @@
+/* A campaign's findings: tells new from known, saves the new, and has each one triaged. */
+#pragma once
+
+#include "fuzzer/campaign/findings/triage.h"
+
+typedef struct {
+    Finding finding;
+    bool ignored, is_new, awaits_triage, is_announced;
+    bool is_foreign; /* another writer is looking after it */
+    unsigned saves;  /* in this run */
+} KnownFinding;
+
+typedef struct {
+    Arena *arena;
+    TriagePlan plan;
+    const char *writer;
+    bool has_company; /* other writers were running at the start */
+    ARRAY(KnownFinding *) known;
+    size_t count, new_count; /* not ignored */
+    bool has_timeout;
+
+    KnownFinding *in_triage;
+    pid_t triage_pid;
+    int triage_lifeline;
+} Registry;
+
+/* Takes up the findings in the folder. With `recheck`, each is run again; in company, only our own.
+ */
+bool registry_load(Registry *registry, bool recheck, Error *error);
+
+/* Takes up a finding that another writer has made since. */
+void registry_take_up(Registry *registry, const char *id);
+
+bool registry_knows(const Registry *registry, const Identity *identity);
+
+/* `finding` needs its failure, input, seconds and executions. `recorder` may be NULL. */
+bool registry_add(Registry *registry, Finding finding, const Recorder *recorder, Error *error);
+
+/* Collects the triage that has ended and starts the next. Returns whether one is under way. */
+bool registry_tend(Registry *registry);
+
+/* Stops the triage under way. The next run takes it up again. Reads what other writers have made of
+ * theirs. */
+void registry_close(Registry *registry);

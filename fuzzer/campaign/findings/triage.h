@@ -1,0 +1,15 @@
+/* Runs a saved finding again, to confirm and minimize it, and brings its folder up to date.
+ *
+ * This can take seconds, so it is done in a process of its own while the campaign goes on. */
+#pragma once
+
+#include "fuzzer/campaign/findings/finding.h"
+
+typedef struct {
+    FindingFolder folder;
+    const char *scratch;
+    const char *corpus; /* where an earlier input that set the stage for a bug may be */
+} TriagePlan;
+
+/* `finding->failure` is NULL for a finding of an earlier run; its input is then read from disk. */
+bool triage_finding(const TriagePlan *plan, Finding *finding, Error *error);

@@ -1,0 +1,22 @@
+/* How lpcfuzz hands a command to the engine inside a target. The arguments are the target's own,
+ * so the command travels in the environment. */
+#pragma once
+
+#include "fuzzer/campaign/launch/options.h"
+
+#define COMMAND_VARIABLE "LPCFUZZ_COMMAND"
+#define OPTION_VARIABLE "LPCFUZZ_OPTION_%zu"
+
+/* Every target holds these two, joined. lpcfuzz itself must not, or it would pass for one. */
+#define MARKER_HEAD "lpcfuzz engine, "
+#define MARKER_TAIL "protocol 1"
+
+/* Makes the first operand the target, and checks that it has the engine. */
+bool launch_take_target(Settings *settings, Error *error);
+
+/* Replaces this process with the target. Returns only on failure. */
+bool launch(const char *command, const Settings *settings, Error *error);
+
+/* The same in a child, which starts in `directory` if that is not NULL. Only for a supervisor. */
+bool launch_and_wait(const char *command, const Settings *settings, const char *directory,
+                     Error *error);

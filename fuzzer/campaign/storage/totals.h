@@ -1,0 +1,27 @@
+/* A campaign's figures: each writer's own in writers/NAME/totals.json, their sum in stats.json. */
+#pragma once
+
+#include "fuzzer/campaign/storage/warnings.h"
+#include "fuzzer/engine/policy/domains.h"
+
+typedef struct {
+    double seconds;
+    double last_gain; /* when a feature was last new, by clock_date; or 0 */
+    uint64_t executions, rejected, corpus_size, findings;
+    uint64_t writers, running; /* supervisors */
+    uint64_t total_edges;      /* in the target */
+    Coverage coverage;
+} Totals;
+
+/* The warnings are optional. */
+json_t *totals_to_json(const Totals *totals, const Warnings *warnings);
+Totals totals_from_json(const json_t *json);
+bool totals_read(const char *path, Totals *totals, Error *error);
+
+double totals_accepted_percent(const Totals *totals);
+
+/* Work adds up; coverage does not, so the greater stands. */
+void totals_add(Totals *sum, const Totals *other);
+void coverage_raise(Coverage *coverage, const Coverage *other);
+
+uint64_t coverage_sum(const Coverage *coverage);

@@ -1,0 +1,100 @@
+#include "fuzzer/campaign/supervisor/campaign.h"
+
+#include "fuzzer/base/clock.h"
+#include "fuzzer/campaign/storage/dictionary.h"
+#include "fuzzer/campaign/workers/children.h"
+
+static const double tick_seconds = 0.01, busy_tick_seconds = 0.0005;
+
+static void share_find(void *campaign, const char *path, int finder) {
+    feed_add(&((Campaign *)campaign)->feed, path, finder);
+}
+
+bool campaign_open(Campaign *campaign, Error *error) {
+    campaign->arena = arena_create(error);
+    if (!campaign->arena) return false;
+    campaign->store =
+        (Store){.arena = campaign->arena, .on_write = share_find, .context = campaign};
+    Words dictionaries = campaign->settings.dictionaries;
+    for (size_t i = 0; i < dictionaries.count; i++)
+        if (!dictionary_load(&campaign->dictionary, campaign->arena, dictionaries.items[i], error))
+            return false;
+    return true;
+}
+
+bool campaign_list_seeds(Campaign *campaign, Listing *inputs, Error *error) {
+    Words seeds = campaign->settings.seeds;
+    for (size_t i = 0; i < seeds.count; i++)
+        if (!listing_add(inputs, campaign->arena, seeds.items[i], error)) return false;
+    return true;
+}
+
+bool campaign_start_feed(Campaign *campaign, Listing *inputs, Error *error) {
+    Settings *settings = &campaign->settings;
+    if (!store_open(&campaign->store, inputs, error)) return false;
+    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, inputs->largest);
+    if (inputs->largest > settings->max_len)
+        notice("some inputs are longer than --max-len; only their first %lu bytes are used",
+               settings->max_len);
+    listing_sort_by_size(inputs);
+    feed_start(&campaign->feed, campaign->arena, inputs, settings->max_len);
+    return true;
+}
+
+bool campaign_collect(Campaign *campaign, Error *error) {
+    FOR_EACH_JOB (campaign)
+        if (!job_read_messages(campaign, job, error)) return false;
+    return store_flush(&campaign->store, error);
+}
+
+static bool all_done(const Campaign *campaign) {
+    FOR_EACH_JOB (campaign)
+        if (!job->done) return false;
+    return true;
+}
+
+static const char *reason_to_stop(const Campaign *campaign) {
+    double seconds = campaign->settings.seconds;
+    if (family_interruptions()) return "interrupted";
+    if (campaign->stop_reason) return campaign->stop_reason;
+    if (all_done(campaign)) return "done with its runs";
+    return seconds && clock_now() - campaign->started >= seconds ? "out of time" : NULL;
+}
+
+static bool tend_jobs(Campaign *campaign, Error *error) {
+    bool busy = false;
+    FOR_EACH_JOB (campaign) {
+        if (!job_read_messages(campaign, job, error) || !job_tend(campaign, job, error))
+            return false;
+        if (campaign->settings.jobs > 1 && !store_flush(&campaign->store, error)) return false;
+        busy |= !job->done && feed_deliver(&campaign->feed, &job->cursor, &job->worker,
+                                           (int)(job - campaign->jobs));
+    }
+    family_reap_orphans();
+    if (!reason_to_stop(campaign) || (campaign->ended && !all_done(campaign)))
+        family_wait(busy || campaign->ended ? busy_tick_seconds : tick_seconds);
+    return true;
+}
+
+static bool fuzz(Campaign *campaign, Error *error) {
+    campaign->started = clock_now();
+    if (!jobs_start(campaign, error)) return false;
+    while (!reason_to_stop(campaign))
+        if (!tend_jobs(campaign, error) || !campaign->keeper->tend(campaign, error)) return false;
+    campaign->stop_reason = reason_to_stop(campaign);
+    return true;
+}
+
+static bool wind_down(Campaign *campaign, Error *error) {
+    campaign->ended = clock_now();
+    FOR_EACH_JOB (campaign) job->worker.channel->stop = true;
+    while (!all_done(campaign) && campaign->keeper->waits_for_workers(campaign))
+        if (!tend_jobs(campaign, error)) return false;
+    return true;
+}
+
+bool campaign_supervise(Campaign *campaign, Error *error) {
+    bool ran = fuzz(campaign, error) && wind_down(campaign, error);
+    jobs_end(campaign);
+    return ran;
+}

@@ -1,0 +1,83 @@
+/* The supervisor's loop: it owns the clock, the workers and the corpus, and runs no input. What
+ * becomes of failures, and what the user sees, is up to a front end's keeper. */
+#pragma once
+
+#include "fuzzer/campaign/storage/store.h"
+#include "fuzzer/campaign/storage/warnings.h"
+#include "fuzzer/campaign/supervisor/feed.h"
+#include "fuzzer/campaign/workers/watchdog.h"
+
+/* A worker's place in the campaign. It lasts when the worker has to be made anew. */
+typedef struct {
+    Worker worker;
+    FeedCursor cursor;
+    uint64_t run_limit;
+    uint64_t past_executions, past_rejected; /* of workers that were here before */
+    unsigned renewals, false_starts;
+    bool done;
+} Job;
+
+typedef struct Campaign Campaign;
+
+typedef struct {
+    /* Takes campaign->failure. `cut_short`: the run was given less than the whole timeout. */
+    bool (*take_failure)(Campaign *campaign, Job *job, Bytes input, bool cut_short, Error *error);
+    /* Optional: hears that a worker has run the seeds, and what they reached. */
+    void (*take_seeded)(Campaign *campaign, const Coverage *coverage);
+    /* Called at every tick. */
+    bool (*tend)(Campaign *campaign, Error *error);
+    /* Whether to go on waiting for workers that have been told to stop. */
+    bool (*waits_for_workers)(const Campaign *campaign);
+} Keeper;
+
+/* A front end has this as the first member of its own state, and fills in the first group. */
+struct Campaign {
+    Settings settings;
+    const Keeper *keeper;
+    void (*take_warning)(Campaign *campaign, Bytes warning); /* optional: else it is printed */
+    Output output;
+    const char *scratch;         /* see WorkerPlan */
+    uint64_t earlier_executions; /* of a campaign that is resumed */
+    bool knows_timeout;          /* so repeats of it may be cut short */
+    const char *stop_reason;     /* setting it ends the campaign */
+
+    Arena *arena;
+    Store store;
+    Feed feed;
+    TokenList dictionary;
+    Warnings warnings;
+    Job *jobs;
+    Failure failure;       /* the latest */
+    double started, ended; /* by clock_now */
+};
+
+#define FOR_EACH_JOB(campaign)                                                                     \
+    for (Job *job = (campaign)->jobs; job < (campaign)->jobs + (campaign)->settings.jobs; job++)
+
+/* Makes the arena and reads the dictionaries. The store and the feed are the caller's to start. */
+bool campaign_open(Campaign *campaign, Error *error);
+
+/* For a store whose folder is set: starts the feed with the seeds and what that folder holds, and
+ * settles max_len. The seeds are listed apart, so that a wrong path is refused before any write. */
+bool campaign_list_seeds(Campaign *campaign, Listing *inputs, Error *error);
+bool campaign_start_feed(Campaign *campaign, Listing *inputs, Error *error);
+
+/* Fuzzes until there is a reason to stop. No worker has a process afterwards. */
+bool campaign_supervise(Campaign *campaign, Error *error);
+
+/* Takes all that the workers have sent, and brings the corpus folder up to date. */
+bool campaign_collect(Campaign *campaign, Error *error);
+
+/* jobs.c */
+bool jobs_start(Campaign *campaign, Error *error);
+void jobs_end(Campaign *campaign);
+bool job_read_messages(Campaign *campaign, Job *job, Error *error);
+
+/* Makes the worker anew, without a process; it will be sent the whole feed again. */
+bool job_renew(Campaign *campaign, Job *job, Error *error);
+
+/* Notes a failure if there is one, and keeps the job's process alive. */
+bool job_tend(Campaign *campaign, Job *job, Error *error);
+
+/* With those of earlier runs. */
+uint64_t jobs_executions(const Campaign *campaign);

@@ -1,0 +1,126 @@
+/* Keeps a campaign's workers alive, and takes what they report. */
+#include "fuzzer/campaign/supervisor/campaign.h"
+
+enum { MOST_FALSE_STARTS = 50, IMPATIENCE_MARGIN = 10 };
+
+static const double shortest_patience = 0.03;
+
+static int job_number(const Campaign *campaign, const Job *job) {
+    return (int)(job - campaign->jobs);
+}
+
+uint64_t jobs_executions(const Campaign *campaign) {
+    uint64_t executions = campaign->earlier_executions;
+    for (const Job *job = campaign->jobs; job < campaign->jobs + campaign->settings.jobs; job++)
+        executions += job->past_executions + worker_executions(&job->worker);
+    return executions;
+}
+
+static bool create_worker(Campaign *campaign, Job *job, Error *error) {
+    /* A resumed campaign should not repeat itself. */
+    uint64_t seed = mix3(campaign->settings.seed, campaign->earlier_executions,
+                         (uint64_t)job->renewals << 32 | job_number(campaign, job));
+    WorkerPlan plan = {&campaign->settings, &campaign->dictionary, campaign->scratch,
+                       ROLE_FUZZ,           campaign->output,      seed};
+    if (!worker_create(&job->worker, plan, error)) return false;
+    job->worker.channel->run_limit = job->run_limit - MIN(job->run_limit, job->past_executions);
+    job->worker.channel->stop = campaign->ended > 0;
+    job->cursor = (FeedCursor){.own_from = campaign->feed.list.count};
+    feed_deliver(&campaign->feed, &job->cursor, &job->worker, job_number(campaign, job));
+    return true;
+}
+
+bool jobs_start(Campaign *campaign, Error *error) {
+    uint64_t count = campaign->settings.jobs, runs = campaign->settings.runs;
+    campaign->jobs = ARENA_NEW(campaign->arena, Job, count);
+    arena_hide_from_children(campaign->arena, true);
+    for (uint64_t i = 0; i < count; i++) {
+        Job *job = &campaign->jobs[i];
+        job->run_limit = runs == NO_RUN_LIMIT ? runs : runs / count + (i < runs % count);
+        if (!create_worker(campaign, job, error) || !worker_start(&job->worker, error))
+            return false;
+    }
+    return true;
+}
+
+void jobs_end(Campaign *campaign) {
+    for (uint64_t i = 0; campaign->jobs && i < campaign->settings.jobs; i++)
+        if (campaign->jobs[i].worker.arena) worker_kill(&campaign->jobs[i].worker);
+}
+
+/* The state of a worker that died in the engine may be half written; the corpus restores it. */
+bool job_renew(Campaign *campaign, Job *job, Error *error) {
+    Worker *worker = &job->worker;
+    bool intact = worker_is_intact(worker);
+    job->false_starts = intact && worker->channel->searching ? 0 : job->false_starts + 1;
+    if (job->false_starts == MOST_FALSE_STARTS)
+        return fail(error,
+                    "workers keep dying before they have run the seeds. Is memory short, or "
+                    "does %s write wildly? Build it with -fsanitize=address",
+                    campaign->settings.target);
+    job->past_executions += worker_executions(worker);
+    job->past_rejected += intact ? worker->channel->rejected : 0;
+    job->renewals++;
+    worker_destroy(worker);
+    return store_flush(&campaign->store, error) && create_worker(campaign, job, error);
+}
+
+static void warn_once(Campaign *campaign, Bytes text) {
+    Path warning = path_format("%.*s", (int)text.size, text.data);
+    if (warnings_add(&campaign->warnings, campaign->arena, warning.text))
+        notice("warning: %s", warning.text);
+}
+
+bool job_read_messages(Campaign *campaign, Job *job, Error *error) {
+    Worker *worker = &job->worker;
+    RingResult result;
+    for (uint32_t kind;
+         (result = ring_take(worker->outbox, &kind, &worker->message)) == RING_TAKEN;) {
+        Bytes body = input_bytes(&worker->message);
+        if (kind == MESSAGE_HOLD) store_hold(&campaign->store, body, job_number(campaign, job));
+        if (kind == MESSAGE_RELEASE) store_release(&campaign->store, body);
+        if (kind == MESSAGE_SEEDED && campaign->keeper->take_seeded)
+            campaign->keeper->take_seeded(campaign, (const Coverage *)body.data);
+        if (kind == MESSAGE_WARNING)
+            (campaign->take_warning ? campaign->take_warning : warn_once)(campaign, body);
+        if (kind == MESSAGE_GUEST_FAILURE &&
+            failure_from_message(&campaign->failure, body, &body) &&
+            !campaign->keeper->take_failure(campaign, job, body, false, error))
+            return false;
+    }
+    /* Wider damage is for the watchdog, which makes a finding of it. */
+    if (result == RING_EMPTY || !worker_is_intact(worker)) return true;
+    warn_once(campaign, bytes_of_text("the target wrote over the fuzzer's memory; build it with "
+                                      "-fsanitize=address to see where"));
+    return job_renew(campaign, job, error) && worker_start(worker, error);
+}
+
+/* Once a timeout is known, waiting out every repeat of it would be most of the campaign. A run far
+ * slower than any that ended is cut short; if it is stuck somewhere new, it gets a full wait. */
+static double patience(const Campaign *campaign, const Worker *worker) {
+    double timeout = campaign->settings.timeout;
+    if (!campaign->knows_timeout || worker->channel->replaying) return timeout;
+    return MIN(timeout, MAX(shortest_patience, IMPATIENCE_MARGIN * worker->stopwatch.slowest));
+}
+
+static bool note_death(Campaign *campaign, Job *job, bool cut_short, Error *error) {
+    Bytes input = bytes_of_text("");
+    recorder_past_input(job->worker.recorder, 0, &input);
+    return campaign->keeper->take_failure(campaign, job, input, cut_short, error);
+}
+
+bool job_tend(Campaign *campaign, Job *job, Error *error) {
+    if (job->done) return true;
+    double timeout = patience(campaign, &job->worker);
+    Health health = watchdog_check(&job->worker, timeout, &campaign->failure, error);
+    if (health == HEALTH_GOOD) return true;
+    if (health == HEALTH_BROKEN) return false;
+    if ((health == HEALTH_FAILED || health == HEALTH_SHAKEN) &&
+        !note_death(campaign, job, timeout < campaign->settings.timeout, error))
+        return false;
+    if (!job_read_messages(campaign, job, error)) return false;
+    job->done = health == HEALTH_DONE || campaign->stop_reason;
+    if (job->done || job->worker.pid) return true;
+    return (health == HEALTH_FAILED || job_renew(campaign, job, error)) &&
+           worker_start(&job->worker, error);
+}

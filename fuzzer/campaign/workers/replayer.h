@@ -1,0 +1,28 @@
+/* Runs chosen inputs, one at a time, in a worker that is replaced whenever one fails. */
+#pragma once
+
+#include "fuzzer/campaign/workers/watchdog.h"
+
+typedef struct Replayer {
+    Worker worker;
+    double timeout;
+    Failure failure; /* of the last run */
+    /* If set, gets each MESSAGE_HOLD and MESSAGE_RELEASE. */
+    void (*on_entry)(void *context, MessageKind kind, Bytes input);
+    void *context;
+} Replayer;
+
+typedef enum { REPLAY_PASSED, REPLAY_FAILED, REPLAY_ERROR } ReplayResult;
+
+/* NULL on failure. */
+Replayer *replayer_create(const Settings *settings, const char *scratch, Output output,
+                          Error *error);
+void replayer_destroy(Replayer *replayer);
+
+ReplayResult replayer_run(Replayer *replayer, Bytes input, Error *error);
+
+/* Lets the process end by itself, for the sake of what the target does at exit. */
+void replayer_finish(Replayer *replayer);
+
+/* The next input will meet a process that has run no other. */
+void replayer_reset(Replayer *replayer);

@@ -1,0 +1,113 @@
+#include "fuzzer/campaign/workers/serve.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/engine/execute/crash_handler.h"
+#include "fuzzer/engine/execute/sanitizer.h"
+#include "fuzzer/engine/execute/startup.h"
+#include "instrument/modules.h"
+
+/* It must survive the way through the target's main, which abandons the supervisor's stack. */
+static Worker self;
+static Settings settings;
+static Path input_file;
+
+static void redirect_output(int file) {
+    fflush(NULL);
+    dup2(file, STDOUT_FILENO);
+    dup2(file, STDERR_FILENO);
+}
+
+static void redirect_to_nothing(bool input, bool output) {
+    int nothing = open("/dev/null", O_RDWR);
+    if (input) dup2(nothing, STDIN_FILENO);
+    if (output) redirect_output(nothing);
+    if (nothing > STDERR_FILENO) close(nothing);
+}
+
+static _Noreturn void refuse(const char *reason) {
+    self.recorder->text_size = 0;
+    recorder_write(self.recorder, reason);
+    self.recorder->phase = PHASE_REFUSED;
+    _exit(EXIT_FAILURE);
+}
+
+static void take_post(const Worker *worker) {
+    self = *worker;
+    settings = *worker->plan.settings;
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    if (self.plan.output != OUTPUT_SHOWN) redirect_output(self.output);
+    /* A sanitizer's report reaches the user through the recorder, with symbols. */
+    bool reports_itself = settings.as_libfuzzer && self.plan.output == OUTPUT_SHOWN;
+    if (__sanitizer_set_report_fd && !reports_itself)
+        __sanitizer_set_report_fd((void *)(intptr_t)open("/dev/null", O_WRONLY));
+    last_words_listen(self.recorder, startup.has_harness);
+}
+
+void serve_begin(const Worker *worker) {
+    family_restore_signals();
+    redirect_to_nothing(true, false);
+    take_post(worker);
+    input_file = path_format("%s/input-%d%s", self.plan.scratch, self.output, settings.suffix);
+    /* A harness may spend time on explaining an input that is being looked at. */
+    if (self.plan.role == ROLE_REPLAY && self.plan.output != OUTPUT_DROPPED)
+        setenv("LPCFUZZ_REPLAY", "1", true);
+    if (startup.is_loaded) setenv("LPCFUZZ_SCRATCH", self.plan.scratch, true);
+    if (!map_adopt(self.map)) refuse("cannot share the coverage map");
+    coverage_map.max_steps = 0; /* the budget is for inputs, not for the guest's start-up */
+    if (startup.has_harness) startup_enter_main();
+    serve(NULL);
+}
+
+void serve_as_scout(const Worker *worker, Harness harness) {
+    take_post(worker);
+    serve(harness);
+}
+
+bool serve_is_awaiting_harness(void) {
+    return self.arena;
+}
+
+static void prepare_executor(Executor *executor, Harness harness) {
+    Error error;
+    executor->heap.always = self.plan.role == ROLE_REPLAY;
+    executor_start(executor, harness, &settings);
+    if (!harness && !fork_server_start(&executor->server, input_file.text, &error))
+        refuse(error.text);
+}
+
+static void replay_on_request(Search *search) {
+    search->only_replays = true;
+    while (!self.channel->stop) {
+        search_replay_inbox(search);
+        kill(getppid(), SIGCHLD);
+        sem_wait(&self.channel->inbox_bell);
+    }
+}
+
+/* libFuzzer's users run a corpus through builds that are made only for llvm-cov or a sanitizer. */
+static bool needs_counters(void) {
+    if (startup.is_loaded) return false;
+    return !settings.as_libfuzzer || (self.plan.role == ROLE_FUZZ && settings.runs);
+}
+
+void serve(Harness harness) {
+    sanitizer_enter_engine();
+    modules_add_extra_counters();
+    if (!modules_edge_count(&coverage_map) && needs_counters())
+        refuse("none of its code is instrumented; compile it with lpcfuzz-cc");
+    if (self.plan.output == OUTPUT_DROPPED) redirect_to_nothing(false, true);
+    prepare_executor(self.search->executor, harness);
+    search_recover(self.search);
+    self.recorder->phase = PHASE_ENGINE;
+
+    (self.plan.role == ROLE_REPLAY ? replay_on_request : search_run)(self.search);
+    self.recorder->phase = PHASE_FINISHED;
+    (settings.as_libfuzzer ? exit : _exit)(EXIT_SUCCESS);
+}

@@ -1,0 +1,156 @@
+#include "fuzzer/campaign/workers/watchdog.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "fuzzer/base/clock.h"
+#include "fuzzer/base/limits.h"
+#include "fuzzer/engine/execute/crash_handler.h"
+
+enum { STACK_SAMPLES = 12, SAMPLE_POLLS = 100 };
+
+static const double poll_seconds = 0.0002;
+static const double report_seconds = 10; /* for a sanitizer that has begun to report */
+static const double stuck_engine_seconds = 60;
+
+static pid_t running_process(const Worker *worker) {
+    pid_t child = worker->recorder->child;
+    return child > 0 && getpgid(child) == worker->pid ? child : worker->pid;
+}
+
+/* Shared pages are the arena and the target's own code: neither is the target's doing. */
+uint64_t private_memory(pid_t pid) {
+    char text[128], *rest;
+    Input content = {(uint8_t *)text, 0, sizeof text - 1};
+    Error ignored;
+    if (!file_read(path_format("/proc/%d/statm", pid).text, &content, &ignored)) return 0;
+    text[content.size] = '\0';
+    strtoull(text, &rest, 10);
+    uint64_t resident = strtoull(rest, &rest, 10), shared = strtoull(rest, NULL, 10);
+    return resident > shared ? (resident - shared) * getpagesize() : 0;
+}
+
+static void take_evidence(const Worker *worker, Failure *failure, FailureKind kind) {
+    char *text = recorder_copy_text(worker->recorder);
+    failure_set(failure, kind, text);
+    free(text);
+    failure->time = clock_now();
+    failure->executions = worker->recorder->executions;
+    guest_trace_capture(&failure->guest, worker->map);
+}
+
+/* A target that blocks the signal gives no stack, but is killed all the same. */
+static void sample_stack(const Worker *worker) {
+    const Recorder *recorder = worker->recorder;
+    for (uint32_t taken = 0; taken < STACK_SAMPLES && recorder->phase == PHASE_RUNNING; taken++) {
+        kill(running_process(worker), SIGNAL_SAMPLE_STACK);
+        for (int poll = 0; recorder->samples <= taken; poll++) {
+            if (poll == SAMPLE_POLLS || recorder->phase != PHASE_RUNNING) return;
+            clock_sleep(poll_seconds);
+        }
+    }
+}
+
+static Health put_down(Worker *worker, Failure *failure, FailureKind kind) {
+    Recorder *recorder = worker->recorder;
+    recorder->condemned = true;
+    sample_stack(worker);
+    /* Unless it is stopped in a run or just after one, its state cannot be trusted. */
+    for (int poll = 0; recorder->phase == PHASE_ENGINE && poll < SAMPLE_POLLS; poll++)
+        clock_sleep(poll_seconds);
+    worker_kill(worker);
+    if (recorder->phase != PHASE_RUNNING && recorder->phase != PHASE_HELD) return HEALTH_LOST;
+    if (kind == FAILURE_TIMEOUT && recorder->executions != worker->stopwatch.executions)
+        return HEALTH_LOST;
+    take_evidence(worker, failure, kind);
+    const Settings *settings = worker->plan.settings;
+    if (kind == FAILURE_TIMEOUT)
+        snprintf(failure->cause, sizeof failure->cause, "no end after %g s", settings->timeout);
+    else
+        snprintf(failure->cause, sizeof failure->cause, "more than %lu MB in use",
+                 settings->max_rss_mb);
+    return HEALTH_FAILED;
+}
+
+static Health examine_death(Worker *worker, int status, Failure *failure, Error *error) {
+    Phase phase = worker->recorder->phase;
+    bool killed = status_is_from_outside(status);
+    if (phase == PHASE_FINISHED) return HEALTH_DONE;
+    if (killed && phase != PHASE_RUNNING) return HEALTH_LOST;
+    if (phase == PHASE_STARTING || phase == PHASE_MUTATING || phase == PHASE_REFUSED) {
+        worker_explain_failed_start(worker, status, error);
+        return HEALTH_BROKEN;
+    }
+    take_evidence(worker, failure, FAILURE_CRASH);
+    int child_status = worker->recorder->child_status;
+    failure_classify(failure, child_status ? child_status : status, worker->recorder->reported);
+    return phase == PHASE_RUNNING ? HEALTH_FAILED : HEALTH_SHAKEN;
+}
+
+static Health examine_damage(Worker *worker, Failure *failure) {
+    worker_kill(worker);
+    *failure = (Failure){
+        .kind = FAILURE_CRASH,
+        .cause = "a write into the fuzzer's memory; build with -fsanitize=address to see where",
+        .time = clock_now(),
+        .executions = worker_executions(worker),
+    };
+    return HEALTH_SHAKEN;
+}
+
+static double seconds_in_this_run(Worker *worker) {
+    Stopwatch *watch = &worker->stopwatch;
+    double now = clock_now();
+    uint64_t executions = worker->recorder->executions;
+    if (executions != watch->executions || worker->recorder->phase == PHASE_STARTING) {
+        watch->slowest = MAX(watch->slowest, watch->elapsed);
+        watch->executions = executions;
+        watch->since = now;
+    }
+    return watch->elapsed = now - watch->since;
+}
+
+Health watchdog_check(Worker *worker, double timeout, Failure *failure, Error *error) {
+    int status;
+    bool ended = worker_reap(worker, &status);
+    if (!worker_is_intact(worker)) return examine_damage(worker, failure);
+    if (ended) return examine_death(worker, status, failure, error);
+
+    const Recorder *recorder = worker->recorder;
+    Phase phase = recorder->phase;
+    double elapsed = seconds_in_this_run(worker);
+    if (phase == PHASE_RUNNING && timeout > 0 &&
+        elapsed > timeout + (recorder->text_size ? report_seconds : 0))
+        return put_down(worker, failure, FAILURE_TIMEOUT);
+
+    uint64_t limit = worker->plan.settings->max_rss_mb * MEBIBYTE;
+    uint64_t memory = private_memory(running_process(worker));
+    if (memory) worker->memory = memory;
+    worker->peak_memory = MAX(worker->peak_memory, memory);
+    if (phase == PHASE_FINISHED) return HEALTH_GOOD; /* the target's exit handlers are running */
+    if (limit && phase != PHASE_STARTING && memory > limit)
+        return put_down(worker, failure, FAILURE_OOM);
+
+    bool is_idle = !worker->channel->searching || !ring_is_empty(worker->outbox);
+    if (phase == PHASE_RUNNING || is_idle || elapsed < stuck_engine_seconds) return HEALTH_GOOD;
+    worker_kill(worker);
+    if (phase != PHASE_MUTATING) return HEALTH_LOST;
+    fail(error, "the custom mutator of %s does not return", worker->plan.settings->target);
+    return HEALTH_BROKEN;
+}
+
+bool failure_from_message(Failure *failure, Bytes message, Bytes *input) {
+    GuestFailure guest;
+    if (message.size < sizeof guest) return false;
+    memcpy(&guest, message.data, sizeof guest);
+    *input = bytes_slice(message, sizeof guest, message.size - sizeof guest);
+    failure_set(failure, FAILURE_GUEST, "");
+    failure->time = guest.time;
+    failure->executions = guest.executions;
+    failure->guest = guest.trace;
+    return true;
+}

@@ -1,0 +1,156 @@
+#include "fuzzer/campaign/workers/worker.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "fuzzer/base/clock.h"
+#include "fuzzer/base/text.h"
+#include "fuzzer/campaign/failure/stack.h"
+#include "fuzzer/campaign/workers/argument_probe.h"
+#include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/campaign/workers/serve.h"
+#include "instrument/modules.h"
+
+enum { OUTPUT_CAPACITY = 1 << 20, OUTPUT_SHOWN_BYTES = 1 << 13 };
+
+/* A file that cannot grow: a target that prints without end fills it and no more. */
+static int create_output_file(void) {
+    int file = memfd_create("output", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (file >= 0 && ftruncate(file, OUTPUT_CAPACITY) == 0) fcntl(file, F_ADD_SEALS, F_SEAL_GROW);
+    return file;
+}
+
+/* A worker is shown no arena but its own, so that its wild writes reach no other. */
+static TokenList *copy_dictionary(Arena *arena, const TokenList *dictionary) {
+    TokenList *copy = ARENA_NEW(arena, TokenList, 1);
+    for (size_t i = 0; i < dictionary->count; i++) {
+        Bytes token = dictionary->items[i];
+        token.data = arena_copy(arena, token.data, token.size);
+        ARRAY_PUSH(arena, copy, token);
+    }
+    return copy;
+}
+
+static void hide_from_children(const Worker *worker, bool hidden) {
+    arena_hide_from_children(worker->arena, hidden);
+    madvise(worker->map, sizeof *worker->map, hidden ? MADV_DONTFORK : MADV_DOFORK);
+}
+
+bool worker_reserve(Worker *worker, Error *error) {
+    *worker = (Worker){
+        .arena = arena_create(error), .map = map_create_shared(), .output = create_output_file()};
+    return (worker->arena && worker->map && worker->output >= 0) ||
+           fail(error, "cannot reserve memory for a worker: %m. Is there a ulimit -v?");
+}
+
+bool worker_create(Worker *worker, WorkerPlan plan, Error *error) {
+    if (!scout_hand_over(worker) && !worker_reserve(worker, error)) return false;
+    worker->plan = plan;
+    Arena *arena = worker->arena;
+    const Settings *settings = arena_copy(arena, plan.settings, sizeof *settings);
+    size_t largest_message = channel_largest_message(settings->max_len);
+
+    worker->map->canary = worker->map;
+    worker->map->follow_guest = settings->follow_guest;
+    worker->message = arena_input(arena, largest_message);
+    worker->recorder = recorder_create(arena, settings->max_len);
+    worker->channel = ARENA_NEW(arena, Channel, 1);
+    worker->channel->inbox = worker->inbox = ring_create(arena, largest_message);
+    worker->channel->outbox = worker->outbox = ring_create(arena, largest_message);
+    worker->channel->run_limit = NO_RUN_LIMIT;
+    sem_init(&worker->channel->inbox_bell, true, 0);
+    worker->search = search_create(arena, settings, worker->channel,
+                                   executor_create(arena, worker->recorder, settings->max_len),
+                                   copy_dictionary(arena, plan.dictionary), plan.seed);
+    hide_from_children(worker, true);
+    return true;
+}
+
+void worker_destroy(Worker *worker) {
+    if (!worker->arena) return;
+    worker_kill(worker);
+    if (worker->output >= 0) close(worker->output);
+    if (worker->map) map_destroy_shared(worker->map);
+    arena_destroy(worker->arena);
+    worker->arena = NULL;
+}
+
+bool worker_is_intact(const Worker *worker) {
+    return recorder_is_intact(worker->recorder) && worker->channel->inbox == worker->inbox &&
+           worker->map->canary == worker->map;
+}
+
+bool worker_lacks_edges(const Worker *worker) {
+    return worker->recorder && worker->recorder->phase == PHASE_REFUSED &&
+           !modules_edge_count(worker->map);
+}
+
+uint64_t worker_executions(const Worker *worker) {
+    return recorder_is_intact(worker->recorder) ? worker->recorder->executions
+                                                : worker->stopwatch.executions;
+}
+
+bool worker_start(Worker *worker, Error *error) {
+    recorder_reset(worker->recorder);
+    lseek(worker->output, 0, SEEK_SET);
+    worker->stopwatch.since = clock_now();
+    worker->stopwatch.elapsed = 0;
+    if (worker->in_scout) {
+        scout_enlist(worker);
+        return true;
+    }
+    Worker copy = *worker; /* the original may be in an arena that the child lacks */
+    hide_from_children(worker, false);
+    pid_t pid = family_fork(&worker->lifeline);
+    if (pid == 0) serve_begin(&copy);
+    if (pid < 0) fail(error, "cannot start a worker: %m");
+    hide_from_children(worker, true);
+    worker->pid = MAX(pid, 0);
+    return pid > 0;
+}
+
+bool worker_reap(Worker *worker, int *status) {
+    if (!worker->pid || !family_has_ended(worker->pid)) return false;
+    *status = worker->status = family_end(worker->pid, worker->lifeline);
+    worker->pid = 0;
+    return true;
+}
+
+void worker_kill(Worker *worker) {
+    if (worker->pid) family_end(worker->pid, worker->lifeline);
+    worker->pid = 0;
+}
+
+char *worker_take_output(Worker *worker) {
+    off_t end = lseek(worker->output, 0, SEEK_CUR);
+    size_t size = MIN(MAX(end, 0), OUTPUT_SHOWN_BYTES);
+    char *text = calloc(size + 1, 1);
+    if (!text) abort();
+    if (pread(worker->output, text, size, end - (off_t)size) < 0) text[0] = '\0';
+    lseek(worker->output, 0, SEEK_SET);
+    return text;
+}
+
+bool worker_explain_failed_start(Worker *worker, int status, Error *error) {
+    const char *target = worker->plan.settings->target;
+    char *output = worker_take_output(worker), *words = recorder_copy_text(worker->recorder);
+    const char *when = worker->recorder->phase == PHASE_MUTATING ? "in its custom mutator"
+                                                                 : "before its first input";
+    text_print_lines(stderr, output);
+    if (worker->recorder->phase != PHASE_REFUSED) stack_print_symbolized(stderr, words);
+    if (worker->recorder->phase == PHASE_REFUSED)
+        fail(error, "%s: %s", target, words);
+    else if (WIFSIGNALED(status))
+        fail(error, "%s died of SIG%s %s", target, sigabbrev_np(WTERMSIG(status)), when);
+    else
+        fail(error, "%s exited with status %d %s", target, WEXITSTATUS(status), when);
+    free(output);
+    free(words);
+    return false;
+}

@@ -1,0 +1,73 @@
+/* A worker, as its supervisor holds it: state that lasts, and a process that may not. */
+#pragma once
+
+#include "fuzzer/engine/stages/search.h"
+
+typedef enum { ROLE_FUZZ, ROLE_REPLAY } Role;
+
+/* What becomes of the target's standard output and error once it has started. */
+typedef enum { OUTPUT_DROPPED, OUTPUT_KEPT, OUTPUT_SHOWN } Output;
+
+typedef struct {
+    const Settings *settings; /* with max_len decided */
+    const TokenList *dictionary;
+    const char *scratch; /* a folder for the input file of a program that takes @@ */
+    Role role;
+    Output output;
+    uint64_t seed;
+} WorkerPlan;
+
+/* For noticing that a run is stuck. */
+typedef struct {
+    uint64_t executions;
+    double since, elapsed;
+    double slowest; /* of the runs that were seen to end */
+} Stopwatch;
+
+typedef struct {
+    WorkerPlan plan;
+    Arena *arena;
+    CoverageMap *map;
+    Recorder *recorder;
+    Channel *channel;
+    Search *search;
+    Input message; /* the supervisor's buffer */
+    Ring *inbox, *outbox;
+
+    pid_t pid; /* 0 between processes */
+    int lifeline, output;
+    int status;    /* of the last process that ended by itself */
+    bool in_scout; /* its first process is to be the scout */
+    uint64_t memory, peak_memory;
+    Stopwatch stopwatch;
+} Worker;
+
+/* Makes only what must be shared before a fork. */
+bool worker_reserve(Worker *worker, Error *error);
+
+bool worker_create(Worker *worker, WorkerPlan plan, Error *error);
+void worker_destroy(Worker *worker);
+
+/* False if the target is seen to have written over what the worker and the supervisor share. */
+bool worker_is_intact(const Worker *worker);
+
+/* Whether its process refused to work because none of the target's code is instrumented. */
+bool worker_lacks_edges(const Worker *worker);
+
+/* If it is not intact, the last count that could be trusted. */
+uint64_t worker_executions(const Worker *worker);
+
+/* Forks the process. There, this never returns. */
+bool worker_start(Worker *worker, Error *error);
+
+/* If the process has ended, ends whatever it started too, and gives its wait status. */
+bool worker_reap(Worker *worker, int *status);
+
+/* Ends the process now. */
+void worker_kill(Worker *worker);
+
+/* The end of what the target printed since the last call, for the caller to free. */
+char *worker_take_output(Worker *worker);
+
+/* Explains a death in PHASE_STARTING or PHASE_MUTATING, which no input is to blame for. */
+bool worker_explain_failed_start(Worker *worker, int status, Error *error);

@@ -1,0 +1,45 @@
+/* What a worker and its supervisor say to each other. It lives in the worker's arena. */
+#pragma once
+
+#include <semaphore.h>
+#include <stdatomic.h>
+
+#include "fuzzer/base/ring.h"
+#include "fuzzer/engine/execute/guest_trace.h"
+#include "fuzzer/engine/policy/domains.h"
+
+typedef enum {
+    MESSAGE_REPLAY,        /* to the worker: an input */
+    MESSAGE_HOLD,          /* an input that the worker now keeps */
+    MESSAGE_RELEASE,       /* one that it no longer needs */
+    MESSAGE_GUEST_FAILURE, /* a GuestFailure, then the input */
+    MESSAGE_WARNING,       /* a sentence for the user */
+    MESSAGE_SEEDED,        /* the Coverage when the last seed has run */
+} MessageKind;
+
+typedef struct {
+    double time;
+    uint64_t executions;
+    GuestTrace trace;
+} GuestFailure;
+
+typedef struct {
+    Ring *inbox, *outbox;
+    sem_t inbox_bell; /* rung for a worker that only replays */
+
+    /* The supervisor writes these. */
+    atomic_bool all_sent; /* every input from before the start is in the inbox */
+    atomic_bool stop;
+    uint64_t run_limit;
+
+    /* The worker writes these. */
+    atomic_bool searching;
+    _Atomic uint64_t replayed;
+    volatile bool replaying;
+    volatile uint64_t rejected;
+    Coverage coverage; /* never ahead of the inputs in the outbox */
+} Channel;
+
+static inline size_t channel_largest_message(size_t largest_input) {
+    return sizeof(GuestFailure) + largest_input;
+}

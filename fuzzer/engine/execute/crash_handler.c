@@ -1,0 +1,172 @@
+#include "fuzzer/engine/execute/crash_handler.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include "fuzzer/base/files.h"
+#include "fuzzer/engine/execute/sanitizer.h"
+#include "fuzzer/engine/execute/startup.h"
+
+enum { MOST_FRAMES = 128, SIGNAL_STACK_SIZE = 1 << 17, STACK_REACH = 1 << 16 };
+
+typedef struct {
+    uintptr_t frames[MOST_FRAMES]; /* innermost first */
+    size_t count;
+} Stack;
+
+/* Signal handlers and the sanitizers' callbacks take no argument of ours. */
+static Recorder *recorder;
+static pid_t listener;
+static Path executable;
+static Stack sampled;
+static void (*last_call)(int status);
+
+/* A process that the target forked shares the recorder, but its death is the target's business. */
+static bool is_watched(void) {
+    return recorder && (getpid() == listener || (!startup.has_harness && getppid() == listener));
+}
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argument) {
+    Stack *stack = argument;
+    int interrupted = 0;
+    uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
+    if (interrupted) stack->count = 0; /* what came before is the signal handler */
+    /* A return address belongs to the line after the call. */
+    if (address) stack->frames[stack->count++] = address - !interrupted;
+    return stack->count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+static Stack capture_stack(void) {
+    Stack stack = {.count = 0};
+    _Unwind_Backtrace(add_frame, &stack);
+    return stack;
+}
+
+static void write_stack(const Stack *stack) {
+    for (size_t i = 0; i < stack->count; i++) {
+        struct dl_find_object object;
+        if (_dl_find_object((void *)stack->frames[i], &object) != 0) continue;
+        const struct link_map *module = object.dlfo_link_map;
+        recorder_write(recorder, path_format("    #%zu 0x%lx  (%s+0x%lx)\n", i, stack->frames[i],
+                                             *module->l_name ? module->l_name : executable.text,
+                                             stack->frames[i] - module->l_addr)
+                                     .text);
+    }
+}
+
+static void write_report(const char *cause) {
+    sanitizer_enter_engine();
+    if (cause) recorder_write(recorder, path_format(OWN_SUMMARY "%s\n", cause).text);
+    recorder->reported |= cause != NULL;
+    Stack stack = capture_stack();
+    write_stack(&stack);
+}
+
+static bool is_stack_overflow(int number, const siginfo_t *info, const ucontext_t *context) {
+#ifdef __x86_64__
+    uintptr_t stack_pointer = context->uc_mcontext.gregs[REG_RSP];
+#else
+    uintptr_t stack_pointer = context->uc_mcontext.sp;
+#endif
+    return number == SIGSEGV &&
+           (uintptr_t)info->si_addr + STACK_REACH - stack_pointer < 2 * STACK_REACH;
+}
+
+static void on_fatal_signal(int number, siginfo_t *info, void *context) {
+    if (is_watched() && !recorder->reported) {
+        write_report(is_stack_overflow(number, info, context) ? "stack-overflow" : NULL);
+        if (last_call) last_call(W_EXITCODE(0, number));
+    }
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void on_exit_call(void) {
+    if (!is_watched() || recorder->phase != PHASE_RUNNING) return;
+    write_report(NULL);
+    if (last_call) last_call(W_EXITCODE(EXIT_FAILURE, 0));
+}
+
+static void on_sanitizer_death(void) {
+    if (is_watched()) recorder->reported = true;
+}
+
+void __sanitizer_on_print(const char *text) {
+    if (is_watched()) recorder_write(recorder, text);
+}
+
+static bool same_function(uintptr_t a, uintptr_t b) {
+    return _Unwind_FindEnclosingFunction((char *)a + 1) ==
+           _Unwind_FindEnclosingFunction((char *)b + 1);
+}
+
+/* A loop calls different things from moment to moment. What every sample shares is the loop. */
+static void keep_shared_frames(Stack *kept, const Stack *other) {
+    if (kept->count == MOST_FRAMES || other->count == MOST_FRAMES) return;
+    size_t shared = 0;
+    while (shared < MIN(kept->count, other->count) &&
+           same_function(kept->frames[kept->count - 1 - shared],
+                         other->frames[other->count - 1 - shared]))
+        shared++;
+    bytes_move(kept->frames, kept->frames + kept->count - shared, shared * sizeof(uintptr_t));
+    kept->count = shared;
+}
+
+static void on_sample_request(int number, siginfo_t *info, void *context) {
+    (void)number, (void)info, (void)context;
+    if (!is_watched() || recorder->phase != PHASE_RUNNING) return;
+    sanitizer_enter_engine();
+    Stack stack = capture_stack();
+    if (recorder->samples == 0) sampled = stack;
+    keep_shared_frames(&sampled, &stack);
+    recorder->text_size = 0;
+    write_stack(&sampled);
+    recorder->samples++;
+    sanitizer_enter_target();
+}
+
+static void handle_if_free(int number, void (*handler)(int, siginfo_t *, void *)) {
+    struct sigaction present,
+        ours = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+    if (sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+        sigaction(number, &ours, NULL);
+}
+
+void last_words_listen(Recorder *into, bool exit_is_failure) {
+    recorder = into;
+    listener = getpid();
+    if (!realpath("/proc/self/exe", executable.text)) executable.text[0] = '\0';
+    capture_stack(); /* the unwinder's first call is not safe in a handler */
+
+    /* An overflowed stack has no room for a handler. */
+    static char signal_stack[SIGNAL_STACK_SIZE];
+    stack_t present;
+    if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
+
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
+    for (size_t i = 0; i < COUNT_OF(fatal); i++) handle_if_free(fatal[i], on_fatal_signal);
+    handle_if_free(SIGNAL_SAMPLE_STACK, on_sample_request);
+    if (exit_is_failure) atexit(on_exit_call);
+    if (__sanitizer_set_death_callback) __sanitizer_set_death_callback(on_sanitizer_death);
+}
+
+void last_words_tell(void (*farewell)(int status)) {
+    last_call = farewell;
+}
+
+void last_words_die(const char *cause) {
+    if (is_watched()) {
+        if (cause) write_report(cause);
+        recorder->reported = true;
+        recorder->phase = PHASE_RUNNING; /* the run is to blame, and the engine's state is sound */
+        if (last_call) last_call(W_EXITCODE(EXIT_FAILURE, 0));
+    }
+    _exit(EXIT_FAILURE);
+}

@@ -1,0 +1,26 @@
+/* Writes the cause and the stack into the recorder when the target is about to die.
+ *
+ * A sanitizer's report is copied there; for any other death we write one in the same form, so that
+ * findings/ has one format to read. */
+#pragma once
+
+#include <signal.h>
+
+#include "fuzzer/engine/execute/recorder.h"
+
+/* The supervisor sends this, several times, to learn where a run is stuck. */
+#define SIGNAL_SAMPLE_STACK (SIGRTMAX - 3)
+
+/* What precedes a cause that the engine found itself. */
+#define OWN_SUMMARY "SUMMARY: lpcfuzz: "
+#define CAUSE_INPUT_OVERWRITTEN "overwrites-const-input"
+
+/* Takes only the signals that have no handler yet, and leaves the target free to take them back. */
+void last_words_listen(Recorder *into, bool exit_is_failure);
+
+/* For a process that nobody supervises: `farewell` gets the wait status that it is about to end
+ * with, perhaps in a signal handler. It is not called when a sanitizer ends the process. */
+void last_words_tell(void (*farewell)(int status));
+
+/* Ends the process, for a failure that the engine has noticed itself. */
+_Noreturn void last_words_die(const char *cause);

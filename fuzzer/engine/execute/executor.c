@@ -1,0 +1,125 @@
+#include "fuzzer/engine/execute/executor.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "fuzzer/base/limits.h"
+#include "fuzzer/engine/execute/crash_handler.h"
+#include "fuzzer/engine/execute/sanitizer.h"
+#include "fuzzer/engine/execute/startup.h"
+#include "instrument/marks.h"
+
+/* In units of one traced comparison. */
+enum {
+    WORK_PER_RUN = 24,
+    WORK_PER_FORK = 50000,
+    WORK_PER_STEP = 2,
+    WORK_PER_UNTRACED_STEP = 64, /* where the interpreter's own comparisons are not counted */
+    WORK_PER_LOG_ENTRY = 5,
+    BYTES_PER_WORK = 16
+};
+
+/* Where no triage follows, a leak check that comes late is costly to put right. */
+enum { SURE_LEAK_CHECKS = 256 };
+
+Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input) {
+    Executor *executor = ARENA_NEW(arena, Executor, 1);
+    executor->recorder = recorder;
+    executor->copy = arena_alloc(arena, largest_input + COPY_SLACK);
+    return executor;
+}
+
+void executor_start(Executor *executor, Harness harness, const Settings *settings) {
+    executor->harness = harness;
+    executor->work_per_step = startup.is_loaded ? WORK_PER_UNTRACED_STEP : WORK_PER_STEP;
+    executor->guards_input = settings->as_libfuzzer;
+    executor->heap.never = settings->ignore_leaks;
+    executor->heap.sure_checks = settings->as_libfuzzer ? SURE_LEAK_CHECKS : 0;
+    uint64_t limit = settings->max_malloc_mb ? settings->max_malloc_mb : settings->max_rss_mb;
+    heap_watch_start(&executor->heap, executor->recorder, limit * MEBIBYTE);
+    coverage_map.max_steps = settings->max_steps;
+}
+
+static uint64_t word_difference(const uint8_t *a, const uint8_t *b, size_t at) {
+    uint64_t first, second;
+    __builtin_memcpy(&first, a + at, sizeof first);
+    __builtin_memcpy(&second, b + at, sizeof second);
+    return first ^ second;
+}
+
+/* Only the ends are compared, so that the cost does not grow with the input. A short one is read
+ * as a whole word, which every allocator has room for, to spare a branch on its size. */
+static void guard_input(Bytes input, const uint8_t *copy) {
+    enum { WORD = sizeof(uint64_t), END = 32 };
+    if (!input.size) return;
+    size_t last = MAX(input.size, WORD) - WORD;
+    uint64_t difference = 0;
+    for (size_t at = 0; at < END; at += WORD)
+        difference |= word_difference(input.data, copy, MIN(at, last)) |
+                      word_difference(input.data, copy, last - MIN(at, last));
+    if (difference << 8 * (WORD - MIN(input.size, WORD))) last_words_die(CAUSE_INPUT_OVERWRITTEN);
+}
+
+static void end_run(Recorder *recorder) {
+    recorder->phase = PHASE_ENGINE;
+    while (recorder->condemned) {
+        recorder->phase = PHASE_HELD;
+        pause();
+    }
+}
+
+static int call_plain(Executor *executor, Bytes input) {
+    bytes_copy_with_slack(executor->copy, input);
+    recorder_begin_run(executor->recorder, input);
+    int result = executor->harness(executor->copy, input.size);
+    end_run(executor->recorder);
+    if (executor->guards_input) guard_input(input, executor->copy);
+    return result;
+}
+
+/* A heap copy of the exact size has red zones at both ends. ASan lets malloc(0) be read, so an
+ * empty input is the end of a larger block. */
+static int call_sanitized(Executor *executor, Bytes input) {
+    size_t lead = input.size ? 0 : 8;
+    uint8_t *block = malloc(lead + input.size);
+    if (!block) abort();
+    bytes_move(block + lead, input.data, input.size);
+    sanitizer_mark_initialized(block + lead, input.size);
+    recorder_begin_run(executor->recorder, input);
+    sanitizer_enter_target();
+    int result = executor->harness(block + lead, input.size);
+    sanitizer_enter_engine();
+    end_run(executor->recorder);
+    if (executor->guards_input) guard_input(input, block + lead);
+    free(block);
+    if (__lsan_do_recoverable_leak_check) heap_watch_check(&executor->heap);
+    return result;
+}
+
+static int call_program(Executor *executor, Bytes input) {
+    recorder_begin_run(executor->recorder, input);
+    fork_server_run(&executor->server, executor->recorder, &executor->heap, input);
+    end_run(executor->recorder);
+    return 0;
+}
+
+static int call_target(Executor *executor, Bytes input) {
+    if (!executor->harness) return call_program(executor, input);
+    if (__lsan_ignore_object || __msan_unpoison) return call_sanitized(executor, input);
+    return call_plain(executor, input);
+}
+
+Outcome execute(Executor *executor, Bytes input, bool log_comparisons) {
+    Run *run = &coverage_map.run;
+    *run = (Run){0};
+    if (log_comparisons) map_begin_logging(!executor->ignores_host);
+    bool refused = call_target(executor, input) == -1;
+    if (run->state && run->state_changes && executor->harness) mark_state_edges();
+
+    Outcome outcome = {.work = (executor->harness ? WORK_PER_RUN : WORK_PER_FORK) +
+                               run->comparisons * (run->logs_host ? WORK_PER_LOG_ENTRY : 1) +
+                               executor->work_per_step * run->steps + input.size / BYTES_PER_WORK};
+    if (run->rejected || refused) outcome.verdict = VERDICT_REJECTED;
+    if (run->failed) outcome.verdict = VERDICT_GUEST_FAILED;
+    return outcome;
+}

@@ -1,0 +1,31 @@
+/* Watches the target's heap through a sanitizer's allocator, for leaks and for huge requests.
+ *
+ * A leak check takes milliseconds. So it is made only after a run that allocated more than it
+ * freed, and within a share of the time; triage finds the guilty input if the check came late. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "fuzzer/engine/execute/recorder.h"
+
+typedef struct {
+    double started, spent; /* seconds */
+    bool suspect;          /* some run since the last check kept memory */
+    bool insist;           /* the next run is worth a check even on a tight budget */
+    bool late;             /* that run was not the latest */
+    bool always, never;
+    unsigned sure_checks; /* still to be made whatever they cost */
+    unsigned acquittals;  /* checks in a row that found nothing */
+} HeapWatch;
+
+/* No input is to blame for what any thread allocates from now until heap_watch_start. */
+void heap_watch_excuse_startup(void);
+
+void heap_watch_start(HeapWatch *watch, const Recorder *watched, size_t largest_allocation);
+
+/* Whether there is time for a check now. */
+bool heap_watch_may_check(HeapWatch *watch);
+
+/* Call after each run. Ends the process if it finds a leak. */
+void heap_watch_check(HeapWatch *watch);

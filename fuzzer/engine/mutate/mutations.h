@@ -1,0 +1,95 @@
+/* The single edits from which mutants are made. To add one, write it and list it here. */
+#pragma once
+
+#include "fuzzer/engine/corpus/corpus.h"
+#include "fuzzer/engine/mutate/vocabulary.h"
+#include "fuzzer/engine/syntax/survival.h"
+
+/* What the edits for text work with. */
+typedef struct {
+    Outline input, donor, word;
+    uint8_t donor_text[OUTLINE_BYTES]; /* a copy, since the entry may change */
+    unsigned donor_uses;
+    Survival survival;
+    Traits last_edit; /* to be learned from, when its verdict is in */
+} Syntax;
+
+typedef struct {
+    Input *input;
+    size_t at; /* where to edit: from 0 to the input's size */
+    Rng *rng;
+    const Vocabulary *vocabulary;
+    const Corpus *corpus;
+    Token *used; /* where to leave the token that was written, if any */
+    Syntax *syntax;
+} Edit;
+
+/* Returns false, having changed nothing, if it does not apply. */
+typedef bool Mutation(const Edit *edit);
+
+#define ALWAYS MECHANISM_COUNT
+
+/*       name       weight  part of */
+#define BYTE_MUTATIONS(X)                                                                          \
+    X(flip_bit, 6, ALWAYS)                                                                         \
+    X(set_byte, 12, ALWAYS)                                                                        \
+    X(add_to_integer, 6, ALWAYS)                                                                   \
+    X(set_interesting, 5, ALWAYS)                                                                  \
+    X(set_length_field, 1, ALWAYS)                                                                 \
+    X(change_decimal, 3, ALWAYS)                                                                   \
+    X(insert_byte, 10, ALWAYS)                                                                     \
+    X(insert_random, 4, ALWAYS)                                                                    \
+    X(insert_small_bytes, 5, ALWAYS)                                                               \
+    X(insert_run, 3, ALWAYS)                                                                       \
+    X(reuse_bytes, 6, ALWAYS)                                                                      \
+    X(erase_part, 8, ALWAYS)                                                                       \
+    X(cut_tail, 2, ALWAYS)                                                                         \
+    X(copy_part, 8, ALWAYS)                                                                        \
+    X(repeat_part, 4, ALWAYS)                                                                      \
+    X(swap_parts, 2, ALWAYS)                                                                       \
+    X(splice_part, 7, MECHANISM_SPLICE)                                                            \
+    X(splice_discovery, 6, MECHANISM_SPLICE)                                                       \
+    X(splice_tail, 3, MECHANISM_SPLICE)                                                            \
+    X(write_dictionary_token, 10, ALWAYS)                                                          \
+    X(write_learned_token, 8, MECHANISM_TOKENS)                                                    \
+    X(add_word, 5, MECHANISM_TOKENS)                                                               \
+    X(write_proven_token, 4, MECHANISM_TOKENS)                                                     \
+    X(write_target_string, 3, MECHANISM_STRINGS)                                                   \
+    X(follow_hint, 8, MECHANISM_SOLVE)
+
+#define TEXT_MUTATIONS(X)                                                                          \
+    X(replace_lexeme, 20, ALWAYS)                                                                  \
+    X(replace_lexemes, 10, ALWAYS)                                                                 \
+    X(insert_lexemes, 8, ALWAYS)                                                                   \
+    X(erase_lexemes, 5, ALWAYS)                                                                    \
+    X(replace_element, 12, ALWAYS)                                                                 \
+    X(extend_element, 6, ALWAYS)                                                                   \
+    X(replace_statements, 3, ALWAYS)                                                               \
+    X(insert_statements, 6, ALWAYS)                                                                \
+    X(erase_statements, 5, ALWAYS)                                                                 \
+    X(change_number, 5, ALWAYS)                                                                    \
+    X(change_string, 10, ALWAYS)
+
+#define RECORD_MUTATIONS(X)                                                                        \
+    X(splice_line, 4, ALWAYS)                                                                      \
+    X(append_records, 2, ALWAYS)                                                                   \
+    X(merge_at_delimiter, 4, ALWAYS)
+
+#define DECLARE_MUTATION(name, ...) Mutation name;
+BYTE_MUTATIONS(DECLARE_MUTATION)
+TEXT_MUTATIONS(DECLARE_MUTATION)
+RECORD_MUTATIONS(DECLARE_MUTATION)
+
+static inline const Entry *edit_donor(const Edit *edit) {
+    return edit->corpus->entries.items[rng_below(edit->rng, edit->corpus->entries.count)];
+}
+
+static inline const Entry *edit_notable_donor(const Edit *edit) {
+    const Corpus *corpus = edit->corpus;
+    return corpus->notable.count
+               ? corpus->notable.items[rng_below(edit->rng, corpus->notable.count)]
+               : edit_donor(edit);
+}
+
+/* Inserts the bytes or, as often, writes them over what is there. */
+bool edit_write(const Edit *edit, Bytes bytes);

@@ -1,0 +1,59 @@
+/* Makes mutants: chooses where to edit a parent, how often and with what, and learns from what
+ * comes of it. */
+#pragma once
+
+#include "fuzzer/engine/mutate/mutations.h"
+#include "fuzzer/engine/mutate/weights.h"
+
+enum { MOST_STACKED_EDITS = 16, WINNING_RECIPES = 32 };
+
+typedef enum { FAMILY_BYTES, FAMILY_TEXT, FAMILY_RECORDS, FAMILY_COUNT } Family;
+
+/* A stack of edits. The input is run after each of them, so a mutant costs one edit. */
+typedef struct {
+    uint8_t mutations[MOST_STACKED_EDITS];
+    uint8_t family, place, depth; /* options of their weights */
+    uint8_t edits;
+} Recipe;
+
+typedef struct {
+    const Settings *settings;
+    const Corpus *corpus;
+    Weights families, mutations[FAMILY_COUNT], places, depths;
+    float survival[FAMILY_COUNT]; /* of the recent mutants of accepted parents */
+    bool parent_is_text;
+    bool favours_records; /* the search's to set: a fixed guest has states that no feature shows */
+    uint64_t mutants, last_win, last_review;
+    size_t usual_size; /* mutants of small parents stay below it; it grows when progress stalls */
+
+    Recipe winners[WINNING_RECIPES]; /* the latest to make a step forward */
+    size_t winner_count;
+
+    /* What went into the last mutant. */
+    uint32_t used_mutations;
+    Recipe recipe;
+    unsigned edits_made, repeats;
+    Token used_token;
+
+    Vocabulary vocabulary;
+    Syntax syntax;
+} Mutator;
+
+Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *corpus,
+                        TokenList *dictionary);
+
+void mutator_begin_turn(Mutator *mutator, const Entry *parent);
+
+/* Edits the last mutant further, or starts again from the parent. */
+void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng);
+
+/* Makes one edit, anywhere in the input. */
+void mutate_in_place(Mutator *mutator, Input *input, Rng *rng);
+
+/* Whether the target accepted the last mutant, as it had its parent, which was text. */
+void mutator_learn_verdict(Mutator *mutator, bool survived);
+
+/* The last mutant found something; this is the strongest lane in which it did. */
+void mutator_reward(Mutator *mutator, Lane lane);
+
+void mutator_add_token(Mutator *mutator, Arena *arena, Bytes token);

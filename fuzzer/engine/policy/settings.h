@@ -1,0 +1,80 @@
+/* What the user asked of a campaign. A front end fills it in; everything else only reads it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "fuzzer/engine/policy/domains.h"
+
+/* Parts of the search that can be switched off, to measure or test what each contributes. */
+#define MECHANISMS(X)                                                                              \
+    X(FRONTIER, "frontier") /* prefer the newest and least-tried entries */                        \
+    X(YIELD, "yield")       /* give more executions to the domains that find more */               \
+    X(THROTTLE, "throttle") /* pause sites that find everything new */                             \
+    X(TRIM, "trim")         /* shorten entries */                                                  \
+    X(AIM, "aim")           /* mutate at the tail, the last change and the deciding bytes */       \
+    X(SOLVE, "solve")       /* copy compared values and lengths into the input */                  \
+    X(PROBE, "probe")       /* find the bytes behind a comparison, and solve for them */           \
+    X(CHAIN, "chain")       /* go on solving after a success that shows no new feature */          \
+    X(TOKENS, "tokens")     /* learn tokens from comparisons and switches */                       \
+    X(STRINGS, "strings")   /* try the words in the target's read-only data */                     \
+    X(SPLICE, "splice")     /* combine entries */                                                  \
+    X(TEXT, "text")         /* edit text by lexemes, brackets and statements */                    \
+    X(ADAPT, "adapt")       /* prefer the mutations that have worked */
+
+#define AS_MECHANISM(id, name) MECHANISM_##id,
+typedef enum { MECHANISMS(AS_MECHANISM) MECHANISM_COUNT } Mechanism;
+
+typedef struct {
+    const char **items;
+    size_t count;
+} Words;
+
+#define NO_RUN_LIMIT UINT64_MAX
+#define DEFAULT_MAX_LEN 4096
+#define DEFAULT_MAX_STEPS 1000000
+#define DEFAULT_TIMEOUT 2
+#define DEFAULT_MAX_RSS_MB 2048
+
+typedef struct {
+    const char *program; /* how to call lpcfuzz, in the commands that we print */
+    const char *target;
+    const char *name; /* of its campaign; NULL to follow the target's file */
+    Words target_arguments;
+    Words operands; /* what follows TARGET on the command line */
+    const char *out;
+    const char *writer; /* NULL to follow the host's name */
+    const char *suffix;
+    Words seeds, dictionaries, ignored;
+
+    DomainSet domains;
+    bool follow_guest; /* key comparisons by logical PC */
+    uint32_t disabled; /* a bit for each Mechanism */
+    uint64_t seed, jobs;
+
+    double seconds, plateau; /* 0: no limit */
+    uint64_t runs;
+    bool stop_on_finding;
+
+    uint64_t max_len; /* 0: follow the seeds */
+    uint64_t max_steps, max_rss_mb;
+    uint64_t max_malloc_mb; /* 0: follow max_rss_mb */
+    double timeout;
+
+    /* libFuzzer's rules: the input is const, a rejected one is not stored, and a worker that has
+     * finished runs the target's exit handlers. */
+    bool as_libfuzzer;
+    bool only_ascii, ignore_leaks;
+
+    bool json, lcov, quiet;
+    uint64_t nodes;
+    Words sbatch_options;
+    bool prints_script;
+
+    Words given; /* every option as NAME=VALUE, to be passed on */
+} Settings;
+
+static inline bool settings_use(const Settings *settings, Mechanism mechanism) {
+    return !(settings->disabled >> mechanism & 1);
+}

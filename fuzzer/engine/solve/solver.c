@@ -1,0 +1,158 @@
+#include "fuzzer/engine/solve/internal.h"
+
+enum {
+    QUICK_BUDGET = 256,
+    WORDS_BUDGET = 512,
+    GUESSES = 16,
+    SEED_GUESSES = 128, /* a seed's comparisons are all new */
+    MOST_QUICK_LINKS = 4,
+    THOROUGH_BUDGET = 8192,
+    MOST_LINKS = 16,
+    MOST_SWEEPS = 4, /* goals in a round */
+    PADDING = 40,
+};
+
+Solver *solver_create(Arena *arena, const Settings *settings, size_t largest_input,
+                      Attempt *attempt, void *context) {
+    Solver *solver = ARENA_NEW(arena, Solver, 1);
+    solver->settings = settings;
+    solver->attempt = attempt;
+    solver->context = context;
+    solver->base = arena_input(arena, largest_input);
+    solver->draft = arena_input(arena, largest_input);
+    solver->loose = arena_alloc(arena, largest_input);
+    for (size_t i = 0; i < MOST_WAITING_LINKS; i++)
+        solver->links[i].input = arena_input(arena, largest_input);
+    return solver;
+}
+
+void solver_note_death(Solver *solver) {
+    if (solver->present) *key_failures(solver, &solver->present->comparison) = FAILURES_PER_DEATH;
+    solver->present = NULL;
+}
+
+static bool study_base(Solver *solver, bool continuing) {
+    draft_from_base(solver);
+    if (!run_draft(solver, continuing ? ATTEMPT_BEST : ATTEMPT_LOGGED)) return false;
+    solver->base_reach = (Reach){length_of_last_run(), matches_in_last_run()};
+    solver->has_new_link = false;
+    goals_collect(solver, continuing);
+    return true;
+}
+
+static void note_deciding_bytes(const Solver *solver, Entry *entry) {
+    const Goal *goal = solver->goals, *end = solver->goals + solver->goal_count;
+    while (goal < end && !goal->source_count) goal++;
+    if (goal == end) return;
+    entry->deciding_count = MIN(goal->source_count, MOST_DECIDING_BYTES);
+    for (size_t i = 0; i < entry->deciding_count; i++)
+        entry->deciding[i] = goal->sources[goal->source_count - 1 - i];
+}
+
+/* A chain follows one thread, so it stops at the first goal that gives it a link. */
+static bool round_is_over(const Solver *solver, bool continuing) {
+    return !solver->budget || (continuing && (solver->has_new_link || solver->found));
+}
+
+/* The truth value of an earlier test, which has been seen both ways: it has no slope to follow. */
+static bool is_known_verdict(const Goal *goal) {
+    return !goal->open && (goal->base.a | goal->base.b) <= 1 && goal->source_count > 1;
+}
+
+/* A guest's words are few, and its likeliest way on, so they have a budget of their own. */
+static void copy_words(Solver *solver) {
+    size_t budget = solver->budget;
+    solver->budget = WORDS_BUDGET;
+    for (Goal *goal = solver->goals; goal < solver->goals + solver->goal_count; goal++)
+        if (goal_is_guests_word(goal)) solve_by_copying(solver, goal);
+    solver->budget = budget;
+}
+
+static void calculate_goals(Solver *solver, bool continuing) {
+    Goal *end = solver->goals + solver->goal_count;
+    for (Goal *goal = solver->goals; goal < end && !round_is_over(solver, continuing); goal++) {
+        if (solver->effort == SOLVE_THOROUGH && !goal->source_count) continue;
+        solve_by_copying(solver, goal);
+        if (!goal->solved && !is_known_verdict(goal)) solve_by_arithmetic(solver, goal);
+    }
+}
+
+/* Sweeps are dear: they are for the goal that ended the run, and for those never met. */
+static void sweep_goals(Solver *solver, bool continuing) {
+    const Goal *swept = NULL;
+    Goal *end = solver->goals + solver->goal_count;
+    size_t sweeps = 0, dependent = 0;
+    for (Goal *goal = solver->goals; goal < end && !round_is_over(solver, continuing); goal++) {
+        if (solver->found || sweeps == MOST_SWEEPS) break;
+        if (!goal->source_count || is_known_verdict(goal) || (dependent++ && !goal->open) ||
+            (goal->solved && !goal->case_count))
+            continue;
+        if (swept && swept->source_count == 1 && goal->source_count == 1 &&
+            swept->sources[0] == goal->sources[0])
+            continue;
+        solve_by_sweeping(solver, goal);
+        swept = goal;
+        sweeps++;
+    }
+}
+
+static void solve_base(Solver *solver, Entry *entry) {
+    bool chains = settings_use(solver->settings, MECHANISM_CHAIN);
+    bool thorough = solver->effort == SOLVE_THOROUGH;
+    /* A probe that keeps killing the worker would keep the goals from being tried. */
+    bool probes = settings_use(solver->settings, MECHANISM_PROBE) && entry->deaths < 2;
+    goals_count_as_failed(solver);
+    for (int links = 0;; links++) {
+        bool scrambles = probes && thorough && !links;
+        if (scrambles || (probes && solver->goal_count))
+            thorough ? probe_everywhere(solver) : probe_near_focus(solver);
+        if (!links) note_deciding_bytes(solver, entry);
+        calculate_goals(solver, links > 0);
+        /* Brute force must leave something for the links that are waiting. */
+        size_t held_back = solver->link_count ? solver->budget / 4 * 3 : 0;
+        solver->budget -= held_back;
+        if (thorough) sweep_goals(solver, links > 0);
+        if (scrambles) scramble_loose_bytes(solver);
+        solver->budget += held_back;
+        if (!chains || solver->found || links == (thorough ? MOST_LINKS : MOST_QUICK_LINKS) ||
+            !follow_best_link(solver) || !study_base(solver, true))
+            return;
+    }
+}
+
+static bool begin_pass(Solver *solver, const Entry *entry, size_t size) {
+    solver->budget = solver->effort == SOLVE_QUICK ? QUICK_BUDGET : THOROUGH_BUDGET;
+    solver->focus = entry->change;
+    solver->link_count = 0;
+    solver->guesses = entry->parent ? GUESSES : SEED_GUESSES;
+    input_assign(&solver->base, entry->input);
+    input_pad(&solver->base, size, solver->rng);
+    return study_base(solver, false);
+}
+
+static bool is_unfinished(const Solver *solver, const Entry *entry) {
+    return !solver->found && !entry->retired;
+}
+
+/* A trimmed input ends just before the field that its run wanted next, so it is worked on with
+ * padding as well as without; first, if it was found by growing. */
+void solve(Solver *solver, Entry *entry, SolveEffort effort, Rng *rng) {
+    solver->effort = effort;
+    solver->rng = rng;
+    solver->found = false;
+    size_t size = entry->input.size;
+    if (!begin_pass(solver, entry, size)) return;
+    copy_words(solver);
+    size_t promising = solve_lengths(solver);
+    bool grew = entry->change.end == size;
+    if (effort == SOLVE_THOROUGH && entry->solves == 1 &&
+        settings_use(solver->settings, MECHANISM_PROBE))
+        sweep_next_byte(solver);
+    if (!grew && is_unfinished(solver, entry)) solve_base(solver, entry);
+
+    if (is_unfinished(solver, entry) && (grew || promising || effort == SOLVE_QUICK) &&
+        begin_pass(solver, entry, MAX(size, promising) + PADDING))
+        solve_base(solver, entry);
+    if (grew && is_unfinished(solver, entry) && begin_pass(solver, entry, size))
+        solve_base(solver, entry);
+}

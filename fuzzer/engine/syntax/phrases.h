@@ -1,0 +1,42 @@
+/* The parts of an outline that are worth cutting out or copying. Their brackets are balanced. */
+#pragma once
+
+#include "fuzzer/base/rng.h"
+#include "fuzzer/engine/syntax/outline.h"
+
+/* The lexemes from `first` up to `end`. An empty phrase is the place before `first`. */
+typedef struct {
+    const Outline *outline;
+    size_t first, end;
+} Phrase;
+
+/* Chooses a phrase at or around lexeme `at`, which is from 1 to the outline's count plus 1. */
+typedef Phrase PhraseChoice(const Outline *outline, size_t at, Rng *rng);
+
+PhraseChoice nothing;         /* the place before the lexeme */
+PhraseChoice one_lexeme;      /* not a bracket */
+PhraseChoice some_lexemes;    /* a few, each bracket with all that it holds */
+PhraseChoice element;         /* what lies between commas or breaks: an argument, say */
+PhraseChoice element_end;     /* the place after that */
+PhraseChoice element_tail;    /* from the lexeme, or the comma before it, to the element's end */
+PhraseChoice statements;      /* one or more, each with its break */
+PhraseChoice statement_start; /* the place before one */
+
+static inline bool phrase_is_empty(Phrase phrase) {
+    return phrase.first == phrase.end;
+}
+
+static inline const Lexeme *phrase_lexeme(Phrase phrase, size_t index) {
+    return &phrase.outline->lexemes[index];
+}
+
+static inline Span phrase_span(Phrase phrase) {
+    uint32_t begin = phrase_lexeme(phrase, phrase.first)->begin;
+    return (Span){begin,
+                  phrase_is_empty(phrase) ? begin : phrase_lexeme(phrase, phrase.end - 1)->end};
+}
+
+static inline Bytes phrase_text(Phrase phrase) {
+    Span span = phrase_span(phrase);
+    return bytes_slice(phrase.outline->text, span.begin, span.end - span.begin);
+}

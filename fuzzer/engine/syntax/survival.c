@@ -1,0 +1,103 @@
+#include "fuzzer/engine/syntax/survival.h"
+
+static const float learning_rate = 0.25F;
+static const float keyword_weight = -0.5F;
+
+typedef enum {
+    TRAIT_ROLE, /* a word that was swapped for another */
+    TRAIT_SEAM,
+    TRAIT_WIDE_SEAM,
+    TRAIT_FIRST,
+    TRAIT_LAST,
+    TRAIT_BEFORE,
+    TRAIT_AFTER,
+    TRAIT_ENCLOSURE,
+    TRAIT_SURPLUS,
+    TRAIT_SIZES,
+} TraitKind;
+
+static uint16_t trait(TraitKind kind, uint64_t a, uint64_t b) {
+    return ((a * MIX_ODD_A + b) * MIX_ODD_B + kind * MIX_ODD_A) >> (64 - TRAIT_BITS);
+}
+
+/* One name can stand for another. A word that cannot is a keyword. */
+static bool is_keyword(const Survival *survival, const Lexeme *lexeme) {
+    return lexeme->kind == LEXEME_WORD &&
+           survival->weights[trait(TRAIT_ROLE, lexeme->hash, 0)] < keyword_weight;
+}
+
+/* What a parser would make of the lexeme: all names are alike, as are all numbers and strings. */
+static uint64_t shape(const Survival *survival, Phrase phrase, size_t index) {
+    const Lexeme *lexeme = phrase_lexeme(phrase, index);
+    return lexeme->kind < LEXEME_WORD || is_keyword(survival, lexeme) ? lexeme->hash : lexeme->kind;
+}
+
+/* The same for the same keywords in any order. Some go in sets, as brackets do. */
+static uint64_t keyword_sum(const Survival *survival, Phrase phrase) {
+    uint64_t sum = 0;
+    for (size_t i = phrase.first; i < phrase.end; i++)
+        if (is_keyword(survival, phrase_lexeme(phrase, i)))
+            sum += mix(phrase_lexeme(phrase, i)->hash, 0);
+    return sum;
+}
+
+static bool is_one_word(Phrase phrase) {
+    return phrase.end == phrase.first + 1 &&
+           phrase_lexeme(phrase, phrase.first)->kind == LEXEME_WORD;
+}
+
+static void add(Traits *traits, TraitKind kind, uint64_t a, uint64_t b) {
+    traits->items[traits->count++] = trait(kind, a, b);
+}
+
+typedef struct {
+    uint64_t before, first, last, after;
+} Ends;
+
+static Ends ends_of(const Survival *survival, Phrase phrase) {
+    return (Ends){shape(survival, phrase, phrase.first - 1), shape(survival, phrase, phrase.first),
+                  shape(survival, phrase, phrase.end - 1), shape(survival, phrase, phrase.end)};
+}
+
+Traits survival_traits(const Survival *survival, Phrase hole, Phrase scion) {
+    Traits traits = {0};
+    /* With no other trait to take the blame, these weights come to tell keywords from names. */
+    if (is_one_word(hole) && is_one_word(scion)) {
+        add(&traits, TRAIT_ROLE, phrase_lexeme(hole, hole.first)->hash, 0);
+        add(&traits, TRAIT_ROLE, phrase_lexeme(scion, scion.first)->hash, 0);
+        add(&traits, TRAIT_FIRST, shape(survival, hole, hole.first),
+            ~shape(survival, scion, scion.first));
+        return traits;
+    }
+    Ends old = ends_of(survival, hole), new = ends_of(survival, scion);
+    uint8_t enclosure = phrase_lexeme(hole, hole.first)->enclosure;
+    if (phrase_is_empty(scion)) {
+        new = (Ends){old.last, old.after, old.before, old.first};
+    } else {
+        add(&traits, TRAIT_SEAM, new.last, old.after);
+        add(&traits, TRAIT_ENCLOSURE, enclosure, phrase_lexeme(scion, scion.first)->enclosure);
+        add(&traits, TRAIT_WIDE_SEAM, mix(old.before, new.first), mix(new.last, old.after));
+    }
+    add(&traits, TRAIT_SEAM, old.before, new.first);
+    add(&traits, TRAIT_FIRST, old.first, new.first);
+    add(&traits, TRAIT_LAST, old.last, new.last);
+    add(&traits, TRAIT_BEFORE, old.before, new.before);
+    add(&traits, TRAIT_AFTER, old.after, new.after);
+    add(&traits, TRAIT_SURPLUS, keyword_sum(survival, scion) - keyword_sum(survival, hole), 0);
+    add(&traits, TRAIT_SIZES, bit_length(hole.end - hole.first) << 8 | enclosure,
+        bit_length(scion.end - scion.first));
+    return traits;
+}
+
+/* An S-curve that needs no maths library. */
+float survival_chance(const Survival *survival, const Traits *traits) {
+    float sum = 0;
+    for (size_t i = 0; i < traits->count; i++) sum += survival->weights[traits->items[i]];
+    float odds = 1 + __builtin_fabsf(sum) + sum * sum;
+    return (sum < 0 ? 1 : odds) / (1 + odds);
+}
+
+void survival_learn(Survival *survival, const Traits *traits, bool survived) {
+    float correction = learning_rate * ((float)survived - survival_chance(survival, traits));
+    for (size_t i = 0; i < traits->count; i++) survival->weights[traits->items[i]] += correction;
+}

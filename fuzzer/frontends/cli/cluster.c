@@ -1,0 +1,125 @@
+/* lpcfuzz cluster: writes a Slurm job array of `lpcfuzz run` on one folder, and hands it to sbatch.
+ */
+#include <errno.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "fuzzer/base/text.h"
+#include "fuzzer/campaign/launch/launch.h"
+#include "fuzzer/frontends/cli/commands.h"
+
+static void print_word(FILE *out, const char *before, const char *word) {
+    fputs(before, out);
+    text_print_word(out, word);
+}
+
+/* The user's come last, and win. */
+static void print_directives(FILE *out, const Settings *settings) {
+    fprintf(out,
+            "#!/bin/bash\n#SBATCH --job-name=lpcfuzz\n#SBATCH --array=0-%lu\n"
+            "#SBATCH --cpus-per-task=%lu\n#SBATCH --requeue\n#SBATCH --open-mode=append\n",
+            settings->nodes - 1, settings->jobs);
+    for (size_t i = 0; i < settings->sbatch_options.count; i++) {
+        fputs("#SBATCH ", out);
+        text_print(out, settings->sbatch_options.items[i]);
+        fputc('\n', out);
+    }
+}
+
+static void print_options(FILE *out, Words given) {
+    for (size_t i = 0; i < given.count; i++) {
+        const char *option = given.items[i];
+        if (option_is_in(option, OPTIONS_RUN) && strncmp(option, "seed=", strlen("seed=")) != 0)
+            print_word(out, " \\\n    ", option_as_typed(option).text);
+    }
+}
+
+/* A task keeps both of its numbers when it is requeued, so it resumes as the same writer. */
+static void print_script(FILE *out, const Settings *settings, const char *directory) {
+    print_directives(out, settings);
+    print_word(out, "\ncd ", directory);
+    print_word(out, " || exit 2\nexec ", installed_path("lpcfuzz"));
+    print_word(out, " run ", settings->target);
+    print_options(out, settings->given);
+    fprintf(out,
+            " \\\n    --writer=\"slurm-$SLURM_ARRAY_JOB_ID-$SLURM_ARRAY_TASK_ID\""
+            " \\\n    --seed=$((%lu + SLURM_ARRAY_TASK_ID))",
+            settings->seed % (INT64_MAX / 2));
+    for (size_t i = 0; i < settings->target_arguments.count; i++)
+        print_word(out, i ? " " : " \\\n    -- ", settings->target_arguments.items[i]);
+    fputc('\n', out);
+}
+
+/* Returns 0, or the errno that kept sbatch from starting. */
+static int submit(const Settings *settings, const char *directory, int *status) {
+    FILE *script = fdopen(memfd_create("script", MFD_CLOEXEC), "w+");
+    if (!script) return errno;
+    print_script(script, settings, directory);
+    rewind(script);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, fileno(script), STDIN_FILENO);
+    pid_t child;
+    int problem =
+        posix_spawnp(&child, "sbatch", &actions, NULL, (char *[]){"sbatch", NULL}, environ);
+    if (!problem && waitpid(child, status, 0) < 0) problem = errno;
+    posix_spawn_file_actions_destroy(&actions);
+    fclose(script);
+    return problem;
+}
+
+/* Python code has become the target's last argument, FILE.py or FILE.py:NAME. */
+static bool check_python_file(const Settings *settings, Error *error) {
+    if (!settings->name) return true;
+    Path file =
+        path_format("%s", settings->target_arguments.items[settings->target_arguments.count - 1]);
+    char *colon = strrchr(file.text, ':');
+    if (colon && !strchr(colon, '/')) *colon = '\0';
+    return path_exists(file.text) || fail(error, "cannot use %s: %m", file.text);
+}
+
+/* What would fail every task is better refused here than in each one's log. */
+static bool prepare(Settings *settings, Path *directory, Error *error) {
+    if (!settings->nodes) return fail(error, "cluster needs --nodes N; see lpcfuzz cluster --help");
+    if (!getcwd(directory->text, sizeof directory->text))
+        return fail(error, "cannot tell the current folder: %m");
+    for (size_t i = 0; i < settings->sbatch_options.count; i++)
+        if (settings->sbatch_options.items[i][0] != '-')
+            return fail(
+                error,
+                "--sbatch takes one of sbatch's options, such as --sbatch=--mem=4G, not '%s'",
+                settings->sbatch_options.items[i]);
+    for (size_t i = 0; i < settings->seeds.count + settings->dictionaries.count; i++) {
+        const char *path = i < settings->seeds.count
+                               ? settings->seeds.items[i]
+                               : settings->dictionaries.items[i - settings->seeds.count];
+        if (!path_exists(path)) return fail(error, "cannot use %s: %m", path);
+    }
+    return check_python_file(settings, error) && take_target_and_folder(settings, error);
+}
+
+int command_cluster(Settings *settings) {
+    Error error;
+    Path directory;
+    if (!prepare(settings, &directory, &error)) return error_report(&error);
+    int status = 0,
+        problem = settings->prints_script ? 0 : submit(settings, directory.text, &status);
+    if (settings->prints_script || problem) print_script(stdout, settings, directory.text);
+    if (problem == ENOENT)
+        notice("Slurm is not here: there is no sbatch on the PATH. Nothing was submitted; this is "
+               "the script");
+    else if (problem)
+        notice("cannot run sbatch: %s. Nothing was submitted; this is the script",
+               strerror(problem));
+    else if (status)
+        notice("sbatch did not take the job; --print-script shows it");
+    else if (!settings->prints_script && !settings->quiet)
+        notice("the campaign is in %s; watch it with lpcfuzz status and squeue, and end it with "
+               "scancel",
+               settings->out);
+    return problem || status ? STATUS_MISUSE : STATUS_OK;
+}

@@ -1,0 +1,138 @@
+/* lpcfuzz report: reads a campaign, has its target profile the corpus, and writes a page or lcov.
+ */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "fuzzer/base/text.h"
+#include "fuzzer/campaign/launch/launch.h"
+#include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/frontends/cli/commands.h"
+#include "fuzzer/frontends/cli/sides.h"
+#include "fuzzer/tools/html/page.h"
+
+static bool add_side(Report *report, const Settings *settings, const char *folder,
+                     const char *title, Error *error) {
+    Side *side = &report->sides[report->side_count++];
+    side->title = title;
+    if (!campaign_view_read(&side->view, settings, folder, error)) return false;
+    side->timeline = campaign_view_timeline(&side->view);
+    return true;
+}
+
+static bool read_sides(Report *report, const Settings *settings, Error *error) {
+    bool is_campaign = path_exists(path_format("%s/stats.json", report->folder).text);
+    for (size_t i = 0; !is_campaign && i < SIDES; i++) {
+        Path folder = path_format("%s/%s", report->folder, sides[i].feedback);
+        if (path_exists(folder.text) &&
+            !add_side(report, settings, folder.text, sides[i].title, error))
+            return false;
+    }
+    return report->side_count || add_side(report, settings, report->folder, "", error);
+}
+
+/* The campaign's limits, and then what the user says now. */
+static bool recall_settings(Settings *recalled, const Settings *asked, const Invocation *invocation,
+                            Error *error) {
+    *recalled = settings_default();
+    for (size_t i = 0; i < invocation->options.count; i++)
+        if (option_is_in(invocation->options.items[i], OPTIONS_LIMITS) &&
+            !option_apply(recalled, invocation->options.items[i], error))
+            return false;
+    for (size_t i = 0; i < asked->given.count; i++)
+        if (!option_apply(recalled, asked->given.items[i], error)) return false;
+    bool is_python = asked->target && python_is_named_by(asked->target);
+    recalled->target_arguments =
+        asked->target_arguments.count || is_python
+            ? asked->target_arguments
+            : (Words){invocation->arguments.items, invocation->arguments.count};
+    words_add(&recalled->operands, asked->target ? asked->target : invocation->target);
+    return (!is_python || python_take_target(recalled, error)) &&
+           launch_take_target(recalled, error);
+}
+
+static bool take_profile(Report *report, const Settings *asked, Error *error) {
+    const CampaignView *view = &report->sides[report->side_count - 1].view;
+    Invocation invocation = {0};
+    Settings settings;
+    Path scratch, absolute, corpus;
+    if (!campaign_view_invocation(view, &invocation, error) && !asked->target) return false;
+    if (invocation.directory && path_exists(invocation.directory) && !asked->target_arguments.count)
+        report->directory = invocation.directory;
+    if (!realpath(path_format("%s/corpus", view->root.text).text, corpus.text))
+        return fail(error, "cannot read %s/corpus: %m", view->root.text);
+    if (!recall_settings(&settings, asked, &invocation, error) ||
+        !folder_make_temporary(&scratch, error))
+        return false;
+    bool taken =
+        (realpath(scratch.text, absolute.text) || fail(error, "cannot use %s: %m", scratch.text)) &&
+        option_set(&settings, "operand", absolute.text, error) &&
+        option_set(&settings, "operand", corpus.text, error) &&
+        launch_and_wait("profile", &settings, report->directory, error) &&
+        profile_read(&report->profile, scratch.text, error);
+    path_remove(scratch.text);
+    return taken;
+}
+
+static bool is_standard_output(const char *path) {
+    struct stat named, ours;
+    return stat(path, &named) == 0 && fstat(STDOUT_FILENO, &ours) == 0 &&
+           named.st_dev == ours.st_dev && named.st_ino == ours.st_ino;
+}
+
+static bool print_and_close(FILE *out, const Report *report, const Settings *settings) {
+    if (!out) return false;
+    (settings->lcov ? report_print_lcov : report_print_page)(out, report);
+    return !(ferror(out) | fclose(out));
+}
+
+/* A failure leaves the earlier file as it was. A link, a pipe or a device cannot be replaced. */
+static bool write_file(const char *path, const Report *report, const Settings *settings,
+                       Error *error) {
+    struct stat info;
+    bool replaces = lstat(path, &info) != 0 || S_ISREG(info.st_mode);
+    Path draft = path_format("%s.%d", path, getpid());
+    if (!replaces) family_restore_signals(); /* a pipe may keep us waiting */
+    if (print_and_close(fopen(replaces ? draft.text : path, "we"), report, settings) &&
+        (!replaces || rename(draft.text, path) == 0))
+        return true;
+    fail(error, "cannot write %s: %m; name another file with -o", path);
+    if (replaces) unlink(draft.text);
+    return false;
+}
+
+static bool write_report(const Report *report, const Settings *settings, Error *error) {
+    Path path = settings->out ? path_format("%s", settings->out)
+                              : path_format("%s/%s", report->folder,
+                                            settings->lcov ? "coverage.info" : "report.html");
+    if (is_standard_output(path.text)) {
+        family_restore_signals();
+        return print_and_close(stdout, report, settings) ||
+               fail(error, "cannot write %s: %m", path.text);
+    }
+    if (!write_file(path.text, report, settings, error)) return false;
+    text_print(stdout, path.text);
+    putchar('\n');
+    return true;
+}
+
+int command_report(Settings *settings) {
+    static Report report;
+    static Error problem;
+    Error error;
+    report.folder = settings->operands.items[0];
+    report.directory = get_current_dir_name();
+    if (!read_sides(&report, settings, &error)) return error_report(&error);
+
+    family_found();
+    report.profile = profile_empty(report.sides[0].view.arena);
+    if (!take_profile(&report, settings, &problem)) {
+        if (settings->lcov || family_interruptions()) return error_report(&problem);
+        notice("the page lacks the guest and the host: %s. Name a target with --target",
+               problem.text);
+        report.problem = problem.text;
+    }
+    report_sort(&report);
+    return write_report(&report, settings, &error) ? STATUS_OK : error_report(&error);
+}

@@ -1,0 +1,195 @@
+#include "fuzzer/frontends/cli/run.h"
+
+#include "fuzzer/base/clock.h"
+#include "fuzzer/base/meter.h"
+#include "fuzzer/base/terminal.h"
+#include "fuzzer/campaign/supervisor/campaign_folder.h"
+#include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/campaign/workers/replayer.h"
+#include "fuzzer/tools/ui/progress.h"
+#include "fuzzer/tools/ui/summary.h"
+#include "instrument/modules.h"
+
+static const double save_seconds = 0.5, triage_poll_seconds = 0.01;
+static const double seconds_to_stop = 0.5; /* for workers to finish their runs */
+static const double seconds_to_triage = 15, seconds_to_triage_when_interrupted = 1;
+
+typedef struct {
+    Campaign campaign;
+    Keeping keeping;
+    double last_save, last_gain; /* by clock_now */
+    double gain_date;
+    uint64_t features; /* at the last gain */
+    Coverage reached;  /* the most of any worker since this start, dead ones too */
+    bool replayed;     /* a worker has run all the stored corpus */
+    Progress progress;
+} FolderRun;
+
+static bool start(FolderRun *run, Error *error) {
+    Campaign *campaign = &run->campaign;
+    if (!campaign_open(campaign, error) || !keeping_open(&run->keeping, campaign, error))
+        return false;
+    const Writer *writer = &run->keeping.writer;
+    campaign->scratch = writer->scratch.text;
+    campaign->earlier_executions = writer->earlier.executions;
+    run->last_save = run->last_gain = clock_now();
+    run->gain_date = writer->earlier.last_gain;
+    progress_start(&run->progress, &run->keeping.totals);
+    return true;
+}
+
+/* Until the stored corpus has been replayed, the earlier figures are the truer ones. */
+static Totals count_up(FolderRun *run) {
+    const Campaign *campaign = &run->campaign;
+    const Totals *earlier = &run->keeping.writer.earlier;
+    double now = campaign->ended ? campaign->ended : clock_now();
+    Totals totals = {.seconds = earlier->seconds + now - campaign->started,
+                     .executions = jobs_executions(campaign),
+                     .rejected = earlier->rejected,
+                     .writers = 1,
+                     .running = !campaign->ended};
+    FOR_EACH_JOB (campaign) {
+        const Channel *channel = job->worker.channel;
+        totals.rejected += job->past_rejected;
+        if (!worker_is_intact(&job->worker)) continue;
+        totals.rejected += channel->rejected;
+        totals.total_edges = MAX(totals.total_edges, modules_edge_count(job->worker.map));
+        coverage_raise(&run->reached, &channel->coverage);
+        run->replayed |= channel->searching;
+    }
+    totals.coverage = run->reached;
+    if (!run->replayed) coverage_raise(&totals.coverage, &earlier->coverage);
+    if (coverage_sum(&totals.coverage) > run->features) {
+        run->features = coverage_sum(&totals.coverage);
+        run->last_gain = clock_now();
+        if (run->features > coverage_sum(&earlier->coverage)) run->gain_date = clock_date();
+    }
+    totals.last_gain = run->gain_date;
+    totals.corpus_size = campaign->store.count;
+    totals.findings = run->keeping.registry.count;
+    return totals;
+}
+
+static bool save(FolderRun *run, Error *error) {
+    run->last_save = clock_now();
+    return keeping_save(&run->keeping, count_up(run), error);
+}
+
+static void show(FolderRun *run) {
+    const Campaign *campaign = &run->campaign;
+    Snapshot snapshot = {.settings = &campaign->settings,
+                         .totals = &run->keeping.totals,
+                         .timeline = &run->keeping.timeline,
+                         .registry = &run->keeping.registry,
+                         .warnings = &campaign->warnings,
+                         .idle = clock_now() - run->last_gain,
+                         .inputs = run->replayed ? 0 : campaign->feed.initial_count};
+    FOR_EACH_JOB (campaign) snapshot.loaded = MAX(snapshot.loaded, job->worker.channel->replayed);
+    progress_show(&run->progress, &snapshot);
+}
+
+static void stop_at_finding(FolderRun *run) {
+    Campaign *campaign = &run->campaign;
+    if (campaign->settings.stop_on_finding && run->keeping.registry.new_count &&
+        !campaign->stop_reason)
+        campaign->stop_reason = "stopped at a finding";
+}
+
+static bool tend(Campaign *campaign, Error *error) {
+    FolderRun *run = (FolderRun *)campaign;
+    const Settings *settings = &campaign->settings;
+    registry_tend(&run->keeping.registry);
+    Totals own = count_up(run);
+    timeline_note(&run->keeping.timeline, &own, false);
+    if (clock_now() - run->last_save < save_seconds) return true;
+    if (!save(run, error)) return false;
+    if (!settings->quiet) show(run);
+    stop_at_finding(run);
+    if (settings->plateau && run->last_save - run->last_gain >= settings->plateau &&
+        !campaign->stop_reason)
+        campaign->stop_reason = "stopped on a plateau";
+    return true;
+}
+
+static bool add_finding(FolderRun *run, const Job *job, Bytes input, Error *error) {
+    Campaign *campaign = &run->campaign;
+    const Failure *failure = &campaign->failure;
+    Finding finding = {.failure = failure, .input = input};
+    finding.record.seconds =
+        run->keeping.writer.earlier.seconds + failure->time - campaign->started;
+    finding.record.executions =
+        jobs_executions(campaign) - worker_executions(&job->worker) + failure->executions;
+    const Recorder *recorder = failure->kind == FAILURE_GUEST ? NULL : job->worker.recorder;
+    if (!registry_add(&run->keeping.registry, finding, recorder, error)) return false;
+    campaign->knows_timeout = run->keeping.registry.has_timeout;
+    stop_at_finding(run);
+    return true;
+}
+
+static bool knows_failure(const FolderRun *run) {
+    Identity identity = identify(&run->campaign.failure);
+    return registry_knows(&run->keeping.registry, &identity);
+}
+
+/* Anyone can send such a signal, so the input is blamed only if it dies that way again. */
+static bool was_killed_from_outside(const FolderRun *run, Bytes input) {
+    const Campaign *campaign = &run->campaign;
+    if (!campaign->failure.killed || knows_failure(run)) return false;
+    Error ignored;
+    Replayer *replayer =
+        replayer_create(&campaign->settings, campaign->scratch, OUTPUT_KEPT, &ignored);
+    bool innocent = replayer && replayer_run(replayer, input, &ignored) != REPLAY_FAILED;
+    replayer_destroy(replayer);
+    Path path = writer_path(&run->keeping.writer, "killed-input");
+    if (innocent && file_write(path.text, run->keeping.writer.staging.text, input, &ignored))
+        notice("a worker was killed, and its input does not do that alone; see %s", path.text);
+    return innocent;
+}
+
+static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_short, Error *error) {
+    FolderRun *run = (FolderRun *)campaign;
+    if (cut_short && campaign->failure.kind == FAILURE_TIMEOUT) {
+        if (!knows_failure(run)) ring_put(job->worker.inbox, MESSAGE_REPLAY, input);
+        return true;
+    }
+    if (!was_killed_from_outside(run, input)) return add_finding(run, job, input, error);
+    /* A seed or a stored input must not be lost with the run; a new worker gets them all again. */
+    return !job->worker.channel->replaying ||
+           (job_read_messages(campaign, job, error) && job_renew(campaign, job, error));
+}
+
+static bool waits_for_workers(const Campaign *campaign) {
+    return clock_now() < campaign->ended + seconds_to_stop;
+}
+
+static void await_triage(FolderRun *run) {
+    Meter meter = {0};
+    while (registry_tend(&run->keeping.registry) && family_interruptions() < 2 &&
+           clock_now() - run->campaign.ended <
+               (family_interruptions() ? seconds_to_triage_when_interrupted : seconds_to_triage)) {
+        meter_show(run->campaign.settings.quiet ? NULL : &meter, "checking and minimizing %s",
+                   run->keeping.registry.in_triage->finding.record.identity.id);
+        family_wait(triage_poll_seconds);
+    }
+}
+
+int campaign_run(const Settings *settings) {
+    static const Keeper keeper = {take_failure, NULL, tend, waits_for_workers};
+    static FolderRun run = {.keeping.writer.lock = -1}; /* workers go on using parts of it */
+    Error error;
+    run.campaign.settings = *settings;
+    run.campaign.keeper = &keeper;
+    run.campaign.output = OUTPUT_DROPPED;
+    bool ran =
+        start(&run, &error) && campaign_supervise(&run.campaign, &error) && save(&run, &error);
+    if (ran) await_triage(&run);
+
+    registry_close(&run.keeping.registry);
+    family_end_orphans();
+    keeping_close(&run.keeping);
+    if (!settings->quiet) terminal_erase();
+    if (!ran) return error_report(&error);
+    if (!settings->quiet)
+        summary_print(&run.keeping.totals, &run.keeping.registry, run.campaign.stop_reason);
+    return run.keeping.registry.count ? STATUS_FINDING : STATUS_OK;
+}

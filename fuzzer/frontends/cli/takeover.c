@@ -1,0 +1,72 @@
+#include "fuzzer/frontends/cli/takeover.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "fuzzer/base/files.h"
+#include "fuzzer/campaign/launch/launch.h"
+#include "fuzzer/campaign/supervisor/replay_job.h"
+#include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/engine/execute/heap_watch.h"
+#include "fuzzer/engine/execute/sanitizer.h"
+#include "fuzzer/engine/execute/startup.h"
+#include "fuzzer/frontends/cli/run.h"
+#include "fuzzer/frontends/libfuzzer/front.h"
+#include "fuzzer/tools/check/check.h"
+#include "fuzzer/tools/coverage/profiler.h"
+
+/* It is a separate member of the library, so it is there only if the program calls it. */
+#pragma weak LLVMFuzzerRunDriver
+
+/* Programs that the target runs must not take the command for their own. */
+static const char *take_variable(const char *name) {
+    const char *value = getenv(name);
+    unsetenv(name);
+    return value;
+}
+
+static int obey(const char *command) {
+    static const struct {
+        const char *name;
+        int (*run)(const Settings *settings);
+    } commands[] = {{"run", campaign_run},         {"replay", errand_replay},
+                    {"minimize", errand_minimize}, {"merge", errand_merge},
+                    {"check", check_run},          {"survey", check_survey},
+                    {"profile", profiler_run}};
+    Settings settings = settings_default();
+    Error error;
+    const char *option;
+    for (size_t i = 0; (option = take_variable(path_format(OPTION_VARIABLE, i).text)); i++)
+        if (!option_apply(&settings, option, &error)) return error_report(&error);
+    settings.target_arguments = (Words){(const char **)startup.argv + 1, startup.argc - 1};
+
+    family_found();
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(command, commands[i].name) == 0) return commands[i].run(&settings);
+    fail(&error, "the target does not know the command %s; build it again with this lpcfuzz",
+         command);
+    return error_report(&error);
+}
+
+void take_over(int argc, char **argv) {
+    const char *command = take_variable(COMMAND_VARIABLE);
+    startup.argc = argc;
+    startup.argv = argv;
+    startup.has_harness = LLVMFuzzerRunDriver;
+    if (!command && !startup.has_harness) return;
+    heap_watch_excuse_startup();
+    if (!command && !libfuzzer_needs_supervisor()) return;
+    if (_setjmp(startup.constructor)) return;
+
+    sanitizer_enter_engine();
+    if (!command) libfuzzer_supervise();
+    int status = obey(command);
+    fflush(NULL);
+    _exit(status);
+}
+
+void take_over_interpreter(int argc, char **argv) {
+    startup.is_loaded = true;
+    take_over(argc, argv);
+}

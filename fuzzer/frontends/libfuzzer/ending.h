@@ -1,0 +1,30 @@
+/* A failure as libFuzzer tells it: a report, an artifact and an exit status. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "fuzzer/base/files.h"
+#include "fuzzer/campaign/failure/failure.h"
+#include "fuzzer/frontends/libfuzzer/flags.h"
+
+enum { EXIT_OUT_OF_MEMORY = 71, EXIT_INTERRUPTED = 72 };
+
+/* To libFuzzer, whatever a sanitizer dies of is a crash, and so is a guest's failure. */
+FailureKind ending_kind(const Failure *failure);
+
+/* As wait would give it. */
+int ending_status(const Flags *flags, const Failure *failure);
+
+typedef struct {
+    pid_t pid;
+    uint64_t memory;
+    bool is_heard; /* its sanitizer prints to the user */
+} Casualty;
+
+void ending_report(const Flags *flags, const Failure *failure, Casualty casualty);
+
+/* Writes the input to the prefix, `label` and the SHA-1 of `namesake`, or to the exact path. */
+bool artifact_write(const Flags *flags, const char *label, Bytes namesake, Bytes input, Path *path);
+
+/* The same, for an input that failed. */
+void artifact_write_failing(const Flags *flags, FailureKind kind, Bytes input);

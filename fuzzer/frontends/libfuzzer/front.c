@@ -1,0 +1,102 @@
+#include "fuzzer/frontends/libfuzzer/front.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "fuzzer/campaign/workers/argument_probe.h"
+#include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/engine/execute/startup.h"
+#include "fuzzer/frontends/libfuzzer/ending.h"
+#include "fuzzer/frontends/libfuzzer/modes.h"
+
+#define SUPERVISE_VARIABLE "LPCFUZZ_SUPERVISE"
+
+/* As they were before main, which may change them. */
+static Path first_folder;
+static char **first_arguments;
+
+static void remember_start(void) {
+    if (!getcwd(first_folder.text, sizeof first_folder.text)) first_folder = path_format(".");
+    first_arguments = calloc(startup.argc + 1, sizeof(char *));
+    if (!first_arguments) abort();
+    for (int i = 0; i < startup.argc; i++)
+        if (asprintf(&first_arguments[i], "%s", startup.argv[i]) < 0) abort();
+}
+
+bool libfuzzer_needs_supervisor(void) {
+    if (getenv(SUPERVISE_VARIABLE)) return unsetenv(SUPERVISE_VARIABLE) == 0;
+    Flags flags = flags_parse(startup.argc, startup.argv, NULL);
+    bool replays = flags_mode(&flags) == MODE_REPLAY;
+    free(flags.paths.items);
+    if (replays) remember_start();
+    return !replays;
+}
+
+/* The files were for main, which then asked for fuzzing: it is too late to split off. */
+static _Noreturn void start_again_supervised(void) {
+    fflush(NULL);
+    setenv(SUPERVISE_VARIABLE, "1", true);
+    if (chdir(first_folder.text) == 0) execv("/proc/self/exe", first_arguments);
+    log_line("ERROR: cannot start %s again: %m", first_arguments[0]);
+    _exit(EXIT_FAILURE);
+}
+
+int libfuzzer_drive(int argc, char **argv, Harness harness) {
+    Error error;
+    Flags flags = flags_parse(argc, argv, stderr);
+    Mode mode = flags_mode(&flags);
+    if (mode == MODE_HELP) {
+        flags_print_help(stderr, flags.program);
+        free(flags.paths.items);
+        return EXIT_SUCCESS;
+    }
+    if (!flags_check(&flags, &error)) exit(log_error(&error));
+    if (mode != MODE_REPLAY && !scout_is_this_process()) start_again_supervised();
+    log_discard_target_output(&flags);
+    if (mode == MODE_REPLAY) mode_replay(&flags, harness);
+    scout_report(argc, argv, harness);
+}
+
+int status_of_interruption(int number) {
+    if (number == SIGHUP || number == SIGPIPE) return W_EXITCODE(0, number);
+    if (number == SIGUSR1 || number == SIGUSR2) {
+        log_line("INFO: libFuzzer: exiting as requested");
+        return 0;
+    }
+    log_line("==%d== libFuzzer: run interrupted; exiting", getpid());
+    return W_EXITCODE(EXIT_INTERRUPTED, 0);
+}
+
+int status_of_error(const Error *error) {
+    int number = family_last_interruption();
+    return number ? status_of_interruption(number) : W_EXITCODE(log_error(error), 0);
+}
+
+static void run_job(void);
+
+static int obey_scout(bool is_job) {
+    ScoutReport report;
+    Error error;
+    if (!scout_send(&report, &error)) return status_of_error(&error);
+    Flags flags = flags_parse(report.argc, report.argv, NULL);
+    if (is_job) flags.jobs = 0;
+    switch (flags_mode(&flags)) {
+    case MODE_JOBS: scout_dismiss(); return mode_jobs(&flags, run_job);
+    case MODE_MINIMIZE: return mode_minimize(&flags);
+    case MODE_MERGE: return mode_merge(&flags, report.map);
+    default: return mode_fuzz(&flags, report.map);
+    }
+}
+
+static void run_job(void) {
+    family_end_like(obey_scout(true));
+}
+
+void libfuzzer_supervise(void) {
+    family_found();
+    family_await(SIGUSR1);
+    family_await(SIGUSR2);
+    if (!signal_is_ignored(SIGPIPE)) family_await(SIGPIPE); /* as in ./target 2>&1 | head */
+    family_end_like(obey_scout(false));
+}

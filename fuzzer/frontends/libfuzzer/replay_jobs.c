@@ -1,0 +1,68 @@
+/* -merge=1 and -minimize_crash=1: lpcfuzz's errands, in libFuzzer's words. */
+#include "fuzzer/campaign/supervisor/replay_job.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "fuzzer/campaign/storage/totals.h"
+#include "fuzzer/frontends/libfuzzer/corpus.h"
+#include "fuzzer/frontends/libfuzzer/ending.h"
+#include "fuzzer/frontends/libfuzzer/modes.h"
+
+typedef struct {
+    Errand errand;
+    const Flags *flags;
+} Merge;
+
+static void leave_out(Errand *errand, const char *path) {
+    const Flags *flags = ((Merge *)errand)->flags;
+    const Replayer *replayer = errand->replayer;
+    log_line("MERGE-INNER: '%s' caused a failure, and is left out", path);
+    ending_report(flags, &replayer->failure, (Casualty){getpid(), replayer->worker.memory, false});
+    artifact_write_failing(flags, ending_kind(&replayer->failure), input_bytes(&errand->input));
+}
+
+static void log_merged(const Errand *errand, const Store *store) {
+    Coverage after = errand->before;
+    coverage_raise(&after, &errand->replayer->worker.channel->coverage);
+    log_line("MERGE-OUTER: %zu new files with %lu new features added; %lu new coverage edges",
+             store->added, coverage_sum(&after) - coverage_sum(&errand->before),
+             after.edges - errand->before.edges);
+}
+
+int mode_merge(const Flags *flags, const CoverageMap *map) {
+    if (flags->paths.count < 2) {
+        log_line("INFO: Merge requires two or more corpus dirs");
+        return 0;
+    }
+    Merge merge = {{.settings = flags_settings(flags), .on_failure = leave_out}, flags};
+    Errand *errand = &merge.errand;
+    Store store = {0};
+    /* A near miss helps a search, but is no reason to keep a file. */
+    errand->settings.domains &= ~DOMAIN_BIT(DOMAIN_COMPARE);
+    corpus_store_in(&store, flags->paths.items[0]);
+    if (flags->verbosity) log_start(&errand->settings, map);
+    bool ran = errand_merge_into(errand, &store);
+    if (ran) {
+        replayer_finish(errand->replayer);
+        log_merged(errand, &store);
+    }
+    errand_close(errand);
+    return ran ? 0 : status_of_error(&errand->error);
+}
+
+int mode_minimize(const Flags *flags) {
+    Errand errand = {.settings = flags_settings(flags)};
+    Bytes smallest;
+    Path path;
+    bool shrank = errand_shrink(&errand, &smallest);
+    errand_close(&errand);
+    if (!shrank) return status_of_error(&errand.error);
+    log_line("CRASH_MIN: '%s' (%zu bytes) caused a crash: %s", flags->paths.items[0],
+             errand.input.size, errand.bug.summary);
+    if (!artifact_write(flags, "minimized-from", input_bytes(&errand.input), smallest, &path))
+        return W_EXITCODE(EXIT_FAILURE, 0);
+    log_line("CRASH_MIN: failed to minimize beyond %s (%zu bytes), exiting", path.text,
+             smallest.size);
+    return 0;
+}

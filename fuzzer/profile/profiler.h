@@ -1,7 +1,0 @@
-/* The target's side of lpcfuzz report. */
-#pragma once
-
-#include "fuzzer/settings.h"
-
-/* The operands are a scratch folder, which gets the profile, and the corpus. Returns the status. */
-int profiler_run(const Settings *settings);

@@ -1,7 +1,0 @@
-/* What a campaign has come to, on standard output. */
-#pragma once
-
-#include "fuzzer/findings/registry.h"
-#include "fuzzer/folder/totals.h"
-
-void summary_print(const Totals *totals, const Registry *registry, const char *state);

@@ -1,0 +1,211 @@
+#include "fuzzer/tools/check/diagnose.h"
+
+#include "fuzzer/engine/execute/startup.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    FEWEST_PROBES = 32,
+    MOST_FAIR_VALUES = 512, /* a byte's worth of values is soon used up, however new they look */
+    FIRST_USES = 2,         /* lazy set-up shows in one entry for each order of replay */
+};
+
+static const double tolerated_instability = 0.01, noisy_share = 1.0 / 3;
+static const double poor_acceptance = 0.02, low_acceptance = 0.2;
+static const double poor_speed = 50, low_speed = 500;
+static const double poor_budget_share = 0.5, high_budget_share = 0.05;
+
+static const struct {
+    const char *kind, *when, *advice;
+} variations[VARIATIONS] = {
+    [VARIES_BY_RUN] = {"varies-by-run", "from one run to the next",
+                       "Look for the clock, random numbers, threads and heap addresses, and fix "
+                       "them under LPC_FUZZ."},
+    [VARIES_BY_PROCESS] = {"varies-by-process", "in another process",
+                           "Look for an address or a hash seed. Use an index in place of an "
+                           "address, and a fixed seed under LPC_FUZZ."},
+    [VARIES_BY_HISTORY] = {"varies-by-history", "after other inputs",
+                           "Reset globals, caches and random generators before each input, or "
+                           "make a new interpreter for each."},
+};
+
+__attribute__((format(printf, 3, 4))) static void add(Diagnoses *diagnoses, Diagnosis diagnosis,
+                                                      const char *format, ...) {
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    diagnosis.text = arena_strdup(diagnoses->arena, text);
+    diagnoses->problems += diagnosis.is_problem;
+    ARRAY_PUSH(diagnoses->arena, &diagnoses->list, diagnosis);
+}
+
+static Variation commonest(const size_t counts[VARIATIONS]) {
+    Variation found = 0;
+    for (Variation variation = 0; variation < VARIATIONS; variation++)
+        if (counts[variation] > counts[found]) found = variation;
+    return found;
+}
+
+static void judge_stability(Diagnoses *diagnoses, const SiteFacts *site) {
+    Variation variation = commonest(site->variations);
+    Diagnosis diagnosis = {share_of(site->unstable, site->entries) > tolerated_instability,
+                           variations[variation].kind, site,
+                           .advice = variations[variation].advice};
+    const char *what = "it reports something else";
+    if (2 * site->unstable_units > site->unstable) {
+        what = "its unit ids differ";
+        diagnosis.kind = "unstable-unit";
+        diagnosis.advice = "A unit must not be an address or a serial number. Use the function's "
+                           "index, or lpc_unit_id of its name.";
+    } else if (2 * site->unstable_pcs > site->unstable && variation == VARIES_BY_PROCESS) {
+        what = "its pcs differ";
+        diagnosis.kind = "unstable-pc";
+        diagnosis.advice = "A pc must not be an address. Subtract the start of the unit's code.";
+    }
+    add(diagnoses, diagnosis, "%s %s, for %zu of %zu entries", what, variations[variation].when,
+        site->unstable, site->entries);
+}
+
+bool site_is_probed(const SiteFacts *site) {
+    return site->probes >= FEWEST_PROBES;
+}
+
+static bool is_flood(const SiteFacts *site, size_t probes) {
+    return site_is_probed(site) && share_of(probes, site->probes) >= noisy_share;
+}
+
+static void judge_noise(Diagnoses *diagnoses, const SiteFacts *site) {
+    static const char small_state[] = "Report a small state in place of a hash or an unbounded "
+                                      "number, or use LPC_MAX if more is better.";
+    static const char true_step[] =
+        "Pass the instruction's offset in its unit, and the stack's depth. If you do, and the "
+        "input is the program, lower --max-len.";
+    if (is_flood(site, site->probes_with_new_unit))
+        add(diagnoses,
+            (Diagnosis){true, "unit-follows-input", site,
+                        .advice = "When the input is the program, pass 0 or the function's index "
+                                  "as the unit, never a hash of the code."},
+            "its unit id changes with the input: %zu of %zu one-byte changes gave a new one",
+            site->probes_with_new_unit, site->probes);
+    else if (is_flood(site, site->probes_with_new_value) && site->values > MOST_FAIR_VALUES)
+        add(diagnoses,
+            (Diagnosis){true, "noisy", site, .advice = site->is_step ? true_step : small_state},
+            "it is noisy: %zu of %zu one-byte changes gave a new %s", site->probes_with_new_value,
+            site->probes, site->is_step ? "pc or height" : "value");
+    else if (site->throttled && site->is_step)
+        add(diagnoses,
+            (Diagnosis){false, "busy", site,
+                        .advice = "That is expected when the input is the program. With a fixed "
+                                  "guest, see that the height and opcode hold no data."},
+            "it made new features so fast that the campaign throttled it");
+    else if (site->throttled)
+        add(diagnoses, (Diagnosis){false, "busy", site, .advice = small_state},
+            "it made new features so fast that the campaign throttled it");
+}
+
+static bool has_fired(const SiteFacts *site) {
+    return site->entries || site->probes;
+}
+
+static void judge_sites(Diagnoses *diagnoses, const Facts *facts) {
+    size_t fired = 0;
+    FOR_EACH_SITE (facts) {
+        fired += has_fired(site);
+        if (site->unstable) judge_stability(diagnoses, site);
+        /* What differs from run to run is always new, and has been explained. */
+        if (share_of(site->unstable, site->entries) < noisy_share) judge_noise(diagnoses, site);
+    }
+    if (!facts->sites.count)
+        add(diagnoses,
+            (Diagnosis){true, "no-annotations",
+                        .advice = "Put LPC_STEP in the dispatch loop, and compile that file with "
+                                  "lpcfuzz-cc or -DLPC_FUZZ."},
+            "no annotation fired, so only the host's edges guide the search");
+    else if (fired < facts->sites.count)
+        add(diagnoses,
+            (Diagnosis){!fired, "silent-sites",
+                        .advice = "Give --seeds that get there, or more --time. See that the "
+                                  "harness runs the guest."},
+            "%zu of %zu sites never fired", facts->sites.count - fired, facts->sites.count);
+}
+
+static void judge_replay(Diagnoses *diagnoses, const ReplayFacts *replay) {
+    size_t differing = replay->entries - replay->same - replay->failed;
+    bool matters = share_of(differing, replay->entries) > tolerated_instability &&
+                   (replay->unsettled || differing > FIRST_USES);
+    Variation variation = commonest(replay->variations);
+    if (differing)
+        add(diagnoses,
+            (Diagnosis){matters, "unstable-entries", .advice = variations[variation].advice},
+            "%zu of %zu entries have other features %s; in %zu the host's edges differ", differing,
+            replay->entries, variations[variation].when, replay->unstable_edges);
+    if (replay->failed)
+        add(diagnoses,
+            (Diagnosis){share_of(replay->failed, replay->entries) > tolerated_instability,
+                        "failing-entries",
+                        .advice = "Use the campaign's build, arguments and limits. lpcfuzz replay "
+                                  "shows why an input fails."},
+            "%zu of %zu entries crash, hang or run out of memory", replay->failed, replay->entries);
+}
+
+static void judge_campaign(Diagnoses *diagnoses, const Facts *facts) {
+    size_t failures = 0;
+    for (FailureKind kind = 0; kind < FAILURE_KINDS; kind++) failures += facts->failures[kind];
+    double acceptance = facts_acceptance(facts), speed = facts_speed(facts);
+    if (facts->campaign.executions && acceptance < low_acceptance)
+        add(diagnoses,
+            (Diagnosis){acceptance < poor_acceptance, "low-acceptance",
+                        .advice = "Give valid --seeds and a --dict, skip checksums under "
+                                  "LPC_FUZZ, or write a custom mutator."},
+            "only %.1f%% of inputs are accepted", 100 * acceptance);
+    /* Over a few runs the target's start is most of the time, and so is a wait for a hang. */
+    if (facts->campaign.seconds >= 1 && speed < low_speed)
+        add(diagnoses,
+            (Diagnosis){speed < poor_speed && !failures, "slow",
+                        .advice = "Move set-up to LLVMFuzzerInitialize, use a harness in place of "
+                                  "main, or lower --max-steps and --max-len."},
+            "the target runs only %.0f inputs a second", speed);
+    if (failures)
+        add(diagnoses,
+            (Diagnosis){false, "failures",
+                        .advice = "lpcfuzz run keeps and explains them. If a guest hangs, stop it "
+                                  "when LPC_STEP is true."},
+            "Runs that failed: %zu, of which %zu by hanging", failures,
+            facts->failures[FAILURE_TIMEOUT]);
+}
+
+static void judge_budget(Diagnoses *diagnoses, const Facts *facts) {
+    double share = share_of(facts->replay.spent_budget + facts->probes_spent_budget,
+                            facts->replay.entries + facts->probes);
+    if (share < high_budget_share) return;
+    add(diagnoses,
+        (Diagnosis){share >= poor_budget_share, "step-budget",
+                    .advice = "If the guest needs more steps, raise --max-steps. If it loops "
+                              "without end, lower that to save time."},
+        "%.0f%% of inputs spend the budget of %lu steps", 100 * share, facts->settings->max_steps);
+}
+
+Diagnoses diagnose(const Facts *facts) {
+    Diagnoses diagnoses = {.arena = facts->arena};
+    if (!facts->total_edges && !startup.is_loaded) {
+        add(&diagnoses,
+            (Diagnosis){true, "no-edges",
+                        .advice = "Compile its sources with lpcfuzz-cc; linking is not enough."},
+            "none of the target's code is instrumented");
+        return diagnoses;
+    }
+    /* Without one run to its end, nothing is known of the sites. */
+    if (facts->replay.failed < facts->replay.entries) judge_sites(&diagnoses, facts);
+    judge_replay(&diagnoses, &facts->replay);
+    judge_campaign(&diagnoses, facts);
+    judge_budget(&diagnoses, facts);
+    if (!facts->randomized)
+        add(&diagnoses,
+            (Diagnosis){false, "fixed-addresses",
+                        .advice = "Link with -pie, and check with address randomization on."},
+            "the target had the same address in each process, so an id made from one may pass");
+    return diagnoses;
+}

@@ -1,0 +1,93 @@
+#include "fuzzer/tools/check/print.h"
+
+#define COUNT(number) ((json_int_t)(number))
+
+static json_t *variations_json(const size_t counts[VARIATIONS]) {
+    return json_pack("{s:I, s:I, s:I}", "run", COUNT(counts[VARIES_BY_RUN]), "process",
+                     COUNT(counts[VARIES_BY_PROCESS]), "history", COUNT(counts[VARIES_BY_HISTORY]));
+}
+
+/* clang-format off */
+static json_t *site_json(const SiteFacts *site) {
+    return json_pack("{s:o, s:i, s:o, s:I, s:I, s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:b}",
+        "file", json_text(site->file),
+        "line", site->line,
+        "macro", json_text(site->macro),
+        "entries", COUNT(site->entries),
+        "unstable", COUNT(site->unstable),
+        "varies_by", variations_json(site->variations),
+        "unstable_units", COUNT(site->unstable_units),
+        "unstable_pcs", COUNT(site->unstable_pcs),
+        "values", COUNT(site->values),
+        "probes", COUNT(site->probes),
+        "probes_with_new_unit", COUNT(site->probes_with_new_unit),
+        "probes_with_new_value", COUNT(site->probes_with_new_value),
+        "throttled", site->throttled);
+}
+
+static json_t *replay_json(const ReplayFacts *replay) {
+    return json_pack("{s:I, s:I, s:f, s:I, s:I, s:I, s:o}",
+        "entries", COUNT(replay->entries),
+        "same", COUNT(replay->same),
+        "share", share_of(replay->same, replay->entries),
+        "same_but_for_counts", COUNT(replay->same_but_for_counts),
+        "failed", COUNT(replay->failed),
+        "unstable_edges", COUNT(replay->unstable_edges),
+        "varies_by", variations_json(replay->variations));
+}
+
+static json_t *figures_json(const Facts *facts, bool healthy) {
+    return json_pack("{s:o, s:b, s:{s:I, s:I}, s:I, s:f, s:f, s:f, s:I, s:{s:I, s:I, s:I}, s:b, s:o}",
+        "target", json_text(facts->settings->target),
+        "healthy", healthy,
+        "edges",
+            "instrumented", COUNT(facts->total_edges),
+            "reached", COUNT(facts->campaign.coverage.edges),
+        "executions", COUNT(facts->campaign.executions),
+        "seconds", facts->campaign.seconds,
+        "speed", facts_speed(facts),
+        "acceptance", facts_acceptance(facts),
+        "probes", COUNT(facts->probes),
+        "step_budget",
+            "steps", COUNT(facts->settings->max_steps),
+            "spent_by_entries", COUNT(facts->replay.spent_budget),
+            "spent_by_probes", COUNT(facts->probes_spent_budget),
+        "randomized", facts->randomized,
+        "replay", replay_json(&facts->replay));
+}
+/* clang-format on */
+
+static json_t *diagnoses_json(const Diagnoses *diagnoses, bool problems) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < diagnoses->list.count; i++) {
+        const Diagnosis *diagnosis = &diagnoses->list.items[i];
+        if (diagnosis->is_problem != problems) continue;
+        json_t *site = diagnosis->site ? json_text(diagnosis->site->name) : json_null();
+        json_array_append_new(list, json_pack("{s:s, s:o, s:s, s:s}", "kind", diagnosis->kind,
+                                              "site", site, "text", diagnosis->text, "advice",
+                                              diagnosis->advice));
+    }
+    return list;
+}
+
+void check_print_json(const Facts *facts, const Diagnoses *diagnoses) {
+    json_t *json = figures_json(facts, !diagnoses->problems);
+    json_t *failures = json_object(), *sites = json_array(), *functions = json_array();
+    for (FailureKind kind = 0; kind < FAILURE_KINDS; kind++)
+        json_object_set_new(failures, failure_kind_names[kind],
+                            json_integer(COUNT(facts->failures[kind])));
+    FOR_EACH_SITE (facts) json_array_append_new(sites, site_json(site));
+    for (size_t i = 0; i < facts->functions.count; i++) {
+        const HostFunction *function = &facts->functions.items[i];
+        json_array_append_new(functions, json_pack("{s:o, s:I}", "name", json_text(function->name),
+                                                   "edges", COUNT(function->edges)));
+    }
+    json_object_set_new(json, "failures", failures);
+    json_object_set_new(json, "sites", sites);
+    json_object_set_new(json, "unstable_functions", functions);
+    json_object_set_new(json, "problems", diagnoses_json(diagnoses, true));
+    json_object_set_new(json, "notes", diagnoses_json(diagnoses, false));
+    json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    putchar('\n');
+    json_decref(json);
+}

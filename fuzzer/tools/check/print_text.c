@@ -1,0 +1,83 @@
+#include "fuzzer/base/text.h"
+#include "fuzzer/tools/check/print.h"
+
+enum { SHOWN_FUNCTIONS = 5 };
+
+/* Rounded down, so that only all is 100%. */
+static double percent(uint64_t part, uint64_t whole) {
+    uint64_t tenths = whole ? 1000 * part / whole : 0;
+    return (double)tenths / 10;
+}
+
+static void print_figures(const Facts *facts) {
+    const Totals *campaign = &facts->campaign;
+    const ReplayFacts *replay = &facts->replay;
+    printf("Edges        %lu instrumented, %lu reached\n", facts->total_edges,
+           campaign->coverage.edges);
+    printf("Speed        %s executions/s (%lu in %.1f s)\n", text_count(facts_speed(facts)).text,
+           campaign->executions, campaign->seconds);
+    printf("Accepted     %.1f%%\n",
+           percent(campaign->executions - campaign->rejected, campaign->executions));
+    printf("Step budget  spent by %zu of %zu entries and %zu of %zu one-byte changes\n",
+           replay->spent_budget, replay->entries, facts->probes_spent_budget, facts->probes);
+    printf("Replay       %zu of %zu entries (%.1f%%) have the same features in %d runs, in %d "
+           "processes\n",
+           replay->same, replay->entries, percent(replay->same, replay->entries), SURVEYS * REPEATS,
+           SURVEYS);
+    if (replay->same_but_for_counts > replay->same)
+        printf("             %.1f%% if hit counts are left out\n",
+               percent(replay->same_but_for_counts, replay->entries));
+}
+
+static void print_functions(const Facts *facts) {
+    for (size_t i = 0; i < MIN(facts->functions.count, SHOWN_FUNCTIONS); i++) {
+        printf("%-13s", i ? "" : "Least stable");
+        text_print(stdout, facts->functions.items[i].name);
+        printf(" (edges that differ: %zu)\n", facts->functions.items[i].edges);
+    }
+}
+
+static void print_site(const SiteFacts *site) {
+    fputs("  ", stdout);
+    text_print(stdout, site->name);
+    if (!site->entries && !site->probes) {
+        puts("\n    never fired");
+        return;
+    }
+    printf("\n    fired in %zu entries, ", site->entries);
+    site->unstable ? printf("unstable in %zu", site->unstable) : printf("stable");
+    if (site->is_step && !site->unstable) fputs("; unit ids repeat", stdout);
+    if (site_is_probed(site))
+        printf("; new in %.1f%% of one-byte changes\n",
+               percent(site->probes_with_new_value, site->probes));
+    else
+        puts("; too few accepted changes reached it to judge noise");
+}
+
+static void print_diagnoses(const Diagnoses *diagnoses, bool problems) {
+    for (size_t i = 0; i < diagnoses->list.count; i++) {
+        const Diagnosis *diagnosis = &diagnoses->list.items[i];
+        if (diagnosis->is_problem != problems) continue;
+        fputs(problems ? "\nProblem: " : "\nNote: ", stdout);
+        if (diagnosis->site) text_print(stdout, path_format("%s: ", diagnosis->site->name).text);
+        printf("%s.\n  %s\n", diagnosis->text, diagnosis->advice);
+    }
+}
+
+void check_print_text(const Facts *facts, const Diagnoses *diagnoses) {
+    fputs("Target       ", stdout);
+    text_print(stdout, facts->settings->target);
+    putchar('\n');
+    if (facts->total_edges) {
+        print_figures(facts);
+        print_functions(facts);
+        if (facts->sites.count) puts("\nAnnotations");
+        FOR_EACH_SITE (facts) print_site(site);
+    }
+    print_diagnoses(diagnoses, false);
+    print_diagnoses(diagnoses, true);
+    if (diagnoses->problems)
+        printf("\n%zu problem%s found.\n", diagnoses->problems, diagnoses->problems > 1 ? "s" : "");
+    else
+        puts("\nNo problem found.");
+}

@@ -1,0 +1,75 @@
+/* A real campaign whose failures are only counted. */
+#include "fuzzer/base/clock.h"
+#include "fuzzer/campaign/supervisor/campaign.h"
+#include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/tools/check/facts.h"
+
+static const double default_seconds = 3, seconds_to_stop = 0.2;
+
+typedef struct {
+    Campaign campaign;
+    Facts *facts;
+} ShortCampaign;
+
+static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_short, Error *error) {
+    (void)job, (void)input, (void)cut_short, (void)error;
+    ((ShortCampaign *)campaign)->facts->failures[campaign->failure.kind]++;
+    campaign->knows_timeout |= campaign->failure.kind == FAILURE_TIMEOUT;
+    return true;
+}
+
+static void take_warning(Campaign *campaign, Bytes warning) {
+    Facts *facts = ((ShortCampaign *)campaign)->facts;
+    Path text = path_format("%.*s", (int)warning.size, warning.data);
+    ARRAY_PUSH(facts->arena, &facts->warnings, arena_strdup(facts->arena, text.text));
+}
+
+static bool tend(Campaign *campaign, Error *error) {
+    (void)campaign, (void)error;
+    return true;
+}
+
+static bool waits_for_workers(const Campaign *campaign) {
+    return clock_now() < campaign->ended + seconds_to_stop;
+}
+
+static bool gather_inputs(Campaign *campaign, Error *error) {
+    Listing inputs = {0};
+    campaign->store.folder = path_format("%s/corpus", campaign->scratch);
+    campaign->store.staging = path_format("%s/staging", campaign->scratch);
+    return campaign_list_seeds(campaign, &inputs, error) &&
+           campaign_start_feed(campaign, &inputs, error);
+}
+
+static Totals count_up(const Campaign *campaign) {
+    const Job *job = campaign->jobs;
+    Totals totals = {.seconds = campaign->ended - campaign->started,
+                     .executions = jobs_executions(campaign),
+                     .rejected = job->past_rejected};
+    if (!worker_is_intact(&job->worker)) return totals;
+    totals.rejected += job->worker.channel->rejected;
+    totals.coverage = job->worker.channel->coverage;
+    return totals;
+}
+
+bool facts_from_short_campaign(Facts *facts, const char *scratch, Error *error) {
+    static const Keeper keeper = {
+        .take_failure = take_failure, .tend = tend, .waits_for_workers = waits_for_workers};
+    static ShortCampaign run; /* workers go on using parts of it */
+    Campaign *campaign = &run.campaign;
+    run.facts = facts;
+    campaign->settings = *facts->settings;
+    campaign->keeper = &keeper;
+    campaign->take_warning = take_warning;
+    campaign->output = OUTPUT_DROPPED;
+    campaign->scratch = scratch;
+    if (!campaign->settings.seconds && campaign->settings.runs == NO_RUN_LIMIT)
+        campaign->settings.seconds = default_seconds;
+
+    if (!campaign_open(campaign, error) || !gather_inputs(campaign, error)) return false;
+    /* A lack of edges is a diagnosis, which the surveys will make. */
+    if (!campaign_supervise(campaign, error)) return worker_lacks_edges(&campaign->jobs->worker);
+    if (family_interruptions()) return fail(error, "interrupted");
+    facts->campaign = count_up(campaign);
+    return campaign_collect(campaign, error);
+}

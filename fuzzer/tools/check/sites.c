@@ -1,0 +1,87 @@
+/* A site that never fires leaves no trace in the map, but its name is a string in the target. */
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fuzzer/tools/check/facts.h"
+#include "lpcfuzz.h"
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Where ":LINE: " begins in a site's name, or NULL. */
+static const char *find_line(const char *name, const char **macro) {
+    for (const char *colon = strchr(name, ':'); colon; colon = strchr(colon + 1, ':')) {
+        size_t digits = strspn(colon + 1, "0123456789");
+        if (!digits || !starts_with(colon + 1 + digits, ": ")) continue;
+        *macro = colon + 1 + digits + strlen(": ");
+        return colon;
+    }
+    return NULL;
+}
+
+static void add_site(Facts *facts, uint64_t id, const char *name) {
+    if (table_find(&facts->site_positions, id)) return;
+    table_put(&facts->site_positions, facts->arena, id);
+    SiteFacts site = {.id = id, .name = arena_strdup(facts->arena, name), .macro = ""};
+    char *file = arena_strdup(facts->arena, name);
+    const char *line = find_line(site.name, &site.macro);
+    if (line) {
+        file[line - site.name] = '\0';
+        site.line = strtoul(line + 1, NULL, 10);
+    }
+    site.file = file;
+    site.is_step = strcmp(site.macro, "LPC_STEP") == 0;
+    for (size_t i = 0; i < facts->warnings.count; i++)
+        site.throttled |= starts_with(facts->warnings.items[i], name);
+    ARRAY_PUSH(facts->arena, &facts->sites, site);
+}
+
+/* LPC_FINDING has a name too, but is meant to stay silent. */
+static bool names_a_site(const char *text) {
+    const char *macro;
+    return find_line(text, &macro) && (starts_with(macro, "LPC_") || starts_with(macro, "IJON_")) &&
+           !starts_with(macro, "LPC_FINDING");
+}
+
+/* A string may follow other data with no zero between them, so one that fired is known by its end.
+ */
+static void add_string(Facts *facts, const char *text, size_t fired) {
+    for (size_t i = 0; i < fired; i++)
+        if (strstr(text, facts->sites.items[i].name)) return;
+    while (iscntrl((unsigned char)*text)) text++;
+    add_site(facts, lpc_unit_id(text, strlen(text)), text);
+}
+
+static bool add_silent_sites(Facts *facts, Error *error) {
+    FILE *file = fopen(facts->settings->target, "re");
+    if (!file) return fail(error, "cannot read the target %s: %m", facts->settings->target);
+    char *text = NULL;
+    size_t capacity = 0, fired = facts->sites.count;
+    while (getdelim(&text, &capacity, '\0', file) > 0)
+        if (names_a_site(text)) add_string(facts, text, fired);
+    free(text);
+    fclose(file);
+    return true;
+}
+
+static int in_source_order(const void *a, const void *b) {
+    return strverscmp(((const SiteFacts *)a)->name, ((const SiteFacts *)b)->name);
+}
+
+bool facts_list_sites(Facts *facts, const Survey surveys[SURVEYS], Error *error) {
+    for (const Survey *survey = surveys; survey < surveys + SURVEYS; survey++)
+        for (size_t i = 0; i < survey->sites.count; i++) {
+            const Site *site = (const Site *)survey->sites.items[i].data;
+            add_site(facts, site->id, path_format("%.*s", (int)sizeof site->name, site->name).text);
+        }
+    if (!add_silent_sites(facts, error)) return false;
+    if (facts->sites.count)
+        qsort(facts->sites.items, facts->sites.count, sizeof(SiteFacts), in_source_order);
+    FOR_EACH_SITE (facts)
+        table_put(&facts->site_positions, facts->arena, site->id)->value =
+            site - facts->sites.items;
+    return true;
+}

@@ -1,0 +1,29 @@
+/* Replays many files for the price of one round trip to the worker.
+ *
+ * The supervisor sends the first. The worker then goes on by itself for a moment, under the usual
+ * watchdog; if it dies, the cursor tells which file was to blame. */
+#pragma once
+
+#include "fuzzer/campaign/supervisor/replay_job.h"
+
+/* It must live in the errand's arena, which the worker shares. */
+typedef struct {
+    Errand *errand;
+    const char *doing;     /* for the meter */
+    const uint32_t *order; /* places in the errand's inputs; NULL for all, as they stand */
+    size_t count;
+    double deadline; /* by clock_now; 0 for none */
+    bool logs;       /* comparisons */
+
+    /* Gets each run that passes, in the worker, before the map is cleared. */
+    void (*take)(void *context, uint32_t input);
+    void (*take_start)(void *context); /* optional: the same for the target's start-up */
+    void *context;
+
+    size_t next, sent;
+    size_t passed, failed, vanished;
+    Search *search; /* the worker's, until its stint is over */
+} Batch;
+
+/* False for an error, which is the errand's. A file that fails or is gone is only counted. */
+bool batch_run(Batch *batch);

@@ -1,0 +1,111 @@
+#include "fuzzer/tools/coverage/guest_tally.h"
+
+#include "instrument/mix.h"
+
+/* Where each input is a unit of its own, there is no end of them. */
+enum { MOST_REACHED = 1 << 20 };
+
+/* Its table is open-addressed, and begins to drop lines before it is full. */
+enum { SURELY_DESCRIBED = MAP_SOURCE_LINES / 10 * 9 };
+
+uint32_t guest_tally_find(const GuestTally *tally, uint64_t unit, uint64_t pc) {
+    const Cell *cell = table_find(&tally->places, mix(unit, pc));
+    return cell ? cell->value - 1 : NO_INSTRUCTION;
+}
+
+static uint32_t add(GuestTally *tally, uint64_t unit, uint64_t pc) {
+    Profile *profile = tally->profile;
+    ARRAY_PUSH(profile->arena, &profile->instructions,
+               ((GuestInstruction){.unit = unit, .pc = pc}));
+    ARRAY_PUSH(profile->arena, &tally->visits, ((Visits){.predecessor = NO_INSTRUCTION}));
+    table_put(&tally->places, profile->arena, mix(unit, pc))->value = tally->visits.count;
+    return tally->visits.count - 1;
+}
+
+static uint32_t find_or_add(GuestTally *tally, uint64_t unit, uint64_t pc) {
+    uint32_t place = guest_tally_find(tally, unit, pc);
+    return place == NO_INSTRUCTION ? add(tally, unit, pc) : place;
+}
+
+/* A mark has the previous step's pc but not its unit. After a call or a return that pc is another
+ * unit's, and the opcode gives it away. */
+static void link_to_previous(GuestTally *tally, const Mark *step, Visits *visits) {
+    uint32_t place = guest_tally_find(tally, step->unit, step->previous_pc);
+    if (place == NO_INSTRUCTION) return;
+    GuestInstruction *previous = &tally->profile->instructions.items[place];
+    if (previous->opcode != step->previous_opcode) return;
+    if (visits->predecessor == NO_INSTRUCTION) visits->predecessor = place;
+    if (!previous->ways) previous->successor = step->pc;
+    previous->ways = MAX(previous->ways, previous->successor == step->pc ? 1 : 2);
+}
+
+static void take_step(GuestTally *tally, const Mark *step, uint32_t input) {
+    uint32_t place = guest_tally_find(tally, step->unit, step->pc);
+    if (place == NO_INSTRUCTION && tally->visits.count == MOST_REACHED) {
+        tally->profile->totals.instructions_cut = true;
+        return;
+    }
+    if (place == NO_INSTRUCTION) place = add(tally, step->unit, step->pc);
+    GuestInstruction *instruction = &tally->profile->instructions.items[place];
+    Visits *visits = &tally->visits.items[place];
+    if (!instruction->entries) {
+        visits->first_input = input;
+        instruction->least_height = step->value;
+    }
+    visits->has_many_opcodes |= instruction->entries && instruction->opcode != step->opcode;
+    instruction->entries += !instruction->entries || visits->last_input != input;
+    visits->last_input = input;
+    instruction->least_height = MIN(instruction->least_height, step->value);
+    instruction->most_height = MAX(instruction->most_height, step->value);
+    instruction->opcode = step->opcode;
+    link_to_previous(tally, step, visits);
+}
+
+void guest_tally_take_run(GuestTally *tally, uint32_t input) {
+    const CoverageMap *map = &coverage_map;
+    tally->profile->totals.over_budget += map->max_steps && map->run.steps > map->max_steps;
+    for (uint32_t i = 0; i < map_touched_count(map); i++) {
+        const Mark *mark = &map->marks[map->touched[i]];
+        if (mark->kind == MARK_STEP && !mark->muted) take_step(tally, mark, input);
+    }
+}
+
+/* Only the first start counts: at a later one, the map still holds the steps of a run that died. */
+void guest_tally_take_start(GuestTally *tally) {
+    const CoverageMap *map = &coverage_map;
+    for (uint32_t i = 0; !tally->has_started && i < map_touched_count(map); i++) {
+        const Mark *mark = &map->marks[map->touched[i]];
+        if (mark->kind != MARK_STEP) continue;
+        uint32_t place = find_or_add(tally, mark->unit, mark->pc);
+        tally->profile->instructions.items[place].runs_at_start = true;
+    }
+    tally->has_started = true;
+}
+
+bool guest_tally_is_of_programs(const GuestTally *tally, const GuestSource *source) {
+    size_t varying = 0;
+    for (size_t i = 0; i < tally->visits.count; i++)
+        varying += tally->visits.items[i].has_many_opcodes;
+    return !source->line_count && varying * 3 > tally->visits.count;
+}
+
+void guest_tally_describe(GuestTally *tally, const GuestSource *source) {
+    Profile *profile = tally->profile;
+    TextId files[MAP_SOURCE_FILES] = {0};
+    for (uint32_t i = 0; i < MIN(source->file_count, MAP_SOURCE_FILES); i++) {
+        files[i] = profile_add_text(profile, path_format("%.*s", MAP_TEXT, source->files[i]).text);
+        profile_add_text(profile, source->texts + source->text_starts[i] % MAP_SOURCE_TEXT);
+    }
+    profile->totals.descriptions_cut =
+        source->file_count >= MAP_SOURCE_FILES || source->line_count > SURELY_DESCRIBED;
+
+    for (const SourceLine *line = source->lines; line < source->lines + MAP_SOURCE_LINES; line++) {
+        if (!line->used) continue;
+        uint32_t place = find_or_add(tally, line->unit, line->pc);
+        GuestInstruction *instruction = &profile->instructions.items[place];
+        instruction->file = files[line->file % MAP_SOURCE_FILES];
+        instruction->line = line->line;
+        instruction->is_branch = line->is_branch;
+        instruction->is_described = true;
+    }
+}

@@ -1,0 +1,148 @@
+/* Replays the corpus once for coverage. Then, as logging is slow, only for a moment more for near
+ * misses: first the entries that are known to reach the frontier, and then any. */
+#include "fuzzer/tools/coverage/profiler.h"
+
+#include "fuzzer/base/clock.h"
+#include "fuzzer/tools/coverage/batch.h"
+#include "fuzzer/tools/coverage/host_tally.h"
+#include "fuzzer/tools/coverage/misses.h"
+
+static const double seconds_for_misses = 1.5;
+
+/* It lives in its errand's arena. */
+typedef struct {
+    Errand errand;
+    Batch batch;
+    Profile profile;
+    GuestTally guest;
+    Misses misses;
+    uint32_t *edge_entries;
+    bool *passed; /* for each input */
+} Profiler;
+
+static bool prepare(Profiler *profiler, const char *scratch, const char *corpus) {
+    Errand *errand = &profiler->errand;
+    Settings *settings = &errand->settings;
+    if (!listing_add(&errand->inputs, errand->arena, corpus, &errand->error)) return false;
+    if (!errand->inputs.list.count) /* the empty input is an entry that is never stored */
+        ARRAY_PUSH(errand->arena, &errand->inputs.list, ((ListedFile){"/dev/null", 0}));
+    listing_sort_by_size(&errand->inputs);
+    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, errand->inputs.largest);
+    settings->ignore_leaks = true; /* a replayer would look for them after every run */
+
+    profiler->profile = profile_empty(errand->arena);
+    profiler->guest.profile = &profiler->profile;
+    profiler->misses.tally = &profiler->guest;
+    profiler->edge_entries = ARENA_NEW(errand->arena, uint32_t, MAP_EDGES);
+    profiler->passed = ARENA_NEW(errand->arena, bool, errand->inputs.list.count);
+    errand->input = arena_input(errand->arena, settings->max_len);
+    errand->replayer = replayer_create(settings, scratch, OUTPUT_DROPPED, &errand->error);
+    return errand->replayer;
+}
+
+static void take_coverage(void *context, uint32_t input) {
+    Profiler *profiler = context;
+    profiler->passed[input] = true;
+    guest_tally_take_run(&profiler->guest, input);
+    host_tally_take_run(profiler->edge_entries);
+}
+
+static void take_start(void *context) {
+    guest_tally_take_start(&((Profiler *)context)->guest);
+}
+
+static bool measure_coverage(Profiler *profiler) {
+    Errand *errand = &profiler->errand;
+    Batch *batch = &profiler->batch;
+    *batch = (Batch){errand,
+                     "replaying",
+                     .count = errand->inputs.list.count,
+                     .take = take_coverage,
+                     .take_start = take_start,
+                     .context = profiler};
+    if (!batch_run(batch)) return false;
+    Profile *profile = &profiler->profile;
+    profile->totals.entries = batch->passed;
+    profile->totals.failed = batch->failed;
+    profile->totals.vanished = batch->vanished;
+    const CoverageMap *map = errand->replayer->worker.map;
+    profile->totals.input_is_program = guest_tally_is_of_programs(&profiler->guest, &map->source);
+    if (profile->totals.input_is_program)
+        profile->instructions.count = profiler->guest.visits.count = 0;
+    guest_tally_describe(&profiler->guest, &map->source);
+    host_tally_finish(profiler->edge_entries, map, errand->settings.lcov, profile);
+    return true;
+}
+
+/* Each input that passed, once. Returns how many. */
+static size_t order_for_misses(Profiler *profiler, uint32_t *order) {
+    bool *waiting = profiler->passed;
+    size_t count = 0;
+    for (size_t i = 0; i < profiler->guest.visits.count; i++) {
+        uint32_t input = profiler->guest.visits.items[i].first_input;
+        if (!instruction_is_one_way(&profiler->profile.instructions.items[i]) || !waiting[input])
+            continue;
+        order[count++] = input;
+        waiting[input] = false;
+    }
+    for (size_t input = profiler->errand.inputs.list.count; input-- > 0;)
+        if (waiting[input]) order[count++] = input;
+    return count;
+}
+
+static void take_misses(void *misses, uint32_t input) {
+    misses_take_run(misses, input);
+}
+
+static TextId name_input(Profiler *profiler, uint32_t input) {
+    return profile_add_text(&profiler->profile, profiler->errand.inputs.list.items[input].path);
+}
+
+/* Where nothing says which instructions branch, comparisons that never matched must do. */
+static void mark_frontier(Profiler *profiler, uint32_t place) {
+    Profile *profile = &profiler->profile;
+    GuestInstruction *instruction = &profile->instructions.items[place];
+    const Miss *found = misses_find(&profiler->misses, place);
+    if (instruction->is_described ? !instruction_is_one_way(instruction) : !found) return;
+    instruction->witness = name_input(profiler, profiler->guest.visits.items[place].first_input);
+    if (!found) return;
+    Miss miss = *found;
+    miss.entry = name_input(profiler, found->entry);
+    ARRAY_PUSH(profile->arena, &profile->misses, miss);
+    instruction->miss = profile->misses.count;
+}
+
+static bool explore_frontier(Profiler *profiler) {
+    Errand *errand = &profiler->errand;
+    if (errand->settings.lcov || !profiler->guest.visits.count) return true;
+    uint32_t *order = ARENA_NEW(errand->arena, uint32_t, errand->inputs.list.count);
+    profiler->batch = (Batch){errand,
+                              "looking for near misses",
+                              order,
+                              .count = order_for_misses(profiler, order),
+                              .deadline = clock_now() + seconds_for_misses,
+                              .logs = true,
+                              .take = take_misses,
+                              .context = &profiler->misses};
+    if (!batch_run(&profiler->batch)) return false;
+    profiler->profile.totals.searched = profiler->batch.passed;
+    for (uint32_t i = 0; i < profiler->guest.visits.count; i++) mark_frontier(profiler, i);
+    return true;
+}
+
+int profiler_run(const Settings *settings) {
+    const char *scratch = settings->operands.items[0], *corpus = settings->operands.items[1];
+    Error error;
+    Arena *arena = arena_create(&error);
+    if (!arena) return error_report(&error);
+    Profiler *profiler = ARENA_NEW(arena, Profiler, 1);
+    Errand *errand = &profiler->errand;
+    *errand = (Errand){.settings = *settings, .meter = ARENA_NEW(arena, Meter, 1), .arena = arena};
+    bool made = prepare(profiler, scratch, corpus) && measure_coverage(profiler) &&
+                explore_frontier(profiler);
+    meter_clear(errand->meter);
+    errand_close(errand);
+    bool written = made ? profile_write(&profiler->profile, scratch, &error)
+                        : profile_write_error(&errand->error, scratch, &error);
+    return written ? STATUS_OK : error_report(&error);
+}

@@ -1,0 +1,7 @@
+/* The target's side of lpcfuzz report. */
+#pragma once
+
+#include "fuzzer/engine/policy/settings.h"
+
+/* The operands are a scratch folder, which gets the profile, and the corpus. Returns the status. */
+int profiler_run(const Settings *settings);

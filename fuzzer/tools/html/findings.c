@@ -1,0 +1,33 @@
+#include "fuzzer/tools/html/sections.h"
+
+enum { SHOWN_INPUT_BYTES = 80, SHOWN_REPORT_BYTES = 1 << 15 };
+
+static void print_finding(FILE *out, const Side *side, const FindingRecord *record,
+                          bool names_side) {
+    const FindingFolder *folder = &side->view.registry.plan.folder;
+    const char *id = record->identity.id;
+    html(out, "<details class=finding><summary><b class=bad>%s</b> %s<span class=note>",
+         failure_kind_names[record->kind], record->identity.summary);
+    if (names_side) html(out, "%s, ", side->title);
+    html(out, "after %.1f s. %s Input: ", record->seconds,
+         reproduction_sentences[record->reproduction]);
+    html_file_literal(out, finding_path(folder, id, "input").text, SHOWN_INPUT_BYTES);
+    html(out, "</span></summary><pre>");
+    uint8_t buffer[SHOWN_REPORT_BYTES];
+    Input text = {buffer, 0, sizeof buffer};
+    if (file_read(finding_path(folder, id, "report.txt").text, &text, &(Error){{0}}))
+        html_bytes(out, input_bytes(&text));
+    html(out, "</pre></details>\n");
+}
+
+void section_findings(FILE *out, const Report *report) {
+    size_t count = 0;
+    for (size_t i = 0; i < report->side_count; i++) count += report->sides[i].view.registry.count;
+    if (!count) return;
+    html(out, "<section id=findings><h2>Findings</h2>");
+    for (const Side *side = report->sides; side < report->sides + report->side_count; side++)
+        for (size_t i = 0; i < side->view.registry.known.count; i++)
+            print_finding(out, side, &side->view.registry.known.items[i]->finding.record,
+                          report->side_count > 1);
+    html(out, "</section>\n");
+}

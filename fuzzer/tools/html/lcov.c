@@ -1,0 +1,44 @@
+/* Line coverage as an lcov tracefile. A line's count is of the entries that reach it. */
+#include <stdlib.h>
+
+#include "fuzzer/base/text.h"
+#include "fuzzer/tools/html/lines.h"
+
+static void print_file(FILE *out, const Report *report, Stretch file) {
+    Tally tally = stretch_tally_lines(file);
+    if (!tally.all || !*profile_text(&report->profile, file.begin->file)) return;
+    fputs("SF:", out);
+    text_print(out, report_source_path(report, file.begin->file).text);
+    fputc('\n', out);
+    for (Stretch line; stretch_take_line(&file, &line);)
+        if (line.begin->line)
+            fprintf(out, "DA:%u,%u\n", line.begin->line, heat_count(stretch_heat(line)));
+    fprintf(out, "LF:%zu\nLH:%zu\nend_of_record\n", tally.all, tally.reached);
+}
+
+static void print_files(FILE *out, const Report *report) {
+    for (Stretch rest = stretch_of_all(&report->profile), file; stretch_take_file(&rest, &file);)
+        print_file(out, report, file);
+}
+
+/* The host's edges, as if they were a guest's instructions. */
+static Report host_as_guest(const Report *report) {
+    Report host = *report;
+    Profile *profile = &host.profile;
+    profile->instructions = (__typeof__(profile->instructions)){0};
+    for (size_t i = 0; i < profile->host_lines.count; i++) {
+        LineCoverage edge = profile->host_lines.items[i];
+        ARRAY_PUSH(
+            profile->arena, &profile->instructions,
+            ((GuestInstruction){.file = edge.file, .line = edge.line, .entries = edge.entries}));
+    }
+    report_sort(&host);
+    return host;
+}
+
+void report_print_lcov(FILE *out, const Report *report) {
+    fputs("TN:\n", out);
+    print_files(out, report);
+    Report host = host_as_guest(report);
+    print_files(out, &host);
+}

@@ -1,0 +1,29 @@
+# For both lpcfuzz and its targets.
+tool_sources = files(
+  'coverage/profile.c',
+  'ui/progress.c',
+  'ui/screen.c',
+  'ui/summary.c',
+)
+
+# For the targets alone.
+target_tool_sources = files(
+  'check/check.c',
+  'check/diagnose.c',
+  'check/host_functions.c',
+  'check/measure.c',
+  'check/measurement.c',
+  'check/observer.c',
+  'check/print_json.c',
+  'check/print_text.c',
+  'check/short_campaign.c',
+  'check/sites.c',
+  'check/tally.c',
+  'coverage/batch.c',
+  'coverage/guest_tally.c',
+  'coverage/host_tally.c',
+  'coverage/misses.c',
+  'coverage/profiler.c',
+)
+
+subdir('html')
