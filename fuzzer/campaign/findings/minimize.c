@@ -10,7 +10,7 @@ enum { EVERY_SIZE_BELOW = 9 }; /* records are often 3, 5 or 6 bytes long */
 static const double hasty_timeout = 0.05;
 
 static bool has_time(const Minimizer *minimizer) {
-    return clock_now() < minimizer->deadline && !family_interruptions();
+    return clock_now() < minimizer->deadline && !children_interruptions();
 }
 
 static bool hits_bug(Minimizer *minimizer, Bytes input) {

@@ -164,9 +164,10 @@ static _Noreturn void be_triage_process(const Registry *registry, KnownFinding *
     Finding finding = known->finding;
     Error error;
     plan.folder.staging = path_format("%s-triage", registry->plan.folder.staging.text);
-    family_take_interruption(); /* those so far were for the supervisor, which allows us a moment */
+    children_take_interruption(); /* those so far were for the supervisor, which allows us a moment
+                                   */
     if (triage_finding(&plan, &finding, &error)) _exit(EXIT_SUCCESS);
-    if (!family_interruptions())
+    if (!children_interruptions())
         notice("cannot check %s: %s", finding.record.identity.id, error.text);
     _exit(EXIT_FAILURE);
 }
@@ -178,20 +179,20 @@ static void reload(const Registry *registry, KnownFinding *known) {
 }
 
 static void end_triage(Registry *registry) {
-    family_end(registry->triage_pid, registry->triage_lifeline);
+    children_end(registry->triage_pid, registry->triage_lifeline);
     reload(registry, registry->in_triage);
     registry->in_triage = NULL;
 }
 
 bool registry_tend(Registry *registry) {
-    if (registry->in_triage && family_has_ended(registry->triage_pid)) end_triage(registry);
+    if (registry->in_triage && children_has_ended(registry->triage_pid)) end_triage(registry);
     /* The newest first: a fresh finding matters more than a second look at an old one. */
     for (size_t i = registry->known.count; !registry->in_triage && i-- > 0;) {
         KnownFinding *known = registry->known.items[i];
         if (!known->awaits_triage || known->ignored) continue;
         /* Triage needs the evidence, but a target that it runs must not reach it. */
         arena_hide_from_children(registry->arena, false);
-        registry->triage_pid = family_fork(&registry->triage_lifeline);
+        registry->triage_pid = children_fork(&registry->triage_lifeline);
         arena_hide_from_children(registry->arena, true);
         if (registry->triage_pid == 0) be_triage_process(registry, known);
         if (registry->triage_pid > 0) registry->in_triage = known;

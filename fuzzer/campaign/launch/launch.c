@@ -107,9 +107,9 @@ bool launch(const char *command, const Settings *settings, Error *error) {
 bool launch_and_wait(const char *command, const Settings *settings, const char *directory,
                      Error *error) {
     int lifeline;
-    pid_t child = family_fork(&lifeline);
+    pid_t child = children_fork(&lifeline);
     if (child == 0) {
-        family_restore_signals();
+        children_restore_signals();
         if (directory && chdir(directory) != 0)
             fail(error, "cannot enter %s: %m", directory);
         else
@@ -117,8 +117,8 @@ bool launch_and_wait(const char *command, const Settings *settings, const char *
         _exit(error_report(error));
     }
     if (child < 0) return fail(error, "cannot start %s: %m", settings->target);
-    while (!family_has_ended(child) && !family_interruptions()) family_wait(poll_seconds);
-    int status = family_end(child, lifeline);
-    if (family_interruptions()) return fail(error, "interrupted");
+    while (!children_has_ended(child) && !children_interruptions()) children_wait(poll_seconds);
+    int status = children_end(child, lifeline);
+    if (children_interruptions()) return fail(error, "interrupted");
     return status == 0 || fail(error, "cannot replay the entries in %s", settings->target);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fuzzer/campaign/storage/warnings.h"
-#include "fuzzer/engine/policy/domains.h"
+#include "fuzzer/engine/policy/settings.h"
 
 typedef struct {
     double seconds;
@@ -10,6 +10,7 @@ typedef struct {
     uint64_t executions, rejected, corpus_size, findings;
     uint64_t writers, running; /* supervisors */
     uint64_t total_edges;      /* in the target */
+    InputKind input;           /* INPUT_AUTO if no run has said */
     Coverage coverage;
 } Totals;
 

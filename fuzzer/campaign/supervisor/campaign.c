@@ -55,7 +55,7 @@ static bool all_done(const Campaign *campaign) {
 
 static const char *reason_to_stop(const Campaign *campaign) {
     double seconds = campaign->settings.seconds;
-    if (family_interruptions()) return "interrupted";
+    if (children_interruptions()) return "interrupted";
     if (campaign->stop_reason) return campaign->stop_reason;
     if (all_done(campaign)) return "done with its runs";
     return seconds && clock_now() - campaign->started >= seconds ? "out of time" : NULL;
@@ -70,9 +70,9 @@ static bool tend_jobs(Campaign *campaign, Error *error) {
         busy |= !job->done && feed_deliver(&campaign->feed, &job->cursor, &job->worker,
                                            (int)(job - campaign->jobs));
     }
-    family_reap_orphans();
+    children_reap_orphans();
     if (!reason_to_stop(campaign) || (campaign->ended && !all_done(campaign)))
-        family_wait(busy || campaign->ended ? busy_tick_seconds : tick_seconds);
+        children_wait(busy || campaign->ended ? busy_tick_seconds : tick_seconds);
     return true;
 }
 
@@ -80,7 +80,8 @@ static bool fuzz(Campaign *campaign, Error *error) {
     campaign->started = clock_now();
     if (!jobs_start(campaign, error)) return false;
     while (!reason_to_stop(campaign))
-        if (!tend_jobs(campaign, error) || !campaign->keeper->tend(campaign, error)) return false;
+        if (!tend_jobs(campaign, error) || !campaign->front_end->tend(campaign, error))
+            return false;
     campaign->stop_reason = reason_to_stop(campaign);
     return true;
 }
@@ -88,7 +89,7 @@ static bool fuzz(Campaign *campaign, Error *error) {
 static bool wind_down(Campaign *campaign, Error *error) {
     campaign->ended = clock_now();
     FOR_EACH_JOB (campaign) job->worker.channel->stop = true;
-    while (!all_done(campaign) && campaign->keeper->waits_for_workers(campaign))
+    while (!all_done(campaign) && campaign->front_end->waits_for_workers(campaign))
         if (!tend_jobs(campaign, error)) return false;
     return true;
 }

@@ -28,13 +28,14 @@ typedef struct {
     bool (*tend)(Campaign *campaign, Error *error);
     /* Whether to go on waiting for workers that have been told to stop. */
     bool (*waits_for_workers)(const Campaign *campaign);
-} Keeper;
+} FrontEnd;
 
 /* A front end has this as the first member of its own state, and fills in the first group. */
 struct Campaign {
     Settings settings;
-    const Keeper *keeper;
-    void (*take_warning)(Campaign *campaign, Bytes warning); /* optional: else it is printed */
+    const FrontEnd *front_end;
+    /* Optional: without it, the user gets a warning. */
+    void (*take_noisy_site)(Campaign *campaign, const NoisySiteReport *report);
     Output output;
     const char *scratch;         /* see WorkerPlan */
     uint64_t earlier_executions; /* of a campaign that is resumed */

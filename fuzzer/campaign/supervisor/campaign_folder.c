@@ -2,7 +2,7 @@
 
 #include "fuzzer/campaign/storage/invocation.h"
 
-static bool gather_inputs(Keeping *keeping, Listing *inputs, Error *error) {
+static bool gather_inputs(CampaignFolder *keeping, Listing *inputs, Error *error) {
     Campaign *campaign = keeping->campaign;
     campaign->store.folder = path_format("%s/corpus", keeping->writer.root.text);
     campaign->store.staging = keeping->writer.staging;
@@ -11,7 +11,7 @@ static bool gather_inputs(Keeping *keeping, Listing *inputs, Error *error) {
     return campaign_start_feed(campaign, inputs, error);
 }
 
-static bool gather_findings(Keeping *keeping, Error *error) {
+static bool gather_findings(CampaignFolder *keeping, Error *error) {
     Campaign *campaign = keeping->campaign;
     const Writer *writer = &keeping->writer;
     FindingFolder findings = {&campaign->settings, path_format("%s/findings", writer->root.text),
@@ -26,7 +26,7 @@ static bool gather_findings(Keeping *keeping, Error *error) {
 }
 
 /* Our own go first, so that of two writers that end together, one sees both. */
-static bool save_figures(Keeping *keeping, const Totals *own, bool now, Error *error) {
+static bool save_figures(CampaignFolder *keeping, const Totals *own, bool now, Error *error) {
     const Warnings *warnings = &keeping->campaign->warnings;
     Sum *others = &keeping->peers.sum;
     if (!writer_save(&keeping->writer, own, warnings, error)) return false;
@@ -41,7 +41,7 @@ static bool save_figures(Keeping *keeping, const Totals *own, bool now, Error *e
                       totals_to_json(&keeping->totals, &others->warnings), error);
 }
 
-bool keeping_open(Keeping *keeping, Campaign *campaign, Error *error) {
+bool campaign_folder_open(CampaignFolder *keeping, Campaign *campaign, Error *error) {
     const Settings *settings = &campaign->settings;
     Writer *writer = &keeping->writer;
     Listing inputs = {0};
@@ -62,7 +62,7 @@ bool keeping_open(Keeping *keeping, Campaign *campaign, Error *error) {
 }
 
 static void take_news(void *context, JournalMark mark, const char *name) {
-    Keeping *keeping = context;
+    CampaignFolder *keeping = context;
     Campaign *campaign = keeping->campaign;
     campaign->store.is_shared = true;
     if (mark == JOURNAL_FINDING)
@@ -73,7 +73,7 @@ static void take_news(void *context, JournalMark mark, const char *name) {
 }
 
 /* Those of earlier runs too, since one may have been killed before it told of them. */
-static void announce_findings(Keeping *keeping) {
+static void announce_findings(CampaignFolder *keeping) {
     for (size_t i = 0; i < keeping->registry.known.count; i++) {
         KnownFinding *known = keeping->registry.known.items[i];
         if (known->is_foreign || known->ignored || known->is_announced) continue;
@@ -82,7 +82,7 @@ static void announce_findings(Keeping *keeping) {
     }
 }
 
-bool keeping_save(Keeping *keeping, Totals own, Error *error) {
+bool campaign_folder_save(CampaignFolder *keeping, Totals own, Error *error) {
     Campaign *campaign = keeping->campaign;
     bool is_last = campaign->ended;
     peers_read(&keeping->peers, is_last, take_news, keeping);
@@ -97,6 +97,6 @@ bool keeping_save(Keeping *keeping, Totals own, Error *error) {
                          error);
 }
 
-void keeping_close(Keeping *keeping) {
+void campaign_folder_close(CampaignFolder *keeping) {
     writer_close(&keeping->writer);
 }

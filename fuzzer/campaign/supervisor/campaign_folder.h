@@ -15,12 +15,12 @@ typedef struct {
     Registry registry;
     Timeline timeline;
     Totals totals; /* of all writers, as last saved */
-} Keeping;
+} CampaignFolder;
 
 /* Starts the campaign's store and feed from the folder and the seeds. */
-bool keeping_open(Keeping *keeping, Campaign *campaign, Error *error);
+bool campaign_folder_open(CampaignFolder *keeping, Campaign *campaign, Error *error);
 
 /* Exchanges finds, and saves. `own` was counted before, so that no figure is ahead of the disk. */
-bool keeping_save(Keeping *keeping, Totals own, Error *error);
+bool campaign_folder_save(CampaignFolder *keeping, Totals own, Error *error);
 
-void keeping_close(Keeping *keeping);
+void campaign_folder_close(CampaignFolder *keeping);

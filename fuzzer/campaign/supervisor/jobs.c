@@ -71,6 +71,20 @@ static void warn_once(Campaign *campaign, Bytes text) {
         notice("warning: %s", warning.text);
 }
 
+static void take_noisy_site(Campaign *campaign, Bytes body) {
+    NoisySiteReport report;
+    if (body.size != sizeof report) return;
+    bytes_move(&report, body.data, sizeof report);
+    if (campaign->take_noisy_site) return campaign->take_noisy_site(campaign, &report);
+    Path text = path_format("%.*s is noisy: it keeps making new '%s' features, so it is throttled. "
+                            "Expect that when the input is the program; but in place of a hash or "
+                            "an unbounded number, report a small state",
+                            (int)sizeof report.site.name,
+                            *report.site.name ? report.site.name : "extra counters",
+                            domain_names[report.domain % DOMAIN_COUNT]);
+    warn_once(campaign, bytes_of_text(text.text));
+}
+
 bool job_read_messages(Campaign *campaign, Job *job, Error *error) {
     Worker *worker = &job->worker;
     RingResult result;
@@ -79,13 +93,13 @@ bool job_read_messages(Campaign *campaign, Job *job, Error *error) {
         Bytes body = input_bytes(&worker->message);
         if (kind == MESSAGE_HOLD) store_hold(&campaign->store, body, job_number(campaign, job));
         if (kind == MESSAGE_RELEASE) store_release(&campaign->store, body);
-        if (kind == MESSAGE_SEEDED && campaign->keeper->take_seeded)
-            campaign->keeper->take_seeded(campaign, (const Coverage *)body.data);
-        if (kind == MESSAGE_WARNING)
-            (campaign->take_warning ? campaign->take_warning : warn_once)(campaign, body);
+        if (kind == MESSAGE_SEEDED && campaign->front_end->take_seeded)
+            campaign->front_end->take_seeded(campaign, (const Coverage *)body.data);
+        if (kind == MESSAGE_WARNING) warn_once(campaign, body);
+        if (kind == MESSAGE_NOISY_SITE) take_noisy_site(campaign, body);
         if (kind == MESSAGE_GUEST_FAILURE &&
             failure_from_message(&campaign->failure, body, &body) &&
-            !campaign->keeper->take_failure(campaign, job, body, false, error))
+            !campaign->front_end->take_failure(campaign, job, body, false, error))
             return false;
     }
     /* Wider damage is for the watchdog, which makes a finding of it. */
@@ -106,7 +120,7 @@ static double patience(const Campaign *campaign, const Worker *worker) {
 static bool note_death(Campaign *campaign, Job *job, bool cut_short, Error *error) {
     Bytes input = bytes_of_text("");
     recorder_past_input(job->worker.recorder, 0, &input);
-    return campaign->keeper->take_failure(campaign, job, input, cut_short, error);
+    return campaign->front_end->take_failure(campaign, job, input, cut_short, error);
 }
 
 bool job_tend(Campaign *campaign, Job *job, Error *error) {

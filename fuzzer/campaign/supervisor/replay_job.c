@@ -12,7 +12,7 @@
 
 static const double default_seconds_to_minimize = 60;
 
-static bool list_inputs(Errand *errand, size_t first_operand) {
+static bool list_inputs(ReplayJob *errand, size_t first_operand) {
     Words paths = errand->settings.operands;
     errand->arena = arena_create(&errand->error);
     if (!errand->arena) return false;
@@ -22,7 +22,7 @@ static bool list_inputs(Errand *errand, size_t first_operand) {
     return true;
 }
 
-static bool start_target(Errand *errand, Output output) {
+static bool start_target(ReplayJob *errand, Output output) {
     Settings *settings = &errand->settings;
     if ((!startup.has_harness || startup.is_loaded) &&
         !folder_make_temporary(&errand->scratch, &errand->error))
@@ -33,7 +33,7 @@ static bool start_target(Errand *errand, Output output) {
     return errand->replayer;
 }
 
-static ReplayResult run_file(Errand *errand, const char *path) {
+static ReplayResult run_file(ReplayJob *errand, const char *path) {
     if (!file_read(path, &errand->input, &errand->error)) return REPLAY_ERROR;
     ReplayResult result =
         replayer_run(errand->replayer, input_bytes(&errand->input), &errand->error);
@@ -41,18 +41,18 @@ static ReplayResult run_file(Errand *errand, const char *path) {
     return result;
 }
 
-void errand_close(Errand *errand) {
+void replay_job_close(ReplayJob *errand) {
     replayer_destroy(errand->replayer);
-    family_end_orphans();
+    children_end_orphans();
     if (*errand->scratch.text) path_remove(errand->scratch.text);
 }
 
-static int finish(Errand *errand, bool succeeded, int status) {
-    errand_close(errand);
+static int finish(ReplayJob *errand, bool succeeded, int status) {
+    replay_job_close(errand);
     return succeeded ? status : error_report(&errand->error);
 }
 
-static void print_failure(const Errand *errand, const char *path) {
+static void print_failure(const ReplayJob *errand, const char *path) {
     const Failure *failure = &errand->replayer->failure;
     Identity identity = identify(failure);
     text_print(stdout, path_format("FAIL %s: %s: %s [%s]", path, failure_kind_names[failure->kind],
@@ -63,7 +63,7 @@ static void print_failure(const Errand *errand, const char *path) {
     fflush(stdout);
 }
 
-static bool replay_all(Errand *errand) {
+static bool replay_all(ReplayJob *errand) {
     for (size_t i = 0; i < errand->inputs.list.count; i++) {
         const char *path = errand->inputs.list.items[i].path;
         ReplayResult result = run_file(errand, path);
@@ -74,8 +74,8 @@ static bool replay_all(Errand *errand) {
     return true;
 }
 
-int errand_replay(const Settings *settings) {
-    Errand errand = {.settings = *settings};
+int command_replay(const Settings *settings) {
+    ReplayJob errand = {.settings = *settings};
     errand.settings.domains = 0; /* there is no corpus to keep */
     bool ran = list_inputs(&errand, 0) &&
                start_target(&errand, settings->quiet ? OUTPUT_KEPT : OUTPUT_SHOWN) &&
@@ -83,7 +83,7 @@ int errand_replay(const Settings *settings) {
     return finish(&errand, ran, errand.failures ? STATUS_FINDING : STATUS_OK);
 }
 
-bool errand_shrink(Errand *errand, Bytes *smallest) {
+bool replay_job_shrink(ReplayJob *errand, Bytes *smallest) {
     const Settings *settings = &errand->settings;
     const char *path = settings->operands.items[0];
     if (!list_inputs(errand, 0) || !start_target(errand, OUTPUT_KEPT)) return false;
@@ -104,10 +104,10 @@ bool errand_shrink(Errand *errand, Bytes *smallest) {
     return true;
 }
 
-static bool minimize_file(Errand *errand) {
+static bool minimize_file(ReplayJob *errand) {
     const Settings *settings = &errand->settings;
     Bytes smallest = {0};
-    if (!errand_shrink(errand, &smallest)) return false;
+    if (!replay_job_shrink(errand, &smallest)) return false;
     Path staging = path_format("%s.%d.tmp", settings->out, getpid());
     if (!file_write(settings->out, staging.text, smallest, &errand->error)) return false;
     text_print(stdout, path_format("%s: %zu bytes, from %zu, for %s", settings->out, smallest.size,
@@ -117,8 +117,8 @@ static bool minimize_file(Errand *errand) {
     return true;
 }
 
-int errand_minimize(const Settings *settings) {
-    Errand errand = {.settings = *settings, .meter = &(Meter){0}};
+int command_minimize(const Settings *settings) {
+    ReplayJob errand = {.settings = *settings, .meter = &(Meter){0}};
     return finish(&errand, minimize_file(&errand), STATUS_OK);
 }
 
@@ -126,7 +126,7 @@ static void store_entry(void *store, MessageKind kind, Bytes input) {
     kind == MESSAGE_HOLD ? store_hold(store, input, 0) : store_release(store, input);
 }
 
-static bool merge_all(Errand *errand, const Listing *inputs, const char *doing) {
+static bool merge_all(ReplayJob *errand, const Listing *inputs, const char *doing) {
     for (size_t i = 0; i < inputs->list.count; i++) {
         meter_show(errand->meter, "%s: %zu of %zu inputs", doing, i, inputs->list.count);
         const char *path = inputs->list.items[i].path;
@@ -138,7 +138,7 @@ static bool merge_all(Errand *errand, const Listing *inputs, const char *doing) 
 }
 
 /* What is in the output folder runs first, so that only what it lacks is added. */
-bool errand_merge_into(Errand *errand, Store *store) {
+bool replay_job_merge_into(ReplayJob *errand, Store *store) {
     Listing present = {0};
     if (!list_inputs(errand, 1)) return false;
     store->arena = errand->arena;
@@ -154,17 +154,17 @@ bool errand_merge_into(Errand *errand, Store *store) {
     return merge_all(errand, &errand->inputs, "merging") && store_flush(store, &errand->error);
 }
 
-static void leave_out(Errand *errand, const char *path) {
+static void leave_out(ReplayJob *errand, const char *path) {
     notice("leaving out %s: %s", path, identify(&errand->replayer->failure).summary);
 }
 
-int errand_merge(const Settings *settings) {
-    Errand errand = {.settings = *settings, .on_failure = leave_out, .meter = &(Meter){0}};
+int command_merge(const Settings *settings) {
+    ReplayJob errand = {.settings = *settings, .on_failure = leave_out, .meter = &(Meter){0}};
     const char *out = settings->operands.items[0];
     bool is_campaign = path_exists(path_format("%s/writers", out).text);
     Store store = {.folder = path_format(is_campaign ? "%s/corpus" : "%s", out),
                    .staging = path_format("%s/.staging", out)};
-    bool ran = errand_merge_into(&errand, &store);
+    bool ran = replay_job_merge_into(&errand, &store);
     meter_clear(errand.meter);
     if (ran)
         printf("Added %zu of %zu inputs; the corpus now has %zu\n", store.added,

@@ -5,15 +5,15 @@
 #include "fuzzer/campaign/storage/store.h"
 
 /* lpcfuzz's commands. Each returns the exit status. */
-int errand_replay(const Settings *settings);
-int errand_minimize(const Settings *settings);
-int errand_merge(const Settings *settings);
+int command_replay(const Settings *settings);
+int command_minimize(const Settings *settings);
+int command_merge(const Settings *settings);
 
 /* For a front end that words the result itself: it fills in the first group. */
-typedef struct Errand {
+typedef struct ReplayJob {
     Settings settings;
-    void (*on_failure)(struct Errand *errand, const char *path); /* of an input to be merged */
-    Meter *meter;                                                /* optional */
+    void (*on_failure)(struct ReplayJob *errand, const char *path); /* of an input to be merged */
+    Meter *meter;                                                   /* optional */
 
     Arena *arena;
     Listing inputs;
@@ -24,12 +24,12 @@ typedef struct Errand {
     Identity bug;    /* that minimizing kept */
     Coverage before; /* of the folder that was merged into */
     Error error;
-} Errand;
+} ReplayJob;
 
 /* Minimizes the one operand. */
-bool errand_shrink(Errand *errand, Bytes *smallest);
+bool replay_job_shrink(ReplayJob *errand, Bytes *smallest);
 
 /* Adds to the store what it lacks, from the operands after the first. */
-bool errand_merge_into(Errand *errand, Store *store);
+bool replay_job_merge_into(ReplayJob *errand, Store *store);
 
-void errand_close(Errand *errand);
+void replay_job_close(ReplayJob *errand);

@@ -30,7 +30,7 @@ static bool is_scout, is_waiting;
 
 static _Noreturn void set_out(void) {
     is_scout = true;
-    family_restore_signals();
+    children_restore_signals();
     if (!map_adopt(scout.map)) {
         notice("cannot share the coverage map: %m");
         _exit(EXIT_FAILURE);
@@ -39,11 +39,11 @@ static _Noreturn void set_out(void) {
 }
 
 static void await_report(void) {
-    for (int status; !meeting->reported; family_wait(poll_seconds)) {
-        int number = family_take_interruption();
+    for (int status; !meeting->reported; children_wait(poll_seconds)) {
+        int number = children_take_interruption();
         if (number) kill(scout.pid, number);
-        family_reap_orphans();
-        if (worker_reap(&scout, &status)) family_end_like(status);
+        children_reap_orphans();
+        if (worker_reap(&scout, &status)) children_end_like(status);
     }
 }
 
@@ -60,7 +60,7 @@ bool scout_send(ScoutReport *report, Error *error) {
     if (!worker_reserve(&scout, error)) return false;
     meeting = ARENA_NEW(scout.arena, Meeting, 1);
     sem_init(&meeting->enlisted, true, 0);
-    scout.pid = family_fork(&scout.lifeline);
+    scout.pid = children_fork(&scout.lifeline);
     if (scout.pid == 0) set_out();
     if (scout.pid < 0) return fail(error, "cannot start a worker: %m");
     await_report();

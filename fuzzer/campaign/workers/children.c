@@ -42,7 +42,7 @@ static void fill_closed_streams(void) {
     if (file >= 0) close(file);
 }
 
-void family_found(void) {
+void children_init(void) {
     fill_closed_streams();
     sigemptyset(&awaited);
     sigaddset(&awaited, SIGCHLD);
@@ -59,12 +59,12 @@ void family_found(void) {
     pthread_atfork(NULL, NULL, die_with_parent);
 }
 
-void family_await(int number) {
+void children_await(int number) {
     sigaddset(&awaited, number);
     sigprocmask(SIG_BLOCK, &awaited, NULL);
 }
 
-void family_restore_signals(void) {
+void children_restore_signals(void) {
     sigprocmask(SIG_SETMASK, &original_mask, NULL);
 }
 
@@ -95,7 +95,7 @@ static size_t child_index(pid_t pid) {
     return index;
 }
 
-pid_t family_fork(int *lifeline) {
+pid_t children_fork(int *lifeline) {
     int ends[2];
     size_t index = child_index(0);
     if (index == MOST_CHILDREN || pipe2(ends, O_CLOEXEC) != 0) return -1;
@@ -117,12 +117,12 @@ pid_t family_fork(int *lifeline) {
 }
 
 /* Leaves it a zombie, so that its number cannot be reused before its group is killed. */
-bool family_has_ended(pid_t child) {
+bool children_has_ended(pid_t child) {
     siginfo_t info = {.si_pid = 0};
     return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == child;
 }
 
-int family_end(pid_t child, int lifeline) {
+int children_end(pid_t child, int lifeline) {
     int status = 0;
     kill(-child, SIGKILL);
     kill(child, SIGKILL);
@@ -132,46 +132,46 @@ int family_end(pid_t child, int lifeline) {
     return status;
 }
 
-void family_wait(double seconds) {
+void children_wait(double seconds) {
     struct timespec duration = clock_duration(seconds);
-    family_take_as_interruption(sigtimedwait(&awaited, NULL, &duration));
+    children_take_as_interruption(sigtimedwait(&awaited, NULL, &duration));
 }
 
-bool family_take_as_interruption(int number) {
+bool children_take_as_interruption(int number) {
     if (number <= 0 || number == SIGCHLD || !sigismember(&awaited, number)) return false;
     interruptions++;
     last_interruption = number;
     return true;
 }
 
-unsigned family_interruptions(void) {
+unsigned children_interruptions(void) {
     return interruptions;
 }
 
-int family_last_interruption(void) {
+int children_last_interruption(void) {
     return interruptions ? last_interruption : 0;
 }
 
-int family_take_interruption(void) {
-    int number = family_last_interruption();
+int children_take_interruption(void) {
+    int number = children_last_interruption();
     interruptions = 0;
     return number;
 }
 
-void family_end_like(int status) {
-    family_end_orphans();
+void children_end_like(int status) {
+    children_end_orphans();
     fflush(NULL);
     if (WIFSIGNALED(status)) {
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         signal(WTERMSIG(status), SIG_DFL);
         sigprocmask(SIG_UNBLOCK, &awaited, NULL);
-        family_restore_signals();
+        children_restore_signals();
         raise(WTERMSIG(status));
     }
     _exit(WIFSIGNALED(status) ? EXIT_FAILURE : WEXITSTATUS(status));
 }
 
-void family_reap_orphans(void) {
+void children_reap_orphans(void) {
     for (;;) {
         siginfo_t info = {.si_pid = 0};
         if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || !info.si_pid ||
@@ -182,7 +182,7 @@ void family_reap_orphans(void) {
 }
 
 /* Each orphan that dies may leave us its own children. */
-void family_end_orphans(void) {
+void children_end_orphans(void) {
     Path list = path_format("/proc/self/task/%d/children", getpid());
     char text[32];
     Input first = {(uint8_t *)text, 0, sizeof text - 1};

@@ -34,8 +34,8 @@ void replayer_finish(Replayer *replayer) {
     Worker *worker = &replayer->worker;
     worker->channel->stop = true;
     sem_post(&worker->channel->inbox_bell);
-    for (int status; worker->pid && !worker_reap(worker, &status) && !family_interruptions();)
-        family_wait(poll_seconds);
+    for (int status; worker->pid && !worker_reap(worker, &status) && !children_interruptions();)
+        children_wait(poll_seconds);
 }
 
 /* Returns whether the guest failed. */
@@ -47,7 +47,7 @@ static bool read_messages(Replayer *replayer) {
         Bytes body = input_bytes(&worker->message);
         if (kind == MESSAGE_GUEST_FAILURE)
             failed = failure_from_message(&replayer->failure, body, &body);
-        else if (kind != MESSAGE_WARNING && replayer->on_entry)
+        else if ((kind == MESSAGE_HOLD || kind == MESSAGE_RELEASE) && replayer->on_entry)
             replayer->on_entry(replayer->context, kind, body);
     }
     return failed;
@@ -65,15 +65,15 @@ static Health run_once(Replayer *replayer, Bytes input, Error *error) {
     if (!ring_put(worker->inbox, MESSAGE_REPLAY, input)) return HEALTH_LOST;
     sem_post(&worker->channel->inbox_bell);
     if (!worker->pid && !worker_start(worker, error)) return HEALTH_BROKEN;
-    for (bool guest_failed = false; !family_interruptions();) {
-        family_wait(poll_seconds);
+    for (bool guest_failed = false; !children_interruptions();) {
+        children_wait(poll_seconds);
         bool done = worker->channel->replayed != replayed && worker_is_intact(worker);
         guest_failed |= read_messages(replayer);
         if (done) return guest_failed ? HEALTH_FAILED : HEALTH_GOOD;
         Health health = watchdog_check(worker, replayer->timeout, &replayer->failure, error);
         bool was_killed = health == HEALTH_FAILED && replayer->failure.killed;
-        if (was_killed) family_wait(seconds_for_own_signal);
-        if (health != HEALTH_GOOD && !(was_killed && family_interruptions())) return health;
+        if (was_killed) children_wait(seconds_for_own_signal);
+        if (health != HEALTH_GOOD && !(was_killed && children_interruptions())) return health;
     }
     fail(error, "interrupted");
     return HEALTH_BROKEN;
@@ -91,7 +91,7 @@ ReplayResult replayer_run(Replayer *replayer, Bytes input, Error *error) {
     input.size = MIN(input.size, replayer->worker.plan.settings->max_len);
     for (int losses = 0; losses < MOST_LOSSES; losses++) {
         Health health = run_once(replayer, input, error);
-        family_reap_orphans();
+        children_reap_orphans();
         if (health == HEALTH_GOOD) return REPLAY_PASSED;
         if (health == HEALTH_FAILED) return take_reproducer(replayer), REPLAY_FAILED;
         if (health == HEALTH_BROKEN || !renew_state(replayer, error)) return REPLAY_ERROR;

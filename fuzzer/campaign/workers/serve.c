@@ -47,11 +47,11 @@ static void take_post(const Worker *worker) {
     bool reports_itself = settings.as_libfuzzer && self.plan.output == OUTPUT_SHOWN;
     if (__sanitizer_set_report_fd && !reports_itself)
         __sanitizer_set_report_fd((void *)(intptr_t)open("/dev/null", O_WRONLY));
-    last_words_listen(self.recorder, startup.has_harness);
+    crash_handler_install(self.recorder, startup.has_harness);
 }
 
 void serve_begin(const Worker *worker) {
-    family_restore_signals();
+    children_restore_signals();
     redirect_to_nothing(true, false);
     take_post(worker);
     input_file = path_format("%s/input-%d%s", self.plan.scratch, self.output, settings.suffix);

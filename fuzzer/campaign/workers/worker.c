@@ -107,7 +107,7 @@ bool worker_start(Worker *worker, Error *error) {
     }
     Worker copy = *worker; /* the original may be in an arena that the child lacks */
     hide_from_children(worker, false);
-    pid_t pid = family_fork(&worker->lifeline);
+    pid_t pid = children_fork(&worker->lifeline);
     if (pid == 0) serve_begin(&copy);
     if (pid < 0) fail(error, "cannot start a worker: %m");
     hide_from_children(worker, true);
@@ -116,14 +116,14 @@ bool worker_start(Worker *worker, Error *error) {
 }
 
 bool worker_reap(Worker *worker, int *status) {
-    if (!worker->pid || !family_has_ended(worker->pid)) return false;
-    *status = worker->status = family_end(worker->pid, worker->lifeline);
+    if (!worker->pid || !children_has_ended(worker->pid)) return false;
+    *status = worker->status = children_end(worker->pid, worker->lifeline);
     worker->pid = 0;
     return true;
 }
 
 void worker_kill(Worker *worker) {
-    if (worker->pid) family_end(worker->pid, worker->lifeline);
+    if (worker->pid) children_end(worker->pid, worker->lifeline);
     worker->pid = 0;
 }
 

@@ -11,7 +11,7 @@ static void free_input(Corpus *corpus, Bytes input) {
 }
 
 void entry_adopt_claims(Entry *entry, Novelty *novelty) {
-    for (Lane lane = 0; lane < LANE_COUNT; lane++) {
+    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++) {
         if (!(novelty->lanes >> lane & 1) || entry->claims[lane]) continue;
         entry->claims[lane] = novelty->claims[lane];
         entry->claims[lane]->owner = entry;
@@ -33,7 +33,7 @@ Entry *corpus_add(Corpus *corpus, Bytes input, const Novelty *novelty) {
 
 bool corpus_drop_claim(Corpus *corpus, Claim *claim) {
     bool holds_another = false;
-    for (Lane lane = 0; lane < LANE_COUNT; lane++) {
+    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++) {
         if (claim->owner->claims[lane] == claim) claim->owner->claims[lane] = NULL;
         holds_another |= claim->owner->claims[lane] != NULL;
     }

@@ -8,8 +8,8 @@ enum { MOST_DECIDING_BYTES = 8, MOST_DEATHS = 6 };
 
 typedef struct Entry {
     Bytes input;
-    Claim *claims[LANE_COUNT];
-    Lane lane;
+    Claim *claims[QUEUE_COUNT];
+    QueueId lane;
     struct Entry *parent; /* NULL for what was not found here */
     bool retired;         /* it holds no claim; only its input is freed, so pointers stay good */
     Verdict verdict;

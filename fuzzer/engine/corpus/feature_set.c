@@ -8,13 +8,14 @@ enum {
 };
 
 /* Every new pc comes with a new path, which is what the pc domain counts. */
-static bool is_counted(Lane lane) {
-    return lane != LANE_PC && lane != LANE_TURNS && lane != LANE_VARIANTS;
+static bool is_counted(QueueId lane) {
+    return lane != QUEUE_PC && lane != QUEUE_TURNS && lane != QUEUE_VARIANTS;
 }
 
 /* Weak lanes are throttled in any healthy campaign; the user hears only of what looks wrong. */
-static bool deserves_naming(Lane lane, const Throttle *throttle, Pace pace) {
-    if (throttle->named || lane == LANE_TURNS || lane == LANE_VARIANTS || LOGGED_LANES >> lane & 1)
+static bool deserves_naming(QueueId lane, const Throttle *throttle, Pace pace) {
+    if (throttle->named || lane == QUEUE_TURNS || lane == QUEUE_VARIANTS ||
+        LOGGED_LANES >> lane & 1)
         return false;
     return pace == PACE_FLOOD || (throttle->strikes > 2 && STRONG_LANES >> lane & 1);
 }
@@ -26,7 +27,7 @@ static void consider_wake(Ledger *ledger, const Throttle *throttle) {
 }
 
 static void count_against(Ledger *ledger, Throttle *throttle, Offer offer, uint32_t quota) {
-    Pace pace = throttle_count(throttle, quota, lane_rules[offer.lane].spacing, ledger->now);
+    Pace pace = throttle_count(throttle, quota, queue_rules[offer.lane].spacing, ledger->now);
     if (pace == PACE_FAIR) return;
     /* What is replayed was kept for a reason, and is bounded by what is on the disk. */
     if (ledger->replaying) {
@@ -53,7 +54,7 @@ static bool is_refused(Ledger *ledger, Offer offer) {
 
 /* Under a pc that changes with every input, no comparison could be found twice. */
 static void muffle_if_raving(Ledger *ledger, Offer offer) {
-    if ((offer.lane != LANE_PC && offer.lane != LANE_VALUES) || offer.site >= MAP_SITES ||
+    if ((offer.lane != QUEUE_PC && offer.lane != QUEUE_VALUES) || offer.site >= MAP_SITES ||
         coverage_map.sites[offer.site].noisy || !throttle_is_raving(source_of(ledger, offer)))
         return;
     coverage_map.sites[offer.site].noisy = true;
@@ -72,16 +73,16 @@ void ledger_review_muffled(Ledger *ledger) {
 
 /* Noise gets a claim of its own, so that it neither crowds a lane nor stops an input from being
  * trimmed for what else it has. */
-static Lane lane_of_claim(Ledger *ledger, Offer offer) {
-    bool is_annotation = lane_rules[offer.lane].quota && !(LOGGED_LANES >> offer.lane & 1);
+static QueueId lane_of_claim(Ledger *ledger, Offer offer) {
+    bool is_annotation = queue_rules[offer.lane].quota && !(LOGGED_LANES >> offer.lane & 1);
     return is_annotation && !ledger->replaying &&
                    throttle_is_suspect(source_of(ledger, offer), ledger->now)
-               ? LANE_NOISE
+               ? QUEUE_NOISE
                : offer.lane;
 }
 
 static Claim *add_to_claim(Ledger *ledger, Offer offer) {
-    uint32_t quota = ledger->throttling ? lane_rules[offer.lane].quota : 0;
+    uint32_t quota = ledger->throttling ? queue_rules[offer.lane].quota : 0;
     if (quota) {
         count_against(ledger, source_of(ledger, offer), offer, quota);
         count_against(ledger, &ledger->lane_throttles[offer.lane], offer,
@@ -89,7 +90,7 @@ static Claim *add_to_claim(Ledger *ledger, Offer offer) {
         muffle_if_raving(ledger, offer);
     }
     Novelty *novelty = &ledger->novelty;
-    Lane lane = lane_of_claim(ledger, offer);
+    QueueId lane = lane_of_claim(ledger, offer);
     if (!(novelty->lanes >> lane & 1)) novelty->claims[lane] = ARENA_NEW(ledger->arena, Claim, 1);
     novelty->lanes |= 1U << lane;
     ARRAY_PUSH(ledger->arena, &ledger->witnesses[lane], offer.witness);
@@ -102,9 +103,9 @@ bool ledger_take(Ledger *ledger, Offer offer) {
 }
 
 /* NULL when the table is full. */
-static Cell *add_feature(Ledger *ledger, Lane lane, uint64_t key) {
+static Cell *add_feature(Ledger *ledger, QueueId lane, uint64_t key) {
     if (ledger->features.count >= MOST_FEATURES) return NULL;
-    ledger->coverage.features[lane_rules[lane].domain] += is_counted(lane) && !ledger->tentative;
+    ledger->coverage.features[queue_rules[lane].domain] += is_counted(lane) && !ledger->tentative;
     return table_put(&ledger->features, ledger->arena, key);
 }
 
@@ -130,20 +131,20 @@ uint64_t ledger_offer_record(Ledger *ledger, Offer offer, uint64_t feature, uint
     return level;
 }
 
-bool ledger_knows(const Ledger *ledger, Lane lane, uint64_t feature) {
+bool ledger_knows(const Ledger *ledger, QueueId lane, uint64_t feature) {
     return table_find(&ledger->features, mix(feature, lane));
 }
 
 bool ledger_note(Ledger *ledger, uint64_t feature) {
     size_t before = ledger->features.count;
-    table_put(&ledger->features, ledger->arena, mix(feature, LANE_COUNT));
+    table_put(&ledger->features, ledger->arena, mix(feature, QUEUE_COUNT));
     return ledger->features.count > before;
 }
 
 bool ledger_check_wakes(Ledger *ledger) {
     if (!ledger->next_wake || ledger->now < ledger->next_wake) return false;
     ledger->next_wake = 0;
-    for (Lane lane = 0; lane < LANE_COUNT; lane++) {
+    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++) {
         consider_wake(ledger, &ledger->lane_throttles[lane]);
         for (size_t site = 0; site <= NO_SITE; site++)
             consider_wake(ledger, &ledger->site_throttles[lane][site]);
@@ -152,7 +153,7 @@ bool ledger_check_wakes(Ledger *ledger) {
 }
 
 void ledger_close_run(Ledger *ledger) {
-    for (Lane lane = 0; lane < LANE_COUNT; lane++) {
+    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++) {
         if (!(ledger->novelty.lanes >> lane & 1)) continue;
         Claim *claim = ledger->novelty.claims[lane];
         claim->witness_count = ledger->witnesses[lane].count;

@@ -19,19 +19,19 @@ typedef struct {
 } RecentMiss;
 
 typedef struct {
-    Lane lane;
+    QueueId lane;
     uint16_t site;
     Witness witness;
 } Offer;
 
 typedef struct {
-    Lane lane;
+    QueueId lane;
     uint16_t site;
 } NoisySite;
 
 typedef struct {
     uint32_t lanes; /* a bit for each claim */
-    Claim *claims[LANE_COUNT];
+    Claim *claims[QUEUE_COUNT];
 } Novelty;
 
 typedef struct {
@@ -52,7 +52,7 @@ typedef struct {
     bool host_is_heavy; /* then only the guest's comparisons are features */
 
     Novelty novelty; /* of the run being judged */
-    ARRAY(Witness) witnesses[LANE_COUNT];
+    ARRAY(Witness) witnesses[QUEUE_COUNT];
     ARRAY(Claim *) lapsed;  /* claims that hold nothing any more, for the corpus to take */
     ARRAY(NoisySite) noisy; /* for the search to tell the user */
 
@@ -60,12 +60,12 @@ typedef struct {
 
     Table features;
     RecentMiss recent_misses[RECENT_MISSES];
-    Throttle lane_throttles[LANE_COUNT];
-    Throttle site_throttles[LANE_COUNT][NO_SITE + 1];
+    Throttle lane_throttles[QUEUE_COUNT];
+    Throttle site_throttles[QUEUE_COUNT][NO_SITE + 1];
 } Ledger;
 
-static inline bool ledger_wants(const Ledger *ledger, Lane lane) {
-    return ledger->domains & DOMAIN_BIT(lane_rules[lane].domain);
+static inline bool ledger_wants(const Ledger *ledger, QueueId lane) {
+    return ledger->domains & DOMAIN_BIT(queue_rules[lane].domain);
 }
 
 /* Those in which a find is a step forward. A heavy host's edges vary with its housekeeping. */
@@ -82,13 +82,13 @@ void ledger_offer(Ledger *ledger, Offer offer, uint64_t feature);
 /* A feature that a higher level takes from its holder. Returns the record as it now stands. */
 uint64_t ledger_offer_record(Ledger *ledger, Offer offer, uint64_t feature, uint64_t level);
 
-bool ledger_knows(const Ledger *ledger, Lane lane, uint64_t feature);
+bool ledger_knows(const Ledger *ledger, QueueId lane, uint64_t feature);
 
 /* True the first time. For counting what is reached without keeping any input for it. */
 bool ledger_note(Ledger *ledger, uint64_t feature);
 
 static inline bool ledger_noted(const Ledger *ledger, uint64_t feature) {
-    return ledger_knows(ledger, LANE_COUNT, feature);
+    return ledger_knows(ledger, QUEUE_COUNT, feature);
 }
 
 /* Whether some throttle has woken since the last call. */

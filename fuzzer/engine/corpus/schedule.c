@@ -12,8 +12,8 @@ Schedule *schedule_create(Arena *arena, const Settings *settings) {
     Schedule *schedule = ARENA_NEW(arena, Schedule, 1);
     schedule->arena = arena;
     schedule->settings = settings;
-    for (Lane lane = 0; lane < LANE_COUNT; lane++)
-        schedule->lanes[lane].share = lane_rules[lane].floor;
+    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
+        schedule->lanes[lane].share = queue_rules[lane].floor;
     return schedule;
 }
 
@@ -28,25 +28,25 @@ void schedule_remove(Schedule *schedule, Entry *entry) {
     queue_remove(&schedule->lanes[entry->lane].queue, entry);
 }
 
-static double yield(const LaneAccount *account, Lane of) {
+static double yield(const LaneAccount *account, QueueId of) {
     return account->finds[of] / (account->work + 1);
 }
 
-static bool is_set_aside(const Schedule *schedule, Lane lane) {
-    return schedule->favours_guest && lane_rules[lane].domain == DOMAIN_EDGES;
+static bool is_set_aside(const Schedule *schedule, QueueId lane) {
+    return schedule->favours_guest && queue_rules[lane].domain == DOMAIN_EDGES;
 }
 
 /* Each lane that is gaining has one prize to give, however many finds it has, and gives it to the
  * lanes whose entries lead to those finds. Noise is found from everywhere, so it favours nobody. */
-static void award_prize(Schedule *schedule, Lane gaining) {
+static void award_prize(Schedule *schedule, QueueId gaining) {
     double finds = 0, yields = 0;
-    for (Lane lane = 0; lane < LANE_COUNT; lane++) {
+    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++) {
         finds += schedule->lanes[lane].finds[gaining];
         yields += yield(&schedule->lanes[lane], gaining);
     }
     if (finds < 0.01) return;
-    double amount = prize * lane_rules[gaining].worth * MIN(finds, 1);
-    for (Lane lane = 0; lane < LANE_COUNT; lane++)
+    double amount = prize * queue_rules[gaining].worth * MIN(finds, 1);
+    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
         schedule->lanes[lane].share += amount * yield(&schedule->lanes[lane], gaining) / yields;
 }
 
@@ -56,23 +56,23 @@ static double faded(double amount) {
 }
 
 static void review_shares(Schedule *schedule) {
-    for (Lane lane = 0; lane < LANE_COUNT; lane++)
-        schedule->lanes[lane].share = lane_rules[lane].floor;
-    for (Lane lane = 0; lane < LANE_COUNT; lane++)
+    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
+        schedule->lanes[lane].share = queue_rules[lane].floor;
+    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
         if (!is_set_aside(schedule, lane)) award_prize(schedule, lane);
-    for (Lane lane = 0; lane < LANE_COUNT; lane++)
+    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
         if (is_set_aside(schedule, lane)) schedule->lanes[lane].share *= aside_share;
-    for (LaneAccount *account = schedule->lanes; account < schedule->lanes + LANE_COUNT;
+    for (LaneAccount *account = schedule->lanes; account < schedule->lanes + QUEUE_COUNT;
          account++) {
         account->work = faded(account->work);
-        for (Lane lane = 0; lane < LANE_COUNT; lane++)
+        for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
             account->finds[lane] = faded(account->finds[lane]);
     }
 }
 
 static LaneAccount *next_lane(Schedule *schedule) {
     LaneAccount *next = NULL;
-    for (LaneAccount *account = schedule->lanes; account < schedule->lanes + LANE_COUNT; account++)
+    for (LaneAccount *account = schedule->lanes; account < schedule->lanes + QUEUE_COUNT; account++)
         if (queue_size(&account->queue) && (!next || account->pass < next->pass)) next = account;
     return next;
 }
@@ -92,7 +92,7 @@ Entry *schedule_next(Schedule *schedule, Rng *rng) {
     bool frontier = settings_use(schedule->settings, MECHANISM_FRONTIER);
 
     /* A new host edge cannot be noise, so it waits for no other lane. */
-    const Queue *edges = &schedule->lanes[LANE_EDGES].queue;
+    const Queue *edges = &schedule->lanes[QUEUE_EDGES].queue;
     schedule->out_of_turn = frontier && !schedule->favours_guest && queue_size(edges) &&
                             queue_least_tried(edges)->mutants < FIRST_TURNS;
     if (schedule->out_of_turn) return queue_least_tried(edges);
@@ -109,7 +109,7 @@ Entry *schedule_next(Schedule *schedule, Rng *rng) {
 static double price_of(const Schedule *schedule, const Entry *entry) {
     if (!settings_use(schedule->settings, MECHANISM_FRONTIER)) return 1;
     size_t entries = 1;
-    for (Lane lane = 0; STRONG_LANES >> lane; lane++)
+    for (QueueId lane = 0; STRONG_LANES >> lane; lane++)
         entries += queue_size(&schedule->lanes[lane].queue);
     double standing = entry->effort * (double)entries / (schedule->effort + 1);
     if (standing < 1 && STRONG_LANES >> entry->lane & 1 && !is_set_aside(schedule, entry->lane) &&
@@ -138,6 +138,6 @@ void schedule_charge(Schedule *schedule, Entry *entry, TurnCost cost) {
 }
 
 void schedule_reward(Schedule *schedule, const Entry *parent, uint32_t lanes) {
-    for (Lane lane = 0; lane < LANE_COUNT; lane++)
+    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
         schedule->lanes[parent->lane].finds[lane] += lanes >> lane & 1;
 }

@@ -10,7 +10,7 @@ typedef struct {
     double pass; /* work received, over the share: the lowest goes next */
     /* Recent; both decay. */
     double work;
-    double finds[LANE_COUNT]; /* by mutants of this lane's entries, for each lane */
+    double finds[QUEUE_COUNT]; /* by mutants of this lane's entries, for each lane */
 } LaneAccount;
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     double clock;  /* the pass of the lane that went last */
     bool out_of_turn;
     bool favours_guest; /* over the host's edges */
-    LaneAccount lanes[LANE_COUNT];
+    LaneAccount lanes[QUEUE_COUNT];
 } Schedule;
 
 Schedule *schedule_create(Arena *arena, const Settings *settings);

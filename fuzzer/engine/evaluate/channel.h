@@ -6,7 +6,7 @@
 
 #include "fuzzer/base/ring.h"
 #include "fuzzer/engine/execute/guest_trace.h"
-#include "fuzzer/engine/policy/domains.h"
+#include "fuzzer/engine/policy/settings.h"
 
 typedef enum {
     MESSAGE_REPLAY,        /* to the worker: an input */
@@ -14,6 +14,7 @@ typedef enum {
     MESSAGE_RELEASE,       /* one that it no longer needs */
     MESSAGE_GUEST_FAILURE, /* a GuestFailure, then the input */
     MESSAGE_WARNING,       /* a sentence for the user */
+    MESSAGE_NOISY_SITE,    /* a NoisySiteReport */
     MESSAGE_SEEDED,        /* the Coverage when the last seed has run */
 } MessageKind;
 
@@ -22,6 +23,12 @@ typedef struct {
     uint64_t executions;
     GuestTrace trace;
 } GuestFailure;
+
+/* An annotation that made new features so fast that the user should hear of it. */
+typedef struct {
+    Site site; /* its name is empty for libFuzzer's extra counters */
+    Domain domain;
+} NoisySiteReport;
 
 typedef struct {
     Ring *inbox, *outbox;
@@ -37,7 +44,8 @@ typedef struct {
     _Atomic uint64_t replayed;
     volatile bool replaying;
     volatile uint64_t rejected;
-    Coverage coverage; /* never ahead of the inputs in the outbox */
+    volatile InputKind input; /* the kind that holds now; never INPUT_AUTO once inputs run */
+    Coverage coverage;        /* never ahead of the inputs in the outbox */
 } Channel;
 
 static inline size_t channel_largest_message(size_t largest_input) {

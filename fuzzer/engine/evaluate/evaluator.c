@@ -24,11 +24,11 @@ Verdict trial_execute(Search *search, Bytes input, Watch watch) {
 __attribute__((noinline)) static uint32_t accept_novelty(Search *search, Bytes input, Watch watch,
                                                          Verdict verdict, Novelty novelty) {
     Entry *parent = search->parent;
-    uint32_t trusted = novelty.lanes & ~(1U << LANE_NOISE);
+    uint32_t trusted = novelty.lanes & ~(1U << QUEUE_NOISE);
     /* Getting further through a verifier is progress too, for an input that it rejects. */
     bool was_rejected = parent && parent->verdict == VERDICT_REJECTED;
     search->steps_forward += (trusted & (ledger_leading_lanes(&search->feedback->ledger) |
-                                         was_rejected << LANE_REJECTED)) != 0;
+                                         was_rejected << QUEUE_REJECTED)) != 0;
     if (parent && watch == WATCH_ENTRY && verdict == parent->verdict)
         entry_adopt_claims(parent, &novelty);
     else if (parent)
@@ -63,7 +63,7 @@ void replay_input(Search *search, Bytes input) {
         return;
     }
     search->channel->replaying = search->feedback->ledger.replaying = true;
-    bool logs = ledger_wants(&search->feedback->ledger, LANE_COMPARE);
+    bool logs = ledger_wants(&search->feedback->ledger, QUEUE_COMPARE);
     Trial trial = try_input(search, input, logs ? WATCH_ENTRY : WATCH_NOTHING, NULL);
     search->channel->replaying = search->feedback->ledger.replaying = false;
     /* Blind mutation has only the seeds to work on. */

@@ -54,18 +54,14 @@ void announce_warning(Search *search, Bytes sentence) {
 }
 
 static void announce_noise(Search *search, NoisySite noisy) {
-    const char *site =
-        noisy.site < MAP_SITES ? coverage_map.sites[noisy.site].name : "extra counters";
-    Path text =
-        path_format("%s is noisy: it keeps making new '%s' features, so it is throttled. "
-                    "Expect that when the input is the program; but in place of a hash or an "
-                    "unbounded number, report a small state",
-                    site, domain_names[lane_rules[noisy.lane].domain]);
-    announce_warning(search, bytes_of_text(text.text));
+    NoisySiteReport report = {.domain = queue_rules[noisy.lane].domain};
+    if (noisy.site < MAP_SITES) report.site = coverage_map.sites[noisy.site];
+    send(search, MESSAGE_NOISY_SITE, (Bytes){(const uint8_t *)&report, sizeof report});
 }
 
 void announce_coverage(Search *search) {
     atomic_thread_fence(memory_order_release);
+    search->channel->input = search->feedback->ledger.input_is_program ? INPUT_PROGRAM : INPUT_DATA;
     search->channel->coverage = search->feedback->ledger.coverage;
 }
 

@@ -138,7 +138,7 @@ static void handle_if_free(int number, void (*handler)(int, siginfo_t *, void *)
         sigaction(number, &ours, NULL);
 }
 
-void last_words_listen(Recorder *into, bool exit_is_failure) {
+void crash_handler_install(Recorder *into, bool exit_is_failure) {
     recorder = into;
     listener = getpid();
     if (!realpath("/proc/self/exe", executable.text)) executable.text[0] = '\0';
@@ -157,11 +157,11 @@ void last_words_listen(Recorder *into, bool exit_is_failure) {
     if (__sanitizer_set_death_callback) __sanitizer_set_death_callback(on_sanitizer_death);
 }
 
-void last_words_tell(void (*farewell)(int status)) {
+void crash_handler_notify(void (*farewell)(int status)) {
     last_call = farewell;
 }
 
-void last_words_die(const char *cause) {
+void crash_handler_die(const char *cause) {
     if (is_watched()) {
         if (cause) write_report(cause);
         recorder->reported = true;

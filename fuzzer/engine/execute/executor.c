@@ -57,7 +57,8 @@ static void guard_input(Bytes input, const uint8_t *copy) {
     for (size_t at = 0; at < END; at += WORD)
         difference |= word_difference(input.data, copy, MIN(at, last)) |
                       word_difference(input.data, copy, last - MIN(at, last));
-    if (difference << 8 * (WORD - MIN(input.size, WORD))) last_words_die(CAUSE_INPUT_OVERWRITTEN);
+    if (difference << 8 * (WORD - MIN(input.size, WORD)))
+        crash_handler_die(CAUSE_INPUT_OVERWRITTEN);
 }
 
 static void end_run(Recorder *recorder) {

@@ -28,7 +28,7 @@ static void on_malloc(const volatile void *block, size_t size) {
         char cause[64];
         sanitizer_enter_engine();
         snprintf(cause, sizeof cause, "out-of-memory (malloc(%zu))", size);
-        last_words_die(cause);
+        crash_handler_die(cause);
     }
 }
 
@@ -82,5 +82,5 @@ void heap_watch_check(HeapWatch *watch) {
     }
     watch->suspect = false;
     /* LeakSanitizer would report this leak again at every later check. */
-    if (leaked) last_words_die(NULL);
+    if (leaked) crash_handler_die(NULL);
 }

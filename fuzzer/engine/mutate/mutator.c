@@ -193,8 +193,8 @@ void mutator_learn_verdict(Mutator *mutator, bool survived) {
     if (!survived) mutator->edits_made = MOST_STACKED_EDITS;
 }
 
-void mutator_reward(Mutator *mutator, Lane lane) {
-    double worth = lane_rules[lane].worth;
+void mutator_reward(Mutator *mutator, QueueId lane) {
+    double worth = queue_rules[lane].worth;
     mutator->last_win = mutator->mutants;
     if (!mutator->used_mutations) return;
     weights_reward(&mutator->families, 1U << mutator->recipe.family, worth);

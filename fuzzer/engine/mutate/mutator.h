@@ -54,6 +54,6 @@ void mutate_in_place(Mutator *mutator, Input *input, Rng *rng);
 void mutator_learn_verdict(Mutator *mutator, bool survived);
 
 /* The last mutant found something; this is the strongest lane in which it did. */
-void mutator_reward(Mutator *mutator, Lane lane);
+void mutator_reward(Mutator *mutator, QueueId lane);
 
 void mutator_add_token(Mutator *mutator, Arena *arena, Bytes token);

@@ -24,7 +24,7 @@ static size_t scan_module(Feedback *feedback, const Module *module, const uint8_
     return feedback->scan(module->counters, seen + module->first_edge, size, feedback->hits);
 }
 
-static Offer counter_offer(Lane lane, const Module *module, EdgeHit hit, uint8_t buckets) {
+static Offer counter_offer(QueueId lane, const Module *module, EdgeHit hit, uint8_t buckets) {
     uint64_t key = (uint64_t)(module - map->modules) << 32 | hit.index;
     return (Offer){lane, NO_SITE, {key, buckets, WITNESS_COUNTER}};
 }
@@ -34,18 +34,18 @@ static void reach_edge(Feedback *feedback, uint32_t edge) {
     if (feedback->seen_at_all[edge]) return;
     feedback->seen_at_all[edge] = ANY_BUCKET;
     ledger->coverage.edges++;
-    ledger->coverage.features[DOMAIN_EDGES] += ledger_wants(ledger, LANE_EDGES);
+    ledger->coverage.features[DOMAIN_EDGES] += ledger_wants(ledger, QUEUE_EDGES);
 }
 
 /* Returns false if the counter must stay new, for when its throttle wakes. */
 static bool judge_first_hit(Feedback *feedback, const Module *module, EdgeHit hit) {
     Ledger *ledger = &feedback->ledger;
     if (module->extra) {
-        bool taken = ledger_take(ledger, counter_offer(LANE_VALUES, module, hit, ANY_BUCKET));
+        bool taken = ledger_take(ledger, counter_offer(QUEUE_VALUES, module, hit, ANY_BUCKET));
         ledger->coverage.features[DOMAIN_VALUES] += taken;
         return taken;
     }
-    ledger_take(ledger, counter_offer(LANE_EDGES, module, hit, ANY_BUCKET));
+    ledger_take(ledger, counter_offer(QUEUE_EDGES, module, hit, ANY_BUCKET));
     reach_edge(feedback, module->first_edge + hit.index);
     return true;
 }
@@ -53,7 +53,7 @@ static bool judge_first_hit(Feedback *feedback, const Module *module, EdgeHit hi
 static void judge_accepted_hit(Feedback *feedback, const Module *module, EdgeHit hit) {
     uint8_t *seen = &feedback->seen_buckets[module->first_edge + hit.index];
     if (!*seen && !judge_first_hit(feedback, module, hit)) return;
-    Lane lane = module->extra ? LANE_VARIANTS : LANE_HITS;
+    QueueId lane = module->extra ? QUEUE_VARIANTS : QUEUE_HITS;
     if (*seen || hit.bucket != edge_bucket(1))
         ledger_take(&feedback->ledger, counter_offer(lane, module, hit, hit.bucket));
     *seen |= hit.bucket;
@@ -61,14 +61,14 @@ static void judge_accepted_hit(Feedback *feedback, const Module *module, EdgeHit
 
 static void judge_rejected_hit(Feedback *feedback, const Module *module, EdgeHit hit) {
     if (module->extra) return;
-    ledger_take(&feedback->ledger, counter_offer(LANE_REJECTED, module, hit, ANY_BUCKET));
+    ledger_take(&feedback->ledger, counter_offer(QUEUE_REJECTED, module, hit, ANY_BUCKET));
     reach_edge(feedback, module->first_edge + hit.index);
 }
 
 static void judge_failing_hit(Feedback *feedback, const Module *module, EdgeHit hit) {
     uint32_t edge = module->first_edge + hit.index;
     if (!module->extra && !feedback->seen_buckets[edge])
-        ledger_offer(&feedback->ledger, counter_offer(LANE_EDGES, module, hit, ANY_BUCKET), edge);
+        ledger_offer(&feedback->ledger, counter_offer(QUEUE_EDGES, module, hit, ANY_BUCKET), edge);
 }
 
 static void judge_edges(Feedback *feedback, Verdict verdict) {

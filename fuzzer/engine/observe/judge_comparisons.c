@@ -14,8 +14,8 @@ static void judge_miss(Ledger *ledger, const Comparison *comparison, MissScope s
     uint64_t record = recent->key == key >> 32 ? recent->closeness : 0;
     uint64_t closeness = record == CLOSEST ? 0 : comparison_closeness(comparison);
     if (closeness <= record) return;
-    if (scope == MISSES_KNOWN && !ledger_knows(ledger, LANE_COMPARE, key)) return;
-    Offer offer = {LANE_COMPARE, NO_SITE, {key, closeness, WITNESS_COMPARISON}};
+    if (scope == MISSES_KNOWN && !ledger_knows(ledger, QUEUE_COMPARE, key)) return;
+    Offer offer = {QUEUE_COMPARE, NO_SITE, {key, closeness, WITNESS_COMPARISON}};
     *recent = (RecentMiss){key >> 32, ledger_offer_record(ledger, offer, key, closeness)};
 }
 
@@ -39,20 +39,20 @@ static void judge_words(Ledger *ledger, const Comparison *comparison, Bytes inpu
         if (!is_word(operands[side])) continue;
         uint64_t word = comparison_word(comparison, operands[side]);
         uint64_t feature = mix(comparison->key, word);
-        if (ledger_knows(ledger, LANE_WORDS, feature)) return;
+        if (ledger_knows(ledger, QUEUE_WORDS, feature)) return;
         /* A word that the input lacks is the guest's own, and stays so when inputs have it too. */
         bool is_sought = contains(input, operands[side]) ? side == 1 && ledger_noted(ledger, word)
                                                          : contains(input, operands[!side]);
         if (!comparison->equal && !is_sought) continue;
         if (!comparison->equal) ledger_note(ledger, word);
-        ledger_offer(ledger, (Offer){LANE_WORDS, NO_SITE, {comparison->key, word, WITNESS_WORD}},
+        ledger_offer(ledger, (Offer){QUEUE_WORDS, NO_SITE, {comparison->key, word, WITNESS_WORD}},
                      feature);
     }
 }
 
 static void judge_guests(Ledger *ledger, const Comparison *comparison, Bytes input) {
     /* A step may compare only at times, as a lookup does once its table has keys. */
-    Offer first_sight = {LANE_WORDS, NO_SITE, {comparison->key, 1, WITNESS_COMPARISON}};
+    Offer first_sight = {QUEUE_WORDS, NO_SITE, {comparison->key, 1, WITNESS_COMPARISON}};
     if (comparison->kind == COMPARE_BYTES)
         judge_words(ledger, comparison, input);
     else if (ledger->host_is_heavy)
@@ -71,7 +71,7 @@ void comparisons_judge(Ledger *ledger, Bytes input, MissScope scope) {
     const Run *run = &coverage_map.run;
     weigh_host(ledger, run);
     bool has_words = run->guest_comparisons && !ledger->input_is_program;
-    if (!ledger_wants(ledger, LANE_COMPARE) || (scope == MISSES_NONE && !has_words)) return;
+    if (!ledger_wants(ledger, QUEUE_COMPARE) || (scope == MISSES_NONE && !has_words)) return;
     for (uint32_t i = 0; i < log_count(comparisons); i++) {
         const Comparison *comparison = &comparisons->entries[i];
         if (scope != MISSES_NONE) judge_miss(ledger, comparison, scope);

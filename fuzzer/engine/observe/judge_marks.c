@@ -21,7 +21,7 @@ static uint64_t site_id(uint16_t site) {
 static void offer_in_state(Ledger *ledger, const Mark *mark, Offer offer, uint64_t feature) {
     if (!mark->state || !ledger_wants(ledger, offer.lane)) return;
     bool is_strong = STRONG_LANES >> offer.lane & 1;
-    offer.lane = is_strong ? LANE_VALUES : LANE_VARIANTS;
+    offer.lane = is_strong ? QUEUE_VALUES : QUEUE_VARIANTS;
     offer.site = mark->state_site;
     ledger_offer(ledger, offer, mix(feature, mark->state));
 }
@@ -49,11 +49,12 @@ static void judge_place(Ledger *ledger, const Mark *mark, uint64_t place, Witnes
     uint64_t transition = mix(place, mark->previous_pc);
     uint16_t site = mark->site;
     /* A new way to a known place is usually a way out: to the error exit, or back to the start. */
-    offer_also_in_state(ledger, mark, (Offer){LANE_PC, site, hit}, place);
-    offer_also_in_state(ledger, mark, (Offer){LANE_PATHS, site, hit}, transition);
+    offer_also_in_state(ledger, mark, (Offer){QUEUE_PC, site, hit}, place);
+    offer_also_in_state(ledger, mark, (Offer){QUEUE_PATHS, site, hit}, transition);
     if (mark->loops && counted.level != slot_bucket(1))
-        ledger_offer(ledger, (Offer){LANE_TURNS, site, counted}, mix(transition, counted.level));
-    if (mark->value) ledger_offer(ledger, (Offer){LANE_HEIGHT, site, hit}, mix(place, mark->value));
+        ledger_offer(ledger, (Offer){QUEUE_TURNS, site, counted}, mix(transition, counted.level));
+    if (mark->value)
+        ledger_offer(ledger, (Offer){QUEUE_HEIGHT, site, hit}, mix(place, mark->value));
     watch_for_program(ledger, mark);
 }
 
@@ -61,9 +62,9 @@ static void judge_place(Ledger *ledger, const Mark *mark, uint64_t place, Witnes
  * first few still count a little, in case this is a state machine after all. */
 static void judge_length(Ledger *ledger, const Mark *mark, uint64_t place, Witness hit) {
     map->sites[mark->site % MAP_SITES].noisy = true;
-    ledger_offer(ledger, (Offer){LANE_TURNS, mark->site, hit}, slot_bucket(mark->pc + 1));
-    if (ledger->coverage.guest_pcs <= MOST_MACHINE_STATES && !ledger_knows(ledger, LANE_PC, place))
-        ledger_offer(ledger, (Offer){LANE_PATHS, mark->site, hit}, place);
+    ledger_offer(ledger, (Offer){QUEUE_TURNS, mark->site, hit}, slot_bucket(mark->pc + 1));
+    if (ledger->coverage.guest_pcs <= MOST_MACHINE_STATES && !ledger_knows(ledger, QUEUE_PC, place))
+        ledger_offer(ledger, (Offer){QUEUE_PATHS, mark->site, hit}, place);
 }
 
 static void judge_step(Ledger *ledger, const Mark *mark, Witness hit, Witness counted) {
@@ -76,14 +77,14 @@ static void judge_step(Ledger *ledger, const Mark *mark, Witness hit, Witness co
         judge_length(ledger, mark, place, hit);
     else
         judge_place(ledger, mark, place, hit, counted);
-    if (height) ledger_offer_record(ledger, (Offer){LANE_HEIGHT, site, hit}, 0, height);
+    if (height) ledger_offer_record(ledger, (Offer){QUEUE_HEIGHT, site, hit}, 0, height);
     /* Exact heights here grow a corpus far faster than they find anything. */
-    ledger_offer(ledger, (Offer){LANE_OPS, site, hit},
+    ledger_offer(ledger, (Offer){QUEUE_OPS, site, hit},
                  mix3(mark->previous_opcode, mark->opcode, bit_length(height)));
 }
 
 static void judge_maximum(Ledger *ledger, const Mark *mark, uint64_t key, uint64_t feature) {
-    Offer offer = {LANE_PROGRESS, mark->site, {key, mark->rank, WITNESS_RANK}};
+    Offer offer = {QUEUE_PROGRESS, mark->site, {key, mark->rank, WITNESS_RANK}};
     ledger_offer_record(ledger, offer, feature, mark->rank);
     offer.site = mark->state_site;
     if (mark->state) ledger_offer_record(ledger, offer, mix(feature, mark->state), mark->rank);
@@ -98,19 +99,19 @@ static bool judge_mark(Ledger *ledger, const Mark *mark, uint64_t key, uint32_t 
     case MARK_STEP: judge_step(ledger, mark, hit, counted); return true;
     case MARK_MAX: judge_maximum(ledger, mark, key, feature); return false;
     case MARK_STATE_EDGE:
-        offer_in_state(ledger, mark, (Offer){LANE_VARIANTS, mark->site, hit}, mix(mark->value, 0));
+        offer_in_state(ledger, mark, (Offer){QUEUE_VARIANTS, mark->site, hit}, mix(mark->value, 0));
         return true;
     case MARK_STATE:
-        ledger_offer(ledger, (Offer){LANE_VALUES, mark->site, hit}, feature);
-        offer_in_state(ledger, mark, (Offer){LANE_VARIANTS, mark->site, hit}, feature);
+        ledger_offer(ledger, (Offer){QUEUE_VALUES, mark->site, hit}, feature);
+        offer_in_state(ledger, mark, (Offer){QUEUE_VARIANTS, mark->site, hit}, feature);
         return true;
     case MARK_INC:
         if (bucket != slot_bucket(1))
-            offer_also_in_state(ledger, mark, (Offer){LANE_VARIANTS, mark->site, counted},
+            offer_also_in_state(ledger, mark, (Offer){QUEUE_VARIANTS, mark->site, counted},
                                 mix(feature, bucket));
         __attribute__((fallthrough));
     default:
-        offer_also_in_state(ledger, mark, (Offer){LANE_VALUES, mark->site, hit}, feature);
+        offer_also_in_state(ledger, mark, (Offer){QUEUE_VALUES, mark->site, hit}, feature);
         return true;
     }
 }

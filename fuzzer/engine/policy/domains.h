@@ -50,8 +50,8 @@ extern const char *const domain_names[DOMAIN_COUNT];
     X(REJECTED, EDGES, 1, 0.2, 0, 0)        /* a host edge that only a rejected input reached */   \
     X(NOISE, VALUES, 0.5, 0, 0, 0)          /* any annotation's, while its site is suspect */
 
-#define AS_LANE(id, ...) LANE_##id,
-typedef enum { LANES(AS_LANE) LANE_COUNT } Lane;
+#define AS_LANE(id, ...) QUEUE_##id,
+typedef enum { LANES(AS_LANE) QUEUE_COUNT } QueueId;
 
 typedef struct {
     Domain domain;
@@ -59,15 +59,15 @@ typedef struct {
     uint32_t quota, spacing;
 } LaneRule;
 
-extern const LaneRule lane_rules[LANE_COUNT];
+extern const LaneRule queue_rules[QUEUE_COUNT];
 
 /* A find in one of these is a step forward, and not merely a variation. */
-#define STRONG_LANES ((1U << (LANE_PROGRESS + 1)) - 1)
+#define STRONG_LANES ((1U << (QUEUE_PROGRESS + 1)) - 1)
 
-#define GUEST_LANES (STRONG_LANES & ~(1U << LANE_EDGES))
+#define GUEST_LANES (STRONG_LANES & ~(1U << QUEUE_EDGES))
 
 /* Only a run whose comparisons are logged can show these. */
-#define LOGGED_LANES (1U << LANE_WORDS | 1U << LANE_COMPARE)
+#define LOGGED_LANES (1U << QUEUE_WORDS | 1U << QUEUE_COMPARE)
 
 /* What is shown to users. Weak lanes are not counted as features. */
 typedef struct {

@@ -26,6 +26,11 @@
 #define AS_MECHANISM(id, name) MECHANISM_##id,
 typedef enum { MECHANISMS(AS_MECHANISM) MECHANISM_COUNT } Mechanism;
 
+/* What an input is to the target: data for a fixed guest, or the guest program itself. */
+typedef enum { INPUT_AUTO, INPUT_DATA, INPUT_PROGRAM, INPUT_KINDS } InputKind;
+
+extern const char *const input_kind_names[INPUT_KINDS];
+
 typedef struct {
     const char **items;
     size_t count;
@@ -48,6 +53,7 @@ typedef struct {
     const char *suffix;
     Words seeds, dictionaries, ignored;
 
+    InputKind input; /* INPUT_AUTO leaves it to the engine to guess */
     DomainSet domains;
     bool follow_guest; /* key comparisons by logical PC */
     uint32_t disabled; /* a bit for each Mechanism */

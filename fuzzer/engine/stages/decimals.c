@@ -34,7 +34,7 @@ static size_t collect_swaps(const Entry *entry, Swap swaps[MOST_SWAPS]) {
     for (uint32_t i = log_count(log); i-- > 0 && count < MOST_SWAPS;) {
         const Comparison *miss = log_at(log, i);
         if (!miss->by_guest || miss->kind != COMPARE_VALUES || miss->equal ||
-            !is_claimed(entry->claims[LANE_COMPARE], miss))
+            !is_claimed(entry->claims[QUEUE_COMPARE], miss))
             continue;
         for (int side = 0; side < 2 && count < MOST_SWAPS; side++) {
             swaps[count] = (Swap){find_decimal(entry->input, side ? miss->b : miss->a),
@@ -46,7 +46,7 @@ static size_t collect_swaps(const Entry *entry, Swap swaps[MOST_SWAPS]) {
 }
 
 void decimals_try(Search *search, const Entry *entry) {
-    if (!entry->claims[LANE_COMPARE] || entry->retired || !coverage_map.run.guest_comparisons ||
+    if (!entry->claims[QUEUE_COMPARE] || entry->retired || !coverage_map.run.guest_comparisons ||
         custom_mutator_exists() || !settings_use(search->settings, MECHANISM_SOLVE))
         return;
     Swap swaps[MOST_SWAPS];

@@ -30,7 +30,7 @@ AttemptResult solving_attempt(void *context, Bytes input, AttemptKind kind) {
 }
 
 static bool is_at_frontier(const Search *search, const Entry *entry) {
-    return (search_is_led_by(search, entry) || entry->lane == LANE_REJECTED) && !entry->overtaken;
+    return (search_is_led_by(search, entry) || entry->lane == QUEUE_REJECTED) && !entry->overtaken;
 }
 
 /* Solving thoroughly costs about a run a byte, so it waits until mutation has had as many, and

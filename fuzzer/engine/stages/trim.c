@@ -100,7 +100,7 @@ static void keep_milestone(Search *search, const Entry *entry, Bytes prefix, siz
 /* One mutation can carry a guest past several places, and each may have another way on. A prefix
  * that stops at such a place becomes an entry, as if it had been found first. */
 static void keep_milestones(Search *search, Entry *entry) {
-    if ((entry->lane != LANE_PC && entry->lane != LANE_VALUES) ||
+    if ((entry->lane != QUEUE_PC && entry->lane != QUEUE_VALUES) ||
         entry->change.end < entry->input.size)
         return;
     size_t begin = entry->change.begin, stride = (entry->input.size - begin) / MOST_MILESTONES + 1;
@@ -137,7 +137,7 @@ void trim_entry(Search *search, Entry *entry) {
 
 static uint32_t lanes_met(const Entry *entry) {
     uint32_t lanes = 0;
-    for (Lane lane = 0; lane < LANE_COUNT; lane++)
+    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
         lanes |= (entry->claims[lane] && claim_is_met(entry->claims[lane])) << lane;
     return lanes;
 }
@@ -145,14 +145,14 @@ static uint32_t lanes_met(const Entry *entry) {
 void shrink_entry(Search *search, Entry *entry, Bytes smaller) {
     if (entry->retired || search_is_over(search)) return;
     Watch watch =
-        entry->claims[LANE_COMPARE] || entry->claims[LANE_WORDS] ? WATCH_ONLY : WATCH_NOTHING;
+        entry->claims[QUEUE_COMPARE] || entry->claims[QUEUE_WORDS] ? WATCH_ONLY : WATCH_NOTHING;
     Verdict verdict = trial_execute(search, smaller, watch);
     uint32_t met = advice_completion(search).size ? 0 : lanes_met(entry);
     trial_judge(search, smaller, watch, verdict);
     if (verdict != entry->verdict || !(met >> entry->lane & 1) || !entry_main_claim(entry)) return;
 
     Novelty left = {0};
-    for (Lane lane = 0; lane < LANE_COUNT; lane++) {
+    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++) {
         if (!entry->claims[lane] || met >> lane & 1) continue;
         left.lanes |= 1U << lane;
         left.claims[lane] = entry->claims[lane];

@@ -50,7 +50,7 @@ static void try_mutant(Search *search, Entry *parent) {
     make_mutant(search, parent);
     Bytes mutant = input_bytes(&search->mutant);
     bool sampled = ++parent->mutants % LOGGED_MUTANT_ODDS == 0 && search_is_guided(search);
-    Watch watch = sampled || parent->lane == LANE_COMPARE ? WATCH_MUTANT : least_watch(search);
+    Watch watch = sampled || parent->lane == QUEUE_COMPARE ? WATCH_MUTANT : least_watch(search);
     bool smaller = mutant.size < parent->input.size && search->trims;
 
     Trial trial = try_input(search, mutant, watch, smaller ? entry_main_claim(parent) : NULL);

@@ -93,7 +93,7 @@ static bool write_file(const char *path, const Report *report, const Settings *s
     struct stat info;
     bool replaces = lstat(path, &info) != 0 || S_ISREG(info.st_mode);
     Path draft = path_format("%s.%d", path, getpid());
-    if (!replaces) family_restore_signals(); /* a pipe may keep us waiting */
+    if (!replaces) children_restore_signals(); /* a pipe may keep us waiting */
     if (print_and_close(fopen(replaces ? draft.text : path, "we"), report, settings) &&
         (!replaces || rename(draft.text, path) == 0))
         return true;
@@ -107,7 +107,7 @@ static bool write_report(const Report *report, const Settings *settings, Error *
                               : path_format("%s/%s", report->folder,
                                             settings->lcov ? "coverage.info" : "report.html");
     if (is_standard_output(path.text)) {
-        family_restore_signals();
+        children_restore_signals();
         return print_and_close(stdout, report, settings) ||
                fail(error, "cannot write %s: %m", path.text);
     }
@@ -125,10 +125,10 @@ int command_report(Settings *settings) {
     report.directory = get_current_dir_name();
     if (!read_sides(&report, settings, &error)) return error_report(&error);
 
-    family_found();
+    children_init();
     report.profile = profile_empty(report.sides[0].view.arena);
     if (!take_profile(&report, settings, &problem)) {
-        if (settings->lcov || family_interruptions()) return error_report(&problem);
+        if (settings->lcov || children_interruptions()) return error_report(&problem);
         notice("the page lacks the guest and the host: %s. Name a target with --target",
                problem.text);
         report.problem = problem.text;

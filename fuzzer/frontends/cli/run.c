@@ -16,7 +16,7 @@ static const double seconds_to_triage = 15, seconds_to_triage_when_interrupted =
 
 typedef struct {
     Campaign campaign;
-    Keeping keeping;
+    CampaignFolder keeping;
     double last_save, last_gain; /* by clock_now */
     double gain_date;
     uint64_t features; /* at the last gain */
@@ -27,7 +27,7 @@ typedef struct {
 
 static bool start(FolderRun *run, Error *error) {
     Campaign *campaign = &run->campaign;
-    if (!campaign_open(campaign, error) || !keeping_open(&run->keeping, campaign, error))
+    if (!campaign_open(campaign, error) || !campaign_folder_open(&run->keeping, campaign, error))
         return false;
     const Writer *writer = &run->keeping.writer;
     campaign->scratch = writer->scratch.text;
@@ -72,7 +72,7 @@ static Totals count_up(FolderRun *run) {
 
 static bool save(FolderRun *run, Error *error) {
     run->last_save = clock_now();
-    return keeping_save(&run->keeping, count_up(run), error);
+    return campaign_folder_save(&run->keeping, count_up(run), error);
 }
 
 static void show(FolderRun *run) {
@@ -164,29 +164,30 @@ static bool waits_for_workers(const Campaign *campaign) {
 
 static void await_triage(FolderRun *run) {
     Meter meter = {0};
-    while (registry_tend(&run->keeping.registry) && family_interruptions() < 2 &&
-           clock_now() - run->campaign.ended <
-               (family_interruptions() ? seconds_to_triage_when_interrupted : seconds_to_triage)) {
+    while (
+        registry_tend(&run->keeping.registry) && children_interruptions() < 2 &&
+        clock_now() - run->campaign.ended <
+            (children_interruptions() ? seconds_to_triage_when_interrupted : seconds_to_triage)) {
         meter_show(run->campaign.settings.quiet ? NULL : &meter, "checking and minimizing %s",
                    run->keeping.registry.in_triage->finding.record.identity.id);
-        family_wait(triage_poll_seconds);
+        children_wait(triage_poll_seconds);
     }
 }
 
 int campaign_run(const Settings *settings) {
-    static const Keeper keeper = {take_failure, NULL, tend, waits_for_workers};
+    static const FrontEnd front_end = {take_failure, NULL, tend, waits_for_workers};
     static FolderRun run = {.keeping.writer.lock = -1}; /* workers go on using parts of it */
     Error error;
     run.campaign.settings = *settings;
-    run.campaign.keeper = &keeper;
+    run.campaign.front_end = &front_end;
     run.campaign.output = OUTPUT_DROPPED;
     bool ran =
         start(&run, &error) && campaign_supervise(&run.campaign, &error) && save(&run, &error);
     if (ran) await_triage(&run);
 
     registry_close(&run.keeping.registry);
-    family_end_orphans();
-    keeping_close(&run.keeping);
+    children_end_orphans();
+    campaign_folder_close(&run.keeping);
     if (!settings->quiet) terminal_erase();
     if (!ran) return error_report(&error);
     if (!settings->quiet)

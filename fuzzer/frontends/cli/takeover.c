@@ -30,9 +30,9 @@ static int obey(const char *command) {
     static const struct {
         const char *name;
         int (*run)(const Settings *settings);
-    } commands[] = {{"run", campaign_run},         {"replay", errand_replay},
-                    {"minimize", errand_minimize}, {"merge", errand_merge},
-                    {"check", check_run},          {"survey", check_survey},
+    } commands[] = {{"run", campaign_run},          {"replay", command_replay},
+                    {"minimize", command_minimize}, {"merge", command_merge},
+                    {"check", check_run},           {"survey", check_survey},
                     {"profile", profiler_run}};
     Settings settings = settings_default();
     Error error;
@@ -41,7 +41,7 @@ static int obey(const char *command) {
         if (!option_apply(&settings, option, &error)) return error_report(&error);
     settings.target_arguments = (Words){(const char **)startup.argv + 1, startup.argc - 1};
 
-    family_found();
+    children_init();
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (strcmp(command, commands[i].name) == 0) return commands[i].run(&settings);
     fail(&error, "the target does not know the command %s; build it again with this lpcfuzz",

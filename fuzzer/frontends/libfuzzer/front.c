@@ -69,7 +69,7 @@ int status_of_interruption(int number) {
 }
 
 int status_of_error(const Error *error) {
-    int number = family_last_interruption();
+    int number = children_last_interruption();
     return number ? status_of_interruption(number) : W_EXITCODE(log_error(error), 0);
 }
 
@@ -90,13 +90,13 @@ static int obey_scout(bool is_job) {
 }
 
 static void run_job(void) {
-    family_end_like(obey_scout(true));
+    children_end_like(obey_scout(true));
 }
 
 void libfuzzer_supervise(void) {
-    family_found();
-    family_await(SIGUSR1);
-    family_await(SIGUSR2);
-    if (!signal_is_ignored(SIGPIPE)) family_await(SIGPIPE); /* as in ./target 2>&1 | head */
-    family_end_like(obey_scout(false));
+    children_init();
+    children_await(SIGUSR1);
+    children_await(SIGUSR2);
+    if (!signal_is_ignored(SIGPIPE)) children_await(SIGPIPE); /* as in ./target 2>&1 | head */
+    children_end_like(obey_scout(false));
 }

@@ -146,7 +146,7 @@ static void report_failure(const Fuzzing *fuzzing, Worker *worker, Bytes input) 
 /* Whoever kills the busy process means to stop fuzzing; so does a reader that leaves. */
 static bool take_as_interruption(int status) {
     int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    return (number != SIGPIPE || log_has_lost_reader()) && family_take_as_interruption(number);
+    return (number != SIGPIPE || log_has_lost_reader()) && children_take_as_interruption(number);
 }
 
 static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_short, Error *error) {
@@ -173,7 +173,7 @@ static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_sho
 /* At the end of its time libFuzzer finishes the input in hand, which may yet be a timeout. */
 static bool waits_for_workers(const Campaign *campaign) {
     const Fuzzing *fuzzing = (const Fuzzing *)campaign;
-    int number = family_last_interruption();
+    int number = children_last_interruption();
     if (fuzzing->failed || (number && number != SIGUSR1 && number != SIGUSR2)) return false;
     return (!number && fuzzing->flags->fork <= 0) ||
            clock_now() < campaign->ended + seconds_to_obey;
@@ -224,8 +224,8 @@ static int conclude(Fuzzing *fuzzing) {
     const Flags *flags = fuzzing->flags;
     Figures figures = count_up(&fuzzing->campaign);
     int status = fuzzing->status;
-    if (!fuzzing->failed && family_last_interruption()) {
-        status = status_of_interruption(family_last_interruption());
+    if (!fuzzing->failed && children_last_interruption()) {
+        status = status_of_interruption(children_last_interruption());
     } else if (!fuzzing->failed) {
         show(fuzzing, "DONE", figures);
         if (flags->verbosity && flags->fork <= 0)
@@ -240,14 +240,14 @@ static int conclude(Fuzzing *fuzzing) {
 }
 
 int mode_fuzz(const Flags *flags, const CoverageMap *map) {
-    static const Keeper keeper = {take_failure, take_seeded, tend, waits_for_workers};
+    static const FrontEnd front_end = {take_failure, take_seeded, tend, waits_for_workers};
     static Fuzzing fuzzing;
     Campaign *campaign = &fuzzing.campaign;
     Error error;
     fuzzing.flags = flags;
     fuzzing.next_pulse = first_pulse_seconds;
     campaign->settings = flags_settings(flags);
-    campaign->keeper = &keeper;
+    campaign->front_end = &front_end;
     campaign->output = flags->fork > 0 ? OUTPUT_KEPT : OUTPUT_SHOWN;
     campaign->scratch = "";
     bool ran = prepare(&fuzzing, map, &error) && campaign_supervise(campaign, &error) &&

@@ -27,7 +27,7 @@ static bool start_job(Pool *pool, Seat *seat, void (*run_job)(void), Error *erro
     Path path = path_format("fuzz-%ld.log", pool->started);
     seat->log = open(path.text, O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
     if (seat->log < 0) return fail(error, "cannot write %s: %m", path.text);
-    seat->pid = family_fork(&seat->lifeline);
+    seat->pid = children_fork(&seat->lifeline);
     if (seat->pid < 0) return fail(error, "cannot start a job: %m");
     if (seat->pid == 0) {
         dup2(seat->log, STDOUT_FILENO);
@@ -40,7 +40,7 @@ static bool start_job(Pool *pool, Seat *seat, void (*run_job)(void), Error *erro
 }
 
 static void end_job(Pool *pool, Seat *seat) {
-    int status = family_end(seat->pid, seat->lifeline);
+    int status = children_end(seat->pid, seat->lifeline);
     log_line("================== Job %ld exited with exit code %d ============", seat->number,
              WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
     uint8_t buffer[BUFSIZ];
@@ -54,14 +54,14 @@ static void end_job(Pool *pool, Seat *seat) {
 }
 
 static void tend(Pool *pool) {
-    family_wait(poll_seconds);
-    int number = family_take_interruption();
+    children_wait(poll_seconds);
+    int number = children_take_interruption();
     if (number) pool->interruption = number;
     for (Seat *seat = pool->seats; seat < pool->seats + pool->seat_count; seat++) {
         if (seat->pid && number) kill(seat->pid, number);
-        if (seat->pid && family_has_ended(seat->pid)) end_job(pool, seat);
+        if (seat->pid && children_has_ended(seat->pid)) end_job(pool, seat);
     }
-    family_reap_orphans();
+    children_reap_orphans();
 }
 
 int mode_jobs(const Flags *flags, void (*run_job)(void)) {

@@ -103,8 +103,8 @@ static bool start_minding(Error *error) {
     /* These ask to stop fuzzing, and there is none. */
     handle_if_free(SIGUSR1, SIG_IGN);
     handle_if_free(SIGUSR2, SIG_IGN);
-    last_words_listen(replay.recorder, true);
-    last_words_tell(await_report);
+    crash_handler_install(replay.recorder, true);
+    crash_handler_notify(await_report);
 
     sigset_t all, before;
     pthread_t minder;

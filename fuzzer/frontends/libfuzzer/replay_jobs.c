@@ -10,11 +10,11 @@
 #include "fuzzer/frontends/libfuzzer/modes.h"
 
 typedef struct {
-    Errand errand;
+    ReplayJob errand;
     const Flags *flags;
 } Merge;
 
-static void leave_out(Errand *errand, const char *path) {
+static void leave_out(ReplayJob *errand, const char *path) {
     const Flags *flags = ((Merge *)errand)->flags;
     const Replayer *replayer = errand->replayer;
     log_line("MERGE-INNER: '%s' caused a failure, and is left out", path);
@@ -22,7 +22,7 @@ static void leave_out(Errand *errand, const char *path) {
     artifact_write_failing(flags, ending_kind(&replayer->failure), input_bytes(&errand->input));
 }
 
-static void log_merged(const Errand *errand, const Store *store) {
+static void log_merged(const ReplayJob *errand, const Store *store) {
     Coverage after = errand->before;
     coverage_raise(&after, &errand->replayer->worker.channel->coverage);
     log_line("MERGE-OUTER: %zu new files with %lu new features added; %lu new coverage edges",
@@ -36,27 +36,27 @@ int mode_merge(const Flags *flags, const CoverageMap *map) {
         return 0;
     }
     Merge merge = {{.settings = flags_settings(flags), .on_failure = leave_out}, flags};
-    Errand *errand = &merge.errand;
+    ReplayJob *errand = &merge.errand;
     Store store = {0};
     /* A near miss helps a search, but is no reason to keep a file. */
     errand->settings.domains &= ~DOMAIN_BIT(DOMAIN_COMPARE);
     corpus_store_in(&store, flags->paths.items[0]);
     if (flags->verbosity) log_start(&errand->settings, map);
-    bool ran = errand_merge_into(errand, &store);
+    bool ran = replay_job_merge_into(errand, &store);
     if (ran) {
         replayer_finish(errand->replayer);
         log_merged(errand, &store);
     }
-    errand_close(errand);
+    replay_job_close(errand);
     return ran ? 0 : status_of_error(&errand->error);
 }
 
 int mode_minimize(const Flags *flags) {
-    Errand errand = {.settings = flags_settings(flags)};
+    ReplayJob errand = {.settings = flags_settings(flags)};
     Bytes smallest;
     Path path;
-    bool shrank = errand_shrink(&errand, &smallest);
-    errand_close(&errand);
+    bool shrank = replay_job_shrink(&errand, &smallest);
+    replay_job_close(&errand);
     if (!shrank) return status_of_error(&errand.error);
     log_line("CRASH_MIN: '%s' (%zu bytes) caused a crash: %s", flags->paths.items[0],
              errand.input.size, errand.bug.summary);

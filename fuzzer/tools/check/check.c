@@ -59,7 +59,7 @@ int check_run(const Settings *settings) {
     if (!facts.arena || !folder_make_temporary(&scratch, &error)) return error_report(&error);
     arena_hide_from_children(facts.arena, true);
     bool gathered = gather(&facts, scratch.text, &error);
-    family_end_orphans();
+    children_end_orphans();
     path_remove(scratch.text);
     if (!gathered) return error_report(&error);
 

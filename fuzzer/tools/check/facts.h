@@ -43,7 +43,7 @@ typedef struct {
     const Settings *settings;
     Totals campaign;
     size_t failures[FAILURE_KINDS]; /* runs of the short campaign */
-    ARRAY(const char *) warnings;   /* its warnings, each beginning with a site's name */
+    Table throttled_sites;          /* by id */
 
     uint64_t total_edges;
     bool randomized; /* the processes had the target at different addresses */

@@ -15,7 +15,7 @@ enum { FEWEST_PROBES = 256, MOST_PROBES = 2048, MOST_FAILED_PROBES = 16, PATIENC
 static const double probe_seconds = 1, shortest_patience = 0.05;
 
 typedef struct {
-    Errand errand;
+    ReplayJob errand;
     Records entries;
     Observer *observer;
     Table tried, named; /* hashes of inputs, and ids of sites */
@@ -106,7 +106,7 @@ static bool make_probe(Surveyor *surveyor, Rng *rng) {
 }
 
 static bool run_probes(Surveyor *surveyor) {
-    Errand *errand = &surveyor->errand;
+    ReplayJob *errand = &surveyor->errand;
     const Observer *observer = surveyor->observer;
     Rng rng = rng_from_seed(errand->settings.seed);
     double deadline = clock_now() + probe_seconds;
@@ -125,7 +125,7 @@ static bool run_probes(Surveyor *surveyor) {
 }
 
 static bool prepare(Surveyor *surveyor, const char *scratch) {
-    Errand *errand = &surveyor->errand;
+    ReplayJob *errand = &surveyor->errand;
     errand->arena = arena_create(&errand->error);
     if (!errand->arena) return false;
     errand->settings.ignore_leaks = true; /* a replayer would look for them after every run */
@@ -148,11 +148,11 @@ static bool conduct(Surveyor *surveyor, SurveyKind kind) {
 
 int check_survey(const Settings *settings) {
     Surveyor surveyor = {.errand.settings = *settings};
-    Errand *errand = &surveyor.errand;
+    ReplayJob *errand = &surveyor.errand;
     const char *scratch = settings->operands.items[0];
     SurveyKind kind = strtoul(settings->operands.items[1], NULL, 10);
     bool done = prepare(&surveyor, scratch) && conduct(&surveyor, kind) &&
                 survey_write(&surveyor.survey, errand->arena, scratch, &errand->error);
-    errand_close(errand);
+    replay_job_close(errand);
     return done ? STATUS_OK : error_report(&errand->error);
 }

@@ -18,10 +18,9 @@ static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_sho
     return true;
 }
 
-static void take_warning(Campaign *campaign, Bytes warning) {
+static void take_noisy_site(Campaign *campaign, const NoisySiteReport *report) {
     Facts *facts = ((ShortCampaign *)campaign)->facts;
-    Path text = path_format("%.*s", (int)warning.size, warning.data);
-    ARRAY_PUSH(facts->arena, &facts->warnings, arena_strdup(facts->arena, text.text));
+    table_put(&facts->throttled_sites, facts->arena, report->site.id);
 }
 
 static bool tend(Campaign *campaign, Error *error) {
@@ -48,19 +47,20 @@ static Totals count_up(const Campaign *campaign) {
                      .rejected = job->past_rejected};
     if (!worker_is_intact(&job->worker)) return totals;
     totals.rejected += job->worker.channel->rejected;
+    totals.input = job->worker.channel->input;
     totals.coverage = job->worker.channel->coverage;
     return totals;
 }
 
 bool facts_from_short_campaign(Facts *facts, const char *scratch, Error *error) {
-    static const Keeper keeper = {
+    static const FrontEnd front_end = {
         .take_failure = take_failure, .tend = tend, .waits_for_workers = waits_for_workers};
     static ShortCampaign run; /* workers go on using parts of it */
     Campaign *campaign = &run.campaign;
     run.facts = facts;
     campaign->settings = *facts->settings;
-    campaign->keeper = &keeper;
-    campaign->take_warning = take_warning;
+    campaign->front_end = &front_end;
+    campaign->take_noisy_site = take_noisy_site;
     campaign->output = OUTPUT_DROPPED;
     campaign->scratch = scratch;
     if (!campaign->settings.seconds && campaign->settings.runs == NO_RUN_LIMIT)
@@ -69,7 +69,7 @@ bool facts_from_short_campaign(Facts *facts, const char *scratch, Error *error) 
     if (!campaign_open(campaign, error) || !gather_inputs(campaign, error)) return false;
     /* A lack of edges is a diagnosis, which the surveys will make. */
     if (!campaign_supervise(campaign, error)) return worker_lacks_edges(&campaign->jobs->worker);
-    if (family_interruptions()) return fail(error, "interrupted");
+    if (children_interruptions()) return fail(error, "interrupted");
     facts->campaign = count_up(campaign);
     return campaign_collect(campaign, error);
 }

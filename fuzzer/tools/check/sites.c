@@ -34,8 +34,7 @@ static void add_site(Facts *facts, uint64_t id, const char *name) {
     }
     site.file = file;
     site.is_step = strcmp(site.macro, "LPC_STEP") == 0;
-    for (size_t i = 0; i < facts->warnings.count; i++)
-        site.throttled |= starts_with(facts->warnings.items[i], name);
+    site.throttled = table_find(&facts->throttled_sites, id);
     ARRAY_PUSH(facts->arena, &facts->sites, site);
 }
 

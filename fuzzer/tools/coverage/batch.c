@@ -62,7 +62,7 @@ static void see_start(void *context) {
 }
 
 bool batch_run(Batch *batch) {
-    Errand *errand = batch->errand;
+    ReplayJob *errand = batch->errand;
     while ((!batch->deadline || clock_now() < batch->deadline) &&
            read_next(batch, &errand->input)) {
         meter_show(errand->meter, "%s: %zu of %zu entries", batch->doing, batch->next,

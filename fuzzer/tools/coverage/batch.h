@@ -8,7 +8,7 @@
 
 /* It must live in the errand's arena, which the worker shares. */
 typedef struct {
-    Errand *errand;
+    ReplayJob *errand;
     const char *doing;     /* for the meter */
     const uint32_t *order; /* places in the errand's inputs; NULL for all, as they stand */
     size_t count;

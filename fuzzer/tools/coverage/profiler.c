@@ -11,7 +11,7 @@ static const double seconds_for_misses = 1.5;
 
 /* It lives in its errand's arena. */
 typedef struct {
-    Errand errand;
+    ReplayJob errand;
     Batch batch;
     Profile profile;
     GuestTally guest;
@@ -21,7 +21,7 @@ typedef struct {
 } Profiler;
 
 static bool prepare(Profiler *profiler, const char *scratch, const char *corpus) {
-    Errand *errand = &profiler->errand;
+    ReplayJob *errand = &profiler->errand;
     Settings *settings = &errand->settings;
     if (!listing_add(&errand->inputs, errand->arena, corpus, &errand->error)) return false;
     if (!errand->inputs.list.count) /* the empty input is an entry that is never stored */
@@ -52,7 +52,7 @@ static void take_start(void *context) {
 }
 
 static bool measure_coverage(Profiler *profiler) {
-    Errand *errand = &profiler->errand;
+    ReplayJob *errand = &profiler->errand;
     Batch *batch = &profiler->batch;
     *batch = (Batch){errand,
                      "replaying",
@@ -113,7 +113,7 @@ static void mark_frontier(Profiler *profiler, uint32_t place) {
 }
 
 static bool explore_frontier(Profiler *profiler) {
-    Errand *errand = &profiler->errand;
+    ReplayJob *errand = &profiler->errand;
     if (errand->settings.lcov || !profiler->guest.visits.count) return true;
     uint32_t *order = ARENA_NEW(errand->arena, uint32_t, errand->inputs.list.count);
     profiler->batch = (Batch){errand,
@@ -136,12 +136,13 @@ int profiler_run(const Settings *settings) {
     Arena *arena = arena_create(&error);
     if (!arena) return error_report(&error);
     Profiler *profiler = ARENA_NEW(arena, Profiler, 1);
-    Errand *errand = &profiler->errand;
-    *errand = (Errand){.settings = *settings, .meter = ARENA_NEW(arena, Meter, 1), .arena = arena};
+    ReplayJob *errand = &profiler->errand;
+    *errand =
+        (ReplayJob){.settings = *settings, .meter = ARENA_NEW(arena, Meter, 1), .arena = arena};
     bool made = prepare(profiler, scratch, corpus) && measure_coverage(profiler) &&
                 explore_frontier(profiler);
     meter_clear(errand->meter);
-    errand_close(errand);
+    replay_job_close(errand);
     bool written = made ? profile_write(&profiler->profile, scratch, &error)
                         : profile_write_error(&errand->error, scratch, &error);
     return written ? STATUS_OK : error_report(&error);
