@@ -15,5 +15,5 @@ bool fail(Error *error, const char *format, ...) __attribute__((format(printf, 2
 /* Prints the error and returns STATUS_MISUSE. */
 int error_report(const Error *error);
 
-/* Prints one line to standard error. Control characters in it are shown, not obeyed. */
+/* Prints one line to standard error. Control characters in it are shown as escapes. */
 void notice(const char *format, ...) __attribute__((format(printf, 1, 2)));

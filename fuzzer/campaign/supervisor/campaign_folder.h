@@ -18,9 +18,9 @@ typedef struct {
 } CampaignFolder;
 
 /* Starts the campaign's store and feed from the folder and the seeds. */
-bool campaign_folder_open(CampaignFolder *keeping, Campaign *campaign, Error *error);
+bool campaign_folder_open(CampaignFolder *folder, Campaign *campaign, Error *error);
 
 /* Exchanges finds, and saves. `own` was counted before, so that no figure is ahead of the disk. */
-bool campaign_folder_save(CampaignFolder *keeping, Totals own, Error *error);
+bool campaign_folder_save(CampaignFolder *folder, Totals own, Error *error);
 
-void campaign_folder_close(CampaignFolder *keeping);
+void campaign_folder_close(CampaignFolder *folder);

@@ -1,9 +1,9 @@
 /* Keeps a campaign's workers alive, and takes what they report. */
 #include "fuzzer/campaign/supervisor/campaign.h"
 
-enum { MOST_FALSE_STARTS = 50, IMPATIENCE_MARGIN = 10 };
+enum { MOST_FALSE_STARTS = 50, SHORT_TIMEOUT_FACTOR = 10 };
 
-static const double shortest_patience = 0.03;
+static const double shortest_timeout = 0.03;
 
 static int job_number(const Campaign *campaign, const Job *job) {
     return (int)(job - campaign->jobs);
@@ -111,10 +111,10 @@ bool job_read_messages(Campaign *campaign, Job *job, Error *error) {
 
 /* Once a timeout is known, waiting out every repeat of it would be most of the campaign. A run far
  * slower than any that ended is cut short; if it is stuck somewhere new, it gets a full wait. */
-static double patience(const Campaign *campaign, const Worker *worker) {
+static double current_timeout(const Campaign *campaign, const Worker *worker) {
     double timeout = campaign->settings.timeout;
     if (!campaign->knows_timeout || worker->channel->replaying) return timeout;
-    return MIN(timeout, MAX(shortest_patience, IMPATIENCE_MARGIN * worker->stopwatch.slowest));
+    return MIN(timeout, MAX(shortest_timeout, SHORT_TIMEOUT_FACTOR * worker->stopwatch.slowest));
 }
 
 static bool note_death(Campaign *campaign, Job *job, bool cut_short, Error *error) {
@@ -125,11 +125,11 @@ static bool note_death(Campaign *campaign, Job *job, bool cut_short, Error *erro
 
 bool job_tend(Campaign *campaign, Job *job, Error *error) {
     if (job->done) return true;
-    double timeout = patience(campaign, &job->worker);
+    double timeout = current_timeout(campaign, &job->worker);
     Health health = watchdog_check(&job->worker, timeout, &campaign->failure, error);
     if (health == HEALTH_GOOD) return true;
     if (health == HEALTH_BROKEN) return false;
-    if ((health == HEALTH_FAILED || health == HEALTH_SHAKEN) &&
+    if ((health == HEALTH_FAILED || health == HEALTH_CORRUPTED) &&
         !note_death(campaign, job, timeout < campaign->settings.timeout, error))
         return false;
     if (!job_read_messages(campaign, job, error)) return false;

@@ -12,162 +12,162 @@
 
 static const double default_seconds_to_minimize = 60;
 
-static bool list_inputs(ReplayJob *errand, size_t first_operand) {
-    Words paths = errand->settings.operands;
-    errand->arena = arena_create(&errand->error);
-    if (!errand->arena) return false;
+static bool list_inputs(ReplayJob *replay, size_t first_operand) {
+    Words paths = replay->settings.operands;
+    replay->arena = arena_create(&replay->error);
+    if (!replay->arena) return false;
     for (size_t i = first_operand; i < paths.count; i++)
-        if (!listing_add(&errand->inputs, errand->arena, paths.items[i], &errand->error))
+        if (!listing_add(&replay->inputs, replay->arena, paths.items[i], &replay->error))
             return false;
     return true;
 }
 
-static bool start_target(ReplayJob *errand, Output output) {
-    Settings *settings = &errand->settings;
+static bool start_target(ReplayJob *replay, Output output) {
+    Settings *settings = &replay->settings;
     if ((!startup.has_harness || startup.is_loaded) &&
-        !folder_make_temporary(&errand->scratch, &errand->error))
+        !folder_make_temporary(&replay->scratch, &replay->error))
         return false;
-    if (!settings->max_len) settings->max_len = MAX(errand->inputs.largest, 1);
-    errand->input = arena_input(errand->arena, settings->max_len);
-    errand->replayer = replayer_create(settings, errand->scratch.text, output, &errand->error);
-    return errand->replayer;
+    if (!settings->max_len) settings->max_len = MAX(replay->inputs.largest, 1);
+    replay->input = arena_input(replay->arena, settings->max_len);
+    replay->replayer = replayer_create(settings, replay->scratch.text, output, &replay->error);
+    return replay->replayer;
 }
 
-static ReplayResult run_file(ReplayJob *errand, const char *path) {
-    if (!file_read(path, &errand->input, &errand->error)) return REPLAY_ERROR;
+static ReplayResult run_file(ReplayJob *replay, const char *path) {
+    if (!file_read(path, &replay->input, &replay->error)) return REPLAY_ERROR;
     ReplayResult result =
-        replayer_run(errand->replayer, input_bytes(&errand->input), &errand->error);
-    errand->failures += result == REPLAY_FAILED;
+        replayer_run(replay->replayer, input_bytes(&replay->input), &replay->error);
+    replay->failures += result == REPLAY_FAILED;
     return result;
 }
 
-void replay_job_close(ReplayJob *errand) {
-    replayer_destroy(errand->replayer);
+void replay_job_close(ReplayJob *replay) {
+    replayer_destroy(replay->replayer);
     children_end_orphans();
-    if (*errand->scratch.text) path_remove(errand->scratch.text);
+    if (*replay->scratch.text) path_remove(replay->scratch.text);
 }
 
-static int finish(ReplayJob *errand, bool succeeded, int status) {
-    replay_job_close(errand);
-    return succeeded ? status : error_report(&errand->error);
+static int finish(ReplayJob *replay, bool succeeded, int status) {
+    replay_job_close(replay);
+    return succeeded ? status : error_report(&replay->error);
 }
 
-static void print_failure(const ReplayJob *errand, const char *path) {
-    const Failure *failure = &errand->replayer->failure;
+static void print_failure(const ReplayJob *replay, const char *path) {
+    const Failure *failure = &replay->replayer->failure;
     Identity identity = identify(failure);
     text_print(stdout, path_format("FAIL %s: %s: %s [%s]", path, failure_kind_names[failure->kind],
                                    identity.summary, identity.id)
                            .text);
     fputc('\n', stdout);
-    if (!errand->settings.quiet) failure_print_details(stdout, failure);
+    if (!replay->settings.quiet) failure_print_details(stdout, failure);
     fflush(stdout);
 }
 
-static bool replay_all(ReplayJob *errand) {
-    for (size_t i = 0; i < errand->inputs.list.count; i++) {
-        const char *path = errand->inputs.list.items[i].path;
-        ReplayResult result = run_file(errand, path);
+static bool replay_all(ReplayJob *replay) {
+    for (size_t i = 0; i < replay->inputs.list.count; i++) {
+        const char *path = replay->inputs.list.items[i].path;
+        ReplayResult result = run_file(replay, path);
         if (result == REPLAY_ERROR) return false;
-        if (result == REPLAY_FAILED) print_failure(errand, path);
+        if (result == REPLAY_FAILED) print_failure(replay, path);
     }
-    printf("%zu of %zu inputs failed\n", errand->failures, errand->inputs.list.count);
+    printf("%zu of %zu inputs failed\n", replay->failures, replay->inputs.list.count);
     return true;
 }
 
 int command_replay(const Settings *settings) {
-    ReplayJob errand = {.settings = *settings};
-    errand.settings.domains = 0; /* there is no corpus to keep */
-    bool ran = list_inputs(&errand, 0) &&
-               start_target(&errand, settings->quiet ? OUTPUT_KEPT : OUTPUT_SHOWN) &&
-               replay_all(&errand);
-    return finish(&errand, ran, errand.failures ? STATUS_FINDING : STATUS_OK);
+    ReplayJob replay = {.settings = *settings};
+    replay.settings.domains = 0; /* there is no corpus to keep */
+    bool ran = list_inputs(&replay, 0) &&
+               start_target(&replay, settings->quiet ? OUTPUT_KEPT : OUTPUT_SHOWN) &&
+               replay_all(&replay);
+    return finish(&replay, ran, replay.failures ? STATUS_FINDING : STATUS_OK);
 }
 
-bool replay_job_shrink(ReplayJob *errand, Bytes *smallest) {
-    const Settings *settings = &errand->settings;
+bool replay_job_shrink(ReplayJob *replay, Bytes *smallest) {
+    const Settings *settings = &replay->settings;
     const char *path = settings->operands.items[0];
-    if (!list_inputs(errand, 0) || !start_target(errand, OUTPUT_KEPT)) return false;
-    if (errand->inputs.list.count != 1)
-        return fail(&errand->error, "%s is a folder; minimize takes one file", path);
-    ReplayResult result = run_file(errand, errand->inputs.list.items[0].path);
+    if (!list_inputs(replay, 0) || !start_target(replay, OUTPUT_KEPT)) return false;
+    if (replay->inputs.list.count != 1)
+        return fail(&replay->error, "%s is a folder; minimize takes one file", path);
+    ReplayResult result = run_file(replay, replay->inputs.list.items[0].path);
     if (result == REPLAY_PASSED)
-        fail(&errand->error, "%s does not make the target fail, so there is no bug to keep", path);
+        fail(&replay->error, "%s does not make the target fail, so there is no bug to keep", path);
     if (result != REPLAY_FAILED) return false;
 
-    const Failure *failure = &errand->replayer->failure;
+    const Failure *failure = &replay->replayer->failure;
     double seconds = settings->seconds ? settings->seconds : default_seconds_to_minimize;
-    Minimizer minimizer = {errand->replayer, errand->arena, identify(failure),
-                           clock_now() + seconds, errand->meter};
-    errand->bug = minimizer.bug;
-    *smallest = minimize_input(&minimizer, input_bytes(&errand->input), failure->kind);
-    meter_clear(errand->meter);
+    Minimizer minimizer = {replay->replayer, replay->arena, identify(failure),
+                           clock_now() + seconds, replay->meter};
+    replay->bug = minimizer.bug;
+    *smallest = minimize_input(&minimizer, input_bytes(&replay->input), failure->kind);
+    meter_clear(replay->meter);
     return true;
 }
 
-static bool minimize_file(ReplayJob *errand) {
-    const Settings *settings = &errand->settings;
+static bool minimize_file(ReplayJob *replay) {
+    const Settings *settings = &replay->settings;
     Bytes smallest = {0};
-    if (!replay_job_shrink(errand, &smallest)) return false;
+    if (!replay_job_shrink(replay, &smallest)) return false;
     Path staging = path_format("%s.%d.tmp", settings->out, getpid());
-    if (!file_write(settings->out, staging.text, smallest, &errand->error)) return false;
+    if (!file_write(settings->out, staging.text, smallest, &replay->error)) return false;
     text_print(stdout, path_format("%s: %zu bytes, from %zu, for %s", settings->out, smallest.size,
-                                   errand->input.size, errand->bug.summary)
+                                   replay->input.size, replay->bug.summary)
                            .text);
     fputc('\n', stdout);
     return true;
 }
 
 int command_minimize(const Settings *settings) {
-    ReplayJob errand = {.settings = *settings, .meter = &(Meter){0}};
-    return finish(&errand, minimize_file(&errand), STATUS_OK);
+    ReplayJob replay = {.settings = *settings, .meter = &(Meter){0}};
+    return finish(&replay, minimize_file(&replay), STATUS_OK);
 }
 
 static void store_entry(void *store, MessageKind kind, Bytes input) {
     kind == MESSAGE_HOLD ? store_hold(store, input, 0) : store_release(store, input);
 }
 
-static bool merge_all(ReplayJob *errand, const Listing *inputs, const char *doing) {
+static bool merge_all(ReplayJob *replay, const Listing *inputs, const char *doing) {
     for (size_t i = 0; i < inputs->list.count; i++) {
-        meter_show(errand->meter, "%s: %zu of %zu inputs", doing, i, inputs->list.count);
+        meter_show(replay->meter, "%s: %zu of %zu inputs", doing, i, inputs->list.count);
         const char *path = inputs->list.items[i].path;
-        ReplayResult result = run_file(errand, path);
+        ReplayResult result = run_file(replay, path);
         if (result == REPLAY_ERROR) return false;
-        if (result == REPLAY_FAILED) errand->on_failure(errand, path);
+        if (result == REPLAY_FAILED) replay->on_failure(replay, path);
     }
     return true;
 }
 
 /* What is in the output folder runs first, so that only what it lacks is added. */
-bool replay_job_merge_into(ReplayJob *errand, Store *store) {
+bool replay_job_merge_into(ReplayJob *replay, Store *store) {
     Listing present = {0};
-    if (!list_inputs(errand, 1)) return false;
-    store->arena = errand->arena;
-    if (!store_open(store, &present, &errand->error)) return false;
-    errand->inputs.largest = MAX(errand->inputs.largest, present.largest);
-    if (!start_target(errand, OUTPUT_DROPPED) || !merge_all(errand, &present, "loading"))
+    if (!list_inputs(replay, 1)) return false;
+    store->arena = replay->arena;
+    if (!store_open(store, &present, &replay->error)) return false;
+    replay->inputs.largest = MAX(replay->inputs.largest, present.largest);
+    if (!start_target(replay, OUTPUT_DROPPED) || !merge_all(replay, &present, "loading"))
         return false;
 
-    errand->before = errand->replayer->worker.channel->coverage;
-    errand->replayer->on_entry = store_entry;
-    errand->replayer->context = store;
-    listing_sort_by_size(&errand->inputs);
-    return merge_all(errand, &errand->inputs, "merging") && store_flush(store, &errand->error);
+    replay->before = replay->replayer->worker.channel->coverage;
+    replay->replayer->on_entry = store_entry;
+    replay->replayer->context = store;
+    listing_sort_by_size(&replay->inputs);
+    return merge_all(replay, &replay->inputs, "merging") && store_flush(store, &replay->error);
 }
 
-static void leave_out(ReplayJob *errand, const char *path) {
-    notice("leaving out %s: %s", path, identify(&errand->replayer->failure).summary);
+static void leave_out(ReplayJob *replay, const char *path) {
+    notice("leaving out %s: %s", path, identify(&replay->replayer->failure).summary);
 }
 
 int command_merge(const Settings *settings) {
-    ReplayJob errand = {.settings = *settings, .on_failure = leave_out, .meter = &(Meter){0}};
+    ReplayJob replay = {.settings = *settings, .on_failure = leave_out, .meter = &(Meter){0}};
     const char *out = settings->operands.items[0];
     bool is_campaign = path_exists(path_format("%s/writers", out).text);
     Store store = {.folder = path_format(is_campaign ? "%s/corpus" : "%s", out),
                    .staging = path_format("%s/.staging", out)};
-    bool ran = replay_job_merge_into(&errand, &store);
-    meter_clear(errand.meter);
+    bool ran = replay_job_merge_into(&replay, &store);
+    meter_clear(replay.meter);
     if (ran)
         printf("Added %zu of %zu inputs; the corpus now has %zu\n", store.added,
-               errand.inputs.list.count, store.count);
-    return finish(&errand, ran, STATUS_OK);
+               replay.inputs.list.count, store.count);
+    return finish(&replay, ran, STATUS_OK);
 }

@@ -12,7 +12,7 @@ int command_merge(const Settings *settings);
 /* For a front end that words the result itself: it fills in the first group. */
 typedef struct ReplayJob {
     Settings settings;
-    void (*on_failure)(struct ReplayJob *errand, const char *path); /* of an input to be merged */
+    void (*on_failure)(struct ReplayJob *replay, const char *path); /* of an input to be merged */
     Meter *meter;                                                   /* optional */
 
     Arena *arena;
@@ -27,9 +27,9 @@ typedef struct ReplayJob {
 } ReplayJob;
 
 /* Minimizes the one operand. */
-bool replay_job_shrink(ReplayJob *errand, Bytes *smallest);
+bool replay_job_shrink(ReplayJob *replay, Bytes *smallest);
 
 /* Adds to the store what it lacks, from the operands after the first. */
-bool replay_job_merge_into(ReplayJob *errand, Store *store);
+bool replay_job_merge_into(ReplayJob *replay, Store *store);
 
-void replay_job_close(ReplayJob *errand);
+void replay_job_close(ReplayJob *replay);

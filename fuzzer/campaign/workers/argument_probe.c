@@ -11,27 +11,27 @@
 
 static const double poll_seconds = 1;
 
-/* In the scout's arena. */
+/* In the probe's arena. */
 typedef struct {
     int argc;
     char **argv;
     Path folder;
     atomic_bool reported;
 
-    Worker post;
+    Worker worker;
     Settings settings;
-    sem_t enlisted;
-} Meeting;
+    sem_t worker_is_set;
+} Exchange;
 
 /* They must survive the way through the target's main. */
-static Worker scout;
-static Meeting *meeting;
-static bool is_scout, is_waiting;
+static Worker probe;
+static Exchange *exchange;
+static bool is_probe, is_waiting;
 
-static _Noreturn void set_out(void) {
-    is_scout = true;
+static _Noreturn void enter_main(void) {
+    is_probe = true;
     children_restore_signals();
-    if (!map_adopt(scout.map)) {
+    if (!map_adopt(probe.map)) {
         notice("cannot share the coverage map: %m");
         _exit(EXIT_FAILURE);
     }
@@ -39,11 +39,11 @@ static _Noreturn void set_out(void) {
 }
 
 static void await_report(void) {
-    for (int status; !meeting->reported; children_wait(poll_seconds)) {
+    for (int status; !exchange->reported; children_wait(poll_seconds)) {
         int number = children_take_interruption();
-        if (number) kill(scout.pid, number);
+        if (number) kill(probe.pid, number);
         children_reap_orphans();
-        if (worker_reap(&scout, &status)) children_end_like(status);
+        if (worker_reap(&probe, &status)) children_end_like(status);
     }
 }
 
@@ -56,59 +56,61 @@ static bool follow_to(const char *folder, Error *error) {
     return chdir(folder) == 0 || fail(error, "cannot enter %s: %m", folder);
 }
 
-bool scout_send(ScoutReport *report, Error *error) {
-    if (!worker_reserve(&scout, error)) return false;
-    meeting = ARENA_NEW(scout.arena, Meeting, 1);
-    sem_init(&meeting->enlisted, true, 0);
-    scout.pid = children_fork(&scout.lifeline);
-    if (scout.pid == 0) set_out();
-    if (scout.pid < 0) return fail(error, "cannot start a worker: %m");
+bool argument_probe_start(ProbedArguments *report, Error *error) {
+    if (!worker_reserve(&probe, error)) return false;
+    exchange = ARENA_NEW(probe.arena, Exchange, 1);
+    sem_init(&exchange->worker_is_set, true, 0);
+    probe.pid = children_fork(&probe.lifeline);
+    if (probe.pid == 0) enter_main();
+    if (probe.pid < 0) return fail(error, "cannot start a worker: %m");
     await_report();
     is_waiting = true;
 
     /* Copies, since the arena may go before the arguments do. */
-    *report = (ScoutReport){meeting->argc, calloc(meeting->argc + 1, sizeof(char *)), scout.map};
+    *report =
+        (ProbedArguments){exchange->argc, calloc(exchange->argc + 1, sizeof(char *)), probe.map};
     if (!report->argv) abort();
     for (int i = 0; i < report->argc; i++)
-        if (asprintf(&report->argv[i], "%s", meeting->argv[i]) < 0) abort();
-    return follow_to(meeting->folder.text, error);
+        if (asprintf(&report->argv[i], "%s", exchange->argv[i]) < 0) abort();
+    return follow_to(exchange->folder.text, error);
 }
 
-void scout_dismiss(void) {
-    if (is_waiting) worker_destroy(&scout);
+void argument_probe_end(void) {
+    if (is_waiting) worker_destroy(&probe);
     is_waiting = false;
 }
 
-bool scout_hand_over(Worker *worker) {
+bool argument_probe_give_memory(Worker *worker) {
     if (!is_waiting) return false;
     *worker =
-        (Worker){.arena = scout.arena, .map = scout.map, .output = scout.output, .in_scout = true};
+        (Worker){.arena = probe.arena, .map = probe.map, .output = probe.output, .in_probe = true};
     is_waiting = false;
     return true;
 }
 
-void scout_enlist(Worker *worker) {
-    worker->in_scout = false;
-    worker->pid = scout.pid;
-    worker->lifeline = scout.lifeline;
-    meeting->settings = *worker->plan.settings;
-    meeting->post = *worker;
-    meeting->post.plan.settings = &meeting->settings;
-    sem_post(&meeting->enlisted);
+void argument_probe_become_worker(Worker *worker) {
+    worker->in_probe = false;
+    worker->pid = probe.pid;
+    worker->lifeline = probe.lifeline;
+    exchange->settings = *worker->plan.settings;
+    exchange->worker = *worker;
+    exchange->worker.plan.settings = &exchange->settings;
+    sem_post(&exchange->worker_is_set);
 }
 
-bool scout_is_this_process(void) {
-    return is_scout;
+bool argument_probe_is_this_process(void) {
+    return is_probe;
 }
 
-void scout_report(int argc, char **argv, Harness harness) {
-    meeting->argc = argc;
-    meeting->argv = ARENA_NEW(scout.arena, char *, argc);
-    for (int i = 0; i < argc; i++) meeting->argv[i] = arena_strdup(scout.arena, argv[i]);
-    if (!getcwd(meeting->folder.text, sizeof meeting->folder.text)) meeting->folder.text[0] = '\0';
+void argument_probe_report(int argc, char **argv, Harness harness) {
+    exchange->argc = argc;
+    exchange->argv = ARENA_NEW(probe.arena, char *, argc);
+    for (int i = 0; i < argc; i++) exchange->argv[i] = arena_strdup(probe.arena, argv[i]);
+    if (!getcwd(exchange->folder.text, sizeof exchange->folder.text))
+        exchange->folder.text[0] = '\0';
     fflush(stdout);
-    meeting->reported = true;
+    exchange->reported = true;
     kill(getppid(), SIGCHLD);
-    while (sem_wait(&meeting->enlisted) != 0) continue;
-    serve_as_scout(&meeting->post, harness);
+    while (sem_wait(&exchange->worker_is_set) != 0) continue;
+    serve_as_probe(&exchange->worker, harness);
 }

@@ -10,22 +10,22 @@ typedef struct {
     int argc;
     char **argv;
     const CoverageMap *map;
-} ScoutReport;
+} ProbedArguments;
 
-/* Returns once the scout has reported, in the folder that it is in. Until then this process stands
+/* Returns once the probe has reported, in the folder that it is in. Until then this process stands
  * in for it: signals are passed on, and if it ends, this one ends in the same way. */
-bool scout_send(ScoutReport *report, Error *error);
+bool argument_probe_start(ProbedArguments *report, Error *error);
 
-/* Ends a scout that is not needed as a worker. */
-void scout_dismiss(void);
+/* Ends an argument probe that is not needed as a worker. */
+void argument_probe_end(void);
 
-/* If a scout is waiting, gives a new worker the memory that it shares. */
-bool scout_hand_over(Worker *worker);
+/* If an argument probe is waiting, gives a new worker the memory that it shares. */
+bool argument_probe_give_memory(Worker *worker);
 
-/* Makes the scout that worker's process. */
-void scout_enlist(Worker *worker);
+/* Makes the probe that worker's process. */
+void argument_probe_become_worker(Worker *worker);
 
-bool scout_is_this_process(void);
+bool argument_probe_is_this_process(void);
 
-/* In the scout: reports, and serves when it is enlisted. */
-_Noreturn void scout_report(int argc, char **argv, Harness harness);
+/* In the probe: reports, and serves when it is enlisted. */
+_Noreturn void argument_probe_report(int argc, char **argv, Harness harness);

@@ -95,7 +95,7 @@ ReplayResult replayer_run(Replayer *replayer, Bytes input, Error *error) {
         if (health == HEALTH_GOOD) return REPLAY_PASSED;
         if (health == HEALTH_FAILED) return take_reproducer(replayer), REPLAY_FAILED;
         if (health == HEALTH_BROKEN || !renew_state(replayer, error)) return REPLAY_ERROR;
-        if (health == HEALTH_SHAKEN) return REPLAY_FAILED;
+        if (health == HEALTH_CORRUPTED) return REPLAY_FAILED;
     }
     fail(error, "something keeps killing %s", replayer->worker.plan.settings->target);
     return REPLAY_ERROR;

@@ -38,7 +38,7 @@ static _Noreturn void refuse(const char *reason) {
     _exit(EXIT_FAILURE);
 }
 
-static void take_post(const Worker *worker) {
+static void become_worker(const Worker *worker) {
     self = *worker;
     settings = *worker->plan.settings;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
@@ -53,7 +53,7 @@ static void take_post(const Worker *worker) {
 void serve_begin(const Worker *worker) {
     children_restore_signals();
     redirect_to_nothing(true, false);
-    take_post(worker);
+    become_worker(worker);
     input_file = path_format("%s/input-%d%s", self.plan.scratch, self.output, settings.suffix);
     /* A harness may spend time on explaining an input that is being looked at. */
     if (self.plan.role == ROLE_REPLAY && self.plan.output != OUTPUT_DROPPED)
@@ -65,8 +65,8 @@ void serve_begin(const Worker *worker) {
     serve(NULL);
 }
 
-void serve_as_scout(const Worker *worker, Harness harness) {
-    take_post(worker);
+void serve_as_probe(const Worker *worker, Harness harness) {
+    become_worker(worker);
     serve(harness);
 }
 

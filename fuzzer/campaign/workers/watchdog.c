@@ -55,9 +55,9 @@ static void sample_stack(const Worker *worker) {
     }
 }
 
-static Health put_down(Worker *worker, Failure *failure, FailureKind kind) {
+static Health kill_for_limit(Worker *worker, Failure *failure, FailureKind kind) {
     Recorder *recorder = worker->recorder;
-    recorder->condemned = true;
+    recorder->kill_pending = true;
     sample_stack(worker);
     /* Unless it is stopped in a run or just after one, its state cannot be trusted. */
     for (int poll = 0; recorder->phase == PHASE_ENGINE && poll < SAMPLE_POLLS; poll++)
@@ -88,7 +88,7 @@ static Health examine_death(Worker *worker, int status, Failure *failure, Error 
     take_evidence(worker, failure, FAILURE_CRASH);
     int child_status = worker->recorder->child_status;
     failure_classify(failure, child_status ? child_status : status, worker->recorder->reported);
-    return phase == PHASE_RUNNING ? HEALTH_FAILED : HEALTH_SHAKEN;
+    return phase == PHASE_RUNNING ? HEALTH_FAILED : HEALTH_CORRUPTED;
 }
 
 static Health examine_damage(Worker *worker, Failure *failure) {
@@ -99,7 +99,7 @@ static Health examine_damage(Worker *worker, Failure *failure) {
         .time = clock_now(),
         .executions = worker_executions(worker),
     };
-    return HEALTH_SHAKEN;
+    return HEALTH_CORRUPTED;
 }
 
 static double seconds_in_this_run(Worker *worker) {
@@ -125,7 +125,7 @@ Health watchdog_check(Worker *worker, double timeout, Failure *failure, Error *e
     double elapsed = seconds_in_this_run(worker);
     if (phase == PHASE_RUNNING && timeout > 0 &&
         elapsed > timeout + (recorder->text_size ? report_seconds : 0))
-        return put_down(worker, failure, FAILURE_TIMEOUT);
+        return kill_for_limit(worker, failure, FAILURE_TIMEOUT);
 
     uint64_t limit = worker->plan.settings->max_rss_mb * MEBIBYTE;
     uint64_t memory = private_memory(running_process(worker));
@@ -133,7 +133,7 @@ Health watchdog_check(Worker *worker, double timeout, Failure *failure, Error *e
     worker->peak_memory = MAX(worker->peak_memory, memory);
     if (phase == PHASE_FINISHED) return HEALTH_GOOD; /* the target's exit handlers are running */
     if (limit && phase != PHASE_STARTING && memory > limit)
-        return put_down(worker, failure, FAILURE_OOM);
+        return kill_for_limit(worker, failure, FAILURE_OOM);
 
     bool is_idle = !worker->channel->searching || !ring_is_empty(worker->outbox);
     if (phase == PHASE_RUNNING || is_idle || elapsed < stuck_engine_seconds) return HEALTH_GOOD;

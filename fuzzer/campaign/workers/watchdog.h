@@ -6,9 +6,9 @@
 
 typedef enum {
     HEALTH_GOOD,
-    HEALTH_FAILED, /* the last input is to blame; the worker's state is sound */
-    HEALTH_SHAKEN, /* the target failed between runs, or wildly; the state is not sound */
-    HEALTH_LOST,   /* killed between runs, by someone else */
+    HEALTH_FAILED,    /* the last input is to blame; the worker's state is sound */
+    HEALTH_CORRUPTED, /* the target failed between runs, or wildly; the state is not sound */
+    HEALTH_LOST,      /* killed between runs, by someone else */
     HEALTH_DONE,
     HEALTH_BROKEN, /* it cannot run inputs at all; `error` says why */
 } Health;

@@ -50,7 +50,7 @@ bool worker_reserve(Worker *worker, Error *error) {
 }
 
 bool worker_create(Worker *worker, WorkerPlan plan, Error *error) {
-    if (!scout_hand_over(worker) && !worker_reserve(worker, error)) return false;
+    if (!argument_probe_give_memory(worker) && !worker_reserve(worker, error)) return false;
     worker->plan = plan;
     Arena *arena = worker->arena;
     const Settings *settings = arena_copy(arena, plan.settings, sizeof *settings);
@@ -101,8 +101,8 @@ bool worker_start(Worker *worker, Error *error) {
     lseek(worker->output, 0, SEEK_SET);
     worker->stopwatch.since = clock_now();
     worker->stopwatch.elapsed = 0;
-    if (worker->in_scout) {
-        scout_enlist(worker);
+    if (worker->in_probe) {
+        argument_probe_become_worker(worker);
         return true;
     }
     Worker copy = *worker; /* the original may be in an arena that the child lacks */

@@ -37,7 +37,7 @@ typedef struct {
     pid_t pid; /* 0 between processes */
     int lifeline, output;
     int status;    /* of the last process that ended by itself */
-    bool in_scout; /* its first process is to be the scout */
+    bool in_probe; /* its first process is to be the probe */
     uint64_t memory, peak_memory;
     Stopwatch stopwatch;
 } Worker;

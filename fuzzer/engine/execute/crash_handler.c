@@ -25,7 +25,7 @@ static Recorder *recorder;
 static pid_t listener;
 static Path executable;
 static Stack sampled;
-static void (*last_call)(int status);
+static void (*death_callback)(int status);
 
 /* A process that the target forked shares the recorder, but its death is the target's business. */
 static bool is_watched(void) {
@@ -81,7 +81,7 @@ static bool is_stack_overflow(int number, const siginfo_t *info, const ucontext_
 static void on_fatal_signal(int number, siginfo_t *info, void *context) {
     if (is_watched() && !recorder->reported) {
         write_report(is_stack_overflow(number, info, context) ? "stack-overflow" : NULL);
-        if (last_call) last_call(W_EXITCODE(0, number));
+        if (death_callback) death_callback(W_EXITCODE(0, number));
     }
     signal(number, SIG_DFL);
     raise(number);
@@ -90,7 +90,7 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context) {
 static void on_exit_call(void) {
     if (!is_watched() || recorder->phase != PHASE_RUNNING) return;
     write_report(NULL);
-    if (last_call) last_call(W_EXITCODE(EXIT_FAILURE, 0));
+    if (death_callback) death_callback(W_EXITCODE(EXIT_FAILURE, 0));
 }
 
 static void on_sanitizer_death(void) {
@@ -157,8 +157,8 @@ void crash_handler_install(Recorder *into, bool exit_is_failure) {
     if (__sanitizer_set_death_callback) __sanitizer_set_death_callback(on_sanitizer_death);
 }
 
-void crash_handler_notify(void (*farewell)(int status)) {
-    last_call = farewell;
+void crash_handler_notify(void (*callback)(int status)) {
+    death_callback = callback;
 }
 
 void crash_handler_die(const char *cause) {
@@ -166,7 +166,7 @@ void crash_handler_die(const char *cause) {
         if (cause) write_report(cause);
         recorder->reported = true;
         recorder->phase = PHASE_RUNNING; /* the run is to blame, and the engine's state is sound */
-        if (last_call) last_call(W_EXITCODE(EXIT_FAILURE, 0));
+        if (death_callback) death_callback(W_EXITCODE(EXIT_FAILURE, 0));
     }
     _exit(EXIT_FAILURE);
 }

@@ -18,9 +18,9 @@
 /* Takes only the signals that have no handler yet, and leaves the target free to take them back. */
 void crash_handler_install(Recorder *into, bool exit_is_failure);
 
-/* For a process that nobody supervises: `farewell` gets the wait status that it is about to end
+/* For a process that nobody supervises: `callback` gets the wait status that it is about to end
  * with, perhaps in a signal handler. It is not called when a sanitizer ends the process. */
-void crash_handler_notify(void (*farewell)(int status));
+void crash_handler_notify(void (*callback)(int status));
 
 /* Ends the process, for a failure that the engine has noticed itself. */
 _Noreturn void crash_handler_die(const char *cause);

@@ -63,7 +63,7 @@ static void guard_input(Bytes input, const uint8_t *copy) {
 
 static void end_run(Recorder *recorder) {
     recorder->phase = PHASE_ENGINE;
-    while (recorder->condemned) {
+    while (recorder->kill_pending) {
         recorder->phase = PHASE_HELD;
         pause();
     }

@@ -6,7 +6,7 @@
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "fuzzer/engine/execute/sanitizer.h"
 
-enum { ACQUITTALS_PER_STEP = 64, MOST_STEPS = 4 };
+enum { CLEAN_CHECKS_PER_STEP = 64, MOST_STEPS = 4 };
 
 static const double usual_share = 0.05, insistent_share = 0.25, head_start_seconds = 2;
 
@@ -63,8 +63,8 @@ bool heap_watch_may_check(HeapWatch *watch) {
 }
 
 /* A target that keeps blocks from run to run is always suspect, and never guilty. */
-static unsigned surcharge(const HeapWatch *watch) {
-    return 1 + MIN(watch->acquittals / ACQUITTALS_PER_STEP, MOST_STEPS);
+static unsigned cost_factor(const HeapWatch *watch) {
+    return 1 + MIN(watch->clean_checks / CLEAN_CHECKS_PER_STEP, MOST_STEPS);
 }
 
 void heap_watch_check(HeapWatch *watch) {
@@ -77,8 +77,8 @@ void heap_watch_check(HeapWatch *watch) {
     if (watch->sure_checks) {
         watch->sure_checks--;
     } else {
-        watch->spent += (clock_now() - start) * surcharge(watch);
-        watch->acquittals = leaked ? 0 : watch->acquittals + 1;
+        watch->spent += (clock_now() - start) * cost_factor(watch);
+        watch->clean_checks = leaked ? 0 : watch->clean_checks + 1;
     }
     watch->suspect = false;
     /* LeakSanitizer would report this leak again at every later check. */

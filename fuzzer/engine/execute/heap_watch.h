@@ -15,8 +15,8 @@ typedef struct {
     bool insist;           /* the next run is worth a check even on a tight budget */
     bool late;             /* that run was not the latest */
     bool always, never;
-    unsigned sure_checks; /* still to be made whatever they cost */
-    unsigned acquittals;  /* checks in a row that found nothing */
+    unsigned sure_checks;  /* still to be made whatever they cost */
+    unsigned clean_checks; /* checks in a row that found nothing */
 } HeapWatch;
 
 /* No input is to blame for what any thread allocates from now until heap_watch_start. */

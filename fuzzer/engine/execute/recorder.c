@@ -27,7 +27,7 @@ Recorder *recorder_create(Arena *arena, size_t largest_input) {
 
 void recorder_reset(Recorder *recorder) {
     recorder->phase = PHASE_STARTING;
-    recorder->condemned = recorder->reported = false;
+    recorder->kill_pending = recorder->reported = false;
     recorder->child = recorder->child_status = 0;
     recorder->samples = recorder->text_size = 0;
     /* Inputs that an earlier process ran have no bearing on this one. */

@@ -1,4 +1,4 @@
-/* A worker's flight recorder: what it is doing, its last inputs and its last words.
+/* A worker's flight recorder: what it is doing, its last inputs and its crash report.
  *
  * It lives in the worker's arena, so the supervisor can read it after any death. The target may
  * have written over it, so readers check what they take from it. */
@@ -15,7 +15,7 @@ typedef enum {
     PHASE_ENGINE,
     PHASE_RUNNING,  /* in the target, with the newest input */
     PHASE_MUTATING, /* in the target's custom mutator */
-    PHASE_HELD,     /* condemned, and waiting at the end of a run */
+    PHASE_HELD,     /* kill_pending, and waiting at the end of a run */
     PHASE_FINISHED,
     PHASE_REFUSED, /* the engine cannot work with this target; the text says why */
 } Phase;
@@ -24,9 +24,9 @@ typedef struct {
     uint64_t seal;                /* of the fields that locate the history */
     volatile uint64_t executions; /* begun */
     volatile Phase phase;
-    volatile bool condemned; /* by the supervisor: stay in this run, to be examined and killed */
-    volatile bool reported;  /* a sanitizer or the engine is ending the process */
-    volatile pid_t child;    /* the fork server's */
+    volatile bool kill_pending; /* by the supervisor: stay in this run, to be examined and killed */
+    volatile bool reported;     /* a sanitizer or the engine is ending the process */
+    volatile pid_t child;       /* the fork server's */
     volatile int child_status;
     volatile uint32_t samples; /* of the stack, taken at the supervisor's request */
     uint32_t text_size;

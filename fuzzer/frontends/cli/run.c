@@ -16,7 +16,7 @@ static const double seconds_to_triage = 15, seconds_to_triage_when_interrupted =
 
 typedef struct {
     Campaign campaign;
-    CampaignFolder keeping;
+    CampaignFolder folder;
     double last_save, last_gain; /* by clock_now */
     double gain_date;
     uint64_t features; /* at the last gain */
@@ -27,21 +27,21 @@ typedef struct {
 
 static bool start(FolderRun *run, Error *error) {
     Campaign *campaign = &run->campaign;
-    if (!campaign_open(campaign, error) || !campaign_folder_open(&run->keeping, campaign, error))
+    if (!campaign_open(campaign, error) || !campaign_folder_open(&run->folder, campaign, error))
         return false;
-    const Writer *writer = &run->keeping.writer;
+    const Writer *writer = &run->folder.writer;
     campaign->scratch = writer->scratch.text;
     campaign->earlier_executions = writer->earlier.executions;
     run->last_save = run->last_gain = clock_now();
     run->gain_date = writer->earlier.last_gain;
-    progress_start(&run->progress, &run->keeping.totals);
+    progress_start(&run->progress, &run->folder.totals);
     return true;
 }
 
 /* Until the stored corpus has been replayed, the earlier figures are the truer ones. */
 static Totals count_up(FolderRun *run) {
     const Campaign *campaign = &run->campaign;
-    const Totals *earlier = &run->keeping.writer.earlier;
+    const Totals *earlier = &run->folder.writer.earlier;
     double now = campaign->ended ? campaign->ended : clock_now();
     Totals totals = {.seconds = earlier->seconds + now - campaign->started,
                      .executions = jobs_executions(campaign),
@@ -66,21 +66,21 @@ static Totals count_up(FolderRun *run) {
     }
     totals.last_gain = run->gain_date;
     totals.corpus_size = campaign->store.count;
-    totals.findings = run->keeping.registry.count;
+    totals.findings = run->folder.registry.count;
     return totals;
 }
 
 static bool save(FolderRun *run, Error *error) {
     run->last_save = clock_now();
-    return campaign_folder_save(&run->keeping, count_up(run), error);
+    return campaign_folder_save(&run->folder, count_up(run), error);
 }
 
 static void show(FolderRun *run) {
     const Campaign *campaign = &run->campaign;
     Snapshot snapshot = {.settings = &campaign->settings,
-                         .totals = &run->keeping.totals,
-                         .timeline = &run->keeping.timeline,
-                         .registry = &run->keeping.registry,
+                         .totals = &run->folder.totals,
+                         .timeline = &run->folder.timeline,
+                         .registry = &run->folder.registry,
                          .warnings = &campaign->warnings,
                          .idle = clock_now() - run->last_gain,
                          .inputs = run->replayed ? 0 : campaign->feed.initial_count};
@@ -90,7 +90,7 @@ static void show(FolderRun *run) {
 
 static void stop_at_finding(FolderRun *run) {
     Campaign *campaign = &run->campaign;
-    if (campaign->settings.stop_on_finding && run->keeping.registry.new_count &&
+    if (campaign->settings.stop_on_finding && run->folder.registry.new_count &&
         !campaign->stop_reason)
         campaign->stop_reason = "stopped at a finding";
 }
@@ -98,9 +98,9 @@ static void stop_at_finding(FolderRun *run) {
 static bool tend(Campaign *campaign, Error *error) {
     FolderRun *run = (FolderRun *)campaign;
     const Settings *settings = &campaign->settings;
-    registry_tend(&run->keeping.registry);
+    registry_tend(&run->folder.registry);
     Totals own = count_up(run);
-    timeline_note(&run->keeping.timeline, &own, false);
+    timeline_note(&run->folder.timeline, &own, false);
     if (clock_now() - run->last_save < save_seconds) return true;
     if (!save(run, error)) return false;
     if (!settings->quiet) show(run);
@@ -115,20 +115,19 @@ static bool add_finding(FolderRun *run, const Job *job, Bytes input, Error *erro
     Campaign *campaign = &run->campaign;
     const Failure *failure = &campaign->failure;
     Finding finding = {.failure = failure, .input = input};
-    finding.record.seconds =
-        run->keeping.writer.earlier.seconds + failure->time - campaign->started;
+    finding.record.seconds = run->folder.writer.earlier.seconds + failure->time - campaign->started;
     finding.record.executions =
         jobs_executions(campaign) - worker_executions(&job->worker) + failure->executions;
     const Recorder *recorder = failure->kind == FAILURE_GUEST ? NULL : job->worker.recorder;
-    if (!registry_add(&run->keeping.registry, finding, recorder, error)) return false;
-    campaign->knows_timeout = run->keeping.registry.has_timeout;
+    if (!registry_add(&run->folder.registry, finding, recorder, error)) return false;
+    campaign->knows_timeout = run->folder.registry.has_timeout;
     stop_at_finding(run);
     return true;
 }
 
 static bool knows_failure(const FolderRun *run) {
     Identity identity = identify(&run->campaign.failure);
-    return registry_knows(&run->keeping.registry, &identity);
+    return registry_knows(&run->folder.registry, &identity);
 }
 
 /* Anyone can send such a signal, so the input is blamed only if it dies that way again. */
@@ -140,8 +139,8 @@ static bool was_killed_from_outside(const FolderRun *run, Bytes input) {
         replayer_create(&campaign->settings, campaign->scratch, OUTPUT_KEPT, &ignored);
     bool innocent = replayer && replayer_run(replayer, input, &ignored) != REPLAY_FAILED;
     replayer_destroy(replayer);
-    Path path = writer_path(&run->keeping.writer, "killed-input");
-    if (innocent && file_write(path.text, run->keeping.writer.staging.text, input, &ignored))
+    Path path = writer_path(&run->folder.writer, "killed-input");
+    if (innocent && file_write(path.text, run->folder.writer.staging.text, input, &ignored))
         notice("a worker was killed, and its input does not do that alone; see %s", path.text);
     return innocent;
 }
@@ -165,18 +164,18 @@ static bool waits_for_workers(const Campaign *campaign) {
 static void await_triage(FolderRun *run) {
     Meter meter = {0};
     while (
-        registry_tend(&run->keeping.registry) && children_interruptions() < 2 &&
+        registry_tend(&run->folder.registry) && children_interruptions() < 2 &&
         clock_now() - run->campaign.ended <
             (children_interruptions() ? seconds_to_triage_when_interrupted : seconds_to_triage)) {
         meter_show(run->campaign.settings.quiet ? NULL : &meter, "checking and minimizing %s",
-                   run->keeping.registry.in_triage->finding.record.identity.id);
+                   run->folder.registry.in_triage->finding.record.identity.id);
         children_wait(triage_poll_seconds);
     }
 }
 
 int campaign_run(const Settings *settings) {
     static const FrontEnd front_end = {take_failure, NULL, tend, waits_for_workers};
-    static FolderRun run = {.keeping.writer.lock = -1}; /* workers go on using parts of it */
+    static FolderRun run = {.folder.writer.lock = -1}; /* workers go on using parts of it */
     Error error;
     run.campaign.settings = *settings;
     run.campaign.front_end = &front_end;
@@ -185,12 +184,12 @@ int campaign_run(const Settings *settings) {
         start(&run, &error) && campaign_supervise(&run.campaign, &error) && save(&run, &error);
     if (ran) await_triage(&run);
 
-    registry_close(&run.keeping.registry);
+    registry_close(&run.folder.registry);
     children_end_orphans();
-    campaign_folder_close(&run.keeping);
+    campaign_folder_close(&run.folder);
     if (!settings->quiet) terminal_erase();
     if (!ran) return error_report(&error);
     if (!settings->quiet)
-        summary_print(&run.keeping.totals, &run.keeping.registry, run.campaign.stop_reason);
-    return run.keeping.registry.count ? STATUS_FINDING : STATUS_OK;
+        summary_print(&run.folder.totals, &run.folder.registry, run.campaign.stop_reason);
+    return run.folder.registry.count ? STATUS_FINDING : STATUS_OK;
 }

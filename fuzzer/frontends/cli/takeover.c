@@ -26,7 +26,7 @@ static const char *take_variable(const char *name) {
     return value;
 }
 
-static int obey(const char *command) {
+static int run_command(const char *command) {
     static const struct {
         const char *name;
         int (*run)(const Settings *settings);
@@ -61,7 +61,7 @@ void take_over(int argc, char **argv) {
 
     sanitizer_enter_engine();
     if (!command) libfuzzer_supervise();
-    int status = obey(command);
+    int status = run_command(command);
     fflush(NULL);
     _exit(status);
 }

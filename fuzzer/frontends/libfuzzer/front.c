@@ -52,10 +52,10 @@ int libfuzzer_drive(int argc, char **argv, Harness harness) {
         return EXIT_SUCCESS;
     }
     if (!flags_check(&flags, &error)) exit(log_error(&error));
-    if (mode != MODE_REPLAY && !scout_is_this_process()) start_again_supervised();
+    if (mode != MODE_REPLAY && !argument_probe_is_this_process()) start_again_supervised();
     log_discard_target_output(&flags);
     if (mode == MODE_REPLAY) mode_replay(&flags, harness);
-    scout_report(argc, argv, harness);
+    argument_probe_report(argc, argv, harness);
 }
 
 int status_of_interruption(int number) {
@@ -75,14 +75,14 @@ int status_of_error(const Error *error) {
 
 static void run_job(void);
 
-static int obey_scout(bool is_job) {
-    ScoutReport report;
+static int probe_and_run(bool is_job) {
+    ProbedArguments report;
     Error error;
-    if (!scout_send(&report, &error)) return status_of_error(&error);
+    if (!argument_probe_start(&report, &error)) return status_of_error(&error);
     Flags flags = flags_parse(report.argc, report.argv, NULL);
     if (is_job) flags.jobs = 0;
     switch (flags_mode(&flags)) {
-    case MODE_JOBS: scout_dismiss(); return mode_jobs(&flags, run_job);
+    case MODE_JOBS: argument_probe_end(); return mode_jobs(&flags, run_job);
     case MODE_MINIMIZE: return mode_minimize(&flags);
     case MODE_MERGE: return mode_merge(&flags, report.map);
     default: return mode_fuzz(&flags, report.map);
@@ -90,7 +90,7 @@ static int obey_scout(bool is_job) {
 }
 
 static void run_job(void) {
-    children_end_like(obey_scout(true));
+    children_end_like(probe_and_run(true));
 }
 
 void libfuzzer_supervise(void) {
@@ -98,5 +98,5 @@ void libfuzzer_supervise(void) {
     children_await(SIGUSR1);
     children_await(SIGUSR2);
     if (!signal_is_ignored(SIGPIPE)) children_await(SIGPIPE); /* as in ./target 2>&1 | head */
-    children_end_like(obey_scout(false));
+    children_end_like(probe_and_run(false));
 }

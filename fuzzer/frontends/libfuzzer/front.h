@@ -8,7 +8,7 @@
 /* Before main: false if the arguments only name files to run, which a debugger should see. */
 bool libfuzzer_needs_supervisor(void);
 
-/* Before main: sends a scout through it, and does what the arguments then say. */
+/* Before main: sends an argument probe through it, and does what the arguments then say. */
 _Noreturn void libfuzzer_supervise(void);
 
 /* In the initialized target. Returns the exit status for -help=1; in other modes, never. */

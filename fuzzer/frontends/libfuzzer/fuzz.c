@@ -15,7 +15,7 @@
 #include "fuzzer/frontends/libfuzzer/modes.h"
 
 static const double flush_seconds = 0.1, first_pulse_seconds = 2;
-static const double seconds_to_obey = 1; /* after SIGUSR1 */
+static const double seconds_to_stop = 1; /* after SIGUSR1 */
 
 typedef struct {
     Campaign campaign;
@@ -176,7 +176,7 @@ static bool waits_for_workers(const Campaign *campaign) {
     int number = children_last_interruption();
     if (fuzzing->failed || (number && number != SIGUSR1 && number != SIGUSR2)) return false;
     return (!number && fuzzing->flags->fork <= 0) ||
-           clock_now() < campaign->ended + seconds_to_obey;
+           clock_now() < campaign->ended + seconds_to_stop;
 }
 
 /* With nowhere to keep them, finds need a folder only for workers to share. */

@@ -60,8 +60,8 @@ static void await_report(int status) {
     _exit((int)replay.flags->error_exitcode);
 }
 
-static _Noreturn void put_down(FailureKind kind) {
-    replay.recorder->condemned = true;
+static _Noreturn void kill_for_limit(FailureKind kind) {
+    replay.recorder->kill_pending = true;
     pthread_kill(replay.runner, SIGNAL_SAMPLE_STACK);
     for (double end = clock_now() + 1; !replay.recorder->samples && clock_now() < end;)
         clock_sleep(poll_seconds);
@@ -78,9 +78,9 @@ static void *mind_limits(void *unused) {
         figures->peak_memory = MAX(figures->peak_memory, figures->memory);
         double grace = replay.recorder->text_size ? seconds_to_report : 0;
         if (settings->timeout > 0 && clock_now() - replay.run_started > settings->timeout + grace)
-            put_down(FAILURE_TIMEOUT);
+            kill_for_limit(FAILURE_TIMEOUT);
         if (settings->max_rss_mb && figures->memory > settings->max_rss_mb * MEBIBYTE)
-            put_down(FAILURE_OOM);
+            kill_for_limit(FAILURE_OOM);
     }
     end_in_failure(FAILURE_CRASH);
     return unused;
@@ -97,7 +97,7 @@ static void handle_if_free(int number, void (*handler)(int)) {
         signal(number, handler);
 }
 
-static bool start_minding(Error *error) {
+static bool start_limit_thread(Error *error) {
     handle_if_free(SIGINT, on_interruption);
     handle_if_free(SIGTERM, on_interruption);
     /* These ask to stop fuzzing, and there is none. */
@@ -142,7 +142,7 @@ static bool run_files(Harness harness, Error *error) {
     Executor *executor = executor_create(arena, replay.recorder, input.capacity);
     executor->heap.always = true;
     executor_start(executor, harness, &replay.settings);
-    if (!start_minding(error)) return false;
+    if (!start_limit_thread(error)) return false;
 
     if (flags->verbosity) log_start(&replay.settings, &coverage_map);
     log_line("%s: Running %zu inputs %ld time(s) each.", flags->program, flags->paths.count,

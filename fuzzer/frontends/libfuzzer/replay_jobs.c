@@ -10,24 +10,24 @@
 #include "fuzzer/frontends/libfuzzer/modes.h"
 
 typedef struct {
-    ReplayJob errand;
+    ReplayJob replay;
     const Flags *flags;
 } Merge;
 
-static void leave_out(ReplayJob *errand, const char *path) {
-    const Flags *flags = ((Merge *)errand)->flags;
-    const Replayer *replayer = errand->replayer;
+static void leave_out(ReplayJob *replay, const char *path) {
+    const Flags *flags = ((Merge *)replay)->flags;
+    const Replayer *replayer = replay->replayer;
     log_line("MERGE-INNER: '%s' caused a failure, and is left out", path);
     ending_report(flags, &replayer->failure, (Casualty){getpid(), replayer->worker.memory, false});
-    artifact_write_failing(flags, ending_kind(&replayer->failure), input_bytes(&errand->input));
+    artifact_write_failing(flags, ending_kind(&replayer->failure), input_bytes(&replay->input));
 }
 
-static void log_merged(const ReplayJob *errand, const Store *store) {
-    Coverage after = errand->before;
-    coverage_raise(&after, &errand->replayer->worker.channel->coverage);
+static void log_merged(const ReplayJob *replay, const Store *store) {
+    Coverage after = replay->before;
+    coverage_raise(&after, &replay->replayer->worker.channel->coverage);
     log_line("MERGE-OUTER: %zu new files with %lu new features added; %lu new coverage edges",
-             store->added, coverage_sum(&after) - coverage_sum(&errand->before),
-             after.edges - errand->before.edges);
+             store->added, coverage_sum(&after) - coverage_sum(&replay->before),
+             after.edges - replay->before.edges);
 }
 
 int mode_merge(const Flags *flags, const CoverageMap *map) {
@@ -36,31 +36,31 @@ int mode_merge(const Flags *flags, const CoverageMap *map) {
         return 0;
     }
     Merge merge = {{.settings = flags_settings(flags), .on_failure = leave_out}, flags};
-    ReplayJob *errand = &merge.errand;
+    ReplayJob *replay = &merge.replay;
     Store store = {0};
     /* A near miss helps a search, but is no reason to keep a file. */
-    errand->settings.domains &= ~DOMAIN_BIT(DOMAIN_COMPARE);
+    replay->settings.domains &= ~DOMAIN_BIT(DOMAIN_COMPARE);
     corpus_store_in(&store, flags->paths.items[0]);
-    if (flags->verbosity) log_start(&errand->settings, map);
-    bool ran = replay_job_merge_into(errand, &store);
+    if (flags->verbosity) log_start(&replay->settings, map);
+    bool ran = replay_job_merge_into(replay, &store);
     if (ran) {
-        replayer_finish(errand->replayer);
-        log_merged(errand, &store);
+        replayer_finish(replay->replayer);
+        log_merged(replay, &store);
     }
-    replay_job_close(errand);
-    return ran ? 0 : status_of_error(&errand->error);
+    replay_job_close(replay);
+    return ran ? 0 : status_of_error(&replay->error);
 }
 
 int mode_minimize(const Flags *flags) {
-    ReplayJob errand = {.settings = flags_settings(flags)};
+    ReplayJob replay = {.settings = flags_settings(flags)};
     Bytes smallest;
     Path path;
-    bool shrank = replay_job_shrink(&errand, &smallest);
-    replay_job_close(&errand);
-    if (!shrank) return status_of_error(&errand.error);
+    bool shrank = replay_job_shrink(&replay, &smallest);
+    replay_job_close(&replay);
+    if (!shrank) return status_of_error(&replay.error);
     log_line("CRASH_MIN: '%s' (%zu bytes) caused a crash: %s", flags->paths.items[0],
-             errand.input.size, errand.bug.summary);
-    if (!artifact_write(flags, "minimized-from", input_bytes(&errand.input), smallest, &path))
+             replay.input.size, replay.bug.summary);
+    if (!artifact_write(flags, "minimized-from", input_bytes(&replay.input), smallest, &path))
         return W_EXITCODE(EXIT_FAILURE, 0);
     log_line("CRASH_MIN: failed to minimize beyond %s (%zu bytes), exiting", path.text,
              smallest.size);

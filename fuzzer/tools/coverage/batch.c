@@ -11,7 +11,7 @@ static uint32_t next_input(const Batch *batch) {
 
 /* Moves on to a file that is still there, and reads it. */
 static bool read_next(Batch *batch, Input *into) {
-    const ListedFile *files = batch->errand->inputs.list.items;
+    const ListedFile *files = batch->replay->inputs.list.items;
     Error ignored;
     for (; batch->next < batch->count; batch->next++, batch->vanished++)
         if (file_read(files[next_input(batch)].path, into, &ignored)) return true;
@@ -62,18 +62,18 @@ static void see_start(void *context) {
 }
 
 bool batch_run(Batch *batch) {
-    ReplayJob *errand = batch->errand;
+    ReplayJob *replay = batch->replay;
     while ((!batch->deadline || clock_now() < batch->deadline) &&
-           read_next(batch, &errand->input)) {
-        meter_show(errand->meter, "%s: %zu of %zu entries", batch->doing, batch->next,
+           read_next(batch, &replay->input)) {
+        meter_show(replay->meter, "%s: %zu of %zu entries", batch->doing, batch->next,
                    batch->count);
         batch->sent = batch->next;
-        batch->search = errand->replayer->worker.search;
+        batch->search = replay->replayer->worker.search;
         batch->search->observe = carry_on;
         batch->search->observe_start = see_start;
         batch->search->observer = batch;
         ReplayResult result =
-            replayer_run(errand->replayer, input_bytes(&errand->input), &errand->error);
+            replayer_run(replay->replayer, input_bytes(&replay->input), &replay->error);
         if (result == REPLAY_ERROR) return false;
         bool died = result == REPLAY_FAILED && batch->search;
         batch->failed += died;

@@ -6,11 +6,11 @@
 
 #include "fuzzer/campaign/supervisor/replay_job.h"
 
-/* It must live in the errand's arena, which the worker shares. */
+/* It must live in the replay job's arena, which the worker shares. */
 typedef struct {
-    ReplayJob *errand;
+    ReplayJob *replay;
     const char *doing;     /* for the meter */
-    const uint32_t *order; /* places in the errand's inputs; NULL for all, as they stand */
+    const uint32_t *order; /* places in the replay job's inputs; NULL for all, as they stand */
     size_t count;
     double deadline; /* by clock_now; 0 for none */
     bool logs;       /* comparisons */
@@ -25,5 +25,5 @@ typedef struct {
     Search *search; /* the worker's, until its stint is over */
 } Batch;
 
-/* False for an error, which is the errand's. A file that fails or is gone is only counted. */
+/* False for an error, which is the replay job's. A file that fails or is gone is only counted. */
 bool batch_run(Batch *batch);

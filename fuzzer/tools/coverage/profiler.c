@@ -9,9 +9,9 @@
 
 static const double seconds_for_misses = 1.5;
 
-/* It lives in its errand's arena. */
+/* It lives in its replay job's arena. */
 typedef struct {
-    ReplayJob errand;
+    ReplayJob replay;
     Batch batch;
     Profile profile;
     GuestTally guest;
@@ -21,23 +21,23 @@ typedef struct {
 } Profiler;
 
 static bool prepare(Profiler *profiler, const char *scratch, const char *corpus) {
-    ReplayJob *errand = &profiler->errand;
-    Settings *settings = &errand->settings;
-    if (!listing_add(&errand->inputs, errand->arena, corpus, &errand->error)) return false;
-    if (!errand->inputs.list.count) /* the empty input is an entry that is never stored */
-        ARRAY_PUSH(errand->arena, &errand->inputs.list, ((ListedFile){"/dev/null", 0}));
-    listing_sort_by_size(&errand->inputs);
-    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, errand->inputs.largest);
+    ReplayJob *replay = &profiler->replay;
+    Settings *settings = &replay->settings;
+    if (!listing_add(&replay->inputs, replay->arena, corpus, &replay->error)) return false;
+    if (!replay->inputs.list.count) /* the empty input is an entry that is never stored */
+        ARRAY_PUSH(replay->arena, &replay->inputs.list, ((ListedFile){"/dev/null", 0}));
+    listing_sort_by_size(&replay->inputs);
+    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, replay->inputs.largest);
     settings->ignore_leaks = true; /* a replayer would look for them after every run */
 
-    profiler->profile = profile_empty(errand->arena);
+    profiler->profile = profile_empty(replay->arena);
     profiler->guest.profile = &profiler->profile;
     profiler->misses.tally = &profiler->guest;
-    profiler->edge_entries = ARENA_NEW(errand->arena, uint32_t, MAP_EDGES);
-    profiler->passed = ARENA_NEW(errand->arena, bool, errand->inputs.list.count);
-    errand->input = arena_input(errand->arena, settings->max_len);
-    errand->replayer = replayer_create(settings, scratch, OUTPUT_DROPPED, &errand->error);
-    return errand->replayer;
+    profiler->edge_entries = ARENA_NEW(replay->arena, uint32_t, MAP_EDGES);
+    profiler->passed = ARENA_NEW(replay->arena, bool, replay->inputs.list.count);
+    replay->input = arena_input(replay->arena, settings->max_len);
+    replay->replayer = replayer_create(settings, scratch, OUTPUT_DROPPED, &replay->error);
+    return replay->replayer;
 }
 
 static void take_coverage(void *context, uint32_t input) {
@@ -52,11 +52,11 @@ static void take_start(void *context) {
 }
 
 static bool measure_coverage(Profiler *profiler) {
-    ReplayJob *errand = &profiler->errand;
+    ReplayJob *replay = &profiler->replay;
     Batch *batch = &profiler->batch;
-    *batch = (Batch){errand,
+    *batch = (Batch){replay,
                      "replaying",
-                     .count = errand->inputs.list.count,
+                     .count = replay->inputs.list.count,
                      .take = take_coverage,
                      .take_start = take_start,
                      .context = profiler};
@@ -65,12 +65,12 @@ static bool measure_coverage(Profiler *profiler) {
     profile->totals.entries = batch->passed;
     profile->totals.failed = batch->failed;
     profile->totals.vanished = batch->vanished;
-    const CoverageMap *map = errand->replayer->worker.map;
+    const CoverageMap *map = replay->replayer->worker.map;
     profile->totals.input_is_program = guest_tally_is_of_programs(&profiler->guest, &map->source);
     if (profile->totals.input_is_program)
         profile->instructions.count = profiler->guest.visits.count = 0;
     guest_tally_describe(&profiler->guest, &map->source);
-    host_tally_finish(profiler->edge_entries, map, errand->settings.lcov, profile);
+    host_tally_finish(profiler->edge_entries, map, replay->settings.lcov, profile);
     return true;
 }
 
@@ -85,7 +85,7 @@ static size_t order_for_misses(Profiler *profiler, uint32_t *order) {
         order[count++] = input;
         waiting[input] = false;
     }
-    for (size_t input = profiler->errand.inputs.list.count; input-- > 0;)
+    for (size_t input = profiler->replay.inputs.list.count; input-- > 0;)
         if (waiting[input]) order[count++] = input;
     return count;
 }
@@ -95,7 +95,7 @@ static void take_misses(void *misses, uint32_t input) {
 }
 
 static TextId name_input(Profiler *profiler, uint32_t input) {
-    return profile_add_text(&profiler->profile, profiler->errand.inputs.list.items[input].path);
+    return profile_add_text(&profiler->profile, profiler->replay.inputs.list.items[input].path);
 }
 
 /* Where nothing says which instructions branch, comparisons that never matched must do. */
@@ -113,10 +113,10 @@ static void mark_frontier(Profiler *profiler, uint32_t place) {
 }
 
 static bool explore_frontier(Profiler *profiler) {
-    ReplayJob *errand = &profiler->errand;
-    if (errand->settings.lcov || !profiler->guest.visits.count) return true;
-    uint32_t *order = ARENA_NEW(errand->arena, uint32_t, errand->inputs.list.count);
-    profiler->batch = (Batch){errand,
+    ReplayJob *replay = &profiler->replay;
+    if (replay->settings.lcov || !profiler->guest.visits.count) return true;
+    uint32_t *order = ARENA_NEW(replay->arena, uint32_t, replay->inputs.list.count);
+    profiler->batch = (Batch){replay,
                               "looking for near misses",
                               order,
                               .count = order_for_misses(profiler, order),
@@ -136,14 +136,14 @@ int profiler_run(const Settings *settings) {
     Arena *arena = arena_create(&error);
     if (!arena) return error_report(&error);
     Profiler *profiler = ARENA_NEW(arena, Profiler, 1);
-    ReplayJob *errand = &profiler->errand;
-    *errand =
+    ReplayJob *replay = &profiler->replay;
+    *replay =
         (ReplayJob){.settings = *settings, .meter = ARENA_NEW(arena, Meter, 1), .arena = arena};
     bool made = prepare(profiler, scratch, corpus) && measure_coverage(profiler) &&
                 explore_frontier(profiler);
-    meter_clear(errand->meter);
-    replay_job_close(errand);
+    meter_clear(replay->meter);
+    replay_job_close(replay);
     bool written = made ? profile_write(&profiler->profile, scratch, &error)
-                        : profile_write_error(&errand->error, scratch, &error);
+                        : profile_write_error(&replay->error, scratch, &error);
     return written ? STATUS_OK : error_report(&error);
 }
