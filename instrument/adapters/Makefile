@@ -9,6 +9,7 @@ PROGRAM_SANITIZER ?= address
 CFLAGS ?= -O2 -g
 
 common := $(wildcard $(ADAPTER)/../common/*.[ch])
+edits := $(ADAPTER)/../common/edits.sh
 own := $(wildcard $(ADAPTER)/*)
 shared := $(filter-out %/guest.c %/program.c,$(filter %.c,$(common) $(own)))
 interpreter := $(notdir $(wildcard annotated/*.c))
@@ -19,7 +20,7 @@ flags = $(CFLAGS) -Iannotated -I$(ADAPTER)/../common $(filter-out %=none,-fsanit
 harnesses: $(BIN)/lpcfuzz-$(NAME) $(BIN)/lpcfuzz-$(NAME)-program
 
 # A goal of its own, to be made first: it decides which sources there are.
-annotated: $(filter-out %.c,$(own)) $(shell find $(TREE)/ -name '*.[ch]' ! -path '* *')
+annotated: $(edits) $(filter-out %.c,$(own)) $(shell find $(TREE)/ -name '*.[ch]' ! -path '* *')
 	rm -rf annotated annotated.partial objects-* && mkdir annotated.partial
 	$(ADAPTER)/annotate.sh $(TREE) annotated.partial
 	mv annotated.partial annotated && touch annotated

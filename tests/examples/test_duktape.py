@@ -206,4 +206,5 @@ def test_a_missing_anchor_is_named(release, tmp_path):
         [ANNOTATE, release, tmp_path], capture_output=True, text=True, check=False
     )
     assert result.returncode == 1
+    assert "'regexp-step' does not apply: duktape.c has no line" in result.stderr
     assert "steps_count" in result.stderr

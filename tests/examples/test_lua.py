@@ -269,4 +269,4 @@ def test_a_missing_anchor_is_named(own_tree, example, tmp_path):
     source.write_text(source.read_text().replace("*(pc++)", "*pc++"))
     result = example("lua", "--source", own_tree, env={"LPCFUZZ_EXAMPLES": str(tmp_path)})
     assert result.returncode == 2
-    assert "lvm.c has no line like" in result.stderr
+    assert "the edit 'step' does not apply: lvm.c has no line like" in result.stderr

@@ -88,4 +88,4 @@ def test_a_wrong_tree_is_explained(adapt, tmp_path):
     shutil.copy(tree / "src/pcre2_error.c", tree / "src/pcre2_match.c")
     refused = adapt("--source", tree, env=env)
     assert refused.returncode == 2
-    assert "pcre2_match.c does not have exactly one line" in refused.stderr
+    assert "'backtracker-step' does not apply: pcre2_match.c has no line" in refused.stderr

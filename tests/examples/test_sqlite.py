@@ -120,8 +120,8 @@ def test_a_wrong_tree_is_explained(adapt, tmp_path):
     tree, env = tmp_path / "my tree", {"LPCFUZZ_EXAMPLES": str(tmp_path / "examples")}
     tree.mkdir()
     assert "name the top of SQLite's source" in adapt("--source", tree, env=env).stderr
-    (tree / "sqlite3.c").touch()
+    (tree / "sqlite3.c").write_text("int unrelated;\n")
     (tree / "sqlite3.h").touch()
     refused = adapt("--source", tree, env=env)
     assert refused.returncode == 2
-    assert "sqlite3.c does not have exactly one line" in refused.stderr
+    assert "'step-header' does not apply: sqlite3.c has no line" in refused.stderr

@@ -2,10 +2,9 @@
 # annotate.sh TREE OUT: leaves PCRE2's 8-bit library in OUT, annotated and without its JIT.
 set -euo pipefail
 
-die() {
-    echo "annotate: $*" >&2
-    exit 1
-}
+here=$(dirname "${BASH_SOURCE[0]}")
+# shellcheck source=../common/edits.sh
+source "$here/../common/edits.sh"
 
 # take FILE COPY
 take() {
@@ -13,14 +12,7 @@ take() {
     install --mode=644 "$src/$1" "$out/$2"
 }
 
-# after FILE ANCHOR LINE
-after() {
-    [[ $(grep -cs "$2" "$out/$1") == 1 ]] ||
-        die "$1 does not have exactly one line like '$2'; adapt $0 to this version"
-    sed -i "/$2/a $3" "$out/$1"
-}
-
-here=$(dirname "${BASH_SOURCE[0]}") src=$1/src out=$2
+src=$1/src out=$2
 mkdir -p "$out"
 take config.h.generic config.h
 take pcre2.h.generic pcre2.h
@@ -34,9 +26,17 @@ for file in "$src"/pcre2_*.[ch]; do
 done
 
 cp "$here"/{pcre2_settings,match_step,steps}.h "$out"
-sed -i -e '1i #include "pcre2_settings.h"' -e 's/"pcre2_ucptables\.c"/"pcre2_ucptables.h"/' "$out"/*.c
-after pcre2_match.c '^ *Fop = (uint8_t)(\*Fecode);' \
+
+begin_edits "$out" "PCRE2 10.42"
+for file in "$out"/*.c; do
+    first_line settings "${file##*/}" '#include "pcre2_settings.h"'
+done
+if [[ -f $out/pcre2_ucptables.h ]]; then # older versions have no such file
+    replace unicode-tables pcre2_tables.c '"pcre2_ucptables\.c"' '"pcre2_ucptables.h"'
+fi
+first_line step-header pcre2_match.c '#include "match_step.h"'
+first_line step-header pcre2_dfa_match.c '#include "match_step.h"'
+once line_after backtracker-step pcre2_match.c '^ *Fop = \(uint8_t\)\(\*Fecode\);' \
     'MATCH_STEP(BACKTRACKER, Fecode - mb->start_code, Fop, Frdepth);'
-after pcre2_dfa_match.c '^ *codevalue = \*code;' \
+once line_after automaton-step pcre2_dfa_match.c '^ *codevalue = \*code;' \
     'MATCH_STEP(AUTOMATON, code - mb->start_code, codevalue, rlevel);'
-sed -i '1i #include "match_step.h"' "$out"/pcre2_{,dfa_}match.c

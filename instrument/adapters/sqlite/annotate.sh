@@ -2,17 +2,9 @@
 # annotate.sh TREE OUT: leaves SQLite's amalgamation in OUT, configured and annotated.
 set -euo pipefail
 
-die() {
-    echo "annotate: $*" >&2
-    exit 1
-}
-
-# after ANCHOR LINE
-after() {
-    [[ $(grep -c "$1" "$out/sqlite3.c") == 1 ]] ||
-        die "sqlite3.c does not have exactly one line like '$1'; adapt $0 to this version"
-    sed -i "/$1/a $2" "$out/sqlite3.c"
-}
+here=$(dirname "${BASH_SOURCE[0]}")
+# shellcheck source=../common/edits.sh
+source "$here/../common/edits.sh"
 
 amalgamate() {
     command -v tclsh >/dev/null || die "SQLite needs tclsh to make its amalgamation; install tcl"
@@ -24,7 +16,7 @@ amalgamate() {
     cp "$scratch"/sqlite3.[ch] "$out"
 }
 
-here=$(dirname "${BASH_SOURCE[0]}") tree=$(realpath -- "$1") out=$2
+tree=$(realpath -- "$1") out=$2
 mkdir -p "$out"
 if [[ -f $tree/sqlite3.c && -f $tree/sqlite3.h ]]; then
     install --mode=644 "$tree"/sqlite3.[ch] "$out"
@@ -35,7 +27,9 @@ else
 fi
 
 cp "$here"/{sqlite_settings,vdbe_step,steps}.h "$out"
-sed -i '1i #include "sqlite_settings.h"' "$out/sqlite3.c"
-after '^\/\** Begin file vdbe\.c ' '#include "vdbe_step.h"'
-after '^ *u64 nVmStep = 0;' 'VdbeUnit unit = {0};'
-after '^ *nVmStep++;' 'vdbe_step(p, pOp, &unit);'
+
+begin_edits "$out" "SQLite 3.40"
+first_line settings sqlite3.c '#include "sqlite_settings.h"'
+once line_after step-header sqlite3.c '^/\*+ Begin file vdbe\.c ' '#include "vdbe_step.h"'
+once line_after unit sqlite3.c '^ *u64 nVmStep = 0;' 'VdbeUnit unit = {0};'
+once line_after step sqlite3.c '^ *nVmStep\+\+;' 'vdbe_step(p, pOp, &unit);'
