@@ -1,5 +1,6 @@
 """Turns a target that names an adapter into a harness and a library, as `./run example` does."""
 
+import hashlib
 import re
 import shutil
 from dataclasses import replace
@@ -19,9 +20,7 @@ def apply_adapter(target: Target, trees: Path) -> Target:
     settings = dict(re.findall(r"^(\w+) *[:?]= *(.*)", (folder / "adapter.mk").read_text(), re.M))
     tree, annotated = trees / settings["DEBIAN"], trees / f"{target.adapter}-annotated"
     process.run([DEBIAN_SOURCE, settings["DEBIAN"], tree])
-    shutil.rmtree(annotated, ignore_errors=True)
-    annotated.mkdir()
-    process.run([folder / "annotate.sh", tree, annotated])
+    _annotate(folder, tree, annotated)
 
     other_harness = str(folder / ("program.c" if target.guest else "guest.c"))
     sources = [*expand(folder / "*.c"), *expand(common / "*.c")]
@@ -34,3 +33,18 @@ def apply_adapter(target: Target, trees: Path) -> Target:
         library=["*.c"],
         includes=[".", str(common)],
     )
+
+
+def _annotate(adapter: Path, tree: Path, annotated: Path) -> None:
+    """Keeps the last result while its inputs stay, since SQLite's takes seconds to make."""
+    digest = hashlib.sha256()
+    for file in filter(Path.is_file, sorted([*adapter.rglob("*"), *ADAPTERS.glob("common/*")])):
+        digest.update(file.name.encode() + file.read_bytes())
+    digest.update(str(max(file.lstat().st_mtime_ns for file in tree.rglob("*"))).encode())
+    stamp = annotated / ".inputs"
+    if stamp.exists() and stamp.read_text() == digest.hexdigest():
+        return
+    shutil.rmtree(annotated, ignore_errors=True)
+    annotated.mkdir()
+    process.run([adapter / "annotate.sh", tree, annotated])
+    stamp.write_text(digest.hexdigest())

@@ -1,7 +1,8 @@
 """Fetches, prepares and compiles the library that a target's harness calls."""
 
 import hashlib
-import shutil
+import os
+import re
 import threading
 from dataclasses import replace
 from pathlib import Path
@@ -34,7 +35,11 @@ def prepare_library(target: Target, trees: Path) -> Target:
 def compile_library(target: Target, compiler: list[str], cache: Path) -> Target:
     """Gives the target with the library's objects among its sources."""
     command = [*compiler, *replace(target, sources=[]).compiler_arguments(), "-Qunused-arguments"]
-    objects = [str(_compile([*command, source], cache)) for source in target.library]
+    settings = _settings(command)
+    # Without these maps, __FILE__ would tie an object to the place where its source lies.
+    folders = filter(None, [target.root, *target.includes])
+    command += [f"-fmacro-prefix-map={folder}/=" for folder in folders]
+    objects = [str(_compile(command, settings, Path(source), cache)) for source in target.library]
     return replace(target, sources=[*target.sources, *objects], library=[])
 
 
@@ -52,14 +57,34 @@ def source_version(target: Target, trees: Path) -> str:
     return changelog.split()[1].strip("()")
 
 
-def _compile(command: list[str], cache: Path) -> Path:
-    """An object is named for all that it is made from, so it is never stale."""
-    digest = hashlib.sha256(Path(shutil.which(command[0]) or command[0]).read_bytes())
-    digest.update(repr(command).encode())
+def _settings(command: list[str]) -> str:
+    """Clang's version and the flags that reach it, whatever wrapper passes them on.
+
+    A file that they name, such as a plugin, counts by its contents. A folder does not count: the
+    preprocessed source shows what was found in it.
+    """
+
+    def portable(word: re.Match[str]) -> str:
+        path = Path(re.sub(r"\\(.)", r"\1", word["path"]))
+        if path.is_file():
+            return f" {word['flag']}{hashlib.sha256(path.read_bytes()).hexdigest()}"
+        return "" if path.is_dir() else word[0]
+
+    plan = process.run([*command, "-###", "-c", "-xc", os.devnull, "-o", os.devnull]).output
+    return re.sub(r'( "-I")? "(?P<flag>(-[\w-]+=)?)(?P<path>/(\\.|[^"\\])*)"', portable, plan)
+
+
+def _compile(command: list[str], settings: str, source: Path, cache: Path) -> Path:
+    """An object is named for all that decides its code, so it is never stale.
+
+    Only its debug information may be: that keeps the folders and headers' lines of the first build.
+    """
+    command = [*command, f"-fmacro-prefix-map={source.parent}/=", str(source)]
+    digest = hashlib.sha256(f"{settings}{source.name}".encode())
     with TemporaryDirectory() as scratch:
         preprocessed = Path(scratch, "preprocessed")
-        process.run([*command, "-E", "-o", preprocessed])
-        digest.update(preprocessed.read_bytes())
+        process.run([*command, "-E", "-P", "-o", preprocessed])
+        digest.update(source.read_bytes() + preprocessed.read_bytes())
     output = cache / f"{digest.hexdigest()}.o"
     with _locks.setdefault(output, threading.Lock()):
         if not output.exists():

@@ -13,12 +13,12 @@ class Measure:
     title: str
     value: Callable[[Measurement], float]  # infinite for a miss
     # For the cost of a bug: what a miss had spent, given the time limit. Less is then better.
-    spent: Callable[[Measurement, int], float] | None = None
+    spent: Callable[[Measurement, float], float] | None = None
 
     def values(self, runs: list[Measurement]) -> list[float]:
         return [self.value(run) for run in runs]
 
-    def floors(self, runs: list[Measurement], limit: int) -> list[float]:
+    def floors(self, runs: list[Measurement], limit: float) -> list[float]:
         """The least that each value can be."""
         spent = self.spent
         return [spent(run, limit) if spent and not run.bug else self.value(run) for run in runs]

@@ -75,7 +75,7 @@ def _pool(results: Results) -> Group:
     return pooled
 
 
-def _grid(groups: dict[str, Group], label: str, paint: Painter, limit: int) -> Any:
+def _grid(groups: dict[str, Group], label: str, paint: Painter, limit: float) -> Any:
     names = list(dict.fromkeys(name for group in groups.values() for name in group))
     styles = {name: _style(name, index) for index, name in enumerate(names)}
     columns = 3 if len(groups) in (5, 6, 9) else min(len(groups), COLUMNS)
@@ -101,7 +101,7 @@ def _style(name: str, index: int) -> Style:
     return STYLES.get(name, {"color": f"C{index % 10}", "linestyle": ["-", ":"][index // 10 % 2]})
 
 
-def _survival(limit: int, axes: Any, runs: list[Measurement], style: Style) -> None:
+def _survival(limit: float, axes: Any, runs: list[Measurement], style: Style) -> None:
     times = sorted(TIME.value(run) for run in runs if run.bug)
     left = [100 * (1 - found / len(runs)) for found in range(len(times) + 1)]
     axes.step([SHORTEST_SECONDS, *times, limit], [*left, left[-1]], where="post", **style)

@@ -16,6 +16,7 @@ import psutil
 from bench.errors import BenchError
 
 SAMPLE_SECONDS = 0.2
+POLL_SECONDS = 0.02
 ERROR_LINES = 20
 
 _cancelled = threading.Event()
@@ -36,10 +37,12 @@ def run(
     statuses: Container[int] = (0,),
     environment: dict[str, str] | None = None,
     tick: Callable[[], None] = lambda: None,
+    until: Callable[[], bool] | None = None,
 ) -> Finished:
     """Raises BenchError unless the command ends in time, with one of `statuses`.
 
-    Calls `tick` at each sample of memory.
+    Calls `tick` at each sample of memory. With `until` there are no samples, and the command is
+    killed as soon as that holds, which is no failure.
     """
     shown = shlex.join(map(str, command))
     start, launched = time.monotonic(), time.time()
@@ -58,14 +61,15 @@ def run(
 
     with process:
         try:
-            output, memory = _watch(process, start + timeout, tick)
+            output, memory = _watch(process, start + timeout, tick, until)
+            failed = process.returncode is not None and process.returncode not in statuses
         except TimeoutError:
             raise BenchError(f"{shown} was still running after {timeout:g} s") from None
         finally:
             # A stray worker would take a core from the next trial.
             _kill_tree(process)
 
-    if process.returncode not in statuses:
+    if failed:
         tail = output.splitlines()[-ERROR_LINES:]
         raise BenchError("\n".join([f"{shown} ended with status {process.returncode}", *tail]))
     return Finished(output, time.monotonic() - start, memory, launched)
@@ -92,18 +96,24 @@ def _kill_tree(process: subprocess.Popen[str]) -> None:
 
 
 def _watch(
-    process: subprocess.Popen[str], deadline: float, tick: Callable[[], None]
+    process: subprocess.Popen[str],
+    deadline: float,
+    tick: Callable[[], None],
+    until: Callable[[], bool] | None,
 ) -> tuple[str, list[int]]:
     memory: list[int] = []
     while time.monotonic() < deadline:
         if _cancelled.is_set():
             raise BenchError("cancelled")
         try:
-            return process.communicate(timeout=SAMPLE_SECONDS)[0], memory
+            return process.communicate(timeout=POLL_SECONDS if until else SAMPLE_SECONDS)[0], memory
         except subprocess.TimeoutExpired:
-            if size := _tree_memory(psutil.Process(process.pid)):
-                memory.append(size)
-            tick()
+            if not until:
+                if size := _tree_memory(psutil.Process(process.pid)):
+                    memory.append(size)
+                tick()
+            elif until():
+                return "", memory
     raise TimeoutError
 
 

@@ -3,10 +3,11 @@
 import csv
 from pathlib import Path
 
-from bench.measures import GUEST_PCS
+from bench.contestants import BASELINE, REFERENCE
+from bench.measures import GUEST_PCS, SPEED
 from bench.results import Results
 from bench.suites import Suite
-from bench.tables import comparison
+from bench.tables import comparison, gains
 from bench.trial import Trial
 
 LEGEND = """\
@@ -33,12 +34,20 @@ def report(
         tables = {measure: comparison.render(results, measure) for measure in suite.measures}
         parts += [*tables.values(), suite.render(results), LEGEND if tables else ""]
         parts += [BIAS if tables.get(GUEST_PCS) else ""]
+        parts += [_against_baseline(results, suite)]
         _write_csv(saved, path.with_suffix(".csv"))
         plots = draw(results, suite.measures, path)
         parts += ["\n".join(f"Plot: {plot} and .png" for plot in plots)]
     parts += [f"{name}: skipped: {reason}" for name, reason in results.skipped.items()]
     parts += ["\n".join(f"Debian source: {name} {v}" for name, v in results.sources.items())]
     return "\n\n".join(filter(None, [*parts, f"Raw results: {path}"]))
+
+
+def _against_baseline(results: Results, suite: Suite) -> str:
+    others = [trial.contestant for trial in results.trials if trial.contestant != BASELINE]
+    ours = REFERENCE if REFERENCE in others or not others else others[0]
+    lines = (gains.render_verdict(results, m, ours, BASELINE) for m in suite.measures or [SPEED])
+    return "\n".join(filter(None, lines))
 
 
 def _write_csv(results: Results, path: Path) -> None:

@@ -29,7 +29,7 @@ def describe_machine() -> dict[str, str | int | None]:
 @dataclass(frozen=True)
 class Results:
     suite: str
-    time_limit: int
+    time_limit: float
     targets: list[Target]
     versions: dict[str, str]  # by contestant
     skipped: dict[str, str]  # the reason, by contestant
@@ -39,10 +39,6 @@ class Results:
     trials: list[Trial] = field(default_factory=list)
     sources: dict[str, str] = field(default_factory=dict)  # versions, by Debian source package
     settings: dict[str, str] = field(default_factory=dict)  # what must not change on resuming
-
-    def add(self, trial: Trial) -> None:
-        self.trials.append(trial)
-        self.trials[:] = self.select(None, None).trials
 
     def select(self, targets: list[str] | None, contestants: list[str] | None) -> "Results":
         """Just these, seed by seed and in this order. None stands for all."""
@@ -63,6 +59,7 @@ class Results:
 
     def save(self, path: Path) -> None:
         """Atomic, so that an interrupted bench leaves its finished trials readable."""
+        self.trials[:] = self.select(None, None).trials  # parallel trials end in any order
         partial = path.with_suffix(".partial")
         partial.write_text(json.dumps(self, default=vars) + "\n")
         partial.replace(path)

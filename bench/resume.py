@@ -1,8 +1,9 @@
 """Takes up saved results, provided that they were measured the same way."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from bench.adapter import ADAPTERS
@@ -21,9 +22,9 @@ def fingerprints(results: Results, contestants: Sequence[Contestant]) -> dict[st
     }
     for contestant in contestants:
         version = results.versions[contestant.name]
-        prints[f"the build of {contestant.name}"] = _digest(version, contestant.files())
+        prints[f"the build of {contestant.name}"] = _digest(version, *contestant.files())
     for target in results.targets:
-        prints[f"the target {target.name}"] = _digest(repr(target), _files(target))
+        prints[f"the target {target.name}"] = _digest(repr(target), *_files(target))
     return prints
 
 
@@ -59,7 +60,8 @@ def _files(target: Target) -> list[Path]:
     return [file for path in paths for file in [path, *sorted(path.rglob("*"))]] + sorted(headers)
 
 
-def _digest(text: str, files: Iterable[Path]) -> str:
+@cache  # dozens of contestants share one build
+def _digest(text: str, *files: Path) -> str:
     digest = hashlib.sha256(text.encode())
     for file in filter(Path.is_file, files):
         digest.update(file.read_bytes())

@@ -3,6 +3,7 @@
 import shutil
 import sys
 import threading
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -24,6 +25,7 @@ from bench.trial import Measurement, Trial
 
 SCRATCH = "/dev/shm" if Path("/dev/shm").is_dir() else None
 SWEEPS = 50  # of the corpus in one trial, at most: each takes time from the fuzzer
+SAVE_SECONDS = 5  # between saves: writing thousands of trials takes longer than a short one
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,16 @@ class Race:
     def missing(self) -> list[tuple[int, Target, Contestant]]:
         """Contestants take turns, so that a noisy minute slows them all."""
         done = {(trial.seed, trial.target, trial.contestant) for trial in self.results.trials}
-        seeds = range(1, self.suite.trials + 1)  # to libFuzzer, 0 means random
-        return [
+        counts = dict.fromkeys(self.contestants, self.suite.trials)
+        for first in self.contestants[:1]:
+            counts[first] = max(self.suite.trials, self.suite.reference_trials)
+        wanted = [
             (seed, target, contestant)
-            for seed, target, contestant in product(seeds, self.targets, self.contestants)
+            for target, contestant in product(self.targets, self.contestants)
+            for seed in range(1, counts[contestant] + 1)  # to libFuzzer, 0 means random
             if (seed, target.name, contestant.name) not in done
         ]
+        return sorted(wanted, key=lambda trial: (trial[0] - 0.5) / counts[trial[2]])
 
     def longest_seconds(self) -> float:
         return len(self.missing()) * self.suite.seconds / len(self.lanes)
@@ -67,26 +73,36 @@ def _version(contestant: Contestant) -> str:
     return contestant.version()
 
 
-def run_race(race: Race, out: Path) -> list[str]:
-    """Saves each trial as it ends, and gives what went wrong. Builds go in `out`."""
-    results, missing, store = race.results, race.missing(), out / "cache"
-    if not missing:
-        return []
+def build_race(race: Race, targets: list[Target], out: Path) -> tuple[dict[str, Build], list[str]]:
+    """Gives the builds by target, and what went wrong."""
+    results, store = race.results, out / "cache"
     print(f"{results.suite}: building", file=sys.stderr)
-    targets = list({target.name: target for _, target, _ in missing}.values())
     builds, problems = build_all(
         targets, race.contestants, race.suite.replays, out / results.suite, store
     )
     for build in builds.values():
         if build.target.debian:
             results.sources[build.target.debian] = source_version(build.target, store / "sources")
-    saving, finished = threading.Lock(), count(1)
+    return builds, problems
+
+
+def run_race(race: Race, out: Path) -> list[str]:
+    """Saves the trials as it goes, and gives what went wrong. Builds go in `out`."""
+    results, missing = race.results, race.missing()
+    if not missing:
+        return []
+    targets = list({target.name: target for _, target, _ in missing}.values())
+    builds, problems = build_race(race, targets, out)
+    saving, finished, saved = threading.Lock(), count(1), time.monotonic()
 
     def run(seed: int, build: Build, contestant: Contestant) -> None:
-        measurement = _run_trial(build, contestant, seed, results.time_limit)
+        nonlocal saved
+        measurement = _run_trial(build, contestant, seed, race.suite)
         with saving:
-            results.add(Trial(build.target.name, contestant.name, seed, measurement))
-            results.save(race.path)
+            results.trials.append(Trial(build.target.name, contestant.name, seed, measurement))
+            if time.monotonic() - saved >= SAVE_SECONDS:
+                results.save(race.path)
+                saved = time.monotonic()
             progress = f"[{next(finished)}/{len(missing)}]"
             print(f"{progress} {build.target.name}, {contestant.name}", file=sys.stderr)
 
@@ -95,10 +111,14 @@ def run_race(race: Race, out: Path) -> list[str]:
         for seed, target, contestant in missing
         if target.name in builds and builds[target.name].is_ready(contestant)
     ]
-    return problems + run_on_cores(jobs, race.lanes)
+    try:
+        return problems + run_on_cores(jobs, race.lanes)
+    finally:
+        results.save(race.path)
 
 
-def _run_trial(build: Build, contestant: Contestant, seed: int, seconds: int) -> Measurement:
+def _run_trial(build: Build, contestant: Contestant, seed: int, suite: Suite) -> Measurement:
+    seconds = suite.seconds
     with TemporaryDirectory(prefix="lpcfuzz-bench-", dir=SCRATCH) as scratch:
         folder = Path(scratch, "campaign")
         folder.mkdir()
@@ -110,7 +130,8 @@ def _run_trial(build: Build, contestant: Contestant, seed: int, seconds: int) ->
                 capture.sweep()
 
         binaries = build.binaries[contestant.name]
-        outcome = contestant.fuzz(Turn(build.target, binaries, folder, seed, seconds, tick))
+        turn = Turn(build.target, binaries, folder, seed, seconds, tick, suite.lean)
+        outcome = contestant.fuzz(turn)
         measured = outcome.measurement
         if measured.bug and measured.bug.seconds > seconds:
             measured = replace(measured, bug=None)

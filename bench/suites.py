@@ -12,20 +12,24 @@ from bench.tables import dispatch, overhead, overview, speed, step
 class Suite:
     contestants: list[str]  # the first is compared with the rest
     trials: int
-    seconds: int
+    seconds: float
     measures: list[Measure]  # each has a table of statistics, and maybe a plot
     render: Callable[[Results], str] = overview.render  # the last table
     only: list[str] = field(default_factory=list)  # targets; empty for all
+    reference_trials: int = 0  # for the first contestant, if that is more than `trials`
+    # Whether trials leave out all that only a race with another fuzzer or a full report needs.
+    lean: bool = False
 
     @property
     def replays(self) -> bool:
-        return EDGES in self.measures or GUEST_PCS in self.measures
+        return not self.lean and (EDGES in self.measures or GUEST_PCS in self.measures)
 
 
 OURS = ["lpcfuzz", "lpcfuzz-edges"]
 PEERS = ["libFuzzer", "AFL++"]
 ANNOTATED = ["libFuzzer-annotated", "AFL++-annotated"]
 EVERYONE = [*OURS, "lpcfuzz-blind", *PEERS, *ANNOTATED]
+ABLATIONS = ["lpcfuzz", "no-*", "without-*"]
 
 # For any other suite that a user's file of targets names.
 DEFAULT_SUITE = Suite(["lpcfuzz", "libFuzzer"], 3, 10, [TIME, EDGES, GUEST_PCS, SPEED])
@@ -36,7 +40,7 @@ SUITES = {
     "interpreters": Suite([*OURS, *PEERS], 5, 30, [EDGES]),
     "scripts": Suite([*OURS, *PEERS, *ANNOTATED], 5, 60, [TIME, GUEST_PCS]),
     "deep": Suite(EVERYONE, 10, 20, [TIME, GUEST_PCS]),
-    "ablation": Suite(["lpcfuzz", "no-*", "without-*"], 10, 5, [TIME]),
+    "ablation": Suite(ABLATIONS, 10, 5, [TIME]),
     "dispatch": Suite([*OURS, *PEERS, *ANNOTATED], 10, 10, [TIME, GUEST_PCS], dispatch.render),
     "noise": Suite(["lpcfuzz-edges", "lpcfuzz"], 10, 20, [EXECUTIONS]),
     "vm": Suite(OURS, 3, 60, [TIME]),
@@ -51,6 +55,13 @@ SUITES = {
 def _part(name: str, trials: int, seconds: int, *only: str) -> tuple[str, Suite]:
     return name, replace(SUITES[name], trials=trials, seconds=seconds, only=list(only))
 
+
+def _lean(measure: Measure, seconds: float, *only: str) -> Suite:
+    """Every row is compared with the reference's trials, so more of those help them all."""
+    return Suite(ABLATIONS, 3, seconds, [measure], only=list(only), reference_trials=12, lean=True)
+
+
+MECHANISMS = "mechanisms"
 
 PLANS = {
     "quick": dict(
@@ -77,4 +88,11 @@ PLANS = {
             _part("overhead", 1, 10),
         ]
     ),
+    MECHANISMS: {
+        "deep": _lean(TIME, 1),
+        "scripts": _lean(TIME, 3, "mail-server", "sensor-log", "calendar"),
+        "vm": _lean(TIME, 0.5),
+        "libraries": _lean(EDGES, 0.5),
+        "interpreters": _lean(EDGES, 1),
+    },
 }

@@ -7,8 +7,10 @@ from bench.contestants.contestant import Contestant
 from bench.contestants.libfuzzer import AnnotatedLibFuzzer, LibFuzzer
 from bench.contestants.lpcfuzz import Lpcfuzz, ProfiledLpcfuzz, ablations
 
+REFERENCE, BASELINE = "lpcfuzz", "baseline"
 
-def roster(tools: Path) -> dict[str, Contestant]:
+
+def roster(tools: Path, baseline: Path | None = None) -> dict[str, Contestant]:
     contestants = [
         Lpcfuzz(tools),
         Lpcfuzz(tools, "lpcfuzz-edges", ["--feedback", "edges"]),
@@ -20,5 +22,6 @@ def roster(tools: Path) -> dict[str, Contestant]:
         Afl(tools),
         AnnotatedAfl(tools),
         *ablations(tools),
+        *([Lpcfuzz(baseline, BASELINE)] if baseline else []),
     ]
     return {contestant.name: contestant for contestant in contestants}

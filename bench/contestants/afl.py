@@ -1,6 +1,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from math import ceil
 from pathlib import Path
 
 import psutil
@@ -45,7 +46,7 @@ class Afl(Contestant):
             seeds.mkdir()
             (seeds / "newline").write_text("\n")  # it cannot start from nothing
         sizes = [file.stat().st_size for file in seeds.rglob("*") if file.is_file()]
-        options = ["-i", str(seeds), "-s", str(turn.seed), "-V", str(turn.seconds)]
+        options = ["-i", str(seeds), "-s", str(turn.seed), "-V", str(ceil(turn.seconds))]
         options += ["-G", str(target.max_len or max([DEFAULT_MAX_LEN, *sizes]))]
         options += ["-x", target.dictionary] if target.dictionary else []
         ending = [] if target.seeks_coverage else ["AFL_BENCH_UNTIL_CRASH"]

@@ -19,8 +19,9 @@ class Turn:
     binaries: list[Path]  # one for each of its compilers
     folder: Path  # empty, and the only place to write in
     seed: int
-    seconds: int
+    seconds: float
     tick: Callable[[], None]  # to call while the fuzzer runs
+    lean: bool = False  # see Suite.lean
 
 
 @dataclass(frozen=True)

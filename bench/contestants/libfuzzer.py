@@ -2,6 +2,7 @@ import os
 import re
 import shutil
 from dataclasses import replace
+from math import ceil
 from pathlib import Path
 
 from bench import process
@@ -57,7 +58,7 @@ class LibFuzzer(Contestant):
         corpus, artifact = self.corpus(turn.folder), turn.folder / f"artifact-{turn.seed}"
         flags = [
             f"-seed={turn.seed}",
-            f"-max_total_time={turn.seconds}",
+            f"-max_total_time={ceil(turn.seconds)}",  # it would read 0.5 as no limit
             f"-exact_artifact_path={artifact}",
             "-timeout=2",  # lpcfuzz's default
             "-print_final_stats=1",

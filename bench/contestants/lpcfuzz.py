@@ -8,7 +8,10 @@ from tempfile import TemporaryDirectory
 from bench import process, profiling
 from bench.contestants.contestant import GRACE_SECONDS, Contestant, Outcome, Turn
 from bench.errors import BenchError
-from bench.trial import Bug, Measurement
+from bench.trial import Bug, Coverage, Measurement
+
+# The bench reads no names from a finding, and looking them up takes longer than many a trial.
+NO_SYMBOLS = {"LLVM_SYMBOLIZER_PATH": "true"}
 
 
 class Lpcfuzz(Contestant):
@@ -29,7 +32,10 @@ class Lpcfuzz(Contestant):
         return [*super().files(), self.command, self.tools / "lpcfuzz-cc", self.library]
 
     def fuzz(self, turn: Turn) -> Outcome:
-        return self._campaign(turn, [], [] if turn.target.seeks_coverage else ["--stop-on-finding"])
+        if not turn.target.seeks_coverage:
+            return self._campaign(turn, [], ["--stop-on-finding"])
+        # An ignored finding is not minimized, which would take the core from the search.
+        return self._campaign(turn, [], ["--ignore", "*"] if turn.lean else [])
 
     def _campaign(self, turn: Turn, wrapper: list[str], ending: list[str]) -> Outcome:
         target, folder = turn.target, turn.folder
@@ -39,12 +45,14 @@ class Lpcfuzz(Contestant):
         options += ["--dict", target.dictionary] if target.dictionary else []
         options += ["--max-len", str(target.max_len)] if target.max_len else []
         # Its own clock covers the target's start-up, but not the command's.
-        start_up = process.run([self.command, "--version"]).seconds
+        start_up = 0 if turn.lean else process.run([self.command, "--version"]).seconds
         finished = process.run(
             [*wrapper, self.command, "run", *turn.binaries, *options, "--", *target.arguments],
             timeout=turn.seconds + GRACE_SECONDS,
             statuses=(0, 1),
             tick=turn.tick,
+            environment=NO_SYMBOLS if turn.lean else None,
+            until=(lambda: _is_only_triage_left(folder)) if turn.lean else None,
         )
         stats = json.loads((folder / "stats.json").read_text())
         bugs = {}
@@ -52,16 +60,28 @@ class Lpcfuzz(Contestant):
             finding = json.loads(path.read_text())
             bugs[Bug(start_up + finding["seconds"], finding["executions"])] = path.parent / "input"
         bug = min(bugs, default=None)
+        reached = stats["reached"]
+        counted = Coverage(reached["edges"], stats["total_edges"], 0, reached["guest_pcs"])
         measurement = Measurement(
             seconds=start_up + stats["seconds"],
             executions=stats["executions"],
             corpus_size=stats["corpus_size"],
             bug=bug,
             memory=finished.memory,
+            coverage=counted if turn.lean else None,
             rejected=stats["rejected"],
         )
         stopped = min(measurement.seconds, turn.seconds)
         return Outcome(measurement, finished.launched, bugs[bug] if bug else None, stopped)
+
+
+def _is_only_triage_left(folder: Path) -> bool:
+    """A campaign saves its last figures, and then checks and minimizes its findings."""
+    try:
+        stats = json.loads((folder / "stats.json").read_bytes())
+    except FileNotFoundError:
+        return False
+    return bool(stats["findings"] and not stats["running"])
 
 
 class ProfiledLpcfuzz(Lpcfuzz):

@@ -7,7 +7,7 @@ from statistics import geometric_mean, median
 from bench.measures import Measure
 from bench.results import Results
 from bench.stats import SIGNIFICANCE, mann_whitney, median_interval
-from bench.tables.layout import Row, align, number
+from bench.tables.layout import Row, align, number, p_value
 from bench.trial import Measurement
 
 VERDICTS = WIN, TIE, LOSS = "win", "= tie", "! LOSS"
@@ -36,7 +36,7 @@ def render(results: Results, measure: Measure) -> str:
     return "\n\n".join(parts)
 
 
-def shown_median(measure: Measure, runs: list[Measurement], limit: int) -> str:
+def shown_median(measure: Measure, runs: list[Measurement], limit: float) -> str:
     return ">" * _is_open(measure, runs) + number(median(measure.floors(runs, limit)))
 
 
@@ -44,7 +44,7 @@ def _is_open(measure: Measure, runs: list[Measurement]) -> bool:
     return median(measure.values(runs)) == inf
 
 
-def _summary(measure: Measure, runs: list[Measurement], limit: int) -> Row:
+def _summary(measure: Measure, runs: list[Measurement], limit: float) -> Row:
     ends = median_interval(measure.values(runs)), median_interval(measure.floors(runs, limit))
     interval = (
         f">{number(floor)}" if end == inf else number(end) for end, floor in zip(*ends, strict=True)
@@ -59,7 +59,7 @@ def _summary(measure: Measure, runs: list[Measurement], limit: int) -> Row:
 
 
 def _lead(
-    measure: Measure, ours: list[Measurement], theirs: list[Measurement], limit: int
+    measure: Measure, ours: list[Measurement], theirs: list[Measurement], limit: float
 ) -> tuple[float, str]:
     """The ratio of medians, above 1 if ours is better; 0 if there is none."""
     above, below = (theirs, ours) if measure.spent else (ours, theirs)
@@ -76,7 +76,7 @@ def _test(measure: Measure, ours: list[Measurement], theirs: list[Measurement]) 
     p, larger = mann_whitney(measure.values(ours), measure.values(theirs))
     better = 1 - larger if measure.spent else larger
     verdict = TIE if p >= SIGNIFICANCE else WIN if better > 0.5 else LOSS
-    return {"p": f"{p:.3f}" if p >= 0.001 else "<0.001", "A12": f"{better:.2f}", "verdict": verdict}
+    return {"p": p_value(p), "A12": f"{better:.2f}", "verdict": verdict}
 
 
 def _total(name: str, leads: list[float], rows: list[Row]) -> Row:

@@ -35,7 +35,7 @@ def render(results: Results) -> str:
     return "\n\n".join([overview.render(results), *([align(rows), NOTE] if rows else [])])
 
 
-def _cells(measure: Measure, name: str, three: list[list[Measurement]], limit: int) -> Row:
+def _cells(measure: Measure, name: str, three: list[list[Measurement]], limit: float) -> Row:
     switch, this, logical = (median(measure.values(runs)) for runs in three)
     is_gain = logical < switch if measure.spent else logical > switch
     is_known = is_gain and isfinite(switch + this)

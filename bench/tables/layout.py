@@ -20,6 +20,21 @@ def align(rows: list[Row]) -> str:
     )
 
 
+def markdown(rows: list[Row]) -> str:
+    """Empty columns and cells stay."""
+    headings = {heading: heading for heading in rows[0]}
+    widths = {heading: max(len(row[heading]) for row in [headings, *rows]) for heading in headings}
+    rule = {heading: "-" * width for heading, width in widths.items()}
+    return "\n".join(
+        f"| {' | '.join(line[heading].ljust(width) for heading, width in widths.items())} |"
+        for line in [headings, rule, *rows]
+    )
+
+
+def p_value(p: float) -> str:
+    return f"{p:.3f}" if p >= 0.001 else "<0.001"
+
+
 def mebibytes(sizes: Iterable[float | None]) -> str:
     known = [size for size in sizes if size is not None]
     return f"{median(known) / 2**20:.1f}" if known else ""

@@ -19,7 +19,7 @@ def render(results: Results) -> str:
     )
 
 
-def _cells(runs: list[Measurement], limit: int) -> Row:
+def _cells(runs: list[Measurement], limit: float) -> Row:
     coverages = [run.coverage for run in runs if run.coverage]
     accepted = [1 - run.rejected / run.executions for run in runs if run.rejected]
     found = sum(run.bug is not None for run in runs)

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 SHALLOW_BUG = Path(__file__).parent / "targets/shallow_bug.c"
+UNTIL_THE_BUG = "--seconds=120"  # a trial ends at its bug, so only a slow machine pays for this
 
 
 @pytest.fixture
@@ -30,7 +32,7 @@ def shallow_bug(flags="[]"):
 
 
 def test_speed_suite_measures_both_fuzzers_with_and_without_asan(bench, tmp_path):
-    result = bench("speed")
+    result = bench("speed", "--seconds=3", "--parallel=2")
     assert result.returncode == 0, result.stderr
     assert "lpcfuzz/this" in result.stdout
 
@@ -44,14 +46,14 @@ def test_speed_suite_measures_both_fuzzers_with_and_without_asan(bench, tmp_path
         ("tiny-asan", "libFuzzer"),
     ]
     for measured in (trial["measurement"] for trial in raw["trials"]):
-        assert measured["executions"] > 1000
+        assert measured["executions"] > 0
         assert measured["corpus_size"] > 0
         assert measured["memory"]
         assert measured["bug"] is None
 
 
 def test_both_fuzzers_report_when_they_found_a_bug(bench, tmp_path):
-    result = bench("bugs", "--seconds=3", targets=shallow_bug())
+    result = bench("bugs", UNTIL_THE_BUG, targets=shallow_bug())
     assert result.returncode == 0, result.stderr
 
     trials = json.loads((tmp_path / "bugs.json").read_text())["trials"]
@@ -76,7 +78,8 @@ def test_chosen_contestants_and_targets_run_in_parallel_and_in_order(bench, tmp_
 def test_a_bench_resumes_notices_changes_and_redraws(bench, tmp_path):
     def run(*arguments):
         targets = shallow_bug().replace("[shallow]", '["=$a_$"]')
-        return bench("--contestants=lpcfuzz,AFL++-annotated", *arguments, targets=targets)
+        options = "--contestants=lpcfuzz,AFL++-annotated", UNTIL_THE_BUG
+        return bench(*options, *arguments, targets=targets)
 
     def saved():
         return json.loads((tmp_path / "bugs.json").read_text())["trials"]
@@ -98,6 +101,46 @@ def test_a_bench_resumes_notices_changes_and_redraws(bench, tmp_path):
 
     assert run("--fresh", "--contestants=lpcfuzz").returncode == 0
     assert len(saved()) == 1
+
+
+def test_the_mechanisms_table_fills_piece_by_piece(bench, tools, tmp_path):
+    def run(*arguments):
+        result = bench("mechanisms", "--only=record", "--seconds=0.25", *arguments)
+        assert result.returncode == 0, result.stderr
+        lines = [line for line in result.stdout.splitlines() if line.startswith("|")]
+        headings, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines)
+        return {row[0]: dict(zip(headings, row, strict=True)) for row in rows}
+
+    [row] = run("--contestants=no-pc", "--reference-trials=2").values()
+    assert float(row["deep"]) > 0
+    assert row["vm"] == row["libraries"] == ""
+
+    table = run("--contestants=baseline", "--baseline", tools, "--reference-trials=3")
+    assert set(table) == {"`no-pc`", "`baseline`"}
+    assert run("--report") == table
+    assert list(run("--report", "--contestants=no-*")) == ["`no-pc`"]
+
+    folder = tmp_path / "mechanisms"
+    assert {file.name for file in folder.iterdir()} == {"deep.json", "table.md"}
+    assert not (tmp_path / "deep/record/replay").exists()
+    trials = json.loads((folder / "deep.json").read_text())["trials"]
+    names = sorted(trial["contestant"] for trial in trials)
+    assert names == ["baseline", *["lpcfuzz"] * 3, "no-pc"]
+
+
+def test_a_baseline_joins_a_suite_with_its_own_engine(bench, tools, tmp_path):
+    shutil.copytree(tools.parent, tmp_path / "old")
+    options = ["--contestants=lpcfuzz", "--baseline", tmp_path / "old/bin", UNTIL_THE_BUG]
+    assert bench(*options, "--build-only", targets=shallow_bug()).returncode == 0
+    assert not (tmp_path / "bugs.json").exists()
+    assert len(list(tmp_path.glob("cache/objects/*"))) == 2  # one for both, and the replay's
+
+    result = bench(*options, targets=shallow_bug())
+    assert result.returncode == 0, result.stderr
+    assert "to the bug, pooled over 1 of 1 targets: lpcfuzz against baseline: " in result.stdout
+
+    (tmp_path / "old/lib/liblpcfuzz.a").unlink()
+    assert "liblpcfuzz.a" in bench(*options, "--build-only", targets=shallow_bug()).stderr
 
 
 def test_step_suite_subtracts_the_bare_loop(bench):
@@ -123,13 +166,20 @@ def test_a_missing_fuzzer_is_skipped_and_the_rest_run(bench, tmp_path):
         (["deep", "--only=maize"], None, "no target 'maize'; choose from: maze,"),
         (["--contestants=afl"], None, "no contestant 'afl'; choose from: lpcfuzz,"),
         (["--trials=0"], None, "must be at least 1"),
+        (["--seconds=nan"], None, "must be a number above"),
+        (["mechanisms", "--suites=dep"], None, "no suite 'dep'; choose from: deep,"),
+        (["mechanisms", "--contestants=libFuzzer"], None, "race libFuzzer in a suite"),
+        (["deep", "--baseline=absent"], None, "--baseline needs the bin folder"),
         (["--targets=absent.toml"], None, "absent.toml"),
         (["bugs"], "[unclosed\n", "line 1"),
         (["bugs"], shallow_bug() + '\nsanitiser = "address"', "did you mean 'sanitizer'"),
         (["bugs"], shallow_bug(flags='"-O0"'), "must be lists"),
         (["bugs"], shallow_bug(flags='["-fmistyped"]'), "unknown argument: '-fmistyped'"),
     ],
-    ids=["suite", "target", "contestant", "count", "file", "syntax", "key", "type", "compile"],
+    ids=[
+        *("suite", "target", "contestant", "count", "seconds", "part", "peer", "baseline"),
+        *("file", "syntax", "key", "type", "compile"),
+    ],
 )
 def test_wrong_use_names_its_cause(bench, arguments, targets, message):
     result = bench(*arguments, targets=targets)

@@ -71,6 +71,25 @@ def test_an_object_is_reused_until_a_header_changes(tmp_path):
     assert compiled(1) == compiled(1) != compiled(2)
 
 
+def test_an_object_is_shared_between_folders_but_not_between_flags(tools, tmp_path):
+    def compiled(folder, compiler):
+        root = tmp_path / folder
+        (root / "src").mkdir(parents=True)
+        (root / "place.h").write_text(f"/* {folder} */\nconst char *header = __FILE__;\n")
+        (root / "src/place.c").write_text('#include "place.h"\nconst char *source = __FILE__;\n')
+        target = Target("place", "vm", root=str(root), library=[str(root / "src/place.c")])
+        return compile_library(target, [str(compiler)], tmp_path / "cache").sources
+
+    def wrapper(name, flags):
+        (tmp_path / name).write_text(f'#!/bin/sh\nexec "{tools}/lpcfuzz-cc" {flags} "$@"\n')
+        (tmp_path / name).chmod(0o755)
+        return tmp_path / name
+
+    first = compiled("here", tools / "lpcfuzz-cc")
+    assert compiled("over there", wrapper("same", "")) == first
+    assert compiled("third", wrapper("other", "-fsanitize-coverage=trace-div")) != first
+
+
 def test_a_users_library_is_raced_and_its_corpora_are_kept(pytestconfig, tools, tmp_path):
     (tmp_path / "my tree").mkdir()
     shutil.copy(LIBRARY, tmp_path / "my tree/letters.in")
@@ -90,8 +109,8 @@ def test_a_users_library_is_raced_and_its_corpora_are_kept(pytestconfig, tools, 
         max_len = 3
     """)
     command = [sys.executable, "-m", "bench", "libraries", "--bin", tools, "--out", tmp_path]
-    command += ["--targets", tmp_path / "targets.toml", "--trials=1", "--seconds=1"]
-    command += ["--contestants=lpcfuzz,libFuzzer"]
+    command += ["--targets", tmp_path / "targets.toml", "--trials=1", "--seconds=3"]
+    command += ["--contestants=lpcfuzz,libFuzzer", "--parallel=2"]
     result = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert "Host edges" in result.stdout

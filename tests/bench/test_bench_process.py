@@ -9,23 +9,46 @@ from bench import process
 from bench.errors import BenchError
 
 MIB = 2**20
+HOLD_MEMORY = f"""
+import os, sys, time
+block = b"x" * {64 * MIB}
+for _ in range(2):  # a whole sample lies between two ticks
+    open(sys.argv[1], "w").close()
+    while os.path.exists(sys.argv[1]):
+        time.sleep(0.01)
+"""
 
 
-def test_memory_includes_children():
-    child = f"import time; block = b'x' * {64 * MIB}; time.sleep(1)"
-    finished = process.run(["sh", "-c", '"$@"; true', "sh", sys.executable, "-c", child])
+def test_memory_includes_children(tmp_path):
+    flag = tmp_path / "holding"
+    command = ["sh", "-c", '"$@"; true', "sh", sys.executable, "-c", HOLD_MEMORY, flag]
+    finished = process.run(command, tick=lambda: flag.unlink(missing_ok=True))
     assert 64 * MIB < max(finished.memory) < 100 * MIB
 
 
 def test_a_hung_command_is_killed_with_its_children(tmp_path):
     pid_file = tmp_path / "pid"
-    with pytest.raises(BenchError, match="still running after 1 s"):
-        process.run(["sh", "-c", 'sleep 60 & echo $! > "$0"; wait', pid_file], timeout=1)
+    command = ["sh", "-c", 'sleep 600 & echo $! > "$0"; wait', pid_file]
 
-    deadline = time.monotonic() + 5
+    def await_child():
+        while not (pid_file.exists() and pid_file.read_text()):
+            time.sleep(0.01)
+
+    with pytest.raises(BenchError, match="still running after 1 s"):
+        process.run(command, timeout=1, tick=await_child)
+
+    deadline = time.monotonic() + 60
     while is_alive(int(pid_file.read_text())):
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def test_a_command_is_ended_once_it_has_done_enough(tmp_path):
+    done = tmp_path / "done"
+    process.run(["sh", "-c", 'echo $$ > "$0~"; mv "$0~" "$0"; sleep 600', done], until=done.exists)
+    assert not is_alive(int(done.read_text()))
+    with pytest.raises(BenchError, match="status 1"):
+        process.run(["false"], until=lambda: False)
 
 
 def test_cancelling_ends_another_threads_command():

@@ -2,7 +2,7 @@ from math import comb, inf
 
 import pytest
 
-from bench.stats import mann_whitney, median_interval
+from bench.stats import mann_whitney, median_interval, van_elteren
 
 
 @pytest.mark.parametrize(
@@ -19,6 +19,18 @@ def test_samples_apart_have_the_least_exact_p():
 def test_overlapping_samples():
     # Of the 20 ways to split six ranks, 7 have a U of at most 3.
     assert mann_whitney([1, 3, 5], [2, 4, 6]) == pytest.approx((14 / 20, 3 / 9))
+
+
+def test_one_stratum_gives_the_exact_rank_test():
+    assert van_elteren([([1, 3, 5], [2, 4, 6])]) == (pytest.approx(14 / 20), False)
+    assert van_elteren([([1], [inf] * 9)]) == (pytest.approx(2 / 10), False)
+    assert van_elteren([([inf] * 3, [inf] * 3)])[0] == 1
+
+
+def test_strata_pool_their_ranks_whatever_their_scale_and_size():
+    strata = [([3, 4], [1, 2]), ([300, 400], [100, 200, 250]), ([0.2], [0.1])]
+    assert van_elteren(strata) == (pytest.approx(2 / (comb(4, 2) * comb(5, 2) * 2)), True)
+    assert van_elteren([([3, 4], [1, 2]), ([10, 20], [30, 40])])[0] == 1
 
 
 def test_misses_tie_for_worst():

@@ -1,10 +1,10 @@
 import re
 
-from bench.measures import EXECUTIONS, TIME
+from bench.measures import EDGES, EXECUTIONS, TIME
 from bench.results import Results
-from bench.tables import comparison, speed, step
+from bench.tables import comparison, gains, speed, step
 from bench.target import Target
-from bench.trial import Bug, Measurement, Trial
+from bench.trial import Bug, Coverage, Measurement, Trial
 
 MIB = 2**20
 
@@ -76,6 +76,35 @@ def test_wins_ties_and_losses_are_marked():
     table = parse(comparison.render(results(*trials), TIME).split("\n\n")[1])
     assert [row["verdict"] for row in table] == ["-", "win", "= tie", "! LOSS"]
     assert [row["A12"] for row in table] == ["-", "1.00", "0.60", "0.00"]
+
+
+def timed(target, contestant, *times):
+    return [trial(contestant, bug=time and Bug(time, 1), target=target) for time in times]
+
+
+def test_gains_are_pooled_marked_and_left_empty_where_nothing_ran():
+    deep = results(
+        *timed("near", "ours", *[0.1] * 4),
+        *timed("far", "ours", *[0.25] * 4),
+        *timed("near", "needed", *[0.2] * 4),
+        *timed("far", "needed", *[None] * 4),
+        *timed("near", "harmful", 0.05, 0.05),
+        *timed("far", "harmful", 0.125, 0.125),
+        *timed("near", "idle", 0.05, 0.2),
+        targets=[Target("near", "deep"), Target("far", "deep")],
+    )
+    runs = {"ours": 110, "needed": 100}.items()
+    libraries = results(
+        *(Trial("zlib", n, 1, Measurement(2, 9, 5, None, [], Coverage(e, 200, 0))) for n, e in runs)
+    )
+    saved = {"deep": (deep, TIME), "libraries": (libraries, EDGES)}
+    table = gains.render_table(["deep", "vm", "libraries"], saved, "ours").split("\n\n")[-1]
+    assert [[c.strip() for c in line.split("|")[1:-1]] for line in table.splitlines()[2:]] == [
+        ["`needed`", "**4.00**", "", "1.100", "far 8.00, p 0.029"],
+        ["`harmful`", "**0.50**", "", "", ""],
+        ["`idle`", "1.00 (1 of 2)", "", "", ""],
+    ]
+    assert gains.render_verdict(deep, TIME, "ours", "harmful").endswith("0.500x, p 0.009, ! LOSS")
 
 
 def test_a_step_costs_its_time_over_the_baseline():
