@@ -10,6 +10,7 @@ import shutil
 import time
 
 import psutil
+from waiting import eventually
 
 KILLS = int(os.environ.get("LPCFUZZ_KILLS", "6"))
 TOTALS = ["seconds", "executions", "findings"]
@@ -20,10 +21,7 @@ def processes_of(target):
 
 
 def assert_no_process(target):
-    deadline = time.monotonic() + 10
-    while processes_of(target):
-        assert time.monotonic() < deadline, processes_of(target)
-        time.sleep(0.01)
+    eventually(lambda: not processes_of(target), explain=lambda: processes_of(target))
 
 
 def kill_a_child(supervisor, rng):

@@ -32,7 +32,8 @@ def test_an_input_has_nothing_of_the_run_before(build, lpcfuzz, folder_of, deliv
 
 def test_asan_in_a_program(build, fuzz, folder_of):
     seeds = folder_of("seeds", b"fine", b"overflow", b"fine after that")
-    campaign = fuzz(build("program.c", "-fsanitize=address"), "--seeds", seeds, "--runs", 0)
+    options = ["--seeds", seeds, "--runs", 0, "--timeout", 20]
+    campaign = fuzz(build("program.c", "-fsanitize=address"), *options)
     (finding,) = campaign.findings
     assert (finding["input"], finding["reproduces"]) == (b"overflow", True)
     assert "heap-buffer-overflow" in finding["summary"]

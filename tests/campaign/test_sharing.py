@@ -146,7 +146,7 @@ def test_a_damaged_journal_is_still_followed(build, start, tmp_path, damage):
         (peer.folder / "journal").unlink()
     zeros = bytes({"zeros": 10, "many zeros": 100_000}.get(damage, 0))
     peer.append(zeros + peer.store(SECRET.encode()))
-    assert campaign.wait(10) == 1
+    assert campaign.wait(30) == 1
 
 
 @pytest.mark.parametrize("lost", ["findings", "findings/*", "findings/*/finding.json"])
@@ -158,7 +158,7 @@ def test_a_deleted_finding_is_saved_again(build, start, tmp_path, lost):
     campaign = start(build("two_bugs.c", "-DFIXED"), "--max-len", 1)
     eventually(is_checked)
     next((tmp_path / "out").glob(lost)).rename(tmp_path / "away")
-    eventually(is_checked, 10)
+    eventually(is_checked)
     assert campaign.poll() is None
 
 

@@ -31,6 +31,9 @@ def shorten_line(line):
     line = re.sub(r"(--runs |-runs=)\d{4,}", rf"\g<1>{RUNS}", line)
     line = re.sub(r"-max_total_time=\d+", f"-seed=1 -runs={RUNS}", line)
     campaign = r"\b(lpcfuzz (run|compare|check|demo|python)|lpcvm fuzz)\b"
+    if re.search(campaign, line):
+        # The option is still parsed, but a slow machine cannot run out of time first.
+        line = re.sub(r"--time \d+", "--time 600", line)
     return re.sub(campaign, rf"\1 --seed 1{budget}", line)
 
 

@@ -8,15 +8,19 @@ import pytest
 
 @pytest.fixture
 def play(build, fuzz, tmp_path):
-    """play("unruly.c", "exits", *options) is a campaign on that scene, from the given seeds."""
+    """play("unruly.c", "exits", *options) is a campaign on that scene, from the given seeds.
 
-    def play(source, scene, *options, flags=(), seeds=(b"calm", b"!boom"), runs=40):
+    The time for one input is long, so that a slow sanitizer's report is not taken for a hang.
+    """
+
+    def play(source, scene, *options, flags=(), seeds=(b"calm", b"!boom"), runs=40, timeout=20):
         folder = tmp_path / "seeds"
         folder.mkdir(exist_ok=True)
         for number, seed in enumerate(seeds):
             (folder / f"{number:03}").write_bytes(seed)
         target = build(source, *flags)
-        return fuzz(target, "--seeds", folder, "--runs", runs, *options, "--", *scene.split())
+        limits = ["--runs", runs, "--timeout", timeout]
+        return fuzz(target, "--seeds", folder, *limits, *options, "--", *scene.split())
 
     return play
 

@@ -24,7 +24,7 @@ def sanitized(names):
     ],
 )
 def test_the_guilty_input_is_blamed(play, replay_as_printed, sanitizer, scene, kind, cause):
-    options = ("--max-rss", 100, "--timeout", 20)
+    options = ("--max-rss", 100)
     campaign = play("memory_bugs.c", scene, *options, flags=sanitized(sanitizer), runs=8)
     (finding,) = campaign.findings
     assert (finding["kind"], finding["input"], finding["status"]) == (kind, b"!", "reproduces")

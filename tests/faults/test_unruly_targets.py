@@ -1,10 +1,10 @@
 """Whatever a target does to its process, the input is saved and the campaign goes on."""
 
 import subprocess
-import time
 
 import psutil
 import pytest
+from waiting import eventually
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ import pytest
     ],
 )
 def test_the_guilty_input_is_saved(play, replay_as_printed, scene, kind, summary):
-    campaign = play("unruly.c", scene, "--timeout", 0.2 if kind == "timeout" else 10, runs=15)
+    campaign = play("unruly.c", scene, timeout=0.2 if kind == "timeout" else 10, runs=15)
     (finding,) = campaign.findings
     assert (finding["kind"], finding["input"], finding["status"]) == (kind, b"!", "reproduces")
     assert finding["summary"].startswith(summary)
@@ -38,13 +38,6 @@ def processes_of(target):
     return [p for p in psutil.process_iter(["exe"]) if p.info["exe"] == str(target)]
 
 
-def comes_true(condition):
-    deadline = time.monotonic() + 20
-    while not (held := condition()) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return held
-
-
 def test_no_child_outlives_the_campaign_or_is_a_finding(build, play):
     (finding,) = play("unruly.c", "forks").findings
     assert finding["summary"].startswith("SIGABRT in forks")
@@ -53,12 +46,13 @@ def test_no_child_outlives_the_campaign_or_is_a_finding(build, play):
 
 def test_nothing_outlives_a_killed_supervisor(build, tools, tmp_path):
     target = build("unruly.c")
-    command = [tools / "lpcfuzz", "run", target, "--max-len", "1", "--time", "30", "--", "forks"]
+    command = [tools / "lpcfuzz", "run", target, "--max-len", "1", "--", "forks"]
     with subprocess.Popen(command, cwd=tmp_path) as supervisor:
-        started = comes_true(lambda: len(processes_of(target)) >= 4)
-        supervisor.kill()
-    assert started
-    assert comes_true(lambda: not processes_of(target))
+        try:
+            eventually(lambda: len(processes_of(target)) >= 4)
+        finally:
+            supervisor.kill()
+    eventually(lambda: not processes_of(target))
 
 
 def test_a_library_that_comes_and_goes_is_covered(build, play):

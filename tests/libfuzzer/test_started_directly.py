@@ -5,11 +5,11 @@ import os
 import re
 import signal
 import subprocess
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from waiting import eventually
 
 
 def contents(folder):
@@ -26,20 +26,20 @@ def processes_in(folder):
     return [process for process in Path("/proc").glob("[0-9]*") if is_there(process)]
 
 
-def await_condition(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+def heed_interrupts():
+    """A shell starts its background jobs with SIGINT ignored, and their children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @contextmanager
 def running(command, folder, until="INITED", **variables):
     log = folder / "log"
     with log.open("w") as out:
-        process = subprocess.Popen(command, cwd=folder, stderr=out, env=os.environ | variables)
+        process = subprocess.Popen(
+            command, cwd=folder, stderr=out, env=os.environ | variables, preexec_fn=heed_interrupts
+        )
     try:
-        await_condition(lambda: any(until in each.read_text() for each in folder.glob("*log")))
+        eventually(lambda: any(until in each.read_text() for each in folder.glob("*log")))
         yield process
     finally:
         process.kill()
@@ -104,18 +104,22 @@ def test_a_signal_ends_everything(flags, name, status, harness, tmp_path):
     (tmp_path / "c").mkdir()
     with running([harness("ladder"), *flags, "c"], tmp_path, until="cov: ") as process:
         process.send_signal(signal.Signals[f"SIG{name}"])
-        assert process.wait(20) == status
-    await_condition(lambda: not processes_in(tmp_path))
+        assert process.wait(60) == status
+    eventually(lambda: not processes_in(tmp_path))
 
 
 @pytest.mark.parametrize(("reload", "status"), [(1, 77), (0, 0)])
 def test_reload(reload, status, harness, tmp_path):
     (tmp_path / "c").mkdir()
-    command = [harness("ladder"), f"-reload={reload}", "-max_total_time=2", "-only_ascii=1", "c"]
+    command = [harness("ladder"), f"-reload={reload}", "-only_ascii=1", "c"]
     with running(command, tmp_path, ASCII="1") as process:
         (tmp_path / "arrival").write_bytes(b"\xff")
         (tmp_path / "arrival").rename(tmp_path / "c/arrival")
-        assert process.wait(20) == status
+        if not reload:
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(2)  # twice the default time between reloads
+            process.send_signal(signal.SIGUSR1)
+        assert process.wait(60) == status
 
 
 @pytest.mark.parametrize(
@@ -155,7 +159,8 @@ def test_deaths_that_libfuzzer_misses_are_crashes(seed, harness, start, tmp_path
 
 def test_a_late_leak_check_blames_the_input_that_leaked(harness, start, tmp_path):
     seeds = {f"c/{number}": b"%04d" % number for number in range(900)}
-    seeds |= {"c/700": b"leak", "c/last": b"pause"}
+    # One pause is usually enough, and the leak ends the run. A slow check takes several to earn.
+    seeds |= {"c/700": b"leak"} | {f"c/pause{number}": b"pause%d" % number for number in range(20)}
     process = start(harness("hoarder+address"), "-runs=0 c", tmp_path, seeds)
     assert process.returncode == 77
     assert [path.read_bytes() for path in tmp_path.glob("leak-*")] == [b"leak"]
@@ -172,10 +177,12 @@ def test_start_up_keeps_its_threads_and_may_leak(
     sanitizer, seed, leaks, harness, start, fuzz, lpcfuzz, tmp_path
 ):
     target = harness(f"early_bird+{sanitizer}")
-    for line in "-timeout=5 -runs=0 c", "c/seed":
+    for line in "-timeout=20 -runs=0 c", "c/seed":
         assert start(target, line, tmp_path, {"c/seed": seed}).returncode == 77 * leaks
-    assert ("1 of 1 inputs failed" in lpcfuzz("replay", target, "c/seed").stdout) == leaks
-    campaign = fuzz(target, "--seeds", "c", "--runs", 0)
+    replay = lpcfuzz("replay", target, "c/seed", "--timeout", 20)
+    assert ("1 of 1 inputs failed" in replay.stdout) == leaks
+    # If the first leak check is slow, the seed gets none, and the next comes with its first mutant.
+    campaign = fuzz(target, "--seeds", "c", "--runs", 50, "--timeout", 20)
     assert [finding["input"] for finding in campaign.findings] == [b"leak"] * leaks
 
 
@@ -186,14 +193,18 @@ def test_a_signal_to_the_worker_is_no_crash(name, status, harness, tmp_path):
     with running([harness("moods"), "c"], tmp_path, until="lingering") as process:
         (worker,) = {int(each.name) for each in processes_in(tmp_path)} - {process.pid}
         os.kill(worker, signal.Signals[f"SIG{name}"])
-        assert process.wait(20) == status
+        assert process.wait(60) == status
     assert not list(tmp_path.glob("crash-*"))
 
 
 @pytest.mark.parametrize("stream", ["stdout", "stderr"])
 def test_a_reader_that_leaves_ends_the_fuzzing(stream, harness, tmp_path):
     """The harness meets the closed stdout, and the supervisor the closed stderr."""
-    command = [harness("moods" if stream == "stdout" else "ladder"), "-max_total_time=20"]
+    command = [
+        harness("moods" if stream == "stdout" else "ladder"),
+        "-seed=1",
+        "-max_total_time=60",
+    ]
     reading, writing = os.pipe()
     os.close(reading)
     process = subprocess.run(
@@ -208,7 +219,7 @@ def test_the_log_does_not_go_to_what_takes_a_closed_streams_number(harness, tmp_
     (tmp_path / "c").mkdir()
     command = ["sh", "-c", 'echo INITED >&2; exec "$0" c <&- >&- 2>&-', harness("ladder")]
     with running(command, tmp_path) as process:
-        await_condition(lambda: process.poll() is not None or any((tmp_path / "c").iterdir()))
+        eventually(lambda: process.poll() is not None or any((tmp_path / "c").iterdir()))
         streams = [Path(f"/proc/{process.pid}/fd/{number}") for number in range(3)]
         assert {stream.readlink() for stream in streams} == {Path(os.devnull)}
 

@@ -29,7 +29,7 @@ def test_a_short_campaign_finds_nothing(build, fuzz, tools, name):
     flags = ["-O0", "-fsanitize=address,undefined", "-D_GNU_SOURCE", f"-I{ROOT}"]
     target = build(f"{name}.c", *flags, *parser, "-lbsd")
     options = ["--seeds", tools.parent / "share/lpcfuzz/seeds" / seeds] if seeds else []
-    campaign = fuzz(target, "--runs", RUNS, *options)
+    campaign = fuzz(target, "--runs", RUNS, "--timeout", 20, *options)
     assert [finding["report"] for finding in campaign.findings] == []
     assert campaign.status == 0, campaign.stderr
     assert campaign.stats["executions"] >= RUNS

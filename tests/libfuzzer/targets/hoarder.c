@@ -1,5 +1,5 @@
 /* Keeps a block in every run, which uses up the time for leak checks. Only "leak" loses one, and
- * "pause" earns the time for another check. */
+ * each input that starts with "pause" earns time for another check. */
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +14,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     /* Several, since a stale word on the stack may happen to point at one. */
     if (size == 4 && memcmp(data, "leak", 4) == 0)
         for (int count = 0; count < 4; count++) lost = malloc(77), lost = NULL;
-    if (size == 5 && memcmp(data, "pause", 5) == 0) sleep(1);
+    if (size >= 5 && memcmp(data, "pause", 5) == 0) sleep(1);
     return 0;
 }
