@@ -82,6 +82,12 @@ void text_print_word(FILE *out, const char *word) {
     }
 }
 
+size_t text_index(const char *name, const char *const *names, size_t count, size_t otherwise) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(name, names[i]) == 0) return i;
+    return otherwise;
+}
+
 Label text_count(double count) {
     Label label;
     humanize_number(label.text, sizeof "999k", (int64_t)count, "", HN_AUTOSCALE,

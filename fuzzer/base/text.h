@@ -20,6 +20,9 @@ void text_print_literal(FILE *out, Bytes bytes, size_t limit);
 /* As one word of a shell command. */
 void text_print_word(FILE *out, const char *word);
 
+/* The position of `name` among `names`, or `otherwise` if it is not one of them. */
+size_t text_index(const char *name, const char *const *names, size_t count, size_t otherwise);
+
 typedef struct {
     char text[32];
 } Label;

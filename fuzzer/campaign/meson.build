@@ -1,10 +1,10 @@
 campaign_sources = files(
   'failure/failure.c',
+  'failure/failure_text.c',
   'failure/identity.c',
   'failure/stack.c',
   'failure/symbolizer.c',
   'findings/finding.c',
-  'findings/finding_text.c',
   'findings/minimize.c',
   'findings/registry.c',
   'findings/triage.c',

@@ -33,7 +33,7 @@ FUNCTION(take_over) {
     PyObject *words;
     if (!PyArg_ParseTuple(arguments, "O!", &PyList_Type, &words) || !copy_words(words)) return NULL;
     PyOS_BeforeFork();
-    take_over_interpreter(argc, argv);
+    take_over(argc, argv);
     PyOS_AfterFork_Child();
     return Py_BuildValue("NN", PyUnicode_DecodeFSDefault(getenv("LPCFUZZ_SCRATCH")),
                          PyBool_FromLong(getenv("LPCFUZZ_REPLAY") != NULL));

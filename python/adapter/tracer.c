@@ -78,6 +78,11 @@ static bool may_overrun(void) {
     return result;
 }
 
+/* The adapter's only LPC_STEP, so that all steps have one site. */
+static bool report_step(uint64_t unit, size_t offset, unsigned opcode, int height) {
+    return LPC_STEP(unit, offset, opcode, height);
+}
+
 /* False, with an exception, if the run must end. A run that is left to the timeout stops reporting
  * what its loop calls, so that its last step, which names the finding, is in the loop itself. */
 static bool step(const Unit *unit, size_t offset, Site site) {
@@ -85,7 +90,7 @@ static bool step(const Unit *unit, size_t offset, Site site) {
     if (!tracer.calls || height > tracer.loop_height) return true;
     if (tracer.spare_steps > 0) {
         tracer.spare_steps--;
-    } else if (LPC_STEP(unit->id, offset, site.opcode, height)) {
+    } else if (report_step(unit->id, offset, site.opcode, height)) {
         if (tracer.loop_height == INT_MAX && !may_overrun()) return false;
         tracer.loop_height = height;
     }
@@ -188,6 +193,9 @@ bool tracer_start(PyObject *plan, PyObject *overrun) {
     tracer.plan = Py_NewRef(plan);
     tracer.overrun = Py_NewRef(overrun);
     tracer.extra_index = PyUnstable_Eval_RequestCodeExtraIndex(free);
+    /* CPython has no edge counters. A step during start-up shows the engine that a guest will guide
+     * the search in their place. */
+    report_step(0, 0, 0, 0);
     return operands_prepare() && start_listening();
 }
 

@@ -78,3 +78,28 @@ def test_the_verifier_filters_bytecode(tools, fuzz):
     assert campaign.status == 0
     assert 0 < campaign.stats["rejected"] < 50_000
     assert campaign.stats["features"]["ops"] > 20
+
+
+@pytest.mark.parametrize(("option", "kind"), [("auto", "data"), ("data", "data")])
+def test_the_kind_of_input_is_saved_and_shown(build, fuzz, lpcfuzz, option, kind):
+    campaign = fuzz(build("lock.c"), "--runs", 1000, "--input", option)
+    (totals,) = campaign.folder.glob("writers/*/totals.json")
+    assert campaign.stats["input"] == json.loads(totals.read_text())["input"] == kind
+    assert f"Input: {kind}" in campaign.stdout
+    assert f"Input: {kind}" in lpcfuzz("status", campaign.folder).stdout
+
+
+def test_the_input_is_a_program_if_any_writer_says_so(build, fuzz, lpcfuzz):
+    first = fuzz(build("lock.c"), "--runs", 100, "--writer", "a")
+    totals = first.folder / "writers/a-1/totals.json"
+    totals.write_text(json.dumps(json.loads(totals.read_text()) | {"input": "program"}))
+    campaign = fuzz(build("lock.c"), "--runs", 100, "--writer", "b", "--input", "data")
+    status = json.loads(lpcfuzz("status", campaign.folder, "--json").stdout)
+    assert (status["writers"], status["input"]) == (2, "program")
+    assert campaign.stats["input"] == "program"
+
+
+def test_an_unknown_kind_of_input_is_refused(build, lpcfuzz):
+    process = lpcfuzz("run", build("lock.c"), "--input", "code")
+    assert process.returncode == 2
+    assert "--input takes auto, data or program, not 'code'" in process.stderr

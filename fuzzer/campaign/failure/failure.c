@@ -5,17 +5,21 @@
 #include <stdio.h>
 #include <sys/wait.h>
 
+#include "fuzzer/base/clock.h"
 #include "fuzzer/engine/execute/crash_handler.h"
+#include "instrument/modules.h"
 
 const char *const failure_kind_names[FAILURE_KINDS] = {"crash", "timeout", "oom", "leak", "guest"};
 
-void failure_set(Failure *failure, FailureKind kind, const char *text) {
-    failure->kind = kind;
-    failure->cause[0] = '\0';
-    failure->killed = failure->gave_up = failure->by_sanitizer = false;
-    failure->status = 0;
-    failure->reproducer.text[0] = '\0';
-    strlcpy(failure->text, text, sizeof failure->text);
+void failure_capture(Failure *failure, FailureKind kind, const Recorder *recorder,
+                     const CoverageMap *map) {
+    *failure = (Failure){.kind = kind,
+                         .has_edges = modules_edge_count(map),
+                         .time = clock_now(),
+                         .executions = recorder->executions};
+    if (kind != FAILURE_GUEST)
+        bytes_move(failure->text, recorder->text, MIN(recorder->text_size, RECORDER_TEXT));
+    guest_trace_capture(&failure->guest, map);
 }
 
 /* Copies what follows `marker` in the text, up to any of `stops`. */

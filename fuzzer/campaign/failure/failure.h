@@ -21,15 +21,18 @@ typedef struct {
     bool killed;       /* by a signal that may have come from anywhere */
     bool gave_up;      /* the target chose to end, by abort, exit or a trap */
     bool by_sanitizer; /* which chose the status too */
+    bool has_edges;    /* the target has edge counters, so its own frames can be told from others */
     int status;        /* as wait gives it; 0 if the process did not end by itself */
     double time;       /* by clock_now */
     uint64_t executions;
     GuestTrace guest;
     Reproducer reproducer;        /* only from a replayer */
-    char text[RECORDER_TEXT + 1]; /* the last words */
+    char text[RECORDER_TEXT + 1]; /* the crash handler's or the sanitizer's report */
 } Failure;
 
-void failure_set(Failure *failure, FailureKind kind, const char *text);
+/* Copies what a worker's recorder and map hold about its last run. */
+void failure_capture(Failure *failure, FailureKind kind, const Recorder *recorder,
+                     const CoverageMap *map);
 
 /* Whether a wait status is of SIGKILL, or of the SIGTERM that a scheduler sends to a whole job. */
 bool status_is_from_outside(int status);

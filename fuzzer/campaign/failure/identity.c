@@ -6,7 +6,6 @@
 #include <xxhash.h>
 
 #include "fuzzer/campaign/failure/stack.h"
-#include "fuzzer/engine/execute/startup.h"
 #include "instrument/mix.h"
 
 enum { OVERFLOW_FRAMES = 100, CYCLE_REPEATS = 3 };
@@ -115,7 +114,7 @@ static uint64_t identify_by_stack(Identity *identity, const Failure *failure) {
     bool sampled = failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OOM;
     while (sampled && top && top->inlined && top + 1 < stack.frames + stack.count) top++;
     summarize(identity, failure->cause, top);
-    if ((!top || startup.is_loaded) && failure->guest.count)
+    if ((!top || !failure->has_edges) && failure->guest.count)
         return identify_by_step(identity, failure, sampled);
     if (!top) return sampled ? 0 : hash_text(failure->cause);
     return sampled ? frame_name(top) : key_of_frames(failure, &stack, top);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "fuzzer/base/text.h"
-#include "fuzzer/campaign/failure/symbolizer.h"
 
 typedef struct {
     unsigned long number;

@@ -3,19 +3,9 @@
 
 #include <stdio.h>
 
-#include "fuzzer/base/files.h"
+#include "fuzzer/campaign/failure/symbolizer.h"
 
 enum { MOST_STACK_FRAMES = 256 };
-
-/* The strings last as long as the process. */
-typedef struct {
-    const char *function, *file; /* empty if unknown */
-    const char *module;
-    uint64_t offset;
-    unsigned line;
-    bool inlined;
-    bool is_own; /* in the target's instrumented code */
-} Frame;
 
 typedef struct {
     size_t count;

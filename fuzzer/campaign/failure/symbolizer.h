@@ -1,7 +1,17 @@
 /* Names code addresses, through llvm-symbolizer and a cache. Without it, frames have no names. */
 #pragma once
 
-#include "fuzzer/campaign/failure/stack.h"
+#include "fuzzer/base/files.h"
+
+/* The strings last as long as the process. */
+typedef struct {
+    const char *function, *file; /* empty if unknown */
+    const char *module;
+    uint64_t offset;
+    unsigned line;
+    bool inlined;
+    bool is_own; /* in the target's instrumented code */
+} Frame;
 
 typedef struct {
     uint64_t address; /* in a worker */

@@ -6,7 +6,10 @@
 
 #include "fuzzer/base/json.h"
 #include "fuzzer/base/limits.h"
-#include "fuzzer/campaign/findings/finding_text.h"
+#include "fuzzer/base/text.h"
+#include "fuzzer/campaign/failure/failure_text.h"
+
+enum { SHOWN_INPUT_BYTES = 512 };
 
 #define AS_STATUS(id, status, sentence) status,
 static const char *const reproduction_names[] = {REPRODUCTIONS(AS_STATUS)};
@@ -56,12 +59,51 @@ static json_t *finding_json(const Finding *finding) {
     return json;
 }
 
+static bool has_history(const Finding *finding) {
+    Reproduction reproduction = finding->record.reproduction;
+    return reproduction == REPRODUCES_AFTER_OTHERS || reproduction == REPRODUCES_NEVER;
+}
+
+static void print_input(FILE *out, const Finding *finding) {
+    fprintf(out, "\nInput, %zu bytes", finding->input.size);
+    if (finding->record.first_size > finding->input.size)
+        fprintf(out, ", minimized from %zu", finding->record.first_size);
+    fputs(":\n    ", out);
+    text_print_literal(out, finding->input, SHOWN_INPUT_BYTES);
+    fputc('\n', out);
+}
+
+/* report.txt, for the caller to free. */
+static char *report_text(const FindingFolder *folder, const Finding *finding) {
+    const FindingRecord *record = &finding->record;
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out) abort();
+
+    fprintf(out, "%s: ", failure_kind_names[record->kind]);
+    text_print(out, record->identity.summary);
+    fprintf(out, "\n\nFound by lpcfuzz %s after %.2f s and %lu executions.\n%s\n", LPCFUZZ_VERSION,
+            record->seconds, record->executions, reproduction_sentences[record->reproduction]);
+    fputs("\nTo replay it:\n    ", out);
+    replay_command_print(
+        out, folder->settings,
+        finding_path(folder, record->identity.id, has_history(finding) ? "history" : "input").text);
+    print_input(out, finding);
+    failure_print_details(out, finding->failure);
+    if (finding->output && *finding->output) {
+        fputs("\nThe target printed:\n", out);
+        text_print_lines(out, finding->output);
+    }
+    fclose(out);
+    return text;
+}
+
 /* The failing input comes last, so that replaying the folder in order reproduces the bug. */
 static bool write_history(const Finding *finding, const char *into, const char *staging,
                           Error *error) {
     Path history = path_format("%s/history", into), draft = path_format("%s-history", staging);
-    Reproduction reproduction = finding->record.reproduction;
-    bool needed = reproduction == REPRODUCES_AFTER_OTHERS || reproduction == REPRODUCES_NEVER;
+    bool needed = has_history(finding);
     path_remove(draft.text);
     if (needed && !folder_make(draft.text, error)) return false;
     for (size_t i = 0; needed && i <= finding->history.count; i++) {
@@ -89,7 +131,7 @@ static bool write_reproducer(const Finding *finding, const char *into, const cha
 static bool write_files(const FindingFolder *folder, const Finding *finding, const char *into,
                         Error *error) {
     const char *staging = folder->staging.text;
-    char *report = finding_text(folder, finding);
+    char *report = report_text(folder, finding);
     bool written = write_history(finding, into, staging, error) &&
                    write_reproducer(finding, into, staging, error) &&
                    file_write(path_format("%s/input", into).text, staging, finding->input, error) &&
@@ -126,20 +168,15 @@ bool finding_save(const FindingFolder *folder, const Finding *finding, Error *er
     return folder_make(place.text, error) && write_files(folder, finding, place.text, error);
 }
 
-static size_t index_of(const char *name, const char *const *names, size_t count) {
-    for (size_t i = 0; name && i < count; i++)
-        if (strcmp(name, names[i]) == 0) return i;
-    return 0;
-}
-
 bool finding_load_record(const FindingFolder *folder, const char *id, FindingRecord *record,
                          Error *error) {
     json_t *json = json_read(finding_path(folder, id, "finding.json").text, error);
     if (!json) return false;
     *record = (FindingRecord){
-        .kind = index_of(json_text_at(json, "kind"), failure_kind_names, FAILURE_KINDS),
-        .reproduction =
-            index_of(json_text_at(json, "status"), reproduction_names, REPRODUCTION_COUNT),
+        .kind = text_index(json_text_at(json, "kind"), failure_kind_names, FAILURE_KINDS,
+                           FAILURE_CRASH),
+        .reproduction = text_index(json_text_at(json, "status"), reproduction_names,
+                                   REPRODUCTION_COUNT, REPRODUCES_UNCHECKED),
         .seconds = json_number_value(json_object_get(json, "seconds")),
         .executions = json_count_at(json, "executions"),
         .first_size = json_count_at(json, "first_size"),

@@ -6,8 +6,8 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "fuzzer/base/bytes.h"
 #include "fuzzer/base/limits.h"
+#include "fuzzer/base/text.h"
 #include "man/help.h"
 
 typedef struct Option Option;
@@ -108,6 +108,12 @@ static bool read_feedback(const Option *option, const char *value, Settings *set
            read_names(option, value, domain_names, DOMAIN_COUNT, &settings->domains, error);
 }
 
+static bool read_input(const Option *option, const char *value, Settings *settings, Error *error) {
+    settings->input = text_index(value, input_kind_names, INPUT_KINDS, INPUT_KINDS);
+    return settings->input != INPUT_KINDS ||
+           fail(error, "--%s takes auto, data or program, not '%s'", option->name, value);
+}
+
 static bool read_without(const Option *option, const char *value, Settings *settings,
                          Error *error) {
 #define AS_NAME(id, name) name,
@@ -130,6 +136,7 @@ static const Option options[] = {
     {"stop-on-plateau", "SECONDS", OPTIONS_CAMPAIGN, read_seconds, AT(plateau), .help = "stop after this long without a new feature"},
     {"ignore", "PATTERN", OPTIONS_CAMPAIGN, read_word, AT(ignored), .help = "pass over findings whose id or summary has this glob"},
     {"feedback", "all|edges|none|LIST", OPTIONS_FEEDBACK, read_feedback, .help = "the domains that guide the search (default all)"},
+    {"input", "auto|data|program", OPTIONS_CAMPAIGN | OPTIONS_START, read_input, .help = "data for a fixed guest, or the guest program (default auto)"},
     {"without", "LIST", OPTIONS_CAMPAIGN, read_without, .help = "switch parts of the search off, to measure them"},
     {"seed", "N", OPTIONS_CAMPAIGN | OPTIONS_START, read_count, AT(seed), "seed the random generator (default: at random)", 0, UINT64_MAX},
     {"jobs", "N", OPTIONS_CAMPAIGN, read_count, AT(jobs), "run N workers (default 1)", 1, LIMIT_JOBS},

@@ -1,21 +1,28 @@
 #include "fuzzer/campaign/storage/totals.h"
 
-#include <sys/param.h>
+#include "fuzzer/base/text.h"
+
+/* The members of Totals that are counts. Each has a key of its own name. */
+#define COUNTS(X)                                                                                  \
+    X(executions) X(rejected) X(corpus_size) X(findings) X(total_edges) X(writers) X(running)
 
 json_t *totals_to_json(const Totals *totals, const Warnings *warnings) {
-    json_t *features = json_object();
+    const Coverage *coverage = &totals->coverage;
+    json_t *json = json_pack("{s:i, s:f}", "format", CAMPAIGN_FORMAT, "seconds", totals->seconds);
+    json_t *features = json_object(), *reached = json_object();
+#define WRITE_COUNT(name) json_set_count(json, #name, totals->name);
+    COUNTS(WRITE_COUNT)
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
-        json_object_set_new(features, domain_names[domain],
-                            json_integer((json_int_t)totals->coverage.features[domain]));
-    return json_pack(
-        "{s:i, s:f, s:I, s:I, s:I, s:I, s:o, s:{s:I, s:I}, s:I, s:f, s:I, s:I, s:o*}", "format",
-        CAMPAIGN_FORMAT, "seconds", totals->seconds, "executions", (json_int_t)totals->executions,
-        "rejected", (json_int_t)totals->rejected, "corpus_size", (json_int_t)totals->corpus_size,
-        "findings", (json_int_t)totals->findings, "features", features, "reached", "edges",
-        (json_int_t)totals->coverage.edges, "guest_pcs", (json_int_t)totals->coverage.guest_pcs,
-        "total_edges", (json_int_t)totals->total_edges, "last_gain", totals->last_gain, "writers",
-        (json_int_t)totals->writers, "running", (json_int_t)totals->running, "warnings",
-        warnings ? warnings_to_json(warnings) : NULL);
+        json_set_count(features, domain_names[domain], coverage->features[domain]);
+    json_set_count(reached, "edges", coverage->edges);
+    json_set_count(reached, "guest_pcs", coverage->guest_pcs);
+    json_object_set_new(json, "features", features);
+    json_object_set_new(json, "reached", reached);
+    json_object_set_new(json, "last_gain", json_real(totals->last_gain));
+    if (totals->input != INPUT_AUTO)
+        json_object_set_new(json, "input", json_string(input_kind_names[totals->input]));
+    if (warnings) json_object_set_new(json, "warnings", warnings_to_json(warnings));
+    return json;
 }
 
 Totals totals_from_json(const json_t *json) {
@@ -23,16 +30,12 @@ Totals totals_from_json(const json_t *json) {
     Totals totals = {
         .last_gain = json_number_value(json_object_get(json, "last_gain")),
         .seconds = json_number_value(json_object_get(json, "seconds")),
-        .executions = json_count_at(json, "executions"),
-        .rejected = json_count_at(json, "rejected"),
-        .corpus_size = json_count_at(json, "corpus_size"),
-        .findings = json_count_at(json, "findings"),
-        .writers = json_count_at(json, "writers"),
-        .running = json_count_at(json, "running"),
-        .total_edges = json_count_at(json, "total_edges"),
+        .input = text_index(json_text_at(json, "input"), input_kind_names, INPUT_KINDS, INPUT_AUTO),
         .coverage.edges = json_count_at(reached, "edges"),
         .coverage.guest_pcs = json_count_at(reached, "guest_pcs"),
     };
+#define READ_COUNT(name) totals.name = json_count_at(json, #name);
+    COUNTS(READ_COUNT)
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
         totals.coverage.features[domain] =
             json_count_at(json_object_get(json, "features"), domain_names[domain]);
@@ -66,6 +69,7 @@ void totals_add(Totals *sum, const Totals *other) {
     sum->running += other->running;
     sum->last_gain = MAX(sum->last_gain, other->last_gain);
     sum->total_edges = MAX(sum->total_edges, other->total_edges);
+    sum->input = MAX(sum->input, other->input);
     coverage_raise(&sum->coverage, &other->coverage);
 }
 

@@ -21,7 +21,8 @@ bool totals_read(const char *path, Totals *totals, Error *error);
 
 double totals_accepted_percent(const Totals *totals);
 
-/* Work adds up; coverage does not, so the greater stands. */
+/* Time and executions add up. Coverage overlaps, so the greater figure is kept. The input is a
+ * program if either side says so. */
 void totals_add(Totals *sum, const Totals *other);
 void coverage_raise(Coverage *coverage, const Coverage *other);
 

@@ -1,5 +1,5 @@
 /* The supervisor's loop: it owns the clock, the workers and the corpus, and runs no input. What
- * becomes of failures, and what the user sees, is up to a front end's keeper. */
+ * becomes of failures, and what the user sees, is up to the front end. */
 #pragma once
 
 #include "fuzzer/campaign/storage/store.h"

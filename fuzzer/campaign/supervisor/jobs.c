@@ -1,5 +1,6 @@
 /* Keeps a campaign's workers alive, and takes what they report. */
 #include "fuzzer/campaign/supervisor/campaign.h"
+#include "fuzzer/campaign/workers/serve.h"
 
 enum { MOST_FALSE_STARTS = 50, SHORT_TIMEOUT_FACTOR = 10 };
 

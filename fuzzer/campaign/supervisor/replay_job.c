@@ -1,14 +1,7 @@
 #include "fuzzer/campaign/supervisor/replay_job.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "fuzzer/base/clock.h"
-#include "fuzzer/base/text.h"
-#include "fuzzer/campaign/findings/finding_text.h"
 #include "fuzzer/campaign/workers/children.h"
-#include "fuzzer/engine/execute/startup.h"
 
 static const double default_seconds_to_minimize = 60;
 
@@ -24,8 +17,7 @@ static bool list_inputs(ReplayJob *replay, size_t first_operand) {
 
 static bool start_target(ReplayJob *replay, Output output) {
     Settings *settings = &replay->settings;
-    if ((!startup.has_harness || startup.is_loaded) &&
-        !folder_make_temporary(&replay->scratch, &replay->error))
+    if (!settings->as_libfuzzer && !folder_make_temporary(&replay->scratch, &replay->error))
         return false;
     if (!settings->max_len) settings->max_len = MAX(replay->inputs.largest, 1);
     replay->input = arena_input(replay->arena, settings->max_len);
@@ -33,7 +25,11 @@ static bool start_target(ReplayJob *replay, Output output) {
     return replay->replayer;
 }
 
-static ReplayResult run_file(ReplayJob *replay, const char *path) {
+bool replay_job_open(ReplayJob *replay, Output output) {
+    return list_inputs(replay, 0) && start_target(replay, output);
+}
+
+ReplayResult replay_job_run(ReplayJob *replay, const char *path) {
     if (!file_read(path, &replay->input, &replay->error)) return REPLAY_ERROR;
     ReplayResult result =
         replayer_run(replay->replayer, input_bytes(&replay->input), &replay->error);
@@ -47,49 +43,13 @@ void replay_job_close(ReplayJob *replay) {
     if (*replay->scratch.text) path_remove(replay->scratch.text);
 }
 
-static int finish(ReplayJob *replay, bool succeeded, int status) {
-    replay_job_close(replay);
-    return succeeded ? status : error_report(&replay->error);
-}
-
-static void print_failure(const ReplayJob *replay, const char *path) {
-    const Failure *failure = &replay->replayer->failure;
-    Identity identity = identify(failure);
-    text_print(stdout, path_format("FAIL %s: %s: %s [%s]", path, failure_kind_names[failure->kind],
-                                   identity.summary, identity.id)
-                           .text);
-    fputc('\n', stdout);
-    if (!replay->settings.quiet) failure_print_details(stdout, failure);
-    fflush(stdout);
-}
-
-static bool replay_all(ReplayJob *replay) {
-    for (size_t i = 0; i < replay->inputs.list.count; i++) {
-        const char *path = replay->inputs.list.items[i].path;
-        ReplayResult result = run_file(replay, path);
-        if (result == REPLAY_ERROR) return false;
-        if (result == REPLAY_FAILED) print_failure(replay, path);
-    }
-    printf("%zu of %zu inputs failed\n", replay->failures, replay->inputs.list.count);
-    return true;
-}
-
-int command_replay(const Settings *settings) {
-    ReplayJob replay = {.settings = *settings};
-    replay.settings.domains = 0; /* there is no corpus to keep */
-    bool ran = list_inputs(&replay, 0) &&
-               start_target(&replay, settings->quiet ? OUTPUT_KEPT : OUTPUT_SHOWN) &&
-               replay_all(&replay);
-    return finish(&replay, ran, replay.failures ? STATUS_FINDING : STATUS_OK);
-}
-
 bool replay_job_shrink(ReplayJob *replay, Bytes *smallest) {
     const Settings *settings = &replay->settings;
     const char *path = settings->operands.items[0];
-    if (!list_inputs(replay, 0) || !start_target(replay, OUTPUT_KEPT)) return false;
+    if (!replay_job_open(replay, OUTPUT_KEPT)) return false;
     if (replay->inputs.list.count != 1)
         return fail(&replay->error, "%s is a folder; minimize takes one file", path);
-    ReplayResult result = run_file(replay, replay->inputs.list.items[0].path);
+    ReplayResult result = replay_job_run(replay, replay->inputs.list.items[0].path);
     if (result == REPLAY_PASSED)
         fail(&replay->error, "%s does not make the target fail, so there is no bug to keep", path);
     if (result != REPLAY_FAILED) return false;
@@ -104,24 +64,6 @@ bool replay_job_shrink(ReplayJob *replay, Bytes *smallest) {
     return true;
 }
 
-static bool minimize_file(ReplayJob *replay) {
-    const Settings *settings = &replay->settings;
-    Bytes smallest = {0};
-    if (!replay_job_shrink(replay, &smallest)) return false;
-    Path staging = path_format("%s.%d.tmp", settings->out, getpid());
-    if (!file_write(settings->out, staging.text, smallest, &replay->error)) return false;
-    text_print(stdout, path_format("%s: %zu bytes, from %zu, for %s", settings->out, smallest.size,
-                                   replay->input.size, replay->bug.summary)
-                           .text);
-    fputc('\n', stdout);
-    return true;
-}
-
-int command_minimize(const Settings *settings) {
-    ReplayJob replay = {.settings = *settings, .meter = &(Meter){0}};
-    return finish(&replay, minimize_file(&replay), STATUS_OK);
-}
-
 static void store_entry(void *store, MessageKind kind, Bytes input) {
     kind == MESSAGE_HOLD ? store_hold(store, input, 0) : store_release(store, input);
 }
@@ -130,7 +72,7 @@ static bool merge_all(ReplayJob *replay, const Listing *inputs, const char *doin
     for (size_t i = 0; i < inputs->list.count; i++) {
         meter_show(replay->meter, "%s: %zu of %zu inputs", doing, i, inputs->list.count);
         const char *path = inputs->list.items[i].path;
-        ReplayResult result = run_file(replay, path);
+        ReplayResult result = replay_job_run(replay, path);
         if (result == REPLAY_ERROR) return false;
         if (result == REPLAY_FAILED) replay->on_failure(replay, path);
     }
@@ -152,22 +94,4 @@ bool replay_job_merge_into(ReplayJob *replay, Store *store) {
     replay->replayer->context = store;
     listing_sort_by_size(&replay->inputs);
     return merge_all(replay, &replay->inputs, "merging") && store_flush(store, &replay->error);
-}
-
-static void leave_out(ReplayJob *replay, const char *path) {
-    notice("leaving out %s: %s", path, identify(&replay->replayer->failure).summary);
-}
-
-int command_merge(const Settings *settings) {
-    ReplayJob replay = {.settings = *settings, .on_failure = leave_out, .meter = &(Meter){0}};
-    const char *out = settings->operands.items[0];
-    bool is_campaign = path_exists(path_format("%s/writers", out).text);
-    Store store = {.folder = path_format(is_campaign ? "%s/corpus" : "%s", out),
-                   .staging = path_format("%s/.staging", out)};
-    bool ran = replay_job_merge_into(&replay, &store);
-    meter_clear(replay.meter);
-    if (ran)
-        printf("Added %zu of %zu inputs; the corpus now has %zu\n", store.added,
-               replay.inputs.list.count, store.count);
-    return finish(&replay, ran, STATUS_OK);
 }

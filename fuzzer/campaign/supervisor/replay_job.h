@@ -4,12 +4,7 @@
 #include "fuzzer/campaign/findings/minimize.h"
 #include "fuzzer/campaign/storage/store.h"
 
-/* lpcfuzz's commands. Each returns the exit status. */
-int command_replay(const Settings *settings);
-int command_minimize(const Settings *settings);
-int command_merge(const Settings *settings);
-
-/* For a front end that words the result itself: it fills in the first group. */
+/* A front end fills in the first group of members, and words the result itself. */
 typedef struct ReplayJob {
     Settings settings;
     void (*on_failure)(struct ReplayJob *replay, const char *path); /* of an input to be merged */
@@ -25,6 +20,10 @@ typedef struct ReplayJob {
     Coverage before; /* of the folder that was merged into */
     Error error;
 } ReplayJob;
+
+/* Lists the operands' files in `inputs`, and prepares a worker for them. */
+bool replay_job_open(ReplayJob *replay, Output output);
+ReplayResult replay_job_run(ReplayJob *replay, const char *path);
 
 /* Minimizes the one operand. */
 bool replay_job_shrink(ReplayJob *replay, Bytes *smallest);

@@ -25,8 +25,9 @@ typedef struct {
 
 /* They must survive the way through the target's main. */
 static Worker probe;
+static Worker spare; /* the probe's memory, for the worker that it will become */
 static Exchange *exchange;
-static bool is_probe, is_waiting;
+static bool is_probe;
 
 static _Noreturn void enter_main(void) {
     is_probe = true;
@@ -56,15 +57,27 @@ static bool follow_to(const char *folder, Error *error) {
     return chdir(folder) == 0 || fail(error, "cannot enter %s: %m", folder);
 }
 
+static void make_worker_of_probe(Worker *worker) {
+    worker->use_waiting_process = NULL;
+    worker->pid = probe.pid;
+    worker->lifeline = probe.lifeline;
+    exchange->settings = *worker->plan.settings;
+    exchange->worker = *worker;
+    exchange->worker.plan.settings = &exchange->settings;
+    sem_post(&exchange->worker_is_set);
+}
+
 bool argument_probe_start(ProbedArguments *report, Error *error) {
     if (!worker_reserve(&probe, error)) return false;
+    spare = probe;
+    spare.use_waiting_process = make_worker_of_probe;
     exchange = ARENA_NEW(probe.arena, Exchange, 1);
     sem_init(&exchange->worker_is_set, true, 0);
     probe.pid = children_fork(&probe.lifeline);
     if (probe.pid == 0) enter_main();
     if (probe.pid < 0) return fail(error, "cannot start a worker: %m");
     await_report();
-    is_waiting = true;
+    worker_set_spare(&spare);
 
     /* Copies, since the arena may go before the arguments do. */
     *report =
@@ -76,26 +89,8 @@ bool argument_probe_start(ProbedArguments *report, Error *error) {
 }
 
 void argument_probe_end(void) {
-    if (is_waiting) worker_destroy(&probe);
-    is_waiting = false;
-}
-
-bool argument_probe_give_memory(Worker *worker) {
-    if (!is_waiting) return false;
-    *worker =
-        (Worker){.arena = probe.arena, .map = probe.map, .output = probe.output, .in_probe = true};
-    is_waiting = false;
-    return true;
-}
-
-void argument_probe_become_worker(Worker *worker) {
-    worker->in_probe = false;
-    worker->pid = probe.pid;
-    worker->lifeline = probe.lifeline;
-    exchange->settings = *worker->plan.settings;
-    exchange->worker = *worker;
-    exchange->worker.plan.settings = &exchange->settings;
-    sem_post(&exchange->worker_is_set);
+    worker_set_spare(NULL);
+    worker_destroy(&probe);
 }
 
 bool argument_probe_is_this_process(void) {

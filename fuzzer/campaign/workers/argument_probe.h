@@ -19,13 +19,7 @@ bool argument_probe_start(ProbedArguments *report, Error *error);
 /* Ends an argument probe that is not needed as a worker. */
 void argument_probe_end(void);
 
-/* If an argument probe is waiting, gives a new worker the memory that it shares. */
-bool argument_probe_give_memory(Worker *worker);
-
-/* Makes the probe that worker's process. */
-void argument_probe_become_worker(Worker *worker);
-
 bool argument_probe_is_this_process(void);
 
-/* In the probe: reports, and serves when it is enlisted. */
+/* In the probe: reports, and serves once it has been made a worker. */
 _Noreturn void argument_probe_report(int argc, char **argv, Harness harness);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/campaign/workers/serve.h"
 
 enum { MOST_LOSSES = 3 };
 

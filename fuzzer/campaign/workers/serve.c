@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "fuzzer/base/clock.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "fuzzer/engine/execute/sanitizer.h"
@@ -50,7 +51,8 @@ static void become_worker(const Worker *worker) {
     crash_handler_install(self.recorder, startup.has_harness);
 }
 
-void serve_begin(const Worker *worker) {
+/* Prepares a forked process, and then starts the target's main or the fork server. */
+static _Noreturn void serve_begin(const Worker *worker) {
     children_restore_signals();
     redirect_to_nothing(true, false);
     become_worker(worker);
@@ -58,11 +60,30 @@ void serve_begin(const Worker *worker) {
     /* A harness may spend time on explaining an input that is being looked at. */
     if (self.plan.role == ROLE_REPLAY && self.plan.output != OUTPUT_DROPPED)
         setenv("LPCFUZZ_REPLAY", "1", true);
-    if (startup.is_loaded) setenv("LPCFUZZ_SCRATCH", self.plan.scratch, true);
+    if (*self.plan.scratch) setenv("LPCFUZZ_SCRATCH", self.plan.scratch, true);
     if (!map_adopt(self.map)) refuse("cannot share the coverage map");
     coverage_map.max_steps = 0; /* the budget is for inputs, not for the guest's start-up */
     if (startup.has_harness) startup_enter_main();
     serve(NULL);
+}
+
+bool worker_start(Worker *worker, Error *error) {
+    recorder_reset(worker->recorder);
+    lseek(worker->output, 0, SEEK_SET);
+    worker->stopwatch.since = clock_now();
+    worker->stopwatch.elapsed = 0;
+    if (worker->use_waiting_process) {
+        worker->use_waiting_process(worker);
+        return true;
+    }
+    Worker copy = *worker; /* the original may be in an arena that the child lacks */
+    worker_hide_from_children(worker, false);
+    pid_t pid = children_fork(&worker->lifeline);
+    if (pid == 0) serve_begin(&copy);
+    if (pid < 0) fail(error, "cannot start a worker: %m");
+    worker_hide_from_children(worker, true);
+    worker->pid = MAX(pid, 0);
+    return pid > 0;
 }
 
 void serve_as_probe(const Worker *worker, Harness harness) {
@@ -91,9 +112,10 @@ static void replay_on_request(Search *search) {
     }
 }
 
-/* libFuzzer's users run a corpus through builds that are made only for llvm-cov or a sanitizer. */
+/* A target needs no edge counters if its guest takes steps, which it must show while it starts.
+ * libFuzzer's users also run a corpus through builds that are only for llvm-cov or a sanitizer. */
 static bool needs_counters(void) {
-    if (startup.is_loaded) return false;
+    if (coverage_map.run.steps) return false;
     return !settings.as_libfuzzer || (self.plan.role == ROLE_FUZZ && settings.runs);
 }
 

@@ -1,10 +1,10 @@
-/* The life of a worker's process, from the fork to the last input. */
+/* Starts a worker's process, and is what that process does from the fork to its last input. */
 #pragma once
 
 #include "fuzzer/campaign/workers/worker.h"
 
-/* Prepares the process, and then starts the target's main or the fork server. */
-_Noreturn void serve_begin(const Worker *worker);
+/* Forks the process. In the child, this does not return. */
+bool worker_start(Worker *worker, Error *error);
 
 /* Makes a worker of the probe, whose target is initialized. */
 _Noreturn void serve_as_probe(const Worker *worker, Harness harness);

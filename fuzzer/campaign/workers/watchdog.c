@@ -34,15 +34,6 @@ uint64_t private_memory(pid_t pid) {
     return resident > shared ? (resident - shared) * getpagesize() : 0;
 }
 
-static void take_evidence(const Worker *worker, Failure *failure, FailureKind kind) {
-    char *text = recorder_copy_text(worker->recorder);
-    failure_set(failure, kind, text);
-    free(text);
-    failure->time = clock_now();
-    failure->executions = worker->recorder->executions;
-    guest_trace_capture(&failure->guest, worker->map);
-}
-
 /* A target that blocks the signal gives no stack, but is killed all the same. */
 static void sample_stack(const Worker *worker) {
     const Recorder *recorder = worker->recorder;
@@ -66,7 +57,7 @@ static Health kill_for_limit(Worker *worker, Failure *failure, FailureKind kind)
     if (recorder->phase != PHASE_RUNNING && recorder->phase != PHASE_HELD) return HEALTH_LOST;
     if (kind == FAILURE_TIMEOUT && recorder->executions != worker->stopwatch.executions)
         return HEALTH_LOST;
-    take_evidence(worker, failure, kind);
+    failure_capture(failure, kind, worker->recorder, worker->map);
     const Settings *settings = worker->plan.settings;
     if (kind == FAILURE_TIMEOUT)
         snprintf(failure->cause, sizeof failure->cause, "no end after %g s", settings->timeout);
@@ -85,7 +76,7 @@ static Health examine_death(Worker *worker, int status, Failure *failure, Error 
         worker_explain_failed_start(worker, status, error);
         return HEALTH_BROKEN;
     }
-    take_evidence(worker, failure, FAILURE_CRASH);
+    failure_capture(failure, FAILURE_CRASH, worker->recorder, worker->map);
     int child_status = worker->recorder->child_status;
     failure_classify(failure, child_status ? child_status : status, worker->recorder->reported);
     return phase == PHASE_RUNNING ? HEALTH_FAILED : HEALTH_CORRUPTED;
@@ -148,9 +139,9 @@ bool failure_from_message(Failure *failure, Bytes message, Bytes *input) {
     if (message.size < sizeof guest) return false;
     memcpy(&guest, message.data, sizeof guest);
     *input = bytes_slice(message, sizeof guest, message.size - sizeof guest);
-    failure_set(failure, FAILURE_GUEST, "");
-    failure->time = guest.time;
-    failure->executions = guest.executions;
-    failure->guest = guest.trace;
+    *failure = (Failure){.kind = FAILURE_GUEST,
+                         .time = guest.time,
+                         .executions = guest.executions,
+                         .guest = guest.trace};
     return true;
 }

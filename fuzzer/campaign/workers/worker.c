@@ -9,15 +9,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "fuzzer/base/clock.h"
 #include "fuzzer/base/text.h"
 #include "fuzzer/campaign/failure/stack.h"
-#include "fuzzer/campaign/workers/argument_probe.h"
 #include "fuzzer/campaign/workers/children.h"
-#include "fuzzer/campaign/workers/serve.h"
 #include "instrument/modules.h"
 
 enum { OUTPUT_CAPACITY = 1 << 20, OUTPUT_SHOWN_BYTES = 1 << 13 };
+
+static const Worker *spare;
 
 /* A file that cannot grow: a target that prints without end fills it and no more. */
 static int create_output_file(void) {
@@ -37,9 +36,13 @@ static TokenList *copy_dictionary(Arena *arena, const TokenList *dictionary) {
     return copy;
 }
 
-static void hide_from_children(const Worker *worker, bool hidden) {
+void worker_hide_from_children(const Worker *worker, bool hidden) {
     arena_hide_from_children(worker->arena, hidden);
     madvise(worker->map, sizeof *worker->map, hidden ? MADV_DONTFORK : MADV_DOFORK);
+}
+
+void worker_set_spare(const Worker *worker) {
+    spare = worker;
 }
 
 bool worker_reserve(Worker *worker, Error *error) {
@@ -50,7 +53,9 @@ bool worker_reserve(Worker *worker, Error *error) {
 }
 
 bool worker_create(Worker *worker, WorkerPlan plan, Error *error) {
-    if (!argument_probe_give_memory(worker) && !worker_reserve(worker, error)) return false;
+    if (!spare && !worker_reserve(worker, error)) return false;
+    if (spare) *worker = *spare;
+    spare = NULL;
     worker->plan = plan;
     Arena *arena = worker->arena;
     const Settings *settings = arena_copy(arena, plan.settings, sizeof *settings);
@@ -68,7 +73,7 @@ bool worker_create(Worker *worker, WorkerPlan plan, Error *error) {
     worker->search = search_create(arena, settings, worker->channel,
                                    executor_create(arena, worker->recorder, settings->max_len),
                                    copy_dictionary(arena, plan.dictionary), plan.seed);
-    hide_from_children(worker, true);
+    worker_hide_from_children(worker, true);
     return true;
 }
 
@@ -94,25 +99,6 @@ bool worker_lacks_edges(const Worker *worker) {
 uint64_t worker_executions(const Worker *worker) {
     return recorder_is_intact(worker->recorder) ? worker->recorder->executions
                                                 : worker->stopwatch.executions;
-}
-
-bool worker_start(Worker *worker, Error *error) {
-    recorder_reset(worker->recorder);
-    lseek(worker->output, 0, SEEK_SET);
-    worker->stopwatch.since = clock_now();
-    worker->stopwatch.elapsed = 0;
-    if (worker->in_probe) {
-        argument_probe_become_worker(worker);
-        return true;
-    }
-    Worker copy = *worker; /* the original may be in an arena that the child lacks */
-    hide_from_children(worker, false);
-    pid_t pid = children_fork(&worker->lifeline);
-    if (pid == 0) serve_begin(&copy);
-    if (pid < 0) fail(error, "cannot start a worker: %m");
-    hide_from_children(worker, true);
-    worker->pid = MAX(pid, 0);
-    return pid > 0;
 }
 
 bool worker_reap(Worker *worker, int *status) {

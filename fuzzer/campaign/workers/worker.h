@@ -11,7 +11,9 @@ typedef enum { OUTPUT_DROPPED, OUTPUT_KEPT, OUTPUT_SHOWN } Output;
 typedef struct {
     const Settings *settings; /* with max_len decided */
     const TokenList *dictionary;
-    const char *scratch; /* a folder for the input file of a program that takes @@ */
+    /* A folder for the file that @@ names and for the target's own files. It is "" under
+     * libFuzzer's flags, where the target has started before any folder could be made. */
+    const char *scratch;
     Role role;
     Output output;
     uint64_t seed;
@@ -24,7 +26,7 @@ typedef struct {
     double slowest; /* of the runs that were seen to end */
 } Stopwatch;
 
-typedef struct {
+typedef struct Worker {
     WorkerPlan plan;
     Arena *arena;
     CoverageMap *map;
@@ -36,8 +38,10 @@ typedef struct {
 
     pid_t pid; /* 0 between processes */
     int lifeline, output;
-    int status;    /* of the last process that ended by itself */
-    bool in_probe; /* its first process is to be the probe */
+    int status; /* of the last process that ended by itself */
+    /* If set, a process is already waiting to be this worker, and this is called in place of fork.
+     */
+    void (*use_waiting_process)(struct Worker *worker);
     uint64_t memory, peak_memory;
     Stopwatch stopwatch;
 } Worker;
@@ -45,8 +49,14 @@ typedef struct {
 /* Makes only what must be shared before a fork. */
 bool worker_reserve(Worker *worker, Error *error);
 
+/* The next worker_create takes this reserved worker's memory, and reserves none. NULL cancels. */
+void worker_set_spare(const Worker *worker);
+
 bool worker_create(Worker *worker, WorkerPlan plan, Error *error);
 void worker_destroy(Worker *worker);
+
+/* Leaves its memory out of the processes that are forked from now on, or lets them have it. */
+void worker_hide_from_children(const Worker *worker, bool hidden);
 
 /* False if the target is seen to have written over what the worker and the supervisor share. */
 bool worker_is_intact(const Worker *worker);
@@ -56,9 +66,6 @@ bool worker_lacks_edges(const Worker *worker);
 
 /* If it is not intact, the last count that could be trusted. */
 uint64_t worker_executions(const Worker *worker);
-
-/* Forks the process. There, this never returns. */
-bool worker_start(Worker *worker, Error *error);
 
 /* If the process has ended, ends whatever it started too, and gives its wait status. */
 bool worker_reap(Worker *worker, int *status);

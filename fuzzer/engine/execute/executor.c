@@ -6,8 +6,8 @@
 #include "fuzzer/base/limits.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "fuzzer/engine/execute/sanitizer.h"
-#include "fuzzer/engine/execute/startup.h"
 #include "instrument/marks.h"
+#include "instrument/modules.h"
 
 /* In units of one traced comparison. */
 enum {
@@ -31,7 +31,8 @@ Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input
 
 void executor_start(Executor *executor, Harness harness, const Settings *settings) {
     executor->harness = harness;
-    executor->work_per_step = startup.is_loaded ? WORK_PER_UNTRACED_STEP : WORK_PER_STEP;
+    executor->work_per_step =
+        modules_edge_count(&coverage_map) ? WORK_PER_STEP : WORK_PER_UNTRACED_STEP;
     executor->guards_input = settings->as_libfuzzer;
     executor->heap.never = settings->ignore_leaks;
     executor->heap.sure_checks = settings->as_libfuzzer ? SURE_LEAK_CHECKS : 0;

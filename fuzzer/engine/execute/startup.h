@@ -11,7 +11,6 @@ typedef struct {
     int argc;
     char **argv;      /* the array that main will get */
     bool has_harness; /* main will call LLVMFuzzerRunDriver */
-    bool is_loaded;   /* by an interpreter that has no edges */
     Path folder;      /* where main must start, if the supervisor has moved */
 } Startup;
 

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "fuzzer/base/text.h"
-#include "fuzzer/campaign/findings/finding_text.h"
+#include "fuzzer/campaign/failure/failure_text.h"
 #include "fuzzer/campaign/launch/launch.h"
 #include "fuzzer/campaign/storage/view.h"
 #include "fuzzer/frontends/cli/commands.h"

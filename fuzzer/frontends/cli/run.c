@@ -1,11 +1,11 @@
-#include "fuzzer/frontends/cli/run.h"
-
+/* lpcfuzz run: the front end for a campaign that keeps a folder and goes on after a finding. */
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/meter.h"
 #include "fuzzer/base/terminal.h"
 #include "fuzzer/campaign/supervisor/campaign_folder.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/campaign/workers/replayer.h"
+#include "fuzzer/frontends/cli/target_commands.h"
 #include "fuzzer/tools/ui/progress.h"
 #include "fuzzer/tools/ui/summary.h"
 #include "instrument/modules.h"
@@ -22,6 +22,7 @@ typedef struct {
     uint64_t features; /* at the last gain */
     Coverage reached;  /* the most of any worker since this start, dead ones too */
     bool replayed;     /* a worker has run all the stored corpus */
+    InputKind input;   /* the latest that a worker reported, in this run or an earlier one */
     Progress progress;
 } FolderRun;
 
@@ -34,6 +35,7 @@ static bool start(FolderRun *run, Error *error) {
     campaign->earlier_executions = writer->earlier.executions;
     run->last_save = run->last_gain = clock_now();
     run->gain_date = writer->earlier.last_gain;
+    run->input = writer->earlier.input;
     progress_start(&run->progress, &run->folder.totals);
     return true;
 }
@@ -56,7 +58,10 @@ static Totals count_up(FolderRun *run) {
         totals.total_edges = MAX(totals.total_edges, modules_edge_count(job->worker.map));
         coverage_raise(&run->reached, &channel->coverage);
         run->replayed |= channel->searching;
+        totals.input = MAX(totals.input, channel->input % INPUT_KINDS);
     }
+    if (totals.input != INPUT_AUTO) run->input = totals.input;
+    totals.input = run->input;
     totals.coverage = run->reached;
     if (!run->replayed) coverage_raise(&totals.coverage, &earlier->coverage);
     if (coverage_sum(&totals.coverage) > run->features) {
@@ -173,7 +178,7 @@ static void await_triage(FolderRun *run) {
     }
 }
 
-int campaign_run(const Settings *settings) {
+int command_run(const Settings *settings) {
     static const FrontEnd front_end = {take_failure, NULL, tend, waits_for_workers};
     static FolderRun run = {.folder.writer.lock = -1}; /* workers go on using parts of it */
     Error error;

@@ -6,12 +6,11 @@
 
 #include "fuzzer/base/files.h"
 #include "fuzzer/campaign/launch/launch.h"
-#include "fuzzer/campaign/supervisor/replay_job.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/engine/execute/heap_watch.h"
 #include "fuzzer/engine/execute/sanitizer.h"
 #include "fuzzer/engine/execute/startup.h"
-#include "fuzzer/frontends/cli/run.h"
+#include "fuzzer/frontends/cli/target_commands.h"
 #include "fuzzer/frontends/libfuzzer/front.h"
 #include "fuzzer/tools/check/check.h"
 #include "fuzzer/tools/coverage/profiler.h"
@@ -30,7 +29,7 @@ static int run_command(const char *command) {
     static const struct {
         const char *name;
         int (*run)(const Settings *settings);
-    } commands[] = {{"run", campaign_run},          {"replay", command_replay},
+    } commands[] = {{"run", command_run},           {"replay", command_replay},
                     {"minimize", command_minimize}, {"merge", command_merge},
                     {"check", check_run},           {"survey", check_survey},
                     {"profile", profiler_run}};
@@ -64,9 +63,4 @@ void take_over(int argc, char **argv) {
     int status = run_command(command);
     fflush(NULL);
     _exit(status);
-}
-
-void take_over_interpreter(int argc, char **argv) {
-    startup.is_loaded = true;
-    take_over(argc, argv);
 }

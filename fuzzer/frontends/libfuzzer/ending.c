@@ -8,8 +8,8 @@
 
 #include "fuzzer/base/limits.h"
 #include "fuzzer/base/text.h"
+#include "fuzzer/campaign/failure/failure_text.h"
 #include "fuzzer/campaign/failure/stack.h"
-#include "fuzzer/campaign/findings/finding_text.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "fuzzer/frontends/libfuzzer/log.h"
 
@@ -34,42 +34,41 @@ static const char *last_stack(const char *text) {
     return last;
 }
 
-static void report(const Failure *failure, pid_t pid, const char *reason, const char *summary) {
-    log_line("==%d== ERROR: libFuzzer: %s", pid, reason);
+static void report(const Failure *failure, const char *reason, const char *summary) {
+    log_line("==%d== ERROR: libFuzzer: %s", getpid(), reason);
     if (failure->kind == FAILURE_GUEST) failure_print_details(log_stream(), failure);
     stack_print_symbolized(log_stream(), last_stack(failure->text));
     log_line("SUMMARY: libFuzzer: %s", summary);
 }
 
-static void report_crash(const Failure *failure, pid_t pid) {
+static void report_crash(const Failure *failure) {
     if (strstr(failure->text, OWN_SUMMARY CAUSE_INPUT_OVERWRITTEN)) {
         /* ClusterFuzz takes this sentence, whole in a binary, as a promise of two-step merges. */
         Path reason = path_format("fuzz target %s its const input", "overwrites");
-        report(failure, pid, reason.text, CAUSE_INPUT_OVERWRITTEN);
+        report(failure, reason.text, CAUSE_INPUT_OVERWRITTEN);
     } else if (failure->gave_up && WIFEXITED(failure->status)) {
-        report(failure, pid, "fuzz target exited", "fuzz target exited");
+        report(failure, "fuzz target exited", "fuzz target exited");
     } else {
         log_line("INFO: the cause is %s", failure->cause);
-        report(failure, pid, "deadly signal", "deadly signal");
+        report(failure, "deadly signal", "deadly signal");
     }
 }
 
-void ending_report(const Flags *flags, const Failure *failure, Casualty casualty) {
+void ending_report(const Flags *flags, const Failure *failure, uint64_t memory, bool was_printed) {
     if (failure->by_sanitizer || failure->kind == FAILURE_LEAK) {
-        if (!casualty.is_heard) text_print_lines(log_stream(), failure->text);
+        if (!was_printed) text_print_lines(log_stream(), failure->text);
     } else if (failure->kind == FAILURE_GUEST) {
         log_line("INFO: the cause is LPC_FINDING: %.*s", MAP_TEXT, failure->guest.text);
-        report(failure, casualty.pid, "deadly signal", "deadly signal");
+        report(failure, "deadly signal", "deadly signal");
     } else if (failure->kind == FAILURE_TIMEOUT) {
         Path reason = path_format("timeout after %ld seconds", flags->timeout);
-        report(failure, casualty.pid, reason.text, "timeout");
+        report(failure, reason.text, "timeout");
     } else if (failure->kind == FAILURE_OOM) {
-        Path used = path_format("out-of-memory (used: %luMb; limit: %ldMb)",
-                                casualty.memory / MEBIBYTE, flags->rss_limit_mb);
-        report(failure, casualty.pid, failure->status ? failure->cause : used.text,
-               "out-of-memory");
+        Path used = path_format("out-of-memory (used: %luMb; limit: %ldMb)", memory / MEBIBYTE,
+                                flags->rss_limit_mb);
+        report(failure, failure->status ? failure->cause : used.text, "out-of-memory");
     } else {
-        report_crash(failure, casualty.pid);
+        report_crash(failure);
     }
 }
 

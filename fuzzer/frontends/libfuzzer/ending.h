@@ -1,8 +1,6 @@
 /* A failure as libFuzzer tells it: a report, an artifact and an exit status. */
 #pragma once
 
-#include <sys/types.h>
-
 #include "fuzzer/base/files.h"
 #include "fuzzer/campaign/failure/failure.h"
 #include "fuzzer/frontends/libfuzzer/flags.h"
@@ -15,13 +13,9 @@ FailureKind ending_kind(const Failure *failure);
 /* As wait would give it. */
 int ending_status(const Flags *flags, const Failure *failure);
 
-typedef struct {
-    pid_t pid;
-    uint64_t memory;
-    bool is_heard; /* its sanitizer prints to the user */
-} Casualty;
-
-void ending_report(const Flags *flags, const Failure *failure, Casualty casualty);
+/* `memory` is the bytes that the failed process held. `was_printed` says that its sanitizer has
+ * already shown the user its own report. */
+void ending_report(const Flags *flags, const Failure *failure, uint64_t memory, bool was_printed);
 
 /* Writes the input to the prefix, `label` and the SHA-1 of `namesake`, or to the exact path. */
 bool artifact_write(const Flags *flags, const char *label, Bytes namesake, Bytes input, Path *path);

@@ -43,7 +43,6 @@ static const Flag *flag_assigned_by(const char *word) {
 static void read_flag(Flags *flags, const char *word, FILE *warnings) {
     const Flag *flag = flag_assigned_by(word + 1);
     if (!flag) {
-        flags->strangers++;
         /* Two dashes are how a harness takes options of its own. */
         if (word[1] != '-')
             warn(warnings, "unrecognized flag", word);

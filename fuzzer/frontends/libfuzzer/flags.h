@@ -48,7 +48,6 @@ typedef struct {
     TEXT_FLAGS(AS_TEXT_FIELD) /* empty if not given */
     const char *program;
     Words paths;
-    size_t strangers; /* words that look like flags, and are none of ours */
 } Flags;
 
 typedef enum { MODE_HELP, MODE_REPLAY, MODE_JOBS, MODE_MINIMIZE, MODE_MERGE, MODE_FUZZ } Mode;

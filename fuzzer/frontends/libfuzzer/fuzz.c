@@ -1,4 +1,4 @@
-/* Fuzzing, with or without -fork: the campaign's keeper for libFuzzer's users. */
+/* Fuzzing, with or without -fork: the campaign's front end for libFuzzer's users. */
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -131,13 +131,13 @@ static Bytes find_leaking_input(const Campaign *campaign, const Recorder *record
 static void report_failure(const Fuzzing *fuzzing, Worker *worker, Bytes input) {
     const Campaign *campaign = &fuzzing->campaign;
     const Failure *failure = &campaign->failure;
-    bool is_heard = campaign->output == OUTPUT_SHOWN;
-    if (!is_heard) {
+    bool was_printed = campaign->output == OUTPUT_SHOWN;
+    if (!was_printed) {
         char *output = worker_take_output(worker);
         text_print_lines(log_stream(), output);
         free(output);
     }
-    ending_report(fuzzing->flags, failure, (Casualty){getpid(), worker->memory, is_heard});
+    ending_report(fuzzing->flags, failure, worker->memory, was_printed);
     if (failure->kind == FAILURE_LEAK && worker->search->executor->heap.late)
         input = find_leaking_input(campaign, worker->recorder, input);
     if (!failure->killed) artifact_write_failing(fuzzing->flags, ending_kind(failure), input);

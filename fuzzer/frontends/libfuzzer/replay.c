@@ -1,6 +1,6 @@
 /* Runs files in the target's own process, where a debugger sees them.
  *
- * There is no supervisor, so a thread minds the limits. It reports a crash too, since it has a
+ * There is no supervisor, so a thread enforces the limits. It reports a crash too, since it has a
  * sound stack and is not in a signal handler. */
 #include <pthread.h>
 #include <stdatomic.h>
@@ -43,12 +43,9 @@ static void print_stats(void) {
 
 static _Noreturn void end_in_failure(FailureKind kind) {
     Failure *failure = &replay.failure;
-    char *text = recorder_copy_text(replay.recorder);
-    failure_set(failure, kind, kind == FAILURE_GUEST ? "" : text);
-    free(text);
-    guest_trace_capture(&failure->guest, &coverage_map);
+    failure_capture(failure, kind, replay.recorder, &coverage_map);
     if (replay.death) failure_classify(failure, replay.death, replay.recorder->reported);
-    ending_report(replay.flags, failure, (Casualty){getpid(), replay.figures.memory, true});
+    ending_report(replay.flags, failure, replay.figures.memory, true);
     print_stats();
     _exit(WEXITSTATUS(ending_status(replay.flags, failure)));
 }
@@ -68,7 +65,7 @@ static _Noreturn void kill_for_limit(FailureKind kind) {
     end_in_failure(kind);
 }
 
-static void *mind_limits(void *unused) {
+static void *enforce_limits(void *unused) {
     const Settings *settings = &replay.settings;
     Figures *figures = &replay.figures;
     sanitizer_enter_engine();
@@ -107,11 +104,11 @@ static bool start_limit_thread(Error *error) {
     crash_handler_notify(await_report);
 
     sigset_t all, before;
-    pthread_t minder;
+    pthread_t thread;
     sigfillset(&all);
     replay.runner = pthread_self();
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int problem = pthread_create(&minder, NULL, mind_limits, NULL);
+    int problem = pthread_create(&thread, NULL, enforce_limits, NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return !problem || fail(error, "cannot start a thread: %s", strerror(problem));
 }

@@ -1,8 +1,5 @@
-/* -merge=1 and -minimize_crash=1: lpcfuzz's errands, in libFuzzer's words. */
+/* -merge=1 and -minimize_crash=1: replay jobs, in libFuzzer's words. */
 #include "fuzzer/campaign/supervisor/replay_job.h"
-
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "fuzzer/campaign/storage/totals.h"
 #include "fuzzer/frontends/libfuzzer/corpus.h"
@@ -18,7 +15,7 @@ static void leave_out(ReplayJob *replay, const char *path) {
     const Flags *flags = ((Merge *)replay)->flags;
     const Replayer *replayer = replay->replayer;
     log_line("MERGE-INNER: '%s' caused a failure, and is left out", path);
-    ending_report(flags, &replayer->failure, (Casualty){getpid(), replayer->worker.memory, false});
+    ending_report(flags, &replayer->failure, replayer->worker.memory, false);
     artifact_write_failing(flags, ending_kind(&replayer->failure), input_bytes(&replay->input));
 }
 

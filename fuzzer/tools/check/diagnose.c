@@ -1,7 +1,5 @@
 #include "fuzzer/tools/check/diagnose.h"
 
-#include "fuzzer/engine/execute/startup.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -190,7 +188,7 @@ static void judge_budget(Diagnoses *diagnoses, const Facts *facts) {
 
 Diagnoses diagnose(const Facts *facts) {
     Diagnoses diagnoses = {.arena = facts->arena};
-    if (!facts->total_edges && !startup.is_loaded) {
+    if (!facts->total_edges && !facts->campaign.coverage.guest_pcs) {
         add(&diagnoses,
             (Diagnosis){true, "no-edges",
                         .advice = "Compile its sources with lpcfuzz-cc; linking is not enough."},

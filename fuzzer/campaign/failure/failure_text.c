@@ -1,11 +1,7 @@
-#include "fuzzer/campaign/findings/finding_text.h"
-
-#include <stdlib.h>
+#include "fuzzer/campaign/failure/failure_text.h"
 
 #include "fuzzer/base/text.h"
 #include "fuzzer/campaign/failure/stack.h"
-
-enum { SHOWN_INPUT_BYTES = 512 };
 
 static void print_argument(FILE *out, const char *word) {
     fputc(' ', out);
@@ -58,40 +54,4 @@ void failure_print_details(FILE *out, const Failure *failure) {
     if (!*failure->text) return;
     fputc('\n', out);
     stack_print_symbolized(out, failure->text);
-}
-
-static void print_input(FILE *out, const Finding *finding) {
-    fprintf(out, "\nInput, %zu bytes", finding->input.size);
-    if (finding->record.first_size > finding->input.size)
-        fprintf(out, ", minimized from %zu", finding->record.first_size);
-    fputs(":\n    ", out);
-    text_print_literal(out, finding->input, SHOWN_INPUT_BYTES);
-    fputc('\n', out);
-}
-
-char *finding_text(const FindingFolder *folder, const Finding *finding) {
-    const FindingRecord *record = &finding->record;
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) abort();
-
-    fprintf(out, "%s: ", failure_kind_names[record->kind]);
-    text_print(out, record->identity.summary);
-    fprintf(out, "\n\nFound by lpcfuzz %s after %.2f s and %lu executions.\n%s\n", LPCFUZZ_VERSION,
-            record->seconds, record->executions, reproduction_sentences[record->reproduction]);
-    bool in_series =
-        record->reproduction == REPRODUCES_AFTER_OTHERS || record->reproduction == REPRODUCES_NEVER;
-    fputs("\nTo replay it:\n    ", out);
-    replay_command_print(
-        out, folder->settings,
-        finding_path(folder, record->identity.id, in_series ? "history" : "input").text);
-    print_input(out, finding);
-    failure_print_details(out, finding->failure);
-    if (finding->output && *finding->output) {
-        fputs("\nThe target printed:\n", out);
-        text_print_lines(out, finding->output);
-    }
-    fclose(out);
-    return text;
 }

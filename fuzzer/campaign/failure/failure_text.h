@@ -1,12 +1,10 @@
-/* A finding in words, ready to paste into a bug report. */
+/* Describes a failure in words, ready to paste into a bug report. */
 #pragma once
 
 #include <stdio.h>
 
-#include "fuzzer/campaign/findings/finding.h"
-
-/* report.txt, for the caller to free. */
-char *finding_text(const FindingFolder *folder, const Finding *finding);
+#include "fuzzer/campaign/failure/failure.h"
+#include "fuzzer/engine/policy/settings.h"
 
 /* The guest's last steps and the host's stack. */
 void failure_print_details(FILE *out, const Failure *failure);

@@ -1,0 +1,78 @@
+/* lpcfuzz replay, minimize and merge: each runs a replay job and prints its result. */
+#include <unistd.h>
+
+#include "fuzzer/base/text.h"
+#include "fuzzer/campaign/failure/failure_text.h"
+#include "fuzzer/campaign/supervisor/replay_job.h"
+#include "fuzzer/frontends/cli/target_commands.h"
+
+static int finish(ReplayJob *replay, bool succeeded, int status) {
+    replay_job_close(replay);
+    return succeeded ? status : error_report(&replay->error);
+}
+
+static void print_failure(const ReplayJob *replay, const char *path) {
+    const Failure *failure = &replay->replayer->failure;
+    Identity identity = identify(failure);
+    text_print(stdout, path_format("FAIL %s: %s: %s [%s]", path, failure_kind_names[failure->kind],
+                                   identity.summary, identity.id)
+                           .text);
+    fputc('\n', stdout);
+    if (!replay->settings.quiet) failure_print_details(stdout, failure);
+    fflush(stdout);
+}
+
+static bool replay_all(ReplayJob *replay) {
+    for (size_t i = 0; i < replay->inputs.list.count; i++) {
+        const char *path = replay->inputs.list.items[i].path;
+        ReplayResult result = replay_job_run(replay, path);
+        if (result == REPLAY_ERROR) return false;
+        if (result == REPLAY_FAILED) print_failure(replay, path);
+    }
+    printf("%zu of %zu inputs failed\n", replay->failures, replay->inputs.list.count);
+    return true;
+}
+
+int command_replay(const Settings *settings) {
+    ReplayJob replay = {.settings = *settings};
+    replay.settings.domains = 0; /* there is no corpus to keep */
+    bool ran = replay_job_open(&replay, settings->quiet ? OUTPUT_KEPT : OUTPUT_SHOWN) &&
+               replay_all(&replay);
+    return finish(&replay, ran, replay.failures ? STATUS_FINDING : STATUS_OK);
+}
+
+static bool minimize_file(ReplayJob *replay) {
+    const Settings *settings = &replay->settings;
+    Bytes smallest = {0};
+    if (!replay_job_shrink(replay, &smallest)) return false;
+    Path staging = path_format("%s.%d.tmp", settings->out, getpid());
+    if (!file_write(settings->out, staging.text, smallest, &replay->error)) return false;
+    text_print(stdout, path_format("%s: %zu bytes, from %zu, for %s", settings->out, smallest.size,
+                                   replay->input.size, replay->bug.summary)
+                           .text);
+    fputc('\n', stdout);
+    return true;
+}
+
+int command_minimize(const Settings *settings) {
+    ReplayJob replay = {.settings = *settings, .meter = &(Meter){0}};
+    return finish(&replay, minimize_file(&replay), STATUS_OK);
+}
+
+static void leave_out(ReplayJob *replay, const char *path) {
+    notice("leaving out %s: %s", path, identify(&replay->replayer->failure).summary);
+}
+
+int command_merge(const Settings *settings) {
+    ReplayJob replay = {.settings = *settings, .on_failure = leave_out, .meter = &(Meter){0}};
+    const char *out = settings->operands.items[0];
+    bool is_campaign = path_exists(path_format("%s/writers", out).text);
+    Store store = {.folder = path_format(is_campaign ? "%s/corpus" : "%s", out),
+                   .staging = path_format("%s/.staging", out)};
+    bool ran = replay_job_merge_into(&replay, &store);
+    meter_clear(replay.meter);
+    if (ran)
+        printf("Added %zu of %zu inputs; the corpus now has %zu\n", store.added,
+               replay.inputs.list.count, store.count);
+    return finish(&replay, ran, STATUS_OK);
+}
