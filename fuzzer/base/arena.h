@@ -5,6 +5,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdlib.h>
 
 #include "fuzzer/base/bytes.h"
 #include "fuzzer/base/error.h"
@@ -44,5 +45,10 @@ static inline Input arena_input(Arena *arena, size_t capacity) {
                                         sizeof(__typeof__(*(array)->items)));                      \
         (array)->items[(array)->count++] = (item);                                                 \
     } while (0)
+
+/* An empty array has no memory yet, and qsort must not be given NULL. */
+#define ARRAY_SORT(array, compare)                                                                 \
+    ((array)->count ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare)       \
+                    : (void)0)
 
 void *arena_grow(Arena *arena, void *items, size_t *capacity, size_t item_size);

@@ -9,16 +9,15 @@ tool_sources = files(
 # For the targets alone.
 target_tool_sources = files(
   'check/check.c',
+  'check/compare.c',
   'check/diagnose.c',
+  'check/digest.c',
   'check/host_functions.c',
   'check/measure.c',
-  'check/measurement.c',
-  'check/observer.c',
   'check/print_json.c',
   'check/print_text.c',
   'check/short_campaign.c',
   'check/sites.c',
-  'check/tally.c',
   'coverage/batch.c',
   'coverage/guest_tally.c',
   'coverage/host_tally.c',

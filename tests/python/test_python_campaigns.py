@@ -1,5 +1,6 @@
 """Loading Python code, guarding against it, and the other commands on its campaigns."""
 
+import json
 import re
 import subprocess
 
@@ -29,7 +30,6 @@ def test_resume_jobs_replay_and_line_coverage(python, lpcfuzz, tmp_path):
     assert subprocess.run(command, shell=True, cwd="/", capture_output=True).returncode == 1
     assert "subject.sort(78)" in lpcfuzz("replay", "subject.py", finding["folder"]).stdout
     assert lpcfuzz("replay", "subject.py", "out").returncode == 0
-    assert "No problem found" in lpcfuzz("check", "subject.py", "--runs", 1000).stdout
 
     lpcfuzz("report", tmp_path / "out", "--lcov", cwd="/")
     lines = dict(re.findall(r"DA:(\d+),(\d+)", (tmp_path / "out/coverage.info").read_text()))
@@ -39,6 +39,35 @@ def test_resume_jobs_replay_and_line_coverage(python, lpcfuzz, tmp_path):
     }
     lpcfuzz("report", "out")
     assert re.search("id=frontier.*subject.py:4", (tmp_path / "out/report.html").read_text(), re.S)
+
+
+def test_check_replays_a_healthy_module(lpcfuzz, tmp_path):
+    (tmp_path / "subject.py").write_text(BRANCHES)
+    process = lpcfuzz("check", "subject.py", "--runs", 500, "--seed", 1, "--json")
+    report = json.loads(process.stdout)
+    assert (process.returncode, report["problems"]) == (0, [])
+    assert report["input"] == "data"
+    assert report["replay"]["same"] == report["replay"]["entries"] >= 2
+    (site,) = report["sites"]
+    assert site["macro"] == "LPC_STEP"
+    assert site["entries"] >= 2
+    assert site["probes"] > 0
+
+
+@pytest.mark.parametrize(
+    ("turns", "kind"),
+    [("os.urandom(1)[0] % 8", "varies-by-run"), ("next(CALLS) % 3", "varies-by-history")],
+)
+def test_check_fails_an_unstable_module(lpcfuzz, tmp_path, turns, kind):
+    (tmp_path / "subject.py").write_text(
+        "import itertools, os\nCALLS = itertools.count()\n"
+        f"def spin(n: int):\n    for _ in range({turns}): n += 1\n    return n or -1\n"
+    )
+    process = lpcfuzz("check", "subject.py", "--runs", 500, "--seed", 1, "--json")
+    assert process.returncode == 1
+    report = json.loads(process.stdout)
+    assert kind in {problem["kind"] for problem in report["problems"]}
+    assert report["replay"]["same"] < report["replay"]["entries"]
 
 
 def test_a_finding_outlasts_the_adding_of_a_function(python):

@@ -31,7 +31,7 @@ static int run_command(const char *command) {
         int (*run)(const Settings *settings);
     } commands[] = {{"run", command_run},           {"replay", command_replay},
                     {"minimize", command_minimize}, {"merge", command_merge},
-                    {"check", check_run},           {"survey", check_survey},
+                    {"check", check_run},           {"measure", check_measure},
                     {"profile", profiler_run}};
     Settings settings = settings_default();
     Error error;

@@ -5,12 +5,13 @@
 
 enum {
     FEWEST_PROBES = 32,
-    MOST_FAIR_VALUES = 512, /* a byte's worth of values is soon used up, however new they look */
-    FIRST_USES = 2,         /* lazy set-up shows in one entry for each order of replay */
+    MOST_FAIR_VALUES = 512, /* a site with no more than this soon stops finding new ones */
+    FIRST_USES = 2,         /* lazy set-up changes one entry in each of the two orders of replay */
 };
 
+/* A "poor" figure is a problem; one that is only "low" or "high" gets a note. */
 static const double tolerated_instability = 0.01, noisy_share = 1.0 / 3;
-static const double poor_acceptance = 0.02, low_acceptance = 0.2;
+static const double poor_acceptance = 2, low_acceptance = 20; /* percent */
 static const double poor_speed = 50, low_speed = 500;
 static const double poor_budget_share = 0.5, high_budget_share = 0.05;
 
@@ -27,6 +28,26 @@ static const struct {
                            "Reset globals, caches and random generators before each input, or "
                            "make a new interpreter for each."},
 };
+
+/* What to do about an LPC_STEP that finds too much depends on the kind of input. */
+typedef struct {
+    const char *unit, *noisy, *busy;
+} NoiseAdvice;
+
+static const NoiseAdvice advice_for_program = {
+    .unit = "Pass 0 or the function's index as the unit, never a hash of the code.",
+    .noisy = "Pass the instruction's offset and the stack's depth. If you do, lower --max-len.",
+    .busy = "That is expected, since the input is the program.",
+};
+
+static const NoiseAdvice advice_for_data = {
+    .unit = "Pass the function's index as the unit, never a hash of the code or of the input.",
+    .noisy = "Pass the instruction's offset in its unit, and the stack's depth, never data.",
+    .busy = "See that the height and opcode hold no data, or correct the guess: --input program.",
+};
+
+static const char small_state[] = "Report a small state in place of a hash or an unbounded number, "
+                                  "or use LPC_MAX if more is better.";
 
 __attribute__((format(printf, 3, 4))) static void add(Diagnoses *diagnoses, Diagnosis diagnosis,
                                                       const char *format, ...) {
@@ -71,50 +92,35 @@ bool site_is_probed(const SiteFacts *site) {
     return site->probes >= FEWEST_PROBES;
 }
 
-static bool is_flood(const SiteFacts *site, size_t probes) {
+static bool is_often_new(const SiteFacts *site, size_t probes) {
     return site_is_probed(site) && share_of(probes, site->probes) >= noisy_share;
 }
 
-static void judge_noise(Diagnoses *diagnoses, const SiteFacts *site) {
-    static const char small_state[] = "Report a small state in place of a hash or an unbounded "
-                                      "number, or use LPC_MAX if more is better.";
-    static const char true_step[] =
-        "Pass the instruction's offset in its unit, and the stack's depth. If you do, and the "
-        "input is the program, lower --max-len.";
-    if (is_flood(site, site->probes_with_new_unit))
-        add(diagnoses,
-            (Diagnosis){true, "unit-follows-input", site,
-                        .advice = "When the input is the program, pass 0 or the function's index "
-                                  "as the unit, never a hash of the code."},
+static void judge_noise(Diagnoses *diagnoses, const SiteFacts *site, InputKind input) {
+    const NoiseAdvice *advice = input == INPUT_PROGRAM ? &advice_for_program : &advice_for_data;
+    if (is_often_new(site, site->probes_with_new_unit))
+        add(diagnoses, (Diagnosis){true, "unit-follows-input", site, .advice = advice->unit},
             "its unit id changes with the input: %zu of %zu one-byte changes gave a new one",
             site->probes_with_new_unit, site->probes);
-    else if (is_flood(site, site->probes_with_new_value) && site->values > MOST_FAIR_VALUES)
+    else if (is_often_new(site, site->probes_with_new_value) && site->values > MOST_FAIR_VALUES)
         add(diagnoses,
-            (Diagnosis){true, "noisy", site, .advice = site->is_step ? true_step : small_state},
+            (Diagnosis){true, "noisy", site, .advice = site->is_step ? advice->noisy : small_state},
             "it is noisy: %zu of %zu one-byte changes gave a new %s", site->probes_with_new_value,
             site->probes, site->is_step ? "pc or height" : "value");
-    else if (site->throttled && site->is_step)
-        add(diagnoses,
-            (Diagnosis){false, "busy", site,
-                        .advice = "That is expected when the input is the program. With a fixed "
-                                  "guest, see that the height and opcode hold no data."},
-            "it made new features so fast that the campaign throttled it");
     else if (site->throttled)
-        add(diagnoses, (Diagnosis){false, "busy", site, .advice = small_state},
+        add(diagnoses,
+            (Diagnosis){false, "busy", site, .advice = site->is_step ? advice->busy : small_state},
             "it made new features so fast that the campaign throttled it");
-}
-
-static bool has_fired(const SiteFacts *site) {
-    return site->entries || site->probes;
 }
 
 static void judge_sites(Diagnoses *diagnoses, const Facts *facts) {
     size_t fired = 0;
     FOR_EACH_SITE (facts) {
-        fired += has_fired(site);
+        fired += site_has_fired(site);
         if (site->unstable) judge_stability(diagnoses, site);
-        /* What differs from run to run is always new, and has been explained. */
-        if (share_of(site->unstable, site->entries) < noisy_share) judge_noise(diagnoses, site);
+        /* An unstable site always looks noisy too, which needs no second diagnosis. */
+        if (share_of(site->unstable, site->entries) < noisy_share)
+            judge_noise(diagnoses, site, facts->campaign.input);
     }
     if (!facts->sites.count)
         add(diagnoses,
@@ -152,14 +158,14 @@ static void judge_replay(Diagnoses *diagnoses, const ReplayFacts *replay) {
 static void judge_campaign(Diagnoses *diagnoses, const Facts *facts) {
     size_t failures = 0;
     for (FailureKind kind = 0; kind < FAILURE_KINDS; kind++) failures += facts->failures[kind];
-    double acceptance = facts_acceptance(facts), speed = facts_speed(facts);
-    if (facts->campaign.executions && acceptance < low_acceptance)
+    double acceptance = totals_accepted_percent(&facts->campaign), speed = facts_speed(facts);
+    if (acceptance < low_acceptance)
         add(diagnoses,
             (Diagnosis){acceptance < poor_acceptance, "low-acceptance",
                         .advice = "Give valid --seeds and a --dict, skip checksums under "
                                   "LPC_FUZZ, or write a custom mutator."},
-            "only %.1f%% of inputs are accepted", 100 * acceptance);
-    /* Over a few runs the target's start is most of the time, and so is a wait for a hang. */
+            "only %.1f%% of inputs are accepted", acceptance);
+    /* In a very short campaign the target's start takes most of the time, and so may one hang. */
     if (facts->campaign.seconds >= 1 && speed < low_speed)
         add(diagnoses,
             (Diagnosis){speed < poor_speed && !failures, "slow",
@@ -183,19 +189,19 @@ static void judge_budget(Diagnoses *diagnoses, const Facts *facts) {
         (Diagnosis){share >= poor_budget_share, "step-budget",
                     .advice = "If the guest needs more steps, raise --max-steps. If it loops "
                               "without end, lower that to save time."},
-        "%.0f%% of inputs spend the budget of %lu steps", 100 * share, facts->settings->max_steps);
+        "%.0f%% of inputs spend the budget of %lu steps", 100 * share, facts->settings.max_steps);
 }
 
 Diagnoses diagnose(const Facts *facts) {
     Diagnoses diagnoses = {.arena = facts->arena};
-    if (!facts->total_edges && !facts->campaign.coverage.guest_pcs) {
+    if (!facts->instrumented) {
         add(&diagnoses,
             (Diagnosis){true, "no-edges",
                         .advice = "Compile its sources with lpcfuzz-cc; linking is not enough."},
             "none of the target's code is instrumented");
         return diagnoses;
     }
-    /* Without one run to its end, nothing is known of the sites. */
+    /* If no entry ran to its end, nothing is known of the sites. */
     if (facts->replay.failed < facts->replay.entries) judge_sites(&diagnoses, facts);
     judge_replay(&diagnoses, &facts->replay);
     judge_campaign(&diagnoses, facts);

@@ -1,11 +1,13 @@
-/* What a check has seen of a target, before anything is made of it. */
+/* What a check has seen of a target. diagnose.c judges it, and print_*.c show it.
+ * A site is one annotation in the target's source, and a probe is an entry with one byte changed or
+ * added. An entry is unstable if its runs do not all report the same. */
 #pragma once
 
 #include "fuzzer/campaign/failure/failure.h"
 #include "fuzzer/campaign/storage/totals.h"
-#include "fuzzer/tools/check/measurement.h"
+#include "fuzzer/tools/check/measure.h"
 
-/* Why an input gave different reports. */
+/* Why an entry is unstable. */
 typedef enum { VARIES_BY_RUN, VARIES_BY_PROCESS, VARIES_BY_HISTORY, VARIATIONS } Variation;
 
 typedef struct {
@@ -13,44 +15,45 @@ typedef struct {
     const char *name; /* FILE:LINE: MACRO */
     const char *file, *macro;
     unsigned line;
-    bool is_step;
-    bool throttled; /* by the campaign */
+    bool is_step;   /* it fired, and is an LPC_STEP */
+    bool throttled; /* the short campaign found it noisy */
 
-    size_t entries; /* that reach it */
+    size_t entries; /* the entries that reach it */
     size_t unstable, variations[VARIATIONS];
-    size_t unstable_units, unstable_pcs; /* entries that took the same steps under other names */
+    size_t unstable_units, unstable_pcs; /* entries that took the same steps under other ids */
 
-    size_t values; /* distinct ones, or heights and (unit, pc) pairs */
-    size_t probes; /* accepted ones that reach it */
+    size_t values; /* distinct values; for a step, distinct heights and (unit, pc) pairs */
+    size_t probes; /* the accepted probes that reach it */
     size_t probes_with_new_unit, probes_with_new_value;
 } SiteFacts;
 
 typedef struct {
     const char *name;
-    size_t edges; /* that are unstable */
+    size_t edges; /* how many of its edges are unstable */
 } HostFunction;
 
+/* Each is a number of entries. */
 typedef struct {
-    size_t entries, same, same_but_for_counts, failed;
-    size_t unstable_edges; /* entries whose host edges differ */
-    size_t unsettled;      /* entries that differ even when just run before */
+    size_t entries, same, same_but_for_counts, failed, spent_budget;
+    size_t unstable_edges; /* their host edges differ */
+    size_t unsettled;      /* even their second runs in a row differ */
     size_t variations[VARIATIONS];
-    size_t spent_budget;
 } ReplayFacts;
 
 typedef struct {
     Arena *arena;
-    const Settings *settings;
+    Settings settings;
     Totals campaign;
-    size_t failures[FAILURE_KINDS]; /* runs of the short campaign */
+    size_t failures[FAILURE_KINDS]; /* failed runs of the short campaign */
     Table throttled_sites;          /* by id */
+    Measurement measurements[MEASUREMENTS];
 
     uint64_t total_edges;
-    bool randomized; /* the processes had the target at different addresses */
+    bool instrumented; /* the target has edges, or an annotation fired */
+    bool randomized;   /* the processes had the target at different addresses */
     ReplayFacts replay;
     size_t probes, probes_spent_budget;
     ARRAY(SiteFacts) sites;
-    Table site_positions;          /* by id */
     ARRAY(HostFunction) functions; /* the least stable first */
 } Facts;
 
@@ -58,13 +61,12 @@ typedef struct {
     for (SiteFacts *site = (facts)->sites.items;                                                   \
          site < (facts)->sites.items + (facts)->sites.count; site++)
 
-static inline double share_of(uint64_t part, uint64_t whole) {
-    return whole ? (double)part / (double)whole : 0;
+static inline bool site_has_fired(const SiteFacts *site) {
+    return site->entries || site->probes;
 }
 
-static inline double facts_acceptance(const Facts *facts) {
-    return share_of(facts->campaign.executions - facts->campaign.rejected,
-                    facts->campaign.executions);
+static inline double share_of(uint64_t part, uint64_t whole) {
+    return whole ? (double)part / (double)whole : 0;
 }
 
 static inline double facts_speed(const Facts *facts) {
@@ -75,11 +77,7 @@ static inline double facts_speed(const Facts *facts) {
 /* short_campaign.c: fuzzes in the scratch folder, and leaves a corpus/ there. */
 bool facts_from_short_campaign(Facts *facts, const char *scratch, Error *error);
 
-/* sites.c: the sites that the target's file holds and those that fired, in order of source. */
-bool facts_list_sites(Facts *facts, const Survey surveys[SURVEYS], Error *error);
-
-/* tally.c: compares the surveys. The sites must be listed. */
-void facts_tally(Facts *facts, const Survey surveys[SURVEYS]);
-
-/* host_functions.c */
-void facts_name_unstable_functions(Facts *facts, const Survey surveys[SURVEYS]);
+/* These fill in the rest from the measurements, and must be called in this order. */
+bool facts_list_sites(Facts *facts, Error *error); /* sites.c */
+void facts_compare_runs(Facts *facts);             /* compare.c */
+void facts_name_unstable_functions(Facts *facts);  /* host_functions.c */

@@ -1,22 +1,21 @@
 /* Finds the host's edges that some entry hit differently in two runs, and names their functions. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "fuzzer/campaign/failure/symbolizer.h"
 #include "fuzzer/tools/check/facts.h"
 
-/* All of them go on one command line. */
+/* The edges are limited because all of their addresses go on the symbolizer's command line. */
 enum { MOST_EDGES = 8192, MOST_INLINED = 32 };
 
-static uint64_t edge_sum(Bytes sums, size_t edge) {
+static uint64_t edge_sum(const Facts *facts, unsigned run, size_t edge) {
+    const Records *repeats = &facts->measurements[run / REPEATS].parts[PART_EDGE_SUMS];
+    Bytes sums = repeats->count ? repeats->items[run % REPEATS] : (Bytes){0};
     return edge < sums.size / sizeof(uint64_t) ? ((const uint64_t *)sums.data)[edge] : 0;
 }
 
-static bool is_unstable(const Survey surveys[SURVEYS], size_t edge) {
-    for (const Survey *survey = surveys; survey < surveys + SURVEYS; survey++)
-        for (unsigned repeat = 0; repeat < REPEATS; repeat++)
-            if (edge_sum(survey->edge_sums[repeat], edge) != edge_sum(surveys->edge_sums[0], edge))
-                return true;
+static bool is_unstable(const Facts *facts, size_t edge) {
+    for (unsigned run = 1; run < RUNS_PER_ENTRY; run++)
+        if (edge_sum(facts, run, edge) != edge_sum(facts, 0, edge)) return true;
     return false;
 }
 
@@ -38,12 +37,12 @@ static int least_stable_first(const void *a, const void *b) {
     return first->edges > second->edges ? -1 : 1;
 }
 
-void facts_name_unstable_functions(Facts *facts, const Survey surveys[SURVEYS]) {
+void facts_name_unstable_functions(Facts *facts) {
     ARRAY(CodePlace) places = {0};
     for (uint32_t i = 0; i < coverage_map.module_count; i++) {
         const Module *module = &coverage_map.modules[i];
         for (size_t edge = 0; module->pcs && edge < module->edges; edge++) {
-            if (places.count == MOST_EDGES || !is_unstable(surveys, module->first_edge + edge))
+            if (places.count == MOST_EDGES || !is_unstable(facts, module->first_edge + edge))
                 continue;
             CodePlace place = {.address = module->pcs[2 * edge]};
             if (!code_place_locate(&place)) continue;
@@ -53,7 +52,5 @@ void facts_name_unstable_functions(Facts *facts, const Survey surveys[SURVEYS]) 
     }
     symbolizer_run();
     for (size_t i = 0; i < places.count; i++) count_edge(facts, &places.items[i]);
-    if (facts->functions.count)
-        qsort(facts->functions.items, facts->functions.count, sizeof(HostFunction),
-              least_stable_first);
+    ARRAY_SORT(&facts->functions, least_stable_first);
 }

@@ -1,158 +1,192 @@
-/* The process that makes a survey. */
+/* Makes a measurement, and at the end of the file, starts the processes that make them. */
+#include "fuzzer/tools/check/measure.h"
+
 #include <stdlib.h>
 #include <xxhash.h>
 
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/rng.h"
-#include "fuzzer/campaign/supervisor/replay_job.h"
-#include "fuzzer/campaign/workers/replayer.h"
+#include "fuzzer/campaign/launch/launch.h"
 #include "fuzzer/tools/check/check.h"
-#include "fuzzer/tools/check/measurement.h"
+#include "fuzzer/tools/coverage/batch.h"
 #include "instrument/modules.h"
 
-enum { FEWEST_PROBES = 256, MOST_PROBES = 2048, MOST_FAILED_PROBES = 16, PATIENCE_MARGIN = 10 };
+enum { FEWEST_PROBES = 256, MOST_PROBES = 2048, MOST_FAILED_PROBES = 16 };
 
-static const double probe_seconds = 1, shortest_patience = 0.05;
+/* A probe's timeout is a multiple of the slowest entry's time, so that hangs cost little. */
+static const double probe_timeout_factor = 10, shortest_probe_timeout = 0.05;
+static const double probe_seconds = 1;
 
 typedef struct {
     ReplayJob replay;
     Records entries;
-    Observer *observer;
-    Table tried, named; /* hashes of inputs, and ids of sites */
+    Digester *digester;
+    Table tried_inputs, known_sites; /* by hash, and by id */
     bool empty_input_fails;
-    double slowest;
-    Survey survey;
-} Surveyor;
+    double slowest; /* the seconds of the longest run */
+    Records parts[PARTS];
+} Measurer;
 
-static void name_sites(Surveyor *surveyor) {
-    const Observation *run = surveyor->observer->latest;
-    const Site *sites = surveyor->replay.replayer->worker.map->sites;
-    Arena *arena = surveyor->replay.arena;
+static Path entries_path(const char *scratch) {
+    return path_format("%s/entries", scratch);
+}
+
+static Path part_path(const char *scratch, MeasurementPart part) {
+    return path_format("%s/measurement-%d", scratch, part);
+}
+
+static void note_sites(Measurer *measurer) {
+    const RunDigest *run = measurer->digester->latest;
+    const Site *sites = measurer->replay.replayer->worker.map->sites;
+    Arena *arena = measurer->replay.arena;
     for (size_t i = 0; i < run->site_count; i++) {
-        if (table_put(&surveyor->named, arena, run->sites[i].id)->value++) continue;
+        if (table_put(&measurer->known_sites, arena, run->sites[i].id)->value++) continue;
         for (const Site *site = sites; site < sites + MAP_SITES; site++)
             if (site->id == run->sites[i].id)
-                records_add(&surveyor->survey.sites, arena, site, sizeof *site);
+                records_add(&measurer->parts[PART_SITES], arena, site, sizeof *site);
     }
 }
 
-/* Returns false for an error. A run that fails leaves the observer incomplete. */
-static bool observe(Surveyor *surveyor, Bytes input, uint64_t *edge_sums) {
-    Replayer *replayer = surveyor->replay.replayer;
-    Observer *observer = surveyor->observer;
-    observer->edge_sums = edge_sums;
-    observer->complete = false;
-    replayer->worker.search->observe = observer_take_run;
-    replayer->worker.search->observer = observer;
+/* Returns false for an error. If the run only fails, the digester is left incomplete. */
+static bool run_input(Measurer *measurer, Bytes input, uint64_t *edge_sums) {
+    Replayer *replayer = measurer->replay.replayer;
+    Digester *digester = measurer->digester;
+    digester->edge_sums = edge_sums;
+    digester->complete = false;
+    replayer->worker.search->observe = digester_take_run;
+    replayer->worker.search->observer = digester;
     double start = clock_now();
-    if (replayer_run(replayer, input, &surveyor->replay.error) == REPLAY_ERROR) return false;
-    if (!observer->complete) return true;
-    surveyor->slowest = MAX(surveyor->slowest, clock_now() - start);
-    name_sites(surveyor);
+    if (replayer_run(replayer, input, &measurer->replay.error) == REPLAY_ERROR) return false;
+    if (!digester->complete) return true;
+    measurer->slowest = MAX(measurer->slowest, clock_now() - start);
+    note_sites(measurer);
     return true;
 }
 
-/* A campaign begins with the empty input too, so what a target sets up then is no entry's. */
-static bool warm_up(Surveyor *surveyor) {
-    if (surveyor->replay.replayer->worker.pid || surveyor->empty_input_fails) return true;
-    if (!observe(surveyor, bytes_of_text(""), NULL)) return false;
-    surveyor->empty_input_fails = !surveyor->observer->complete;
+/* A new process first runs the empty input, as in a campaign. What the target sets up in its first
+ * run is then not taken for a difference between two runs of an entry. */
+static bool warm_up(Measurer *measurer) {
+    if (measurer->replay.replayer->worker.pid || measurer->empty_input_fails) return true;
+    if (!run_input(measurer, bytes_of_text(""), NULL)) return false;
+    measurer->empty_input_fails = !measurer->digester->complete;
     return true;
 }
 
-static bool replay_entry(Surveyor *surveyor, size_t index) {
-    Observer *observer = surveyor->observer;
-    Survey *survey = &surveyor->survey;
-    Bytes entry = surveyor->entries.items[index];
-    if (!warm_up(surveyor)) return false;
-    observer->salt = index;
-    table_put(&surveyor->tried, observer->arena, XXH3_64bits(entry.data, entry.size));
+static bool replay_entry(Measurer *measurer, size_t index, uint64_t *edge_sums[REPEATS]) {
+    Digester *digester = measurer->digester;
+    Bytes entry = measurer->entries.items[index];
+    if (!warm_up(measurer)) return false;
+    digester->salt = index;
+    table_put(&measurer->tried_inputs, digester->arena, XXH3_64bits(entry.data, entry.size));
     for (unsigned repeat = 0; repeat < REPEATS; repeat++) {
-        if (!observe(surveyor, entry, (uint64_t *)survey->edge_sums[repeat].data)) return false;
-        if (!observer->complete) break;
-        size_t size = observation_size(observer->latest);
-        survey->runs.items[index * REPEATS + repeat] =
-            (Bytes){arena_copy(observer->arena, observer->latest, size), size};
+        if (!run_input(measurer, entry, edge_sums[repeat])) return false;
+        if (!digester->complete) break;
+        measurer->parts[PART_RUNS].items[index * REPEATS + repeat] = digester_copy_latest(digester);
     }
     return true;
 }
 
-static bool replay_entries(Surveyor *surveyor, bool reversed) {
-    Survey *survey = &surveyor->survey;
-    Arena *arena = surveyor->replay.arena;
-    size_t count = surveyor->entries.count;
-    for (size_t i = 0; i < count * REPEATS; i++) ARRAY_PUSH(arena, &survey->runs, (Bytes){0});
-    for (unsigned i = 0; i < REPEATS; i++)
-        survey->edge_sums[i].data = arena_alloc(arena, MAP_EDGES * sizeof(uint64_t));
+static bool replay_entries(Measurer *measurer, bool reversed) {
+    Arena *arena = measurer->replay.arena;
+    size_t count = measurer->entries.count;
+    uint64_t *edge_sums[REPEATS];
+    for (unsigned i = 0; i < REPEATS; i++) edge_sums[i] = ARENA_NEW(arena, uint64_t, MAP_EDGES);
+    for (size_t i = 0; i < count * REPEATS; i++)
+        ARRAY_PUSH(arena, &measurer->parts[PART_RUNS], (Bytes){0});
     for (size_t i = 0; i < count; i++)
-        if (!replay_entry(surveyor, reversed ? count - 1 - i : i)) return false;
+        if (!replay_entry(measurer, reversed ? count - 1 - i : i, edge_sums)) return false;
     for (unsigned i = 0; i < REPEATS; i++)
-        survey->edge_sums[i].size = surveyor->observer->edge_limit * sizeof(uint64_t);
+        records_add(&measurer->parts[PART_EDGE_SUMS], arena, edge_sums[i],
+                    measurer->digester->edge_limit * sizeof(uint64_t));
     return true;
 }
 
 /* Entries were kept for being new, so they cannot show that a site calls everything new. An entry
  * with one byte changed or added can. Returns false if that input has been run before. */
-static bool make_probe(Surveyor *surveyor, Rng *rng) {
-    Input *probe = &surveyor->replay.input;
-    input_assign(probe, surveyor->entries.items[rng_below(rng, surveyor->entries.count)]);
+static bool make_probe(Measurer *measurer, Rng *rng) {
+    Input *probe = &measurer->replay.input;
+    input_assign(probe, measurer->entries.items[rng_below(rng, measurer->entries.count)]);
     size_t at = rng_below(rng, probe->size + 1);
     uint8_t byte = rng_below(rng, UINT8_MAX + 1);
     input_replace(probe, at, at < probe->size, (Bytes){&byte, 1});
     uint64_t hash = XXH3_64bits(probe->data, probe->size);
-    if (table_find(&surveyor->tried, hash)) return false;
-    table_put(&surveyor->tried, surveyor->replay.arena, hash);
+    if (table_find(&measurer->tried_inputs, hash)) return false;
+    table_put(&measurer->tried_inputs, measurer->replay.arena, hash);
     return true;
 }
 
-static bool run_probes(Surveyor *surveyor) {
-    ReplayJob *replay = &surveyor->replay;
-    const Observer *observer = surveyor->observer;
+/* With --runs, probes are limited by count, so that the machine's speed cannot change the result.
+ * Otherwise they get probe_seconds, or twice that if there have been too few. */
+static bool may_probe(const Settings *settings, size_t probes, double seconds) {
+    if (probes == MOST_PROBES) return false;
+    if (settings->runs != NO_RUN_LIMIT) return probes < MAX(settings->runs, FEWEST_PROBES);
+    return seconds < probe_seconds * (probes < FEWEST_PROBES ? 2 : 1);
+}
+
+static bool run_probes(Measurer *measurer) {
+    ReplayJob *replay = &measurer->replay;
+    const Digester *digester = measurer->digester;
     Rng rng = rng_from_seed(replay->settings.seed);
-    double deadline = clock_now() + probe_seconds;
-    replay->replayer->timeout =
-        MIN(replay->settings.timeout, MAX(shortest_patience, PATIENCE_MARGIN * surveyor->slowest));
-    for (size_t i = 0, failures = 0; i < MOST_PROBES && failures < MOST_FAILED_PROBES; i++) {
-        if (clock_now() > deadline + (i < FEWEST_PROBES ? probe_seconds : 0)) break;
-        if (!make_probe(surveyor, &rng)) continue;
-        if (!observe(surveyor, input_bytes(&replay->input), NULL)) return false;
-        failures += !observer->complete;
-        if (observer->complete)
-            records_add(&surveyor->survey.probes, replay->arena, observer->latest,
-                        observation_size(observer->latest));
+    double start = clock_now();
+    double timeout = MAX(shortest_probe_timeout, probe_timeout_factor * measurer->slowest);
+    replay->replayer->timeout = MIN(replay->settings.timeout, timeout);
+    for (size_t i = 0, failures = 0; may_probe(&replay->settings, i, clock_now() - start); i++) {
+        if (!make_probe(measurer, &rng)) continue;
+        if (!run_input(measurer, input_bytes(&replay->input), NULL)) return false;
+        if (digester->complete)
+            ARRAY_PUSH(replay->arena, &measurer->parts[PART_PROBES],
+                       digester_copy_latest(digester));
+        else if (++failures == MOST_FAILED_PROBES)
+            break;
     }
     return true;
 }
 
-static bool prepare(Surveyor *surveyor, const char *scratch) {
-    ReplayJob *replay = &surveyor->replay;
-    replay->arena = arena_create(&replay->error);
-    if (!replay->arena) return false;
-    replay->settings.ignore_leaks = true; /* a replayer would look for them after every run */
-    replay->input = arena_input(replay->arena, replay->settings.max_len);
-    surveyor->observer = observer_create(replay->arena);
-    if (!records_read(&surveyor->entries, replay->arena, survey_entries_path(scratch).text,
-                      &replay->error))
+static bool measure(Measurer *measurer, const char *scratch, MeasurementKind kind) {
+    ReplayJob *replay = &measurer->replay;
+    Error *error = &replay->error;
+    Arena *arena = replay->arena = arena_create(error);
+    if (!arena || !records_read(&measurer->entries, arena, entries_path(scratch).text, error) ||
+        !batch_start_replayer(replay, scratch))
         return false;
-    replay->replayer = replayer_create(&replay->settings, scratch, OUTPUT_DROPPED, &replay->error);
-    return replay->replayer;
+    measurer->digester = digester_create(arena);
+
+    const Worker *worker = &replay->replayer->worker;
+    bool done = replay_entries(measurer, kind == MEASUREMENT_REVERSED) &&
+                (kind != MEASUREMENT_FIRST || run_probes(measurer));
+    /* A worker refuses a target that is not instrumented. That is a diagnosis, not an error. */
+    if (!done && !worker_lacks_edges(worker)) return false;
+    if (!done) measurer->parts[PART_RUNS].count = 0;
+    TargetLayout layout = {modules_edge_count(worker->map), (uintptr_t)&coverage_map};
+    records_add(&measurer->parts[PART_LAYOUT], arena, &layout, sizeof layout);
+    for (MeasurementPart part = 0; part < PARTS; part++)
+        if (!records_write(&measurer->parts[part], part_path(scratch, part).text, error))
+            return false;
+    return true;
 }
 
-static bool conduct(Surveyor *surveyor, SurveyKind kind) {
-    const Worker *worker = &surveyor->replay.replayer->worker;
-    if (!replay_entries(surveyor, kind == SURVEY_REVERSED)) return worker_lacks_edges(worker);
-    surveyor->survey.header =
-        (SurveyHeader){modules_edge_count(worker->map), (uintptr_t)&coverage_map};
-    return kind != SURVEY_FIRST || run_probes(surveyor);
+/* The first operand is the scratch folder, and the last is the MeasurementKind. */
+int check_measure(const Settings *settings) {
+    Measurer measurer = {.replay.settings = *settings};
+    Words operands = settings->operands;
+    MeasurementKind kind = strtoul(operands.items[operands.count - 1], NULL, 10);
+    bool done = measure(&measurer, operands.items[0], kind);
+    replay_job_close(&measurer.replay);
+    return done ? STATUS_OK : error_report(&measurer.replay.error);
 }
 
-int check_survey(const Settings *settings) {
-    Surveyor surveyor = {.replay.settings = *settings};
-    ReplayJob *replay = &surveyor.replay;
-    const char *scratch = settings->operands.items[0];
-    SurveyKind kind = strtoul(settings->operands.items[1], NULL, 10);
-    bool done = prepare(&surveyor, scratch) && conduct(&surveyor, kind) &&
-                survey_write(&surveyor.survey, replay->arena, scratch, &replay->error);
-    replay_job_close(replay);
-    return done ? STATUS_OK : error_report(&replay->error);
+bool measure_entries(const Records *entries, Settings *settings, const char *scratch,
+                     Measurement measurements[MEASUREMENTS], Arena *arena, Error *error) {
+    bool done = records_write(entries, entries_path(scratch).text, error) &&
+                option_set(settings, "operand", scratch, error) &&
+                option_set(settings, "seed", path_format("%lu", settings->seed).text, error) &&
+                option_set(settings, "max-len", path_format("%lu", settings->max_len).text, error);
+    for (MeasurementKind kind = 0; done && kind < MEASUREMENTS; kind++) {
+        done = option_set(settings, "operand", path_format("%d", kind).text, error) &&
+               launch_and_wait("measure", settings, NULL, error);
+        for (MeasurementPart part = 0; done && part < PARTS; part++)
+            done = records_read(&measurements[kind].parts[part], arena,
+                                part_path(scratch, part).text, error);
+    }
+    return done;
 }

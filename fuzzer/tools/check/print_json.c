@@ -1,4 +1,5 @@
-#include "fuzzer/tools/check/print.h"
+/* The result of a check as JSON. Scripts rely on these keys. */
+#include "fuzzer/tools/check/diagnose.h"
 
 #define COUNT(number) ((json_int_t)(number))
 
@@ -37,19 +38,21 @@ static json_t *replay_json(const ReplayFacts *replay) {
 }
 
 static json_t *figures_json(const Facts *facts, bool healthy) {
-    return json_pack("{s:o, s:b, s:{s:I, s:I}, s:I, s:f, s:f, s:f, s:I, s:{s:I, s:I, s:I}, s:b, s:o}",
-        "target", json_text(facts->settings->target),
+    InputKind input = facts->campaign.input;
+    return json_pack("{s:o, s:b, s:s?, s:{s:I, s:I}, s:I, s:f, s:f, s:f, s:I, s:{s:I, s:I, s:I}, s:b, s:o}",
+        "target", json_text(facts->settings.target),
         "healthy", healthy,
+        "input", input == INPUT_AUTO ? NULL : input_kind_names[input],
         "edges",
             "instrumented", COUNT(facts->total_edges),
             "reached", COUNT(facts->campaign.coverage.edges),
         "executions", COUNT(facts->campaign.executions),
         "seconds", facts->campaign.seconds,
         "speed", facts_speed(facts),
-        "acceptance", facts_acceptance(facts),
+        "acceptance", totals_accepted_percent(&facts->campaign) / 100,
         "probes", COUNT(facts->probes),
         "step_budget",
-            "steps", COUNT(facts->settings->max_steps),
+            "steps", COUNT(facts->settings.max_steps),
             "spent_by_entries", COUNT(facts->replay.spent_budget),
             "spent_by_probes", COUNT(facts->probes_spent_budget),
         "randomized", facts->randomized,

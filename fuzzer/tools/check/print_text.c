@@ -1,9 +1,16 @@
+/* The result of a check as text: the figures, each site, and then the notes and problems. */
 #include "fuzzer/base/text.h"
-#include "fuzzer/tools/check/print.h"
+#include "fuzzer/tools/check/diagnose.h"
 
 enum { SHOWN_FUNCTIONS = 5 };
 
-/* Rounded down, so that only all is 100%. */
+static const char *const input_texts[INPUT_KINDS] = {
+    [INPUT_AUTO] = "unknown: the campaign has not recorded it",
+    [INPUT_DATA] = "data (for a fixed guest, or for plain code)",
+    [INPUT_PROGRAM] = "program (each input is a guest of its own)",
+};
+
+/* It is rounded down, so that 100% means all. */
 static double percent(uint64_t part, uint64_t whole) {
     uint64_t tenths = whole ? 1000 * part / whole : 0;
     return (double)tenths / 10;
@@ -12,6 +19,7 @@ static double percent(uint64_t part, uint64_t whole) {
 static void print_figures(const Facts *facts) {
     const Totals *campaign = &facts->campaign;
     const ReplayFacts *replay = &facts->replay;
+    printf("Input        %s\n", input_texts[campaign->input]);
     printf("Edges        %lu instrumented, %lu reached\n", facts->total_edges,
            campaign->coverage.edges);
     printf("Speed        %s executions/s (%lu in %.1f s)\n", text_count(facts_speed(facts)).text,
@@ -22,8 +30,8 @@ static void print_figures(const Facts *facts) {
            replay->spent_budget, replay->entries, facts->probes_spent_budget, facts->probes);
     printf("Replay       %zu of %zu entries (%.1f%%) have the same features in %d runs, in %d "
            "processes\n",
-           replay->same, replay->entries, percent(replay->same, replay->entries), SURVEYS * REPEATS,
-           SURVEYS);
+           replay->same, replay->entries, percent(replay->same, replay->entries), RUNS_PER_ENTRY,
+           MEASUREMENTS);
     if (replay->same_but_for_counts > replay->same)
         printf("             %.1f%% if hit counts are left out\n",
                percent(replay->same_but_for_counts, replay->entries));
@@ -40,7 +48,7 @@ static void print_functions(const Facts *facts) {
 static void print_site(const SiteFacts *site) {
     fputs("  ", stdout);
     text_print(stdout, site->name);
-    if (!site->entries && !site->probes) {
+    if (!site_has_fired(site)) {
         puts("\n    never fired");
         return;
     }
@@ -66,9 +74,9 @@ static void print_diagnoses(const Diagnoses *diagnoses, bool problems) {
 
 void check_print_text(const Facts *facts, const Diagnoses *diagnoses) {
     fputs("Target       ", stdout);
-    text_print(stdout, facts->settings->target);
+    text_print(stdout, facts->settings.target);
     putchar('\n');
-    if (facts->total_edges) {
+    if (facts->instrumented) {
         print_figures(facts);
         print_functions(facts);
         if (facts->sites.count) puts("\nAnnotations");

@@ -1,4 +1,4 @@
-/* A real campaign whose failures are only counted. */
+/* The short campaign that gives a check its entries and figures. Failures are only counted. */
 #include "fuzzer/base/clock.h"
 #include "fuzzer/campaign/supervisor/campaign.h"
 #include "fuzzer/campaign/workers/children.h"
@@ -58,7 +58,7 @@ bool facts_from_short_campaign(Facts *facts, const char *scratch, Error *error) 
     static ShortCampaign run; /* workers go on using parts of it */
     Campaign *campaign = &run.campaign;
     run.facts = facts;
-    campaign->settings = *facts->settings;
+    campaign->settings = facts->settings;
     campaign->front_end = &front_end;
     campaign->take_noisy_site = take_noisy_site;
     campaign->output = OUTPUT_DROPPED;
@@ -67,7 +67,7 @@ bool facts_from_short_campaign(Facts *facts, const char *scratch, Error *error) 
         campaign->settings.seconds = default_seconds;
 
     if (!campaign_open(campaign, error) || !gather_inputs(campaign, error)) return false;
-    /* A lack of edges is a diagnosis, which the surveys will make. */
+    /* A target that is not instrumented is no error here: it gets a diagnosis later. */
     if (!campaign_supervise(campaign, error)) return worker_lacks_edges(&campaign->jobs->worker);
     if (children_interruptions()) return fail(error, "interrupted");
     facts->campaign = count_up(campaign);

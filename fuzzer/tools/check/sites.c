@@ -1,4 +1,5 @@
-/* A site that never fires leaves no trace in the map, but its name is a string in the target. */
+/* Lists the target's annotation sites in source order. A site that never fires leaves no trace in
+ * the coverage map, but its name, "FILE:LINE: MACRO", is a string in the target's file. */
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,8 +24,8 @@ static const char *find_line(const char *name, const char **macro) {
 }
 
 static void add_site(Facts *facts, uint64_t id, const char *name) {
-    if (table_find(&facts->site_positions, id)) return;
-    table_put(&facts->site_positions, facts->arena, id);
+    FOR_EACH_SITE (facts)
+        if (site->id == id) return;
     SiteFacts site = {.id = id, .name = arena_strdup(facts->arena, name), .macro = ""};
     char *file = arena_strdup(facts->arena, name);
     const char *line = find_line(site.name, &site.macro);
@@ -33,7 +34,6 @@ static void add_site(Facts *facts, uint64_t id, const char *name) {
         site.line = strtoul(line + 1, NULL, 10);
     }
     site.file = file;
-    site.is_step = strcmp(site.macro, "LPC_STEP") == 0;
     site.throttled = table_find(&facts->throttled_sites, id);
     ARRAY_PUSH(facts->arena, &facts->sites, site);
 }
@@ -45,8 +45,8 @@ static bool names_a_site(const char *text) {
            !starts_with(macro, "LPC_FINDING");
 }
 
-/* A string may follow other data with no zero between them, so one that fired is known by its end.
- */
+/* Other data may precede a name with no zero byte between them, so `text` may only end in the name.
+ * The first `fired` sites are therefore recognized by a search, and not by their id. */
 static void add_string(Facts *facts, const char *text, size_t fired) {
     for (size_t i = 0; i < fired; i++)
         if (strstr(text, facts->sites.items[i].name)) return;
@@ -55,8 +55,8 @@ static void add_string(Facts *facts, const char *text, size_t fired) {
 }
 
 static bool add_silent_sites(Facts *facts, Error *error) {
-    FILE *file = fopen(facts->settings->target, "re");
-    if (!file) return fail(error, "cannot read the target %s: %m", facts->settings->target);
+    FILE *file = fopen(facts->settings.target, "re");
+    if (!file) return fail(error, "cannot read the target %s: %m", facts->settings.target);
     char *text = NULL;
     size_t capacity = 0, fired = facts->sites.count;
     while (getdelim(&text, &capacity, '\0', file) > 0)
@@ -70,17 +70,15 @@ static int in_source_order(const void *a, const void *b) {
     return strverscmp(((const SiteFacts *)a)->name, ((const SiteFacts *)b)->name);
 }
 
-bool facts_list_sites(Facts *facts, const Survey surveys[SURVEYS], Error *error) {
-    for (const Survey *survey = surveys; survey < surveys + SURVEYS; survey++)
-        for (size_t i = 0; i < survey->sites.count; i++) {
-            const Site *site = (const Site *)survey->sites.items[i].data;
+bool facts_list_sites(Facts *facts, Error *error) {
+    for (MeasurementKind kind = 0; kind < MEASUREMENTS; kind++) {
+        const Records *fired = &facts->measurements[kind].parts[PART_SITES];
+        for (size_t i = 0; i < fired->count; i++) {
+            const Site *site = (const Site *)fired->items[i].data;
             add_site(facts, site->id, path_format("%.*s", (int)sizeof site->name, site->name).text);
         }
+    }
     if (!add_silent_sites(facts, error)) return false;
-    if (facts->sites.count)
-        qsort(facts->sites.items, facts->sites.count, sizeof(SiteFacts), in_source_order);
-    FOR_EACH_SITE (facts)
-        table_put(&facts->site_positions, facts->arena, site->id)->value =
-            site - facts->sites.items;
+    ARRAY_SORT(&facts->sites, in_source_order);
     return true;
 }

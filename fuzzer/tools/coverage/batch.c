@@ -2,8 +2,8 @@
 
 #include "fuzzer/base/clock.h"
 
-/* Then the supervisor gets to move the meter and look at the deadline. */
-static const double stint_seconds = 0.1;
+/* After each time slice, the supervisor moves the meter and looks at the deadline. */
+static const double slice_seconds = 0.1;
 
 static uint32_t next_input(const Batch *batch) {
     return batch->order ? batch->order[batch->next] : batch->next;
@@ -47,7 +47,7 @@ static Verdict run_input(const Batch *batch) {
 /* In the worker, after the file that was sent. That run was not logged. */
 static void carry_on(void *context, Verdict verdict) {
     Batch *batch = context;
-    double end = clock_now() + stint_seconds;
+    double end = clock_now() + slice_seconds;
     batch->logs || batch->next != batch->sent ? clear_map(batch) : finish_run(batch, verdict);
     while (read_next(batch, &batch->search->mutant)) {
         finish_run(batch, run_input(batch));
@@ -59,6 +59,13 @@ static void carry_on(void *context, Verdict verdict) {
 static void see_start(void *context) {
     const Batch *batch = context;
     if (batch->take_start) batch->take_start(batch->context);
+}
+
+bool batch_start_replayer(ReplayJob *replay, const char *scratch) {
+    replay->settings.ignore_leaks = true; /* a replayer would look for them after every run */
+    replay->input = arena_input(replay->arena, replay->settings.max_len);
+    replay->replayer = replayer_create(&replay->settings, scratch, OUTPUT_DROPPED, &replay->error);
+    return replay->replayer;
 }
 
 bool batch_run(Batch *batch) {

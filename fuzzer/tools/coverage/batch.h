@@ -1,7 +1,6 @@
-/* Replays many files for the price of one round trip to the worker.
- *
- * The supervisor sends the first. The worker then goes on by itself for a moment, under the usual
- * watchdog; if it dies, the cursor tells which file was to blame. */
+/* Replays many files for the price of one round trip to the worker. The supervisor sends the first,
+ * and the worker then reads and runs the next ones by itself for a short time slice. If it dies or
+ * the watchdog kills it, `next` tells which file was to blame. */
 #pragma once
 
 #include "fuzzer/campaign/supervisor/replay_job.h"
@@ -13,7 +12,7 @@ typedef struct {
     const uint32_t *order; /* places in the replay job's inputs; NULL for all, as they stand */
     size_t count;
     double deadline; /* by clock_now; 0 for none */
-    bool logs;       /* comparisons */
+    bool logs;       /* whether comparisons are logged */
 
     /* Gets each run that passes, in the worker, before the map is cleared. */
     void (*take)(void *context, uint32_t input);
@@ -22,8 +21,11 @@ typedef struct {
 
     size_t next, sent;
     size_t passed, failed, vanished;
-    Search *search; /* the worker's, until its stint is over */
+    Search *search; /* the worker's, until its time slice is over */
 } Batch;
+
+/* Gives a job that has an arena and a max_len its input buffer and a silent replayer. */
+bool batch_start_replayer(ReplayJob *replay, const char *scratch);
 
 /* False for an error, which is the replay job's. A file that fails or is gone is only counted. */
 bool batch_run(Batch *batch);

@@ -6,8 +6,8 @@
 /* All zeros, with a finished tally, is an empty one. */
 typedef struct {
     const GuestTally *tally;
-    Table by_guest; /* an instruction: the Contest of all its LPC_CMPs */
-    Table by_host;  /* a branch: a list of Contests, one for each site in the host */
+    Table by_guest; /* an instruction: the ComparisonStats of all its LPC_CMPs */
+    Table by_host;  /* a branch: a list of ComparisonStats, one for each site in the host */
     Table deciders; /* an opcode and a host site: at how many branches it has gone both ways */
 } Misses;
 

@@ -15,10 +15,10 @@ typedef struct {
     uint32_t opcode;
     uint32_t entries; /* that reach it */
     uint32_t line;
-    TextId file;    /* its name; the next text is what lpc_describe_text gave for it */
-    TextId witness; /* on the frontier: the path of the shortest entry that reaches it */
-    uint32_t miss;  /* on the frontier: its place in Profile.misses, plus 1; or 0 */
-    uint8_t ways;   /* distinct successors, counted up to 2 */
+    TextId file;           /* its name; the next text is what lpc_describe_text gave for it */
+    TextId shortest_entry; /* on the frontier: the path of the shortest entry that reaches it */
+    uint32_t miss;         /* on the frontier: its place in Profile.misses, plus 1; or 0 */
+    uint8_t ways;          /* distinct successors, counted up to 2 */
     bool is_described, is_branch;
     bool runs_at_start; /* before any input */
 } GuestInstruction;

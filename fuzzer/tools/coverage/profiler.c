@@ -28,16 +28,13 @@ static bool prepare(Profiler *profiler, const char *scratch, const char *corpus)
         ARRAY_PUSH(replay->arena, &replay->inputs.list, ((ListedFile){"/dev/null", 0}));
     listing_sort_by_size(&replay->inputs);
     if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, replay->inputs.largest);
-    settings->ignore_leaks = true; /* a replayer would look for them after every run */
 
     profiler->profile = profile_empty(replay->arena);
     profiler->guest.profile = &profiler->profile;
     profiler->misses.tally = &profiler->guest;
     profiler->edge_entries = ARENA_NEW(replay->arena, uint32_t, MAP_EDGES);
     profiler->passed = ARENA_NEW(replay->arena, bool, replay->inputs.list.count);
-    replay->input = arena_input(replay->arena, settings->max_len);
-    replay->replayer = replayer_create(settings, scratch, OUTPUT_DROPPED, &replay->error);
-    return replay->replayer;
+    return batch_start_replayer(replay, scratch);
 }
 
 static void take_coverage(void *context, uint32_t input) {
@@ -104,7 +101,8 @@ static void mark_frontier(Profiler *profiler, uint32_t place) {
     GuestInstruction *instruction = &profile->instructions.items[place];
     const Miss *found = misses_find(&profiler->misses, place);
     if (instruction->is_described ? !instruction_is_one_way(instruction) : !found) return;
-    instruction->witness = name_input(profiler, profiler->guest.visits.items[place].first_input);
+    instruction->shortest_entry =
+        name_input(profiler, profiler->guest.visits.items[place].first_input);
     if (!found) return;
     Miss miss = *found;
     miss.entry = name_input(profiler, found->entry);

@@ -41,7 +41,7 @@ static void print_row(FILE *out, const Report *report, const GuestInstruction *b
     const Profile *profile = &report->profile;
     const Miss *miss =
         branch->miss - 1 < profile->misses.count ? &profile->misses.items[branch->miss - 1] : NULL;
-    const char *entry = profile_text(profile, miss ? miss->entry : branch->witness);
+    const char *entry = profile_text(profile, miss ? miss->entry : branch->shortest_entry);
     html(out, "<tr><td>");
     print_place(out, report, branch, source);
     html(out, "<td class=number>%u<td>", branch->entries);

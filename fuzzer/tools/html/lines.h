@@ -32,7 +32,7 @@ static inline uint32_t heat_count(Heat heat) {
 }
 
 static inline bool instruction_is_frontier(const GuestInstruction *instruction) {
-    return instruction->witness;
+    return instruction->shortest_entry;
 }
 
 Path report_source_path(const Report *report, TextId file);
