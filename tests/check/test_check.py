@@ -19,6 +19,8 @@ def check(lpcfuzz):
         report = json.loads(process.stdout)
         assert process.returncode == (1 if report["problems"] else 0)
         assert report["healthy"] == (not report["problems"])
+        if "--out" not in arguments:  # the speed of a short campaign is the machine's
+            report["problems"] = [each for each in report["problems"] if each["kind"] != "slow"]
         return report
 
     return check
@@ -76,6 +78,11 @@ def test_the_faulty_site_is_blamed_and_no_other(build, check, name, kind, macro)
 )
 def test_faults_of_the_whole_target(build, check, name, kind, options):
     assert kinds(check(build(f"{name}.c"), *options)["problems"]) == {kind}
+
+
+def test_the_bundled_bytecode_harness_is_stable(check, tools):
+    replay = check(tools / "../libexec/lpcfuzz/lpcvm-bytecode", "--runs", 5000)["replay"]
+    assert replay["same"] == replay["entries"] > 100
 
 
 def test_an_unstable_host_function_is_named(build, check):

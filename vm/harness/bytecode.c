@@ -8,6 +8,7 @@
 #include "vm/harness/harness.h"
 #include "vm/harness/oracle.h"
 #include "vm/mutator/mutator.h"
+#include "vm/semantics.h"
 #include "vm/verified.h"
 #include "vm/verify.h"
 
@@ -102,7 +103,7 @@ static void run_everywhere(const Program *program, uint32_t proved_depth) {
     compare(&run, &reference, verified_run_threaded, "threaded");
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+static void test_input(const uint8_t *data, size_t size) {
     Program *program = &harness.program;
     oracle_begin();
     bool readable = bytecode_read(data, size, program, NULL);
@@ -112,9 +113,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint32_t proved_depth;
     if (!readable || !verify(program, 1, &proved_depth, NULL)) {
         LPC_REJECT();
-        return 0;
+        return;
     }
     run_everywhere(program, proved_depth);
     if (harness.replaying || size % REASSEMBLY_PERIOD == 0) oracle_disassembly_reassembles(program);
+}
+
+/* The VM's arrays are released after each input. If they kept their capacity, the code that grows
+ * them would run or not depending on earlier inputs, and an input's coverage would not repeat. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    test_input(data, size);
+    program_free(&harness.program);
+    storage_free(&harness.checking->writes);
+    storage_free(&harness.verified->writes);
     return 0;
 }
