@@ -13,5 +13,8 @@ typedef struct {
 /* Cheap enough to call for every input. With no meter, it does nothing. */
 void meter_show(Meter *meter, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* The seconds to wait after a plain line. They grow with the job's age, to keep its log short. */
+double meter_silence(double elapsed, double shortest);
+
 /* Takes the line off the terminal, before other output or at the end. */
 void meter_clear(Meter *meter);

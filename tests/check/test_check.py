@@ -80,9 +80,24 @@ def test_faults_of_the_whole_target(build, check, name, kind, options):
     assert kinds(check(build(f"{name}.c"), *options)["problems"]) == {kind}
 
 
+@pytest.mark.parametrize(
+    ("kind", "advice"), [("data", "never data"), ("program", "--max-len"), (None, "never data")]
+)
+def test_the_campaigns_kind_of_input_decides_the_advice(build, check, fuzz, kind, advice):
+    target = build("noisy_height.c")
+    campaign = fuzz(target, *SHORT)
+    stats = {key: value for key, value in campaign.stats.items() if key != "input"}
+    stats |= {"seconds": 0.1} | ({"input": kind} if kind else {})
+    (campaign.folder / "stats.json").write_text(json.dumps(stats))
+    report = check(target, "--out", campaign.folder, "--max-len", 16)
+    assert report["input"] == kind
+    assert [advice in problem["advice"] for problem in report["problems"]] == [True]
+
+
 def test_the_bundled_bytecode_harness_is_stable(check, tools):
-    replay = check(tools / "../libexec/lpcfuzz/lpcvm-bytecode", "--runs", 5000)["replay"]
-    assert replay["same"] == replay["entries"] > 100
+    report = check(tools / "../libexec/lpcfuzz/lpcvm-bytecode", "--runs", 20_000)
+    assert report["replay"]["same"] == report["replay"]["entries"] > 100
+    assert report["input"] == "program"
 
 
 def test_an_unstable_host_function_is_named(build, check):
@@ -108,7 +123,7 @@ def test_crashes_and_hangs_are_survived(build, check, tmp_path):
     (tmp_path / "crash").write_text("C!")
     (tmp_path / "hang").write_text("H!")
     seeds = ("--seeds", "crash", "--seeds", "hang")
-    report = check(build("failing.c"), "--runs", 200, "--timeout", 0.2, *seeds)
+    report = check(build("failing.c"), "--runs", 200, "--timeout", 1, *seeds)
     assert report["failures"]["crash"] > 0
     assert report["failures"]["timeout"] > 0
     assert "failures" in kinds(report["notes"])
@@ -137,6 +152,7 @@ def test_the_text_says_what_to_do_and_nothing_is_left(build, lpcfuzz, tmp_path):
     process = lpcfuzz("check", build("address_unit.c"), *SHORT, env=environment)
     assert process.returncode == 1
     assert "LPC_STEP: its unit ids differ in another process" in process.stdout
+    assert "Input        data," in process.stdout
     assert "Use the function's index" in process.stdout
     assert contents(tmp_path) == {}
 
@@ -146,6 +162,7 @@ def test_the_text_says_what_to_do_and_nothing_is_left(build, lpcfuzz, tmp_path):
     [
         (("--out", "nowhere"), "not a campaign folder"),
         (("--out", ".", "--runs", 1), "does not fuzz"),
+        (("--out", ".", "--input", "data"), "does not fuzz"),
         (("--seeds", "nowhere"), "nowhere"),
         (("--jobs", 2), "no option --jobs"),
     ],

@@ -1,6 +1,7 @@
 """What the page and the tracefile say, read as text. tests/browser/ looks at the page itself."""
 
 import html
+import json
 import os
 import re
 import resource
@@ -84,10 +85,42 @@ def test_a_target_that_is_gone_is_named(build, fuzz, lpcfuzz, tmp_path):
     assert "not a campaign folder" in lpcfuzz("report", tmp_path).stderr
 
 
-def test_a_program_with_its_own_main_is_reported(build, fuzz, lpcfuzz):
-    folder = fuzz(build("../../check/targets/program.c"), "--runs", 2000, "--", "@@").folder
+def record_kind_of_input(folder, kind):
+    """With None, the folder looks like one of a release that had no such key."""
+    for path in [folder / "stats.json", *folder.glob("writers/*/totals.json")]:
+        figures = json.loads(path.read_text())
+        figures.pop("input", None)
+        path.write_text(json.dumps(figures | ({"input": kind} if kind else {})))
+
+
+@pytest.mark.parametrize(
+    ("kind", "advice"),
+    [
+        ("program", "The input is the program"),
+        ("data", "For a fixed guest"),
+        (None, "has not recorded its kind of input"),
+    ],
+)
+def test_the_campaigns_kind_of_input_decides_on_the_guest(campaign, lpcfuzz, kind, advice):
+    folder = campaign(b"xyz", source=None).folder
+    record_kind_of_input(folder, kind)
+    assert lpcfuzz("report", folder).returncode == 0
+    page = text_of(folder / "report.html")
+    assert advice in page
+    assert ("unit 0x7" in page) == (kind != "program")
+
+
+def test_described_source_is_shown_even_if_the_input_is_the_program(campaign, lpcfuzz):
+    folder = campaign(b"xyz").folder
+    record_kind_of_input(folder, "program")
     lpcfuzz("report", folder)
-    assert re.search("input is the program.* main program.c", text_of(folder / "report.html"))
+    assert "5 of 6 lines reached" in text_of(folder / "report.html")
+
+
+def test_a_program_with_its_own_main_is_reported(build, fuzz, lpcfuzz):
+    folder = fuzz(build("../../check/targets/program.c"), "--runs", 200, "--", "@@").folder
+    lpcfuzz("report", folder)
+    assert re.search("Functions entered: 1 .* main program.c", text_of(folder / "report.html"))
 
 
 def test_bytecode_is_shown_disassembled(tools, lpcfuzz, tmp_path):

@@ -58,10 +58,11 @@ static int command_minimize(Settings *settings) {
 
 static int command_check(Settings *settings) {
     Error error;
-    if (settings->out && (settings->seeds.count || settings->dictionaries.count ||
-                          settings->seconds || settings->runs != NO_RUN_LIMIT))
+    if (settings->out &&
+        (settings->seeds.count || settings->dictionaries.count || settings->seconds ||
+         settings->runs != NO_RUN_LIMIT || settings->input != INPUT_AUTO))
         fail(&error, "check --out replays that campaign's corpus and does not fuzz; leave out "
-                     "--seeds, --dict, --time and --runs");
+                     "--seeds, --dict, --time, --runs and --input");
     else if (launch_take_target(settings, &error))
         launch("check", settings, &error);
     return error_report(&error);

@@ -69,6 +69,7 @@ static bool take_profile(Report *report, const Settings *asked, Error *error) {
         (realpath(scratch.text, absolute.text) || fail(error, "cannot use %s: %m", scratch.text)) &&
         option_set(&settings, "operand", absolute.text, error) &&
         option_set(&settings, "operand", corpus.text, error) &&
+        (view->totals.input != INPUT_PROGRAM || option_set(&settings, "input", "program", error)) &&
         launch_and_wait("profile", &settings, report->directory, error) &&
         profile_read(&report->profile, scratch.text, error);
     path_remove(scratch.text);

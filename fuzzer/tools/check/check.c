@@ -35,7 +35,8 @@ static bool read_entries(Facts *facts, const char *scratch, Records *entries, Er
         else if (path_exists(path))
             return false;
     }
-    if (!entries->count) records_add(entries, facts->arena, "", 0); /* it is never stored */
+    if (!entries->count)
+        records_add(entries, facts->arena, "", 0); /* the empty entry has no file */
     return true;
 }
 

@@ -62,7 +62,8 @@ static void count_novelty(Digester *digester, SiteDigest *site, const Mark *mark
 
 static void take_mark(Digester *digester, const Mark *mark, uint32_t count) {
     RunDigest *run = digester->latest;
-    uint64_t id = map->sites[mark->site % MAP_SITES].id;
+    const Site *source = &map->sites[mark->site % MAP_SITES];
+    uint64_t id = source->id;
     uint64_t bucket = mark->kind == MARK_STEP || mark->kind == MARK_INC ? slot_bucket(count) : 0;
     uint64_t content = mix3(mark->value, mark->rank, mix(mark->previous_opcode, mark->opcode));
     uint64_t feature = mix3(id, content, mix3(mark->unit, mark->previous_pc, mark->pc));
@@ -72,8 +73,11 @@ static void take_mark(Digester *digester, const Mark *mark, uint32_t count) {
      * the marks that record a host edge in a state. */
     if (mark->kind == MARK_STATE_EDGE) return;
     SiteDigest *site = &run->sites[site_position(run, id)];
-    if (site == run->sites + run->site_count)
+    if (site == run->sites + run->site_count) {
         run->sites[run->site_count++] = (SiteDigest){id, .is_step = mark->kind == MARK_STEP};
+        if (is_new(digester, id))
+            records_add(&digester->sites, digester->arena, source, sizeof *source);
+    }
     site->all += mix(feature, bucket);
     site->units += mix(mark->unit, 0);
     site->pcs += mix(mark->pc, 0);

@@ -2,6 +2,7 @@
  * Each hash is a sum, so the order in which the annotations fired does not matter. */
 #pragma once
 
+#include "fuzzer/base/records.h"
 #include "fuzzer/base/table.h"
 #include "fuzzer/engine/execute/executor.h"
 #include "fuzzer/engine/observe/edge_scan.h"
@@ -35,7 +36,8 @@ typedef struct {
 
     RunDigest *latest;
     bool complete; /* false if the worker died first */
-    Table known;   /* the units and values of accepted runs */
+    Records sites; /* a Site for each annotation that has fired */
+    Table known;   /* those sites, and the units and values of accepted runs */
     EdgeScan *scan;
     uint8_t *none_seen;
     EdgeHit *hits;

@@ -1,4 +1,5 @@
-/* Makes a measurement, and at the end of the file, starts the processes that make them. */
+/* Both sides of a measurement: check_measure makes one, and measure_entries, at the end of this
+ * file, starts a process for each and reads its results. */
 #include "fuzzer/tools/check/measure.h"
 
 #include <stdlib.h>
@@ -21,7 +22,7 @@ typedef struct {
     ReplayJob replay;
     Records entries;
     Digester *digester;
-    Table tried_inputs, known_sites; /* by hash, and by id */
+    Table tried_inputs; /* by hash */
     bool empty_input_fails;
     double slowest; /* the seconds of the longest run */
     Records parts[PARTS];
@@ -35,18 +36,6 @@ static Path part_path(const char *scratch, MeasurementPart part) {
     return path_format("%s/measurement-%d", scratch, part);
 }
 
-static void note_sites(Measurer *measurer) {
-    const RunDigest *run = measurer->digester->latest;
-    const Site *sites = measurer->replay.replayer->worker.map->sites;
-    Arena *arena = measurer->replay.arena;
-    for (size_t i = 0; i < run->site_count; i++) {
-        if (table_put(&measurer->known_sites, arena, run->sites[i].id)->value++) continue;
-        for (const Site *site = sites; site < sites + MAP_SITES; site++)
-            if (site->id == run->sites[i].id)
-                records_add(&measurer->parts[PART_SITES], arena, site, sizeof *site);
-    }
-}
-
 /* Returns false for an error. If the run only fails, the digester is left incomplete. */
 static bool run_input(Measurer *measurer, Bytes input, uint64_t *edge_sums) {
     Replayer *replayer = measurer->replay.replayer;
@@ -57,9 +46,7 @@ static bool run_input(Measurer *measurer, Bytes input, uint64_t *edge_sums) {
     replayer->worker.search->observer = digester;
     double start = clock_now();
     if (replayer_run(replayer, input, &measurer->replay.error) == REPLAY_ERROR) return false;
-    if (!digester->complete) return true;
-    measurer->slowest = MAX(measurer->slowest, clock_now() - start);
-    note_sites(measurer);
+    if (digester->complete) measurer->slowest = MAX(measurer->slowest, clock_now() - start);
     return true;
 }
 
@@ -157,6 +144,7 @@ static bool measure(Measurer *measurer, const char *scratch, MeasurementKind kin
     /* A worker refuses a target that is not instrumented. That is a diagnosis, not an error. */
     if (!done && !worker_lacks_edges(worker)) return false;
     if (!done) measurer->parts[PART_RUNS].count = 0;
+    measurer->parts[PART_SITES] = measurer->digester->sites;
     TargetLayout layout = {modules_edge_count(worker->map), (uintptr_t)&coverage_map};
     records_add(&measurer->parts[PART_LAYOUT], arena, &layout, sizeof layout);
     for (MeasurementPart part = 0; part < PARTS; part++)

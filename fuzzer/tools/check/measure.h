@@ -3,7 +3,6 @@
  * target anew, and the two processes exchange files in a scratch folder. */
 #pragma once
 
-#include "fuzzer/base/records.h"
 #include "fuzzer/tools/check/digest.h"
 
 typedef enum {
@@ -23,7 +22,7 @@ typedef struct {
 typedef enum {
     PART_LAYOUT,    /* one TargetLayout */
     PART_EDGE_SUMS, /* Digester.edge_sums for each repeat */
-    PART_SITES,     /* a Site for each annotation that fired */
+    PART_SITES,     /* Digester.sites */
     PART_RUNS,      /* a RunDigest for each entry and repeat; an empty record if the run failed */
     PART_PROBES,    /* a RunDigest for each probe that did not fail */
     PARTS,

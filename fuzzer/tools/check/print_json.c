@@ -77,8 +77,7 @@ void check_print_json(const Facts *facts, const Diagnoses *diagnoses) {
     json_t *json = figures_json(facts, !diagnoses->problems);
     json_t *failures = json_object(), *sites = json_array(), *functions = json_array();
     for (FailureKind kind = 0; kind < FAILURE_KINDS; kind++)
-        json_object_set_new(failures, failure_kind_names[kind],
-                            json_integer(COUNT(facts->failures[kind])));
+        json_set_count(failures, failure_kind_names[kind], facts->failures[kind]);
     FOR_EACH_SITE (facts) json_array_append_new(sites, site_json(site));
     for (size_t i = 0; i < facts->functions.count; i++) {
         const HostFunction *function = &facts->functions.items[i];

@@ -6,8 +6,8 @@ enum { SHOWN_FUNCTIONS = 5 };
 
 static const char *const input_texts[INPUT_KINDS] = {
     [INPUT_AUTO] = "unknown: the campaign has not recorded it",
-    [INPUT_DATA] = "data (for a fixed guest, or for plain code)",
-    [INPUT_PROGRAM] = "program (each input is a guest of its own)",
+    [INPUT_DATA] = "data, for a fixed program",
+    [INPUT_PROGRAM] = "program, which the target interprets",
 };
 
 /* It is rounded down, so that 100% means all. */

@@ -2,10 +2,10 @@
 
 #include "instrument/mix.h"
 
-/* Where each input is a unit of its own, there is no end of them. */
+/* If each input has a unit id of its own, the number of instructions has no bound. */
 enum { MOST_REACHED = 1 << 20 };
 
-/* Its table is open-addressed, and begins to drop lines before it is full. */
+/* lpc_describe's table is open-addressed, so it begins to drop lines before it is full. */
 enum { SURELY_DESCRIBED = MAP_SOURCE_LINES / 10 * 9 };
 
 uint32_t guest_tally_find(const GuestTally *tally, uint64_t unit, uint64_t pc) {
@@ -13,7 +13,9 @@ uint32_t guest_tally_find(const GuestTally *tally, uint64_t unit, uint64_t pc) {
     return cell ? cell->value - 1 : NO_INSTRUCTION;
 }
 
-static uint32_t add(GuestTally *tally, uint64_t unit, uint64_t pc) {
+static uint32_t find_or_add(GuestTally *tally, uint64_t unit, uint64_t pc) {
+    uint32_t place = guest_tally_find(tally, unit, pc);
+    if (place != NO_INSTRUCTION) return place;
     Profile *profile = tally->profile;
     ARRAY_PUSH(profile->arena, &profile->instructions,
                ((GuestInstruction){.unit = unit, .pc = pc}));
@@ -22,13 +24,8 @@ static uint32_t add(GuestTally *tally, uint64_t unit, uint64_t pc) {
     return tally->visits.count - 1;
 }
 
-static uint32_t find_or_add(GuestTally *tally, uint64_t unit, uint64_t pc) {
-    uint32_t place = guest_tally_find(tally, unit, pc);
-    return place == NO_INSTRUCTION ? add(tally, unit, pc) : place;
-}
-
-/* A mark has the previous step's pc but not its unit. After a call or a return that pc is another
- * unit's, and the opcode gives it away. */
+/* A mark has the previous step's pc but not its unit. After a call or a return, that pc is in
+ * another unit. Such a step is recognized by an opcode that does not match, and is not linked. */
 static void link_to_previous(GuestTally *tally, const Mark *step, Visits *visits) {
     uint32_t place = guest_tally_find(tally, step->unit, step->previous_pc);
     if (place == NO_INSTRUCTION) return;
@@ -45,14 +42,13 @@ static void take_step(GuestTally *tally, const Mark *step, uint32_t input) {
         tally->profile->totals.instructions_cut = true;
         return;
     }
-    if (place == NO_INSTRUCTION) place = add(tally, step->unit, step->pc);
+    if (place == NO_INSTRUCTION) place = find_or_add(tally, step->unit, step->pc);
     GuestInstruction *instruction = &tally->profile->instructions.items[place];
     Visits *visits = &tally->visits.items[place];
     if (!instruction->entries) {
         visits->first_input = input;
         instruction->least_height = step->value;
     }
-    visits->has_many_opcodes |= instruction->entries && instruction->opcode != step->opcode;
     instruction->entries += !instruction->entries || visits->last_input != input;
     visits->last_input = input;
     instruction->least_height = MIN(instruction->least_height, step->value);
@@ -80,13 +76,6 @@ void guest_tally_take_start(GuestTally *tally) {
         tally->profile->instructions.items[place].runs_at_start = true;
     }
     tally->has_started = true;
-}
-
-bool guest_tally_is_of_programs(const GuestTally *tally, const GuestSource *source) {
-    size_t varying = 0;
-    for (size_t i = 0; i < tally->visits.count; i++)
-        varying += tally->visits.items[i].has_many_opcodes;
-    return !source->line_count && varying * 3 > tally->visits.count;
 }
 
 void guest_tally_describe(GuestTally *tally, const GuestSource *source) {

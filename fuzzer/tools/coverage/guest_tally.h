@@ -1,4 +1,5 @@
-/* Adds up the guest's steps over many runs, into a profile's instructions. */
+/* Adds up the guest's steps over many runs, into a profile's instructions. An instruction's place
+ * is its index there. */
 #pragma once
 
 #include "fuzzer/base/table.h"
@@ -7,8 +8,7 @@
 /* What is known of an instruction only while the profile is being made. */
 typedef struct {
     uint32_t first_input, last_input;
-    bool has_many_opcodes;
-    uint32_t predecessor; /* the first that was seen in its unit, or NO_INSTRUCTION */
+    uint32_t predecessor; /* the place that first led here in this unit, or NO_INSTRUCTION */
 } Visits;
 
 #define NO_INSTRUCTION UINT32_MAX
@@ -16,8 +16,8 @@ typedef struct {
 /* All zeros, with a profile, is an empty one. */
 typedef struct {
     Profile *profile;
-    Table places;         /* of instructions in the profile, plus 1 */
-    ARRAY(Visits) visits; /* one for each */
+    Table places;         /* by unit and pc: the place, plus 1 */
+    ARRAY(Visits) visits; /* by place */
     bool has_started;
 } GuestTally;
 
@@ -26,9 +26,6 @@ void guest_tally_take_run(GuestTally *tally, uint32_t input);
 
 /* In the worker, before its first run. */
 void guest_tally_take_start(GuestTally *tally);
-
-/* Whether many places held different opcodes in different runs, and none was described. */
-bool guest_tally_is_of_programs(const GuestTally *tally, const GuestSource *source);
 
 /* Adds what lpc_describe was told, and with it the instructions that nothing reached. */
 void guest_tally_describe(GuestTally *tally, const GuestSource *source);

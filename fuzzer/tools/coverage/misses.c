@@ -6,6 +6,7 @@
 /* A machine may compare in one instruction and branch on the result a few later. */
 enum { MOST_STEPS_BACK = 3 };
 
+/* What one comparison did over all runs. */
 typedef struct ComparisonStats {
     Miss nearest;
     uint64_t closeness;
@@ -34,7 +35,8 @@ static Miss miss_from(const Comparison *comparison, uint32_t input) {
     return miss;
 }
 
-/* Any miss says more than a match, and one of bytes more than one of their sizes. */
+/* Keeps the most informative case. Any miss ranks above a match, and a miss between two strings
+ * ranks above one between their sizes. */
 static void note_comparison(ComparisonStats *stats, const Comparison *comparison, uint32_t input) {
     uint64_t closeness = comparison->equal ? 1
                                            : 1 + comparison_closeness(comparison) +
@@ -55,8 +57,8 @@ static ComparisonStats *stats_at(Table *table, Arena *arena, uint32_t instructio
     return cell->item = stats;
 }
 
-/* The host compares much at every step. The site that decides an opcode's branches is the one that
- * goes both ways where they do. */
+/* The host makes many comparisons for each step. The one that decides an opcode's branches is taken
+ * to be the host site that goes both ways at the branches which themselves go both ways. */
 static void take_host_comparison(Misses *misses, const Comparison *comparison, uint32_t place,
                                  uint32_t input) {
     const Profile *profile = misses->tally->profile;

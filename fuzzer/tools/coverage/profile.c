@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-/* The records of the file. One alone is an error's text. */
+/* The records of the file, in order. A file with only one record holds an error's text. */
 enum { LAYOUT, TOTALS, INSTRUCTIONS, MISSES, FUNCTIONS, HOST_LINES, FIRST_TEXT };
 
-/* A target may have been built with another lpcfuzz. Raise the first when a meaning changes. */
+/* A target may have been built with another lpcfuzz. The first number is a version. */
 static const size_t layout[] = {1,
                                 sizeof(ProfileTotals),
                                 sizeof(GuestInstruction),

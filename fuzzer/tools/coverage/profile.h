@@ -1,4 +1,5 @@
-/* What a corpus reaches, in the guest and in the host. A target makes it, and lpcfuzz reads it. */
+/* A profile is what a corpus reaches, in the guest and in the host. A target makes it, and lpcfuzz
+ * reads it. The frontier is the guest's branches that the corpus takes only one way. */
 #pragma once
 
 #include "fuzzer/base/records.h"
@@ -13,11 +14,11 @@ typedef struct {
     uint64_t least_height, most_height;
     uint64_t successor; /* the pc that was first seen after it */
     uint32_t opcode;
-    uint32_t entries; /* that reach it */
+    uint32_t entries; /* how many reach it */
     uint32_t line;
-    TextId file;           /* its name; the next text is what lpc_describe_text gave for it */
-    TextId shortest_entry; /* on the frontier: the path of the shortest entry that reaches it */
-    uint32_t miss;         /* on the frontier: its place in Profile.misses, plus 1; or 0 */
+    TextId file;           /* its name; the next id is the text from lpc_describe_text */
+    TextId shortest_entry; /* on the frontier: the path of the shortest that reaches it */
+    uint32_t miss;         /* on the frontier: its index in Profile.misses, plus 1; or 0 */
     uint8_t ways;          /* distinct successors, counted up to 2 */
     bool is_described, is_branch;
     bool runs_at_start; /* before any input */
@@ -36,7 +37,7 @@ typedef struct {
     TextId name, file;
     uint32_t line;
     uint32_t edges, reached_edges;
-    uint32_t entries; /* that call it */
+    uint32_t entries; /* how many call it */
 } HostCoverage;
 
 /* A line may be listed more than once. */
@@ -51,7 +52,7 @@ typedef struct {
     uint64_t over_budget; /* of guest steps */
     uint64_t searched;    /* for near misses */
     uint64_t edges, reached_edges;
-    bool input_is_program; /* then there are no instructions */
+    bool input_is_program; /* and no source was described, so there are no instructions */
     bool instructions_cut, descriptions_cut;
 } ProfileTotals;
 
@@ -70,8 +71,8 @@ Profile profile_empty(Arena *arena);
 TextId profile_add_text(Profile *profile, const char *text);
 const char *profile_text(const Profile *profile, TextId id);
 
-/* The two sides meet in a scratch folder. In place of a profile, a target may leave an error, which
- * reading then gives. */
+/* The target leaves its profile in a scratch folder. It may leave an error instead, with which
+ * profile_read then fails. */
 bool profile_write(const Profile *profile, const char *scratch, Error *error);
 bool profile_write_error(const Error *problem, const char *scratch, Error *error);
 bool profile_read(Profile *profile, const char *scratch, Error *error);

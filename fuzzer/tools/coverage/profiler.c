@@ -1,5 +1,5 @@
-/* Replays the corpus once for coverage. Then, as logging is slow, only for a moment more for near
- * misses: first the entries that are known to reach the frontier, and then any. */
+/* Makes a profile in two passes. The first replays the whole corpus for its coverage. The second
+ * logs comparisons to find near misses, which is slow, so it gets only seconds_for_misses. */
 #include "fuzzer/tools/coverage/profiler.h"
 
 #include "fuzzer/base/clock.h"
@@ -63,7 +63,9 @@ static bool measure_coverage(Profiler *profiler) {
     profile->totals.failed = batch->failed;
     profile->totals.vanished = batch->vanished;
     const CoverageMap *map = replay->replayer->worker.map;
-    profile->totals.input_is_program = guest_tally_is_of_programs(&profiler->guest, &map->source);
+    /* The pcs of different programs have nothing in common. Only described source can be shown. */
+    profile->totals.input_is_program =
+        replay->settings.input == INPUT_PROGRAM && !map->source.line_count;
     if (profile->totals.input_is_program)
         profile->instructions.count = profiler->guest.visits.count = 0;
     guest_tally_describe(&profiler->guest, &map->source);
@@ -71,7 +73,8 @@ static bool measure_coverage(Profiler *profiler) {
     return true;
 }
 
-/* Each input that passed, once. Returns how many. */
+/* Lists each input that passed: first those that are known to reach the frontier, and then the
+ * rest, the longest first. Returns how many there are. */
 static size_t order_for_misses(Profiler *profiler, uint32_t *order) {
     bool *waiting = profiler->passed;
     size_t count = 0;
@@ -95,7 +98,7 @@ static TextId name_input(Profiler *profiler, uint32_t input) {
     return profile_add_text(&profiler->profile, profiler->replay.inputs.list.items[input].path);
 }
 
-/* Where nothing says which instructions branch, comparisons that never matched must do. */
+/* Without lpc_describe, branches are unknown, so a comparison that never matched stands for one. */
 static void mark_frontier(Profiler *profiler, uint32_t place) {
     Profile *profile = &profiler->profile;
     GuestInstruction *instruction = &profile->instructions.items[place];

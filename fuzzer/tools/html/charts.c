@@ -6,7 +6,7 @@
 
 enum { WIDTH = 340, HEIGHT = 170, LEFT = 44, RIGHT = 328, TOP = 10, BOTTOM = 148 };
 
-/* A count beside the domains' own. Like edges, it is kept whichever domains guide the search. */
+/* Guest pcs get a chart too. Like edges, they are counted whichever domains guide the search. */
 enum { GUEST_PCS = DOMAIN_COUNT };
 
 /* Most is gained at the very start, so time is on a log scale. */

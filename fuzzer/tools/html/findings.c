@@ -1,3 +1,4 @@
+/* The page's list of findings, each with the start of its input and its report. */
 #include "fuzzer/tools/html/sections.h"
 
 enum { SHOWN_INPUT_BYTES = 80, SHOWN_REPORT_BYTES = 1 << 15 };

@@ -53,8 +53,8 @@ static void print_row(FILE *out, const Report *report, const GuestInstruction *b
 
 void section_frontier(FILE *out, const Report *report) {
     size_t rows = 0;
-    for (Stretch rest = stretch_of_all(&report->profile), file; stretch_take_file(&rest, &file);) {
-        Records source = rows < MOST_ROWS && stretch_heat(file).is_frontier
+    for (Range rest = range_of_all(&report->profile), file; range_take_file(&rest, &file);) {
+        Records source = rows < MOST_ROWS && range_heat(file).is_frontier
                              ? report_read_source(report, file.begin->file)
                              : (Records){0};
         for (const GuestInstruction *each = file.begin; each != file.end; each++) {

@@ -20,17 +20,17 @@ static void print_heat(FILE *out, Heat heat) {
     html(out, "<td>");
 }
 
-static void print_source(FILE *out, const Report *report, Stretch rest, Records source) {
+static void print_source(FILE *out, const Report *report, Range rest, Records source) {
     TextId file = rest.begin->file;
     html(out, "<tr><th>line<th>entries<th>heights<th></tr>");
-    Stretch line;
-    bool has_line = stretch_take_line(&rest, &line);
+    Range line;
+    bool has_line = range_take_line(&rest, &line);
     for (uint32_t number = 1; number <= source.count; number++) {
-        while (has_line && line.begin->line < number) has_line = stretch_take_line(&rest, &line);
+        while (has_line && line.begin->line < number) has_line = range_take_line(&rest, &line);
         if (has_line && line.begin->line == number) {
-            begin_row(out, report, stretch_heat(line));
+            begin_row(out, report, range_heat(line));
             html(out, " id=f%ul%u><td>%u", file, number, number);
-            print_heat(out, stretch_heat(line));
+            print_heat(out, range_heat(line));
         } else {
             html(out, "<tr><td>%u<td><td><td>", number);
         }
@@ -40,7 +40,7 @@ static void print_source(FILE *out, const Report *report, Stretch rest, Records 
     }
 }
 
-static void print_listing(FILE *out, const Report *report, Stretch file) {
+static void print_listing(FILE *out, const Report *report, Range file) {
     html(out, "<tr><th>pc<th>entries<th>heights<th></tr>");
     for (const GuestInstruction *each = file.begin; each != file.end; each++) {
         if (each - file.begin == MOST_LISTED) {
@@ -49,7 +49,7 @@ static void print_listing(FILE *out, const Report *report, Stretch file) {
         }
         if (each == file.begin || each->unit != each[-1].unit)
             html(out, "<tr><td><td><td><td><b>unit 0x%lx</b></tr>", each->unit);
-        Heat heat = stretch_heat((Stretch){each, each + 1});
+        Heat heat = range_heat((Range){each, each + 1});
         begin_row(out, report, heat);
         if (each->line && (each == file.begin || each->line != each[-1].line))
             html(out, " id=f%ul%u", each->file, each->line);
@@ -61,7 +61,7 @@ static void print_listing(FILE *out, const Report *report, Stretch file) {
     }
 }
 
-static size_t count_reached(Stretch file) {
+static size_t count_reached(Range file) {
     size_t reached = 0;
     for (const GuestInstruction *each = file.begin; each != file.end; each++)
         reached += each->entries || each->runs_at_start;
@@ -69,16 +69,16 @@ static size_t count_reached(Stretch file) {
 }
 
 /* Returns the rows that it took. */
-static size_t print_file(FILE *out, const Report *report, Stretch file, size_t rows_so_far) {
+static size_t print_file(FILE *out, const Report *report, Range file, size_t rows_so_far) {
     const char *name = profile_text(&report->profile, file.begin->file);
-    Tally lines = stretch_tally_lines(file);
-    Tally tally = lines.all ? lines : (Tally){count_reached(file), file.end - file.begin};
+    Reach lines = range_lines_reached(file);
+    Reach reach = lines.all ? lines : (Reach){count_reached(file), file.end - file.begin};
     Records source = lines.all ? report_read_source(report, file.begin->file) : (Records){0};
     size_t rows = source.count ? source.count : (size_t)MIN(file.end - file.begin, MOST_LISTED);
     html(out, "<details%s><summary><meter value=%zu max=%zu></meter> <b>%s</b> ",
-         tally.reached && rows_so_far + rows < OPEN_ROWS ? " open" : "", tally.reached, tally.all,
+         reach.reached && rows_so_far + rows < OPEN_ROWS ? " open" : "", reach.reached, reach.all,
          *name ? name : "Without source");
-    html(out, "<span class=note>%zu of %zu %s reached</span></summary>", tally.reached, tally.all,
+    html(out, "<span class=note>%zu of %zu %s reached</span></summary>", reach.reached, reach.all,
          lines.all ? "lines" : "known instructions");
     if (rows_so_far + rows > MOST_ROWS) {
         html(out, "<p class=note>Left out, to keep this page small; see --lcov.</p></details>\n");
@@ -97,9 +97,8 @@ void section_heat_map(FILE *out, const Report *report) {
               "<span class=frontier>on the frontier</span> Findings are not in the corpus.</p>");
     size_t rows = 0;
     for (int reached = true; reached >= 0; reached--)
-        for (Stretch rest = stretch_of_all(&report->profile), file;
-             stretch_take_file(&rest, &file);)
-            if ((stretch_heat(file).entries != 0) == reached)
+        for (Range rest = range_of_all(&report->profile), file; range_take_file(&rest, &file);)
+            if ((range_heat(file).entries != 0) == reached)
                 rows += print_file(out, report, file, rows);
     html(out, "</section>\n");
 }

@@ -1,5 +1,4 @@
 /* The host's functions: first those that were entered, by how much of each is left to reach. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "fuzzer/tools/html/sections.h"
@@ -45,7 +44,7 @@ static void print_group(FILE *out, const Profile *profile, bool entered) {
 void section_host(FILE *out, const Report *report) {
     const Profile *profile = &report->profile;
     if (!profile->functions.count) return;
-    qsort(profile->functions.items, profile->functions.count, sizeof(HostCoverage), by_edges_left);
+    ARRAY_SORT(&profile->functions, by_edges_left);
     html(
         out,
         "<section id=host><h2>Host</h2><p class=note>The corpus reaches %lu of %lu edges (%.0f%%). "

@@ -1,4 +1,4 @@
-/* Writes HTML in which only the program's own formats can be markup. */
+/* Writes HTML safely: only format strings can hold markup, and every argument is escaped. */
 #pragma once
 
 #include <stdio.h>

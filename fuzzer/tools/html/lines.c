@@ -1,6 +1,5 @@
 #include "fuzzer/tools/html/lines.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -19,37 +18,34 @@ static int by_place(const void *left, const void *right) {
 }
 
 void report_sort(Report *report) {
-    Profile *profile = &report->profile;
-    if (profile->instructions.count)
-        qsort(profile->instructions.items, profile->instructions.count, sizeof(GuestInstruction),
-              by_place);
+    ARRAY_SORT(&report->profile.instructions, by_place);
 }
 
-Stretch stretch_of_all(const Profile *profile) {
+Range range_of_all(const Profile *profile) {
     const GuestInstruction *items = profile->instructions.items;
-    return (Stretch){items, items ? items + profile->instructions.count : NULL};
+    return (Range){items, items ? items + profile->instructions.count : NULL};
 }
 
-static bool take(Stretch *rest, Stretch *part, bool by_line) {
+static bool take(Range *rest, Range *part, bool by_line) {
     const GuestInstruction *first = rest->begin;
     while (rest->begin != rest->end && rest->begin->file == first->file &&
            (!by_line || rest->begin->line == first->line))
         rest->begin++;
-    *part = (Stretch){first, rest->begin};
+    *part = (Range){first, rest->begin};
     return first != rest->begin;
 }
 
-bool stretch_take_file(Stretch *rest, Stretch *file) {
+bool range_take_file(Range *rest, Range *file) {
     return take(rest, file, false);
 }
 
-bool stretch_take_line(Stretch *rest, Stretch *line) {
+bool range_take_line(Range *rest, Range *line) {
     return take(rest, line, true);
 }
 
-Heat stretch_heat(Stretch stretch) {
+Heat range_heat(Range range) {
     Heat heat = {.least_height = UINT64_MAX};
-    for (const GuestInstruction *each = stretch.begin; each != stretch.end; each++) {
+    for (const GuestInstruction *each = range.begin; each != range.end; each++) {
         heat.runs_at_start |= each->runs_at_start;
         if (!each->entries) continue;
         heat.entries = MAX(heat.entries, each->entries);
@@ -60,13 +56,13 @@ Heat stretch_heat(Stretch stretch) {
     return heat;
 }
 
-Tally stretch_tally_lines(Stretch file) {
-    Tally tally = {0};
-    for (Stretch line; stretch_take_line(&file, &line);) {
-        tally.all += line.begin->line != 0;
-        tally.reached += line.begin->line && heat_count(stretch_heat(line));
+Reach range_lines_reached(Range file) {
+    Reach reach = {0};
+    for (Range line; range_take_line(&file, &line);) {
+        reach.all += line.begin->line != 0;
+        reach.reached += line.begin->line && heat_count(range_heat(line));
     }
-    return tally;
+    return reach;
 }
 
 Path report_source_path(const Report *report, TextId file) {

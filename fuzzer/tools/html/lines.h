@@ -1,12 +1,13 @@
-/* A profile's instructions, taken together by source file and line. */
+/* Groups a profile's sorted instructions by source file and line. */
 #pragma once
 
 #include "fuzzer/tools/html/page.h"
 
 typedef struct {
     const GuestInstruction *begin, *end;
-} Stretch;
+} Range;
 
+/* How much a range of instructions was run. */
 typedef struct {
     uint32_t entries; /* of its most reached instruction */
     uint64_t least_height, most_height;
@@ -15,16 +16,16 @@ typedef struct {
 
 typedef struct {
     size_t reached, all;
-} Tally;
+} Reach;
 
-Stretch stretch_of_all(const Profile *profile);
+Range range_of_all(const Profile *profile);
 
-/* Take the instructions of the first file or line off the front. False if none are left. */
-bool stretch_take_file(Stretch *rest, Stretch *file);
-bool stretch_take_line(Stretch *rest, Stretch *line);
+/* These move the first file's or line's instructions out of `rest`. False if none are left. */
+bool range_take_file(Range *rest, Range *file);
+bool range_take_line(Range *rest, Range *line);
 
-Heat stretch_heat(Stretch stretch);
-Tally stretch_tally_lines(Stretch file);
+Heat range_heat(Range range);
+Reach range_lines_reached(Range file);
 
 /* What only the start-up reaches counts as reached once. */
 static inline uint32_t heat_count(Heat heat) {

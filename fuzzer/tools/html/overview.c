@@ -4,13 +4,13 @@
 
 static const double low_acceptance = 20 /* percent */, stalled_share = 0.5;
 
-/* With a fixed guest, a new host edge is seldom a step forward. */
+/* The features that show progress. With a fixed guest, a new host edge seldom does. */
 static uint64_t strong_features(const Report *report, const Coverage *coverage) {
     return coverage->features[DOMAIN_VALUES] + coverage->features[DOMAIN_PROGRESS] +
            (report->profile.instructions.count ? coverage->guest_pcs : coverage->edges);
 }
 
-/* The campaign's seconds when it last had one more of those. */
+/* The campaign's time, in seconds, when it last gained such a feature. */
 static double last_gain(const Report *report, const Side *side) {
     const Point *points = side->timeline.points.items;
     size_t at = side->timeline.points.count;
@@ -62,9 +62,9 @@ static void advise_on_search(FILE *out, const Report *report) {
         html(out, "<li>%s.", side->view.warnings.items[i]);
 }
 
-static void advise_on_guest(FILE *out, const Profile *profile) {
+static void advise_on_guest(FILE *out, const Profile *profile, InputKind input) {
     size_t frontier = 0, described = 0;
-    Stretch all = stretch_of_all(profile);
+    Range all = range_of_all(profile);
     for (const GuestInstruction *each = all.begin; each != all.end; each++) {
         frontier += instruction_is_frontier(each);
         described += each->is_described;
@@ -79,6 +79,10 @@ static void advise_on_guest(FILE *out, const Profile *profile) {
                   "href=#host>the host</a> has not reached.");
     else if (all.begin == all.end)
         html(out, "<li>No <code>LPC_STEP</code> ran, so only the host can be shown.");
+    else if (!described && input == INPUT_AUTO)
+        html(out,
+             "<li>This campaign has not recorded its kind of input. If the input is the "
+             "program, the guest below mixes many programs. Resume the campaign to settle it.");
     else if (!described)
         html(out, "<li>For a fixed guest, call <code>lpc_describe</code> to see its source and "
                   "branches here.");
@@ -101,7 +105,7 @@ void section_overview(FILE *out, const Report *report) {
     if (report->problem)
         html(out, "<li class=bad>The corpus was not replayed: %s.", report->problem);
     else
-        advise_on_guest(out, &report->profile);
+        advise_on_guest(out, &report->profile, report_main_side(report)->view.totals.input);
     note_gaps(out, &report->profile.totals);
     html(out, "</ul></section>\n");
 }

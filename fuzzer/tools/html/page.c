@@ -1,4 +1,4 @@
-/* The page has no script and loads nothing, and its policy holds it to that. */
+/* Puts the page together. It has no script and loads nothing, and its policy forbids both. */
 #include "fuzzer/tools/html/sections.h"
 #include "fuzzer/tools/html/style.h"
 

@@ -1,10 +1,8 @@
 #include "fuzzer/tools/ui/progress.h"
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/base/meter.h"
 #include "fuzzer/base/text.h"
-#include "fuzzer/tools/ui/screen.h"
-
-enum { LONGEST_SILENCE = 60 };
 
 void progress_print_features(FILE *out, const Coverage *coverage) {
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
@@ -31,8 +29,8 @@ void progress_start(Progress *progress, const Totals *totals) {
     *progress = (Progress){.began = clock_now(), .totals = *totals};
 }
 
-/* Other writers' figures arrive in bursts, so runs are set against the seconds that came with them.
- */
+/* Other writers' figures arrive in bursts, so the runs are divided by the seconds that were
+ * reported with them, and not by the time on our own clock. */
 static double speed_since(const Totals *before, const Totals *now) {
     if (now->executions < before->executions || now->seconds <= before->seconds) return 0;
     return (double)(now->executions - before->executions) / (now->seconds - before->seconds) *
@@ -46,5 +44,5 @@ void progress_show(Progress *progress, const Snapshot *snapshot) {
     double speed = speed_since(&progress->totals, snapshot->totals);
     terminal.columns ? screen_draw(terminal, snapshot, speed) : print_line(stderr, snapshot, speed);
     progress->totals = *snapshot->totals;
-    progress->next_line = now + MIN(MAX((now - progress->began) / 2, 1), LONGEST_SILENCE);
+    progress->next_line = now + meter_silence(now - progress->began, 1);
 }

@@ -3,19 +3,7 @@
 
 #include <stdio.h>
 
-#include "fuzzer/campaign/findings/registry.h"
-#include "fuzzer/campaign/storage/timeline.h"
-#include "fuzzer/campaign/storage/writer.h"
-
-typedef struct {
-    const Settings *settings;
-    const Totals *totals;     /* of all writers */
-    const Timeline *timeline; /* this run's */
-    const Registry *registry;
-    const Warnings *warnings;
-    double idle;           /* seconds since the last new feature */
-    size_t loaded, inputs; /* seeds and stored inputs: those that have run, and all */
-} Snapshot;
+#include "fuzzer/tools/ui/screen.h"
 
 /* All zeros is a new one. */
 typedef struct {

@@ -48,7 +48,7 @@ static void draw_head(FILE *out, const Snapshot *snapshot, double speed) {
         fprintf(out, LABEL "%s ago\n", "last gain", text_duration(snapshot->idle).text);
 }
 
-/* The count across the window, drawn between its least and its greatest. */
+/* Draws the domain's count over the last `window` seconds, scaled to what it gained in them. */
 static void draw_trend(FILE *out, const Snapshot *snapshot, Domain domain, double window) {
     static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇"};
     uint64_t first = own_totals(snapshot, window)->coverage.features[domain];
@@ -90,7 +90,7 @@ static void draw_findings(FILE *out, const Registry *registry) {
     }
 }
 
-/* Each was printed whole when it was given, so the latest stands for all. */
+/* Only the latest warning is drawn, since each was printed in full when it arose. */
 static void draw_warnings(FILE *out, const Warnings *warnings) {
     if (!warnings->count) return;
     const char *rest = warnings->items[warnings->count - 1];
