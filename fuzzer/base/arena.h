@@ -31,6 +31,10 @@ static inline Input arena_input(Arena *arena, size_t capacity) {
     return (Input){.data = arena_alloc(arena, capacity + COPY_SLACK), .capacity = capacity};
 }
 
+static inline Bytes arena_copy_bytes(Arena *arena, Bytes bytes) {
+    return (Bytes){arena_copy(arena, bytes.data, bytes.size), bytes.size};
+}
+
 /* A growing array. All zeros is an empty one. */
 #define ARRAY(type)                                                                                \
     struct {                                                                                       \

@@ -23,8 +23,8 @@ typedef struct {
     uint32_t begin, end;
 } Span;
 
-/* memmove by a name that sanitizers do not intercept: their checks of the engine's own buffers
- * cost more than the copies do. */
+/* memmove under a name that sanitizers do not intercept. Their checks of the engine's own buffers
+ * would cost more than the copies do. */
 void *unchecked_memmove(void *to, const void *from, size_t size,
                         size_t room) __asm__("__memmove_chk");
 

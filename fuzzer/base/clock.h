@@ -1,3 +1,4 @@
+/* Time, as seconds in a double. */
 #pragma once
 
 #include <time.h>

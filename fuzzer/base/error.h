@@ -1,4 +1,5 @@
-/* Errors travel up as one sentence: the thing, the cause and the next step. */
+/* Error handling. A function that fails returns false, and writes one sentence into its Error: what
+ * failed, why, and what the user can do. */
 #pragma once
 
 #include <stdbool.h>

@@ -20,6 +20,22 @@ Path path_format(const char *format, ...) {
     return path;
 }
 
+Path path_of_current_folder(void) {
+    Path path;
+    return getcwd(path.text, sizeof path.text) ? path : (Path){""};
+}
+
+Path path_of_program(void) {
+    Path path;
+    return realpath("/proc/self/exe", path.text) ? path : (Path){""};
+}
+
+Path path_beside_program(const char *relative) {
+    Path program = path_of_program();
+    return path_format("%.*s%s", (int)(basename(program.text) - program.text), program.text,
+                       relative);
+}
+
 bool file_read(const char *path, Input *into, Error *error) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     ssize_t got = file < 0 ? -1 : 1;
@@ -53,6 +69,10 @@ bool file_write(const char *path, const char *staging, Bytes content, Error *err
     return false;
 }
 
+bool file_write_in_place(const char *path, Bytes content, Error *error) {
+    return write_and_close(path, O_TRUNC, content) || fail(error, "cannot write %s: %m", path);
+}
+
 bool file_append(const char *path, Bytes content, Error *error) {
     return write_and_close(path, O_APPEND, content) || fail(error, "cannot write %s: %m", path);
 }
@@ -62,6 +82,24 @@ bool file_end_line(const char *path, Error *error) {
     bool is_ended = !file || fseek(file, -1, SEEK_END) != 0 || fgetc(file) == '\n';
     if (file) fclose(file);
     return is_ended || file_append(path, bytes_of_text("\n"), error);
+}
+
+void file_redirect_to_null(int file) {
+    int null = open("/dev/null", O_RDWR);
+    if (null < 0 || null == file) return;
+    dup2(null, file);
+    close(null);
+}
+
+bool folder_next(FolderReader *reader) {
+    if (!reader->open) reader->open = opendir(reader->folder.text);
+    if (!reader->open) return false;
+    for (const struct dirent *entry; (entry = readdir(reader->open));) {
+        reader->path = path_format("%s/%s", reader->folder.text, entry->d_name);
+        if (entry->d_name[0] != '.') return true;
+    }
+    closedir(reader->open);
+    return false;
 }
 
 bool folder_make(const char *path, Error *error) {

@@ -1,6 +1,7 @@
-/* Whole files: read at once, and written so that a reader sees all of one or none of it. */
+/* Paths, files and folders. A file is written so that a reader sees all of it or none. */
 #pragma once
 
+#include <dirent.h>
 #include <limits.h>
 
 #include "fuzzer/base/arena.h"
@@ -13,6 +14,13 @@ typedef struct {
 /* A path that is too long comes out as one that every system call refuses as too long. */
 Path path_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Absolute paths, which are empty if they cannot be found out. */
+Path path_of_current_folder(void);
+Path path_of_program(void);
+
+/* A path that is given relative to the folder of this process's executable. */
+Path path_beside_program(const char *relative);
+
 /* Reads as much of the file as fits. */
 bool file_read(const char *path, Input *into, Error *error);
 
@@ -22,11 +30,30 @@ bool file_write_all(int file, Bytes content);
 /* Writes `staging`, which must be on the same file system, and renames it to `path`. */
 bool file_write(const char *path, const char *staging, Bytes content, Error *error);
 
-/* For logs that have one writer. The file is closed again, as only that makes NFS send it. */
+/* Writes without renaming, for a path that may be a link, a pipe or a device. */
+bool file_write_in_place(const char *path, Bytes content, Error *error);
+
+/* For a log with one writer. The file is closed each time, since only that makes NFS send it. */
 bool file_append(const char *path, Bytes content, Error *error);
 
-/* A writer that was killed may have left half a line, which must not swallow the next. */
+/* Ends the last line with a newline if it has none, as when its writer was killed. */
 bool file_end_line(const char *path, Error *error);
+
+/* Makes the descriptor refer to /dev/null. */
+void file_redirect_to_null(int file);
+
+typedef struct {
+    Path folder;
+    Path path; /* of the current entry */
+    DIR *open;
+} FolderReader;
+
+bool folder_next(FolderReader *reader);
+
+/* Visits a folder's entries, except those whose names start with a dot. A missing folder has none.
+ * The loop must run to its end, which closes the folder. */
+#define FOR_EACH_FILE(reader, ...)                                                                 \
+    for (FolderReader reader = {.folder = path_format(__VA_ARGS__)}; folder_next(&(reader));)
 
 /* Makes the folder and any that lead to it. */
 bool folder_make(const char *path, Error *error);

@@ -51,6 +51,10 @@ uint64_t json_count_at(const json_t *object, const char *key) {
     return MAX(json_integer_value(json_object_get(object, key)), 0);
 }
 
+double json_number_at(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
 void json_set_count(json_t *object, const char *key, uint64_t count) {
     json_object_set_new(object, key, json_integer((json_int_t)count));
 }

@@ -25,5 +25,6 @@ json_t *json_text(const char *text);
 /* Empty or 0 if the key is missing. */
 const char *json_text_at(const json_t *object, const char *key);
 uint64_t json_count_at(const json_t *object, const char *key);
+double json_number_at(const json_t *object, const char *key);
 
 void json_set_count(json_t *object, const char *key, uint64_t count);

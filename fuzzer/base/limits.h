@@ -1,4 +1,5 @@
-/* The limits that users can meet. docs/formats.md states them; each is refused with a message. */
+/* The limits that a user can reach. docs/formats.md lists them, and each has its own error
+ * message. */
 #pragma once
 
 #include <stddef.h>

@@ -1,6 +1,5 @@
 #include "fuzzer/base/listing.h"
 
-#include <errno.h>
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +23,7 @@ static bool holds(const FTSENT *folder, const char *name) {
     return path_exists(path_format("%s/%s", folder->fts_path, name).text);
 }
 
-/* The one name with inputs, if this folder is a fuzzer's own. */
+/* If this folder is a fuzzer's output, the name of the one member that holds inputs. */
 static const char *place_of_inputs(const FTSENT *folder) {
     if (holds(folder, "finding.json") && holds(folder, "input")) return "input";
     if (holds(folder, "corpus") && holds(folder, "writers")) return "corpus";

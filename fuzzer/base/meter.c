@@ -1,11 +1,8 @@
 #include "fuzzer/base/meter.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <sys/param.h>
-
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/terminal.h"
+#include "fuzzer/base/text.h"
 
 static const double redraw_seconds = 0.2, shortest_silence = 2, longest_silence = 60;
 
@@ -24,10 +21,7 @@ void meter_show(Meter *meter, const char *format, ...) {
     if (is_new) return;
 
     char line[256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(line, format);
     meter->on_screen = terminal.columns;
     meter->on_screen ? terminal_draw(terminal, line) : (void)fprintf(stderr, "%s\n", line);
 }

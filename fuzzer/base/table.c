@@ -1,5 +1,8 @@
 #include "fuzzer/base/table.h"
 
+#include <string.h>
+#include <xxhash.h>
+
 enum { FIRST_CAPACITY = 256 };
 
 /* Zero marks a free cell. */
@@ -34,4 +37,8 @@ Cell *table_put(Table *table, Arena *arena, uint64_t key) {
     table->count += cell->key == 0;
     cell->key = nonzero(key);
     return cell;
+}
+
+Cell *table_put_text(Table *table, Arena *arena, const char *text) {
+    return table_put(table, arena, XXH3_64bits(text, strlen(text)));
 }

@@ -20,3 +20,6 @@ Cell *table_find(const Table *table, uint64_t key);
 
 /* The key's cell, zeroed if it is new. */
 Cell *table_put(Table *table, Arena *arena, uint64_t key);
+
+/* The same, with the hash of a text as the key. */
+Cell *table_put_text(Table *table, Arena *arena, const char *text);

@@ -1,6 +1,7 @@
 #include "fuzzer/base/text.h"
 
 #include <bsd/libutil.h>
+#include <limits.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,6 +49,14 @@ char *text_escaped(const char *text) {
     text_print(out, text);
     fclose(out);
     return escaped;
+}
+
+void text_print_line(FILE *out, const char *format, ...) {
+    char line[4 * PATH_MAX];
+    FORMAT_ARGUMENTS(line, format);
+    char *escaped = text_escaped(line);
+    fprintf(out, "%s\n", escaped);
+    free(escaped);
 }
 
 void text_print_literal(FILE *out, Bytes bytes, size_t limit) {

@@ -1,15 +1,29 @@
 /* Shows bytes from targets, inputs and file names so that they stay text. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdio.h>
 
 #include "fuzzer/base/bytes.h"
+
+/* In a variadic function: formats the arguments after `format` into an array of char. */
+#define FORMAT_ARGUMENTS(array, format)                                                            \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        vsnprintf(array, sizeof(array), format, arguments);                                        \
+        va_end(arguments);                                                                         \
+    } while (0)
 
 /* Passes printable UTF-8 and writes every other byte as \xHH. */
 void text_print(FILE *out, const char *text);
 
 /* The same, but passes newlines and tabs too. */
 void text_print_lines(FILE *out, const char *text);
+
+/* Prints a formatted line as text_print would, and a newline. It takes one write, since several
+ * processes may share the stream. */
+void text_print_line(FILE *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* What text_print writes, as a string for the caller to free. */
 char *text_escaped(const char *text);

@@ -18,7 +18,6 @@ campaign_sources = files(
   'storage/timeline.c',
   'storage/totals.c',
   'storage/view.c',
-  'storage/warnings.c',
   'storage/writer.c',
   'supervisor/campaign.c',
   'supervisor/campaign_folder.c',

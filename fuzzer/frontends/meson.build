@@ -10,7 +10,6 @@ command_sources = files(
 
 # What runs inside a target.
 target_front_end_sources = files(
-  'cli/driver.c',
   'cli/replay_commands.c',
   'cli/run.c',
   'cli/takeover.c',

@@ -1,6 +1,5 @@
 /* lpcfuzz-python: the target that lpcfuzz starts. It becomes a Python that runs the adapter. */
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "fuzzer/base/files.h"
@@ -9,17 +8,17 @@
 /* lpcfuzz looks for this text in a target. */
 __attribute__((used, retain)) static const char marker[] = MARKER_HEAD MARKER_TAIL;
 
-/* Our package's folder may hold others, which must not hide the user's own. */
+/* Our package's folder is on sys.path only for this import, since other packages in it could hide
+ * the user's own. */
 static const char boot[] = "import sys; sys.path.insert(0, sys.argv.pop(1)); "
                            "from lpcfuzz.runner import main; del sys.path[0]; main()";
 
 /* The active environment has the user's packages. It must be of the adapter's version. */
-static Path find_python(const char *own_folder) {
+static Path find_python(void) {
     const char *chosen = getenv("LPCFUZZ_PYTHON");
     if (chosen && *chosen) return path_format("%s", chosen);
-    const char *prefixes[] = {getenv("VIRTUAL_ENV"), getenv("CONDA_PREFIX"), NULL};
-    Path own_prefix = path_format("%s/..", own_folder);
-    prefixes[COUNT_OF(prefixes) - 1] = own_prefix.text;
+    Path own_prefix = path_beside_program("..");
+    const char *prefixes[] = {getenv("VIRTUAL_ENV"), getenv("CONDA_PREFIX"), own_prefix.text};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         Path path = path_format("%s/bin/" PYTHON_NAME, prefixes[i] ? prefixes[i] : "");
         if (prefixes[i] && *prefixes[i] && access(path.text, X_OK) == 0) return path;
@@ -28,13 +27,11 @@ static Path find_python(const char *own_folder) {
 }
 
 int main(int argc, char **argv) {
-    Path folder;
-    if (!realpath("/proc/self/exe", folder.text)) {
+    if (!*path_of_program().text) {
         notice("cannot find this program's own folder: %m");
         return STATUS_MISUSE;
     }
-    *strrchr(folder.text, '/') = '\0';
-    Path python = find_python(folder.text), packages = path_format("%s/" PACKAGES, folder.text);
+    Path python = find_python(), packages = path_beside_program(PACKAGES);
     const char *words[] = {python.text, "-P", "-c", boot, packages.text};
     Words arguments = {0};
     for (size_t i = 0; i < COUNT_OF(words); i++) words_add(&arguments, words[i]);

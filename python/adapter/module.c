@@ -39,7 +39,7 @@ FUNCTION(take_over) {
                          PyBool_FromLong(getenv("LPCFUZZ_REPLAY") != NULL));
 }
 
-/* The harness judges the guest's exceptions, so one that arrives here is our own fault. */
+/* The harness catches the guest's exceptions, so one that arrives here is a bug in lpcfuzz. */
 static int run_input(const uint8_t *data, size_t size) {
     tracer_begin_run();
     PyObject *input = PyBytes_FromStringAndSize((const char *)data, (Py_ssize_t)size);

@@ -83,8 +83,9 @@ static bool report_step(uint64_t unit, size_t offset, unsigned opcode, int heigh
     return LPC_STEP(unit, offset, opcode, height);
 }
 
-/* False, with an exception, if the run must end. A run that is left to the timeout stops reporting
- * what its loop calls, so that its last step, which names the finding, is in the loop itself. */
+/* Returns false, with an exception set, if the run must end. A run that may go past its step budget
+ * is left to the timeout. From then on, steps in functions that its loop calls are not reported, so
+ * that the last step, which names the finding, is in the loop itself. */
 static bool step(const Unit *unit, size_t offset, Site site) {
     int height = frame_depth() - tracer.base_depth;
     if (!tracer.calls || height > tracer.loop_height) return true;

@@ -1,4 +1,4 @@
-/* One failed run: what happened, as far as the dead process could tell. */
+/* One failed run: its kind and cause, and the evidence that the process left. */
 #pragma once
 
 #include "fuzzer/engine/execute/guest_trace.h"
@@ -20,7 +20,7 @@ typedef struct {
     char cause[128];   /* "SIGSEGV", "heap-buffer-overflow" */
     bool killed;       /* by a signal that may have come from anywhere */
     bool gave_up;      /* the target chose to end, by abort, exit or a trap */
-    bool by_sanitizer; /* which chose the status too */
+    bool by_sanitizer; /* a sanitizer ended the process, and chose its status */
     bool has_edges;    /* the target has edge counters, so its own frames can be told from others */
     int status;        /* as wait gives it; 0 if the process did not end by itself */
     double time;       /* by clock_now */

@@ -34,9 +34,9 @@ static void print_guest(FILE *out, const GuestTrace *guest) {
         fprintf(out, "    unit 0x%lx  pc %-5lu opcode %-4u height %lu", step->unit, step->pc,
                 step->opcode, step->height);
         if (step->line)
-            text_print(
-                out, path_format("  %.*s:%u", (int)sizeof step->file, step->file, step->line).text);
-        fputc('\n', out);
+            text_print_line(out, "  %.*s:%u", (int)sizeof step->file, step->file, step->line);
+        else
+            fputc('\n', out);
     }
 }
 

@@ -40,8 +40,9 @@ static const Frame *top_frame(const Stack *stack) {
     return first_own;
 }
 
-/* Whether the frame called a helper to give up for it. SanitizerCoverage skips a function that does
- * nothing but die, so one of any name shows as the target's code that is not its own. */
+/* Whether `top` called a helper whose only job is to abort. Such a helper is known by its name, or
+ * by being in the target without being instrumented: SanitizerCoverage skips a function that never
+ * returns. */
 static bool called_helper(const Stack *stack, const Frame *top) {
     if (top == stack->frames) return false;
     const Frame *above = top - 1;
@@ -49,7 +50,7 @@ static bool called_helper(const Stack *stack, const Frame *top) {
            (above->line && above->module == top->module && strncmp(above->function, "__", 2) != 0);
 }
 
-/* Recursion to different depths is one path. */
+/* Recursive calls are passed over, so that their depth does not matter. */
 static uint64_t name_of_caller(const Stack *stack, const Frame *top) {
     for (const Frame *frame = top; frame < stack->frames + stack->count; frame++)
         if (frame->is_own && frame_name(frame) != frame_name(top)) return frame_name(frame);
@@ -62,7 +63,8 @@ static uint64_t key_of_frames(const Failure *failure, const Stack *stack, const 
     return mix3(frame_name(top), top->line, may_be_helper ? name_of_caller(stack, top) : 0);
 }
 
-/* A stack overflows at any point of its cycle, so the cycle is named by one fixed member. */
+/* A recursion can overflow the stack in any function of its cycle. To give it one id, this picks
+ * the function with the lowest hash among those that repeat. */
 static const Frame *member_of_cycle(const Stack *stack) {
     const Frame *chosen = NULL, *end = stack->frames + MIN(stack->count, OVERFLOW_FRAMES);
     for (const Frame *frame = stack->frames; frame < end; frame++) {
@@ -91,7 +93,7 @@ static void summarize(Identity *identity, const char *cause, const Frame *frame)
     snprintf(identity->summary, sizeof identity->summary, "%s%.1024s", cause, place.text);
 }
 
-/* Where the stack is only an interpreter's or a library's, the guest's last step says most. */
+/* If the stack holds no instrumented code, the guest's last step is what locates the bug. */
 static uint64_t identify_by_step(Identity *identity, const Failure *failure, bool sampled) {
     const GuestStep *step = &failure->guest.steps[0];
     if (step->line)

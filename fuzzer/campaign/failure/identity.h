@@ -1,8 +1,8 @@
 /* Decides which failures are the same bug.
  *
- * The id hashes the kind and the name and line of the target's top frame: more would split a bug by
- * its callers. But a function that aborts or allocates may do so for others, so there the name of
- * its caller counts too. */
+ * The id is a hash of the kind of failure and of the function and line of the target's innermost
+ * frame. More frames would split one bug by its callers. But a function that aborts or allocates
+ * often does so on behalf of others, so for aborts and leaks its caller's name counts too. */
 #pragma once
 
 #include "fuzzer/campaign/failure/failure.h"

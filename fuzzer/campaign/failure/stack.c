@@ -63,10 +63,7 @@ static bool is_from(const Frame *frame, const char *folder) {
 static void print_place(FILE *out, const Frame *frame) {
     Path place = frame->line ? path_format("%s:%u", frame->file, frame->line)
                              : path_format("(%s+0x%lx)", frame->module, frame->offset);
-    text_print(out, frame->function);
-    fputs(*frame->function ? " " : "", out);
-    text_print(out, place.text);
-    fputc('\n', out);
+    text_print_line(out, "%s%s%s", frame->function, *frame->function ? " " : "", place.text);
 }
 
 typedef struct {

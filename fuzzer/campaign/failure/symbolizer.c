@@ -33,7 +33,8 @@ static json_t *cached(const CodePlace *place) {
     return member(&module, offset, json_object);
 }
 
-/* Workers are forked from this process, so it has what they have, except what they load later. */
+/* Workers are forked from this process, so it has the same modules at the same addresses. NULL for
+ * a module that a worker loaded later. */
 static const struct link_map *module_here(const CodePlace *place) {
     struct dl_find_object found;
     if (_dl_find_object((void *)place->address, &found) != 0) return NULL;

@@ -1,4 +1,5 @@
-/* Names code addresses, through llvm-symbolizer and a cache. Without it, frames have no names. */
+/* Finds the function, file and line of code addresses, through llvm-symbolizer and a cache. If that
+ * program is missing, frames have no names. */
 #pragma once
 
 #include "fuzzer/base/files.h"

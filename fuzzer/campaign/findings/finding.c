@@ -81,9 +81,8 @@ static char *report_text(const FindingFolder *folder, const Finding *finding) {
     FILE *out = open_memstream(&text, &size);
     if (!out) abort();
 
-    fprintf(out, "%s: ", failure_kind_names[record->kind]);
-    text_print(out, record->identity.summary);
-    fprintf(out, "\n\nFound by lpcfuzz %s after %.2f s and %lu executions.\n%s\n", LPCFUZZ_VERSION,
+    text_print_line(out, "%s: %s", failure_kind_names[record->kind], record->identity.summary);
+    fprintf(out, "\nFound by lpcfuzz %s after %.2f s and %lu executions.\n%s\n", LPCFUZZ_VERSION,
             record->seconds, record->executions, reproduction_sentences[record->reproduction]);
     fputs("\nTo replay it:\n    ", out);
     replay_command_print(
@@ -177,7 +176,7 @@ bool finding_load_record(const FindingFolder *folder, const char *id, FindingRec
                            FAILURE_CRASH),
         .reproduction = text_index(json_text_at(json, "status"), reproduction_names,
                                    REPRODUCTION_COUNT, REPRODUCES_UNCHECKED),
-        .seconds = json_number_value(json_object_get(json, "seconds")),
+        .seconds = json_number_at(json, "seconds"),
         .executions = json_count_at(json, "executions"),
         .first_size = json_count_at(json, "first_size"),
     };

@@ -51,7 +51,8 @@ typedef struct {
 Path finding_path(const FindingFolder *folder, const char *id, const char *name);
 bool finding_exists(const FindingFolder *folder, const char *id);
 
-/* A new finding appears whole. If another writer's got there first, that one stays. */
+/* Creates the whole folder in one rename. If another writer has already created it, that one stays
+ * and `*is_first` is false. */
 bool finding_create(const FindingFolder *folder, const Finding *finding, bool *is_first,
                     Error *error);
 
@@ -61,5 +62,5 @@ bool finding_save(const FindingFolder *folder, const Finding *finding, Error *er
 bool finding_load_record(const FindingFolder *folder, const char *id, FindingRecord *record,
                          Error *error);
 
-/* Keeps the report, which is all that is left of the bug, under a line that says it is gone. */
+/* Marks a finding as no longer reproducing. Its report is kept, under a line that says so. */
 bool finding_mark_gone(const FindingFolder *folder, const char *id, Error *error);

@@ -23,14 +23,23 @@ static size_t next_cut_size(size_t size) {
     return size <= EVERY_SIZE_BELOW ? size - 1 : MAX(size / 2, EVERY_SIZE_BELOW - 1);
 }
 
-/* From the end, since cutting there moves nothing. Returns whether anything went. */
+/* Makes the edit in `best` if the bug still shows with it. */
+static bool try_edit(Minimizer *minimizer, Input *best, Input *draft, size_t at, size_t old_size,
+                     Bytes with) {
+    if (at > best->size || old_size > best->size - at) return false;
+    input_assign(draft, input_bytes(best));
+    input_replace(draft, at, old_size, with);
+    if (!hits_bug(minimizer, input_bytes(draft))) return false;
+    input_assign(best, input_bytes(draft));
+    return true;
+}
+
+/* Tries to cut out parts of this size. It starts at the end, so that a cut does not move the parts
+ * that are still to be tried. Returns whether it cut any. */
 static bool cut_parts(Minimizer *minimizer, Input *best, Input *draft, size_t size) {
     size_t before = best->size, stride = size < EVERY_SIZE_BELOW ? 1 : size;
     for (size_t end = best->size; end >= size && has_time(minimizer);) {
-        input_assign(draft, input_bytes(best));
-        input_resize_part(draft, end - size, size, 0);
-        bool holds = hits_bug(minimizer, input_bytes(draft));
-        if (holds) input_assign(best, input_bytes(draft));
+        bool holds = try_edit(minimizer, best, draft, end - size, size, bytes_of_text(""));
         end -= holds ? size : stride;
         meter_show(minimizer->meter, "minimizing: %zu bytes, from %zu; trying cuts of %zu",
                    best->size, best->capacity, size);
@@ -38,21 +47,12 @@ static bool cut_parts(Minimizer *minimizer, Input *best, Input *draft, size_t si
     return best->size < before;
 }
 
-/* The harness's edits describe the input that last ran, so they are copied before the next does. */
+/* A harness may suggest edits that simplify the input that last ran. The next run overwrites them,
+ * so they are copied. */
 static void take_edits(const Minimizer *minimizer, RunAdvice *advice) {
     const CoverageMap *map = minimizer->replayer->worker.map;
     advice->edit_count = map->run.has_advice ? MIN(map->advice.edit_count, MAP_SIMPLIFICATIONS) : 0;
     memcpy(advice->edits, map->advice.edits, advice->edit_count * sizeof *advice->edits);
-}
-
-static bool try_edit(Minimizer *minimizer, Input *best, Input *draft, const Simplification *edit) {
-    if (edit->at > best->size || edit->old_size > best->size - edit->at) return false;
-    input_assign(draft, input_bytes(best));
-    input_replace(draft, edit->at, edit->old_size,
-                  (Bytes){edit->bytes, MIN(edit->size, sizeof edit->bytes)});
-    if (!hits_bug(minimizer, input_bytes(draft))) return false;
-    input_assign(best, input_bytes(draft));
-    return true;
 }
 
 /* The best input must be the last that ran. */
@@ -61,7 +61,9 @@ static void simplify(Minimizer *minimizer, Input *best, Input *draft) {
     take_edits(minimizer, advice);
     for (size_t next = 0, misses = 0; misses < advice->edit_count && has_time(minimizer);) {
         next %= advice->edit_count;
-        bool holds = try_edit(minimizer, best, draft, &advice->edits[next]);
+        const Simplification *edit = &advice->edits[next];
+        Bytes with = {edit->bytes, MIN(edit->size, sizeof edit->bytes)};
+        bool holds = try_edit(minimizer, best, draft, edit->at, edit->old_size, with);
         if (holds) take_edits(minimizer, advice);
         misses = holds ? 0 : misses + 1;
         next += !holds;
@@ -89,7 +91,7 @@ Bytes minimize_input(Minimizer *minimizer, Bytes input, FailureKind kind) {
     return hits_bug(minimizer, input_bytes(&best)) ? input_bytes(&best) : input;
 }
 
-/* Runs the series without the `skipped` inputs from `gap` on. If the bug shows, they go. */
+/* Runs the series without the `skipped` inputs from `gap` on. If the bug shows, removes them. */
 static bool try_series(Minimizer *minimizer, InputList *series, size_t gap, size_t skipped) {
     replayer_reset(minimizer->replayer);
     for (size_t i = 0; i < series->count && has_time(minimizer); i++) {

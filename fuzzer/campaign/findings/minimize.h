@@ -1,4 +1,4 @@
-/* Makes a failing input, or a failing series of inputs, as short as it can: always the same bug. */
+/* Shortens a failing input, or a failing series of inputs, as long as it shows the same bug. */
 #pragma once
 
 #include "fuzzer/base/meter.h"

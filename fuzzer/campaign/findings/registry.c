@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "fuzzer/base/limits.h"
@@ -84,59 +83,48 @@ void registry_take_up(Registry *registry, const char *id) {
     if (!known->ignored) announce(registry, known);
 }
 
-static Bytes copy_of(Registry *registry, Bytes bytes) {
-    return (Bytes){arena_copy(registry->arena, bytes.data, bytes.size), bytes.size};
-}
-
 static void keep_evidence(Registry *registry, Finding *finding, const Recorder *recorder) {
     finding->failure = arena_copy(registry->arena, finding->failure, sizeof(Failure));
-    finding->input = copy_of(registry, finding->input);
+    finding->input = arena_copy_bytes(registry->arena, finding->input);
     Bytes past;
     for (uint64_t age = RECORDER_INPUTS; recorder && age > 0; age--)
         if (recorder_past_input(recorder, age, &past))
-            ARRAY_PUSH(registry->arena, &finding->history, copy_of(registry, past));
+            ARRAY_PUSH(registry->arena, &finding->history, arena_copy_bytes(registry->arena, past));
 }
 
-/* A fresh hit may give a better input to a finding whose own does not reproduce. */
-static bool wants_new_evidence(const Registry *registry, const KnownFinding *known) {
+/* If the saved input does not reproduce the finding, that of a later hit may. */
+static bool wants_new_evidence(const KnownFinding *known) {
     Reproduction reproduction = known->finding.record.reproduction;
     return (reproduction == REPRODUCES_NEVER || reproduction == REPRODUCES_NO_LONGER) &&
-           !known->is_foreign && known->saves < MOST_SAVES && !known->awaits_triage &&
-           known != registry->in_triage;
+           !known->is_foreign && known->saves < MOST_SAVES && !known->awaits_triage;
 }
 
-static bool save_again(Registry *registry, KnownFinding *known, Finding finding,
-                       const Recorder *recorder, Error *error) {
-    finding.record.seconds = known->finding.record.seconds;
-    finding.record.executions = known->finding.record.executions;
+/* Writes the finding's folder, anew or over an earlier hit's, and queues it for triage. */
+static bool save(Registry *registry, KnownFinding *known, Finding finding, const Recorder *recorder,
+                 bool replaces, Error *error) {
+    const FindingFolder *folder = &registry->plan.folder;
+    bool is_ours = true;
     keep_evidence(registry, &finding, recorder);
     known->finding = finding;
-    known->awaits_triage = true;
-    if (!finding_save(&registry->plan.folder, &finding, error)) return false;
-    if (!known->saves++) announce(registry, known);
+    if (replaces ? !finding_save(folder, &finding, error)
+                 : !finding_create(folder, &finding, &is_ours, error))
+        return false;
+    if (!replaces) known->saves = 0;
+    known->awaits_triage = is_ours;
+    known->is_foreign = !is_ours;
+    if (!known->saves) announce(registry, known);
+    known->saves += is_ours;
     return true;
 }
 
-static bool create(Registry *registry, KnownFinding *known, Finding finding,
-                   const Recorder *recorder, Error *error) {
-    bool is_first;
-    keep_evidence(registry, &finding, recorder);
-    known->finding = finding;
-    if (!finding_create(&registry->plan.folder, &finding, &is_first, error)) return false;
-    known->saves = known->awaits_triage = is_first;
-    known->is_foreign = !is_first;
-    announce(registry, known);
-    return true;
-}
-
-static bool save_first(Registry *registry, Finding finding, const Recorder *recorder,
-                       Error *error) {
+static bool add_new(Registry *registry, Finding finding, const Recorder *recorder, Error *error) {
     const Identity *identity = &finding.record.identity;
+    if (registry->known.count >= LIMIT_FINDINGS) return true;
     KnownFinding *known = enter(registry, &finding.record);
     if (registry->known.count == LIMIT_FINDINGS)
         notice("this is finding number %zu; no more will be saved", LIMIT_FINDINGS);
     if (known->ignored) notice("ignoring %s: %s", identity->id, identity->summary);
-    return known->ignored || create(registry, known, finding, recorder, error);
+    return known->ignored || save(registry, known, finding, recorder, false, error);
 }
 
 bool registry_add(Registry *registry, Finding finding, const Recorder *recorder, Error *error) {
@@ -148,15 +136,14 @@ bool registry_add(Registry *registry, Finding finding, const Recorder *recorder,
     registry->has_timeout |= record->kind == FAILURE_TIMEOUT;
 
     KnownFinding *known = find(registry, record->identity.id);
-    if (!known)
-        return registry->known.count >= LIMIT_FINDINGS ||
-               save_first(registry, finding, recorder, error);
-    if (known->ignored) return true;
-    if (known != registry->in_triage &&
-        !finding_exists(&registry->plan.folder, record->identity.id))
-        return create(registry, known, finding, recorder, error);
-    return !wants_new_evidence(registry, known) ||
-           save_again(registry, known, finding, recorder, error);
+    if (!known) return add_new(registry, finding, recorder, error);
+    if (known->ignored || known == registry->in_triage) return true;
+    if (!finding_exists(&registry->plan.folder, record->identity.id)) /* the user has deleted it */
+        return save(registry, known, finding, recorder, false, error);
+    if (!wants_new_evidence(known)) return true;
+    record->seconds = known->finding.record.seconds;
+    record->executions = known->finding.record.executions;
+    return save(registry, known, finding, recorder, true, error);
 }
 
 static _Noreturn void be_triage_process(const Registry *registry, KnownFinding *known) {
@@ -164,8 +151,8 @@ static _Noreturn void be_triage_process(const Registry *registry, KnownFinding *
     Finding finding = known->finding;
     Error error;
     plan.folder.staging = path_format("%s-triage", registry->plan.folder.staging.text);
-    children_take_interruption(); /* those so far were for the supervisor, which allows us a moment
-                                   */
+    /* Interruptions so far were meant for the supervisor, which gives triage a moment more. */
+    children_take_interruption();
     if (triage_finding(&plan, &finding, &error)) _exit(EXIT_SUCCESS);
     if (!children_interruptions())
         notice("cannot check %s: %s", finding.record.identity.id, error.text);

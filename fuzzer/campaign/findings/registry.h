@@ -1,4 +1,5 @@
-/* A campaign's findings: tells new from known, saves the new, and has each one triaged. */
+/* The list of a campaign's findings. It tells a new failure from a known one, saves the new, and
+ * starts the triage (see triage.h) of one finding at a time. */
 #pragma once
 
 #include "fuzzer/campaign/findings/triage.h"
@@ -6,7 +7,7 @@
 typedef struct {
     Finding finding;
     bool ignored, is_new, awaits_triage, is_announced;
-    bool is_foreign; /* another writer is looking after it */
+    bool is_foreign; /* another writer found it, and does its triage */
     unsigned saves;  /* in this run */
 } KnownFinding;
 
@@ -24,11 +25,11 @@ typedef struct {
     int triage_lifeline;
 } Registry;
 
-/* Takes up the findings in the folder. With `recheck`, each is run again; in company, only our own.
- */
+/* Loads the findings in the folder. With `recheck` they are queued for triage, except for those of
+ * other writers if any of these is running. */
 bool registry_load(Registry *registry, bool recheck, Error *error);
 
-/* Takes up a finding that another writer has made since. */
+/* Loads a finding that another writer has made since. */
 void registry_take_up(Registry *registry, const char *id);
 
 bool registry_knows(const Registry *registry, const Identity *identity);
@@ -39,6 +40,6 @@ bool registry_add(Registry *registry, Finding finding, const Recorder *recorder,
 /* Collects the triage that has ended and starts the next. Returns whether one is under way. */
 bool registry_tend(Registry *registry);
 
-/* Stops the triage under way. The next run takes it up again. Reads what other writers have made of
- * theirs. */
+/* Stops the triage under way, which the next run will repeat, and reloads other writers'
+ * findings. */
 void registry_close(Registry *registry);

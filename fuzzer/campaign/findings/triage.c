@@ -1,7 +1,6 @@
 #include "fuzzer/campaign/findings/triage.h"
 
 #include <bsd/string.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "fuzzer/base/clock.h"
@@ -32,7 +31,8 @@ static void append_folder(Triage *triage, const char *folder, InputList *series)
     }
 }
 
-/* The inputs of `folder`, if any, and then the recent ones. */
+/* Tries to reproduce the bug by running the inputs of `folder`, if any, and then the recent
+ * ones. */
 static bool reproduce_in_series(Triage *triage, const char *folder) {
     Finding *finding = triage->finding;
     Arena *arena = triage->minimizer.arena;
@@ -49,7 +49,7 @@ static bool reproduce_in_series(Triage *triage, const char *folder) {
     return true;
 }
 
-/* A rebuilt target has moved its lines, so any failure of the same kind counts. */
+/* Any failure of the same kind counts, because a rebuilt target may have other line numbers. */
 static ReplayResult reproduce_alone(Triage *triage, Error *error) {
     Replayer *replayer = triage->minimizer.replayer;
     replayer_reset(replayer);

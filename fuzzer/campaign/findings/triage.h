@@ -8,7 +8,7 @@
 typedef struct {
     FindingFolder folder;
     const char *scratch;
-    const char *corpus; /* where an earlier input that set the stage for a bug may be */
+    const char *corpus; /* searched for earlier inputs that a bug needs to have run */
 } TriagePlan;
 
 /* `finding->failure` is NULL for a finding of an earlier run; its input is then read from disk. */

@@ -52,10 +52,11 @@ static bool check_target(const char *path, Error *error) {
            fail(error, "%s is not instrumented; compile and link it with lpcfuzz-cc", path);
 }
 
-/* Reports give commands that should work from any folder. */
+/* Reports print commands that should work from any folder. So unless this lpcfuzz is the one on the
+ * PATH, they name it by its absolute path. */
 static bool name_program(Settings *settings, Error *error) {
-    Path self, on_path;
-    if (!realpath("/proc/self/exe", self.text)) return true;
+    Path self = path_of_program(), on_path;
+    if (!*self.text) return true;
     bool is_on_path = !path_exists("lpcfuzz") &&
                       realpath(find_program("lpcfuzz").text, on_path.text) &&
                       strcmp(self.text, on_path.text) == 0;
@@ -64,9 +65,9 @@ static bool name_program(Settings *settings, Error *error) {
 
 bool launch_take_target(Settings *settings, Error *error) {
     Words operands = settings->operands;
-    Path path = find_program(operands.items[0]), here;
+    Path path = find_program(operands.items[0]), here = path_of_current_folder();
     if (!check_target(path.text, error)) return false;
-    if (path.text[0] != '/' && getcwd(here.text, sizeof here.text))
+    if (path.text[0] != '/' && *here.text)
         path = path_format("%s/%s", here.text, path.text + (strncmp(path.text, "./", 2) ? 0 : 2));
     settings->operands = (Words){0};
     bool taken = option_set(settings, "target", path.text, error) && name_program(settings, error);
@@ -76,7 +77,8 @@ bool launch_take_target(Settings *settings, Error *error) {
     return taken;
 }
 
-/* The user's own choices come last, and win; but we must have raw frames, to symbolize once. */
+/* The user's options follow ours, and so override them. Only symbolize and color are forced,
+ * because the supervisor reads the raw addresses and adds the names itself. */
 static void set_sanitizer_options(const char *variable, const char *ours) {
     const char *theirs = getenv(variable);
     setenv(variable, path_format("%s:%s:symbolize=0:color=never", ours, theirs ? theirs : "").text,

@@ -7,7 +7,8 @@
 #define COMMAND_VARIABLE "LPCFUZZ_COMMAND"
 #define OPTION_VARIABLE "LPCFUZZ_OPTION_%zu"
 
-/* Every target holds these two, joined. lpcfuzz itself must not, or it would pass for one. */
+/* The marker shows that a program has the engine: every target contains these two texts, joined.
+ * They are kept apart here so that lpcfuzz itself does not look like a target. */
 #define MARKER_HEAD "lpcfuzz engine, "
 #define MARKER_TAIL "protocol 1"
 

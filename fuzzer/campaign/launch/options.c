@@ -3,7 +3,6 @@
 #include <bsd/stdlib.h>
 #include <errno.h>
 #include <getopt.h>
-#include <stdarg.h>
 #include <string.h>
 
 #include "fuzzer/base/limits.h"
@@ -31,34 +30,26 @@ void words_add(Words *words, const char *word) {
     words->items[words->count] = NULL;
 }
 
-void words_add_format(Words *words, const char *format, ...) {
-    char *word;
-    va_list arguments;
-    va_start(arguments, format);
-    if (vasprintf(&word, format, arguments) < 0) abort();
-    va_end(arguments);
-    words_add(words, word);
-}
-
 static bool read_flag(const Option *option, const char *value, Settings *settings, Error *error) {
     (void)value, (void)error;
     return *FIELD(bool, option, settings) = true;
 }
 
-/* For an option that another program reads. */
-static bool pass_on(const Option *option, const char *value, Settings *settings, Error *error) {
+/* Enough by itself for an option that only another program reads. */
+static bool require_value(const Option *option, const char *value, Settings *settings,
+                          Error *error) {
     (void)settings;
     return *value || !option->value_name || fail(error, "--%s must not be empty", option->name);
 }
 
 static bool read_text(const Option *option, const char *value, Settings *settings, Error *error) {
     *FIELD(const char *, option, settings) = value;
-    return *value || fail(error, "--%s must not be empty", option->name);
+    return require_value(option, value, settings, error);
 }
 
 static bool read_word(const Option *option, const char *value, Settings *settings, Error *error) {
     words_add(FIELD(Words, option, settings), value);
-    return *value || fail(error, "--%s must not be empty", option->name);
+    return require_value(option, value, settings, error);
 }
 
 static bool read_count(const Option *option, const char *value, Settings *settings, Error *error) {
@@ -85,9 +76,8 @@ static bool read_seconds(const Option *option, const char *value, Settings *sett
 static bool read_names(const Option *option, const char *value, const char *const *names,
                        size_t count, uint32_t *bits, Error *error) {
     for (const char *item = value;; item += strcspn(item, ",") + 1) {
-        size_t length = strcspn(item, ","), i = 0;
-        while (i < count && (strlen(names[i]) != length || strncmp(item, names[i], length) != 0))
-            i++;
+        size_t length = strcspn(item, ",");
+        size_t i = text_index(path_format("%.*s", (int)length, item).text, names, count, count);
         if (i == count) break;
         *bits |= 1U << i;
         if (!item[length]) return true;
@@ -153,12 +143,12 @@ static const Option options[] = {
     {"nodes", "N", OPTIONS_CLUSTER, read_count, AT(nodes), "submit N tasks, each of which runs --jobs workers", 1, LIMIT_NODES},
     {"sbatch", "OPTION", OPTIONS_CLUSTER, read_word, AT(sbatch_options), .help = "an option for sbatch, such as --sbatch=--mem=4G; repeatable"},
     {"print-script", NULL, OPTIONS_CLUSTER, read_flag, AT(prints_script), .help = "print the job's script, and submit nothing"},
-    {"allow", "EXCEPTION", OPTIONS_PYTHON, pass_on, .help = "this class of exception is not a finding; repeatable"},
-    {"report-raises", NULL, OPTIONS_PYTHON, pass_on, .help = "make findings of deliberate exceptions too"},
-    {"examples", "FILE", OPTIONS_PYTHON, pass_on, .help = "a Python file that gives example values; repeatable"},
-    {"trace", "MODULE", OPTIONS_PYTHON, pass_on, .help = "count this module or package as code under test too; repeatable"},
-    {"unguarded", NULL, OPTIONS_PYTHON, pass_on, .help = "run in this folder, and allow writes, subprocesses and sockets"},
-    {"list", NULL, OPTIONS_PYTHON, pass_on, .help = "list what would be fuzzed, and what cannot be, and stop"},
+    {"allow", "EXCEPTION", OPTIONS_PYTHON, require_value, .help = "this class of exception is not a finding; repeatable"},
+    {"report-raises", NULL, OPTIONS_PYTHON, require_value, .help = "make findings of deliberate exceptions too"},
+    {"examples", "FILE", OPTIONS_PYTHON, require_value, .help = "a Python file that gives example values; repeatable"},
+    {"trace", "MODULE", OPTIONS_PYTHON, require_value, .help = "count this module or package as code under test too; repeatable"},
+    {"unguarded", NULL, OPTIONS_PYTHON, require_value, .help = "run in this folder, and allow writes, subprocesses and sockets"},
+    {"list", NULL, OPTIONS_PYTHON, require_value, .help = "list what would be fuzzed, and what cannot be, and stop"},
     {"program", "", OPTIONS_INTERNAL, read_text, .field = AT(program)},
     {"operand", "", OPTIONS_INTERNAL, read_word, .field = AT(operands)},
 };

@@ -48,4 +48,3 @@ ParseResult options_parse(Settings *settings, unsigned groups, int argc, char **
 void options_print_help(FILE *out, unsigned groups);
 
 void words_add(Words *words, const char *word);
-void words_add_format(Words *words, const char *format, ...) __attribute__((format(printf, 2, 3)));

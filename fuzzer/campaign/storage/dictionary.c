@@ -80,8 +80,7 @@ static bool add_token(TokenList *tokens, Arena *arena, Bytes token, const char *
     if (tokens->count == LIMIT_DICTIONARY_TOKENS)
         return fail(error, "%s takes the dictionary past the limit of %zu tokens", path,
                     LIMIT_DICTIONARY_TOKENS);
-    token.data = arena_copy(arena, token.data, token.size);
-    if (token.size) ARRAY_PUSH(arena, tokens, token);
+    if (token.size) ARRAY_PUSH(arena, tokens, arena_copy_bytes(arena, token));
     return true;
 }
 

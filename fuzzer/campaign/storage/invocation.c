@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "fuzzer/base/json.h"
 
@@ -12,13 +11,13 @@ static void put_words(FILE *out, const char *name, Words values) {
 
 bool invocation_save(const Settings *settings, const char *path, const char *staging,
                      Error *error) {
-    Path here;
+    Path here = path_of_current_folder();
     char *words;
     size_t size;
     FILE *out = open_memstream(&words, &size);
     if (!out) abort();
-    fprintf(out, "format=%d%cdirectory=%s%c", CAMPAIGN_FORMAT, '\0',
-            getcwd(here.text, sizeof here.text) ? here.text : "/", '\0');
+    fprintf(out, "format=%d%cdirectory=%s%c", CAMPAIGN_FORMAT, '\0', *here.text ? here.text : "/",
+            '\0');
     put_words(out, "option", settings->given);
     put_words(out, "argument", settings->target_arguments);
     fclose(out);

@@ -1,6 +1,7 @@
 #include "fuzzer/campaign/storage/journal.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -10,27 +11,22 @@ enum { LONGEST_LINE = 64 };
 
 bool journal_open(Journal *journal, const char *path, Error *error) {
     journal->path = path_format("%s", path);
+    journal->pending = open_memstream(&journal->lines, &journal->size);
+    if (!journal->pending) abort();
     if (path_exists(path)) return file_end_line(path, error);
     return file_append(path, bytes_of_text(path_format("format %d\n", CAMPAIGN_FORMAT).text),
                        error);
 }
 
-static void write_pending(Journal *journal) {
-    Bytes lines = {(const uint8_t *)journal->lines, journal->pending};
-    journal->has_failed |= !file_append(journal->path.text, lines, &journal->failure);
-    journal->pending = 0;
-}
-
 void journal_note(Journal *journal, JournalMark mark, const char *name) {
-    if (journal->pending + LONGEST_LINE >= sizeof journal->lines) write_pending(journal);
-    journal->pending +=
-        sprintf(journal->lines + journal->pending, "%c%.*s\n", mark, LONGEST_LINE - 2, name);
+    fprintf(journal->pending, "%c%.*s\n", mark, LONGEST_LINE - 2, name);
 }
 
 bool journal_flush(Journal *journal, Error *error) {
-    if (journal->pending) write_pending(journal);
-    if (journal->has_failed) *error = journal->failure;
-    return !journal->has_failed;
+    fflush(journal->pending);
+    Bytes lines = {(const uint8_t *)journal->lines, journal->size};
+    rewind(journal->pending);
+    return !lines.size || file_append(journal->path.text, lines, error);
 }
 
 static void take_line(char *line, size_t length, JournalReader *reader, void *context) {
@@ -40,8 +36,8 @@ static void take_line(char *line, size_t length, JournalReader *reader, void *co
         reader(context, (JournalMark)*line, line + 1);
 }
 
-/* Returns the bytes that need not be read again. Zeros may be a part that NFS has yet to deliver,
- * or damage that stays; so the lines after them are given now, and again next time. */
+/* Returns how many bytes need not be read again. Zero bytes may be a part that NFS has not yet
+ * delivered, or lasting damage. So the lines after them are passed on now, and again next time. */
 static size_t take_lines(char *text, size_t size, JournalReader *reader, void *context) {
     const char *last = memrchr(text, '\n', strnlen(text, size));
     for (char *line = text, *end; (end = memchr(line, '\n', text + size - line)); line = end + 1) {

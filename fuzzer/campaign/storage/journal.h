@@ -1,7 +1,8 @@
-/* How writers tell each other of their finds, without listing the corpus.
+/* A journal is how one writer (see writer.h) tells the others of new inputs and findings, so that
+ * they need not list the corpus.
  *
- * Each appends to writers/NAME/journal, which nobody else writes, and reads on in the others' from
- * where it stopped. A line is a mark and a name, and is written after the file that it names. */
+ * Each appends to its own writers/NAME/journal, and reads the others' from where it last stopped. A
+ * line is a mark and a name, and is written after the file that it names. */
 #pragma once
 
 #include <stdio.h>
@@ -13,10 +14,9 @@ typedef enum { JOURNAL_ADDED = '+', JOURNAL_REMOVED = '-', JOURNAL_FINDING = '!'
 
 typedef struct {
     Path path;
-    size_t pending;
-    char lines[1 << 15];
-    bool has_failed;
-    Error failure;
+    FILE *pending; /* gathers `lines` in memory until the next flush */
+    char *lines;
+    size_t size;
 } Journal;
 
 bool journal_open(Journal *journal, const char *path, Error *error);

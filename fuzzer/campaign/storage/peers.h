@@ -1,6 +1,6 @@
-/* The other writers of a campaign folder, as one of them follows them.
+/* Follows the journals and figures of the other writers of a campaign folder.
  *
- * Everyone reads everyone, so the more there are, the less often each is read. */
+ * Every writer reads every other. So the more there are, the less often each is read. */
 #pragma once
 
 #include "fuzzer/base/table.h"

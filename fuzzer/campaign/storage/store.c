@@ -2,12 +2,11 @@
 
 #include <bsd/string.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include "fuzzer/base/limits.h"
 
 static StoredFile *file_named(Store *store, const char *name) {
-    Cell *cell = table_put(&store->files, store->arena, XXH3_64bits(name, strlen(name)));
+    Cell *cell = table_put_text(&store->files, store->arena, name);
     if (cell->item) return cell->item;
     StoredFile *file = cell->item = ARENA_NEW(store->arena, StoredFile, 1);
     strlcpy(file->name, name, sizeof file->name);
@@ -63,7 +62,7 @@ void store_hold(Store *store, Bytes input, int finder) {
     if (++file->holds == 1) store->held++, store->held_bytes += input.size;
     if (file->on_disk || file->unwritten.data) return;
     file->finder = finder;
-    file->unwritten = (Bytes){arena_copy(store->arena, input.data, input.size), input.size};
+    file->unwritten = arena_copy_bytes(store->arena, input);
 }
 
 void store_release(Store *store, Bytes input) {

@@ -1,9 +1,9 @@
 /* The corpus folder: plain inputs, each named by its SHA-1.
  *
- * Workers hold and release inputs. What is held is written; what this run wrote and nobody holds is
- * deleted, but only after everything held is on the disk. Nothing else is ever deleted. Nor is
- * that, once another writer is at work: it may rely on the file for a feature that it did not find
- * itself. */
+ * A worker holds an input while it needs it, and releases it when it has found a better one. Held
+ * inputs are written. A file is deleted only if this run wrote it, no worker holds it, and all held
+ * inputs are on the disk. Once another writer shares the folder nothing is deleted, because that
+ * writer may rely on the file for a feature. */
 #pragma once
 
 #include <sha1.h>
@@ -41,12 +41,11 @@ bool store_open(Store *store, Listing *listing, Error *error);
 /* The input is on a disk already, under whatever name, so it is never written. */
 void store_note_present(Store *store, Bytes input);
 
-/* The same for a name, and whether the store knows of a file that has it. */
+/* Notes that a file of this name is on the disk, and asks whether one is known to be. */
 void store_note_name(Store *store, const char *name);
 bool store_has_name(Store *store, const char *name);
 
-/* Another writer has added or removed this file. Returns whether it is one that we have not seen.
- */
+/* Notes that another writer added or removed this file. Returns whether it is new to us. */
 bool store_take_news(Store *store, const char *name, bool exists);
 
 void store_hold(Store *store, Bytes input, int finder);

@@ -47,7 +47,7 @@ void timeline_read(Timeline *timeline, const char *path) {
     char *line = NULL;
     for (size_t room = 0; getline(&line, &room, in) > 0;) {
         json_t *json = json_loads(line, 0, NULL);
-        Point point = {json_number_value(json_object_get(json, "time")), totals_from_json(json)};
+        Point point = {json_number_at(json, "time"), totals_from_json(json)};
         if (point.time > 0) ARRAY_PUSH(timeline->arena, &timeline->points, point);
         json_decref(json);
     }

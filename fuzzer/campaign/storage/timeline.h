@@ -18,8 +18,8 @@ typedef struct {
     double seconds; /* of the totals that were last noted, kept or not */
 } Timeline;
 
-/* Keeps the totals if they are far enough from the last point, or `always`. Points grow further
- * apart with the run's length, so a day takes about a thousand. */
+/* Adds a point if enough time has passed since the last, or if `always`. The gap grows with the
+ * length of the run, so a day takes about a thousand points. */
 void timeline_note(Timeline *timeline, const Totals *totals, bool always);
 
 /* Appends the points that the file does not have yet. */

@@ -1,10 +1,33 @@
 #include "fuzzer/campaign/storage/totals.h"
 
+#include <string.h>
+
 #include "fuzzer/base/text.h"
 
 /* The members of Totals that are counts. Each has a key of its own name. */
 #define COUNTS(X)                                                                                  \
     X(executions) X(rejected) X(corpus_size) X(findings) X(total_edges) X(writers) X(running)
+
+bool warnings_add(Warnings *warnings, Arena *arena, const char *text) {
+    for (size_t i = 0; i < warnings->count; i++)
+        if (strcmp(warnings->items[i], text) == 0) return false;
+    ARRAY_PUSH(arena, warnings, arena_strdup(arena, text));
+    return true;
+}
+
+static json_t *warnings_to_json(const Warnings *warnings) {
+    json_t *json = json_array();
+    for (size_t i = 0; i < warnings->count; i++)
+        json_array_append_new(json, json_text(warnings->items[i]));
+    return json;
+}
+
+void warnings_add_json(Warnings *warnings, Arena *arena, const json_t *array) {
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *text = json_string_value(json_array_get(array, i));
+        if (text) warnings_add(warnings, arena, text);
+    }
+}
 
 json_t *totals_to_json(const Totals *totals, const Warnings *warnings) {
     const Coverage *coverage = &totals->coverage;
@@ -28,8 +51,8 @@ json_t *totals_to_json(const Totals *totals, const Warnings *warnings) {
 Totals totals_from_json(const json_t *json) {
     const json_t *reached = json_object_get(json, "reached");
     Totals totals = {
-        .last_gain = json_number_value(json_object_get(json, "last_gain")),
-        .seconds = json_number_value(json_object_get(json, "seconds")),
+        .last_gain = json_number_at(json, "last_gain"),
+        .seconds = json_number_at(json, "seconds"),
         .input = text_index(json_text_at(json, "input"), input_kind_names, INPUT_KINDS, INPUT_AUTO),
         .coverage.edges = json_count_at(reached, "edges"),
         .coverage.guest_pcs = json_count_at(reached, "guest_pcs"),

@@ -1,7 +1,8 @@
 /* A campaign's figures: each writer's own in writers/NAME/totals.json, their sum in stats.json. */
 #pragma once
 
-#include "fuzzer/campaign/storage/warnings.h"
+#include "fuzzer/base/arena.h"
+#include "fuzzer/base/json.h"
 #include "fuzzer/engine/policy/settings.h"
 
 typedef struct {
@@ -14,7 +15,14 @@ typedef struct {
     Coverage coverage;
 } Totals;
 
-/* The warnings are optional. */
+/* The warnings that a campaign has given its user, each once. They are saved with the figures. */
+typedef ARRAY(const char *) Warnings;
+
+/* Copies the text. Returns whether it is new. */
+bool warnings_add(Warnings *warnings, Arena *arena, const char *text);
+void warnings_add_json(Warnings *warnings, Arena *arena, const json_t *array);
+
+/* `warnings` may be NULL. */
 json_t *totals_to_json(const Totals *totals, const Warnings *warnings);
 Totals totals_from_json(const json_t *json);
 bool totals_read(const char *path, Totals *totals, Error *error);

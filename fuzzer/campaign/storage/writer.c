@@ -1,6 +1,5 @@
 #include "fuzzer/campaign/storage/writer.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -75,15 +74,6 @@ void writer_close(Writer *writer) {
     if (writer->lock >= 0) close(writer->lock);
 }
 
-void writers_visit(const char *root, void (*visit)(void *context, const char *folder),
-                   void *context) {
-    DIR *listing = opendir(path_format("%s/writers", root).text);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));)
-        if (entry->d_name[0] != '.')
-            visit(context, path_format("%s/writers/%s", root, entry->d_name).text);
-    if (listing) closedir(listing);
-}
-
 static bool holds_lock(const char *folder) {
     int lock = open(path_format("%s/lock", folder).text, O_RDONLY | O_CLOEXEC);
     bool held = lock >= 0 && lockf(lock, F_TEST, 0) != 0;
@@ -91,14 +81,14 @@ static bool holds_lock(const char *folder) {
     return held;
 }
 
-/* A shared folder's locks may not reach across hosts. There, a writer lives while it saves. */
+/* Locks may not work across hosts. So a writer on another host counts as alive if it saved
+ * lately. */
 static bool is_alive(const char *folder, const json_t *saved) {
     json_t *host = host_name();
     bool is_here = json_equal(host, json_object_get(saved, "host"));
     json_decref(host);
-    return is_here
-               ? holds_lock(folder)
-               : clock_date() - json_number_value(json_object_get(saved, "time")) < LONGEST_SILENCE;
+    return is_here ? holds_lock(folder)
+                   : clock_date() - json_number_at(saved, "time") < LONGEST_SILENCE;
 }
 
 void sum_add_writer(Sum *sum, const char *folder) {

@@ -1,11 +1,11 @@
-/* One supervisor's own part of a campaign folder, writers/NAME/. All that changes is there, so that
- * several supervisors can share the rest. */
+/* A writer is one supervisor that writes to a campaign folder. Every file that it rewrites is in
+ * its own writers/NAME/, so that several supervisors can share the rest of the folder. */
 #pragma once
 
 #include "fuzzer/base/files.h"
 #include "fuzzer/campaign/storage/totals.h"
 
-/* Of several writers. */
+/* The figures and warnings of several writers, added up. */
 typedef struct {
     Arena *arena;
     Totals totals;
@@ -31,8 +31,5 @@ Path writer_path(const Writer *writer, const char *name);
 
 bool writer_save(const Writer *writer, const Totals *own, const Warnings *warnings, Error *error);
 
-/* Calls `visit` with the folder of each writer that the campaign has had. */
-void writers_visit(const char *root, void (*visit)(void *context, const char *folder),
-                   void *context);
-
+/* Adds the figures that the writer with this folder last saved. */
 void sum_add_writer(Sum *sum, const char *folder);

@@ -1,13 +1,14 @@
-/* The supervisor's loop: it owns the clock, the workers and the corpus, and runs no input. What
- * becomes of failures, and what the user sees, is up to the front end. */
+/* The supervisor's loop. It keeps time, keeps the workers running and stores what they find, but
+ * runs no input itself. A front end, such as `lpcfuzz run`, decides what happens to failures and
+ * what the user sees. */
 #pragma once
 
 #include "fuzzer/campaign/storage/store.h"
-#include "fuzzer/campaign/storage/warnings.h"
+#include "fuzzer/campaign/storage/totals.h"
 #include "fuzzer/campaign/supervisor/feed.h"
 #include "fuzzer/campaign/workers/watchdog.h"
 
-/* A worker's place in the campaign. It lasts when the worker has to be made anew. */
+/* One of the --jobs. It keeps its counts when its worker has to be made anew. */
 typedef struct {
     Worker worker;
     FeedCursor cursor;
@@ -39,7 +40,7 @@ struct Campaign {
     Output output;
     const char *scratch;         /* see WorkerPlan */
     uint64_t earlier_executions; /* of a campaign that is resumed */
-    bool knows_timeout;          /* so repeats of it may be cut short */
+    bool knows_timeout;          /* a timeout has been found, so later slow runs may be cut short */
     const char *stop_reason;     /* setting it ends the campaign */
 
     Arena *arena;
@@ -58,8 +59,9 @@ struct Campaign {
 /* Makes the arena and reads the dictionaries. The store and the feed are the caller's to start. */
 bool campaign_open(Campaign *campaign, Error *error);
 
-/* For a store whose folder is set: starts the feed with the seeds and what that folder holds, and
- * settles max_len. The seeds are listed apart, so that a wrong path is refused before any write. */
+/* Call these in order. The first lists the seeds and writes nothing, so that a wrong path is
+ * refused early. The second needs the store's folder to be set: it adds that folder's files,
+ * decides max_len and starts the feed. */
 bool campaign_list_seeds(Campaign *campaign, Listing *inputs, Error *error);
 bool campaign_start_feed(Campaign *campaign, Listing *inputs, Error *error);
 
@@ -77,8 +79,9 @@ bool job_read_messages(Campaign *campaign, Job *job, Error *error);
 /* Makes the worker anew, without a process; it will be sent the whole feed again. */
 bool job_renew(Campaign *campaign, Job *job, Error *error);
 
-/* Notes a failure if there is one, and keeps the job's process alive. */
+/* Checks the worker, gives any failure to the front end, and restarts the process if it has
+ * ended. */
 bool job_tend(Campaign *campaign, Job *job, Error *error);
 
-/* With those of earlier runs. */
+/* The executions of all workers, including those of earlier runs of the campaign. */
 uint64_t jobs_executions(const Campaign *campaign);

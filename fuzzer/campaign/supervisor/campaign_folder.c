@@ -2,15 +2,6 @@
 
 #include "fuzzer/campaign/storage/invocation.h"
 
-static bool gather_inputs(CampaignFolder *folder, Listing *inputs, Error *error) {
-    Campaign *campaign = folder->campaign;
-    campaign->store.folder = path_format("%s/corpus", folder->writer.root.text);
-    campaign->store.staging = folder->writer.staging;
-    campaign->store.journal = &folder->journal;
-    campaign->store.is_shared = folder->peers.sum.totals.running;
-    return campaign_start_feed(campaign, inputs, error);
-}
-
 static bool gather_findings(CampaignFolder *folder, Error *error) {
     Campaign *campaign = folder->campaign;
     const Writer *writer = &folder->writer;
@@ -25,7 +16,8 @@ static bool gather_findings(CampaignFolder *folder, Error *error) {
     return folder_make(findings.root.text, error) && registry_load(&folder->registry, true, error);
 }
 
-/* Our own go first, so that of two writers that end together, one sees both. */
+/* Our own figures are saved before the others' are read. So if two writers end together, at least
+ * one of them puts both into stats.json. */
 static bool save_figures(CampaignFolder *folder, const Totals *own, bool now, Error *error) {
     const Warnings *warnings = &folder->campaign->warnings;
     Sum *others = &folder->peers.sum;
@@ -55,7 +47,11 @@ bool campaign_folder_open(CampaignFolder *folder, Campaign *campaign, Error *err
     writer->earlier.writers = writer->earlier.running = 1;
     folder->timeline.arena = campaign->arena;
     timeline_note(&folder->timeline, &writer->earlier, true);
-    return gather_inputs(folder, &inputs, error) && gather_findings(folder, error) &&
+    campaign->store.folder = path_format("%s/corpus", writer->root.text);
+    campaign->store.staging = writer->staging;
+    campaign->store.journal = &folder->journal;
+    campaign->store.is_shared = folder->peers.sum.totals.running;
+    return campaign_start_feed(campaign, &inputs, error) && gather_findings(folder, error) &&
            invocation_save(settings, writer_path(writer, "command").text, writer->staging.text,
                            error) &&
            save_figures(folder, &writer->earlier, true, error);
@@ -72,7 +68,8 @@ static void take_news(void *context, JournalMark mark, const char *name) {
                  OUTSIDE_FINDER);
 }
 
-/* Those of earlier runs too, since one may have been killed before it told of them. */
+/* Tells other writers of our findings. Those of earlier runs are included, since such a run may
+ * have been killed before it told of them. */
 static void announce_findings(CampaignFolder *folder) {
     for (size_t i = 0; i < folder->registry.known.count; i++) {
         KnownFinding *known = folder->registry.known.items[i];
@@ -82,6 +79,12 @@ static void announce_findings(CampaignFolder *folder) {
     }
 }
 
+void campaign_folder_note(CampaignFolder *folder, Totals *own, bool always) {
+    own->corpus_size = folder->campaign->store.count;
+    own->findings = folder->registry.count;
+    timeline_note(&folder->timeline, own, always);
+}
+
 bool campaign_folder_save(CampaignFolder *folder, Totals own, Error *error) {
     Campaign *campaign = folder->campaign;
     bool is_last = campaign->ended;
@@ -89,14 +92,8 @@ bool campaign_folder_save(CampaignFolder *folder, Totals own, Error *error) {
     campaign->store.is_shared |= folder->peers.sum.totals.running;
     if (!campaign_collect(campaign, error)) return false;
     announce_findings(folder);
-    own.corpus_size = campaign->store.count;
-    own.findings = folder->registry.count;
-    timeline_note(&folder->timeline, &own, is_last);
+    campaign_folder_note(folder, &own, is_last);
     return journal_flush(&folder->journal, error) && save_figures(folder, &own, is_last, error) &&
            timeline_save(&folder->timeline, writer_path(&folder->writer, "timeline.jsonl").text,
                          error);
-}
-
-void campaign_folder_close(CampaignFolder *folder) {
-    writer_close(&folder->writer);
 }

@@ -1,5 +1,5 @@
-/* One supervisor's dealings with its campaign folder: what it takes from there at the start, what
- * it saves, and what it exchanges with the other writers. */
+/* Connects a running campaign to its folder: loads the folder at the start, saves to it, and
+ * exchanges new inputs and findings with the other supervisors that share it. */
 #pragma once
 
 #include "fuzzer/campaign/findings/registry.h"
@@ -20,7 +20,9 @@ typedef struct {
 /* Starts the campaign's store and feed from the folder and the seeds. */
 bool campaign_folder_open(CampaignFolder *folder, Campaign *campaign, Error *error);
 
-/* Exchanges finds, and saves. `own` was counted before, so that no figure is ahead of the disk. */
-bool campaign_folder_save(CampaignFolder *folder, Totals own, Error *error);
+/* Fills in the counts of entries and findings, and offers this writer's figures to the timeline. */
+void campaign_folder_note(CampaignFolder *folder, Totals *own, bool always);
 
-void campaign_folder_close(CampaignFolder *folder);
+/* Reads the other writers' news, and saves inputs and figures. The caller counts `own` first, so
+ * that no saved figure includes an input that is not yet on the disk. */
+bool campaign_folder_save(CampaignFolder *folder, Totals own, Error *error);

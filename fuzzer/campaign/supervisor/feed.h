@@ -1,4 +1,5 @@
-/* The files that every worker must replay: the stored corpus and the seeds, then each new find. */
+/* The feed is the list of files that every worker must run: first the stored corpus and the seeds,
+ * then each input that another worker finds. */
 #pragma once
 
 #include "fuzzer/base/listing.h"
@@ -21,7 +22,7 @@ typedef struct {
 /* One worker's place in the feed. */
 typedef struct {
     size_t next;
-    size_t own_from; /* before this, a worker that lost its state needs its own finds too */
+    size_t own_from; /* before this, it is sent its own finds too, as it has lost them */
 } FeedCursor;
 
 void feed_start(Feed *feed, Arena *arena, const Listing *initial, size_t largest_input);

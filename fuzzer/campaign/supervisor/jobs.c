@@ -12,8 +12,7 @@ static int job_number(const Campaign *campaign, const Job *job) {
 
 uint64_t jobs_executions(const Campaign *campaign) {
     uint64_t executions = campaign->earlier_executions;
-    for (const Job *job = campaign->jobs; job < campaign->jobs + campaign->settings.jobs; job++)
-        executions += job->past_executions + worker_executions(&job->worker);
+    FOR_EACH_JOB (campaign) executions += job->past_executions + worker_executions(&job->worker);
     return executions;
 }
 
@@ -103,15 +102,16 @@ bool job_read_messages(Campaign *campaign, Job *job, Error *error) {
             !campaign->front_end->take_failure(campaign, job, body, false, error))
             return false;
     }
-    /* Wider damage is for the watchdog, which makes a finding of it. */
+    /* The ring is damaged. If more than that is, the watchdog will report it as a finding. */
     if (result == RING_EMPTY || !worker_is_intact(worker)) return true;
     warn_once(campaign, bytes_of_text("the target wrote over the fuzzer's memory; build it with "
                                       "-fsanitize=address to see where"));
     return job_renew(campaign, job, error) && worker_start(worker, error);
 }
 
-/* Once a timeout is known, waiting out every repeat of it would be most of the campaign. A run far
- * slower than any that ended is cut short; if it is stuck somewhere new, it gets a full wait. */
+/* Once a timeout has been found, waiting out every repeat of it would take most of the campaign. So
+ * a run is cut short when it is far slower than any that ended. If it was stuck in a new place, the
+ * front end runs it again with the full timeout. */
 static double current_timeout(const Campaign *campaign, const Worker *worker) {
     double timeout = campaign->settings.timeout;
     if (!campaign->knows_timeout || worker->channel->replaying) return timeout;

@@ -1,4 +1,5 @@
-/* Jobs that run given inputs, the settings' operands, and keep no campaign. */
+/* A replay job runs the files that the command line names, to replay, minimize or merge them. It
+ * does not fuzz, and has no campaign folder. */
 #pragma once
 
 #include "fuzzer/campaign/findings/minimize.h"
@@ -16,7 +17,7 @@ typedef struct ReplayJob {
     Path scratch;
     Replayer *replayer;
     size_t failures;
-    Identity bug;    /* that minimizing kept */
+    Identity bug;    /* the bug that minimizing preserved */
     Coverage before; /* of the folder that was merged into */
     Error error;
 } ReplayJob;

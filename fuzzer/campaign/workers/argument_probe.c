@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "fuzzer/campaign/workers/children.h"
@@ -11,7 +12,7 @@
 
 static const double poll_seconds = 1;
 
-/* In the probe's arena. */
+/* What the probe and the supervisor tell each other. It lives in the probe's arena. */
 typedef struct {
     int argc;
     char **argv;
@@ -23,7 +24,7 @@ typedef struct {
     sem_t worker_is_set;
 } Exchange;
 
-/* They must survive the way through the target's main. */
+/* These are static because the probe abandons its stack when it enters the target's main. */
 static Worker probe;
 static Worker spare; /* the probe's memory, for the worker that it will become */
 static Exchange *exchange;
@@ -50,9 +51,8 @@ static void await_report(void) {
 
 /* The arguments are relative to the folder that main has moved to. */
 static bool follow_to(const char *folder, Error *error) {
-    Path here;
-    if (!*folder || !getcwd(here.text, sizeof here.text)) return true;
-    if (bytes_equal(bytes_of_text(folder), bytes_of_text(here.text))) return true;
+    Path here = path_of_current_folder();
+    if (!*folder || !*here.text || strcmp(folder, here.text) == 0) return true;
     startup.folder = here;
     return chdir(folder) == 0 || fail(error, "cannot enter %s: %m", folder);
 }
@@ -80,11 +80,8 @@ bool argument_probe_start(ProbedArguments *report, Error *error) {
     worker_set_spare(&spare);
 
     /* Copies, since the arena may go before the arguments do. */
-    *report =
-        (ProbedArguments){exchange->argc, calloc(exchange->argc + 1, sizeof(char *)), probe.map};
-    if (!report->argv) abort();
-    for (int i = 0; i < report->argc; i++)
-        if (asprintf(&report->argv[i], "%s", exchange->argv[i]) < 0) abort();
+    *report = (ProbedArguments){exchange->argc,
+                                startup_copy_arguments(exchange->argc, exchange->argv), probe.map};
     return follow_to(exchange->folder.text, error);
 }
 
@@ -101,8 +98,7 @@ void argument_probe_report(int argc, char **argv, Harness harness) {
     exchange->argc = argc;
     exchange->argv = ARENA_NEW(probe.arena, char *, argc);
     for (int i = 0; i < argc; i++) exchange->argv[i] = arena_strdup(probe.arena, argv[i]);
-    if (!getcwd(exchange->folder.text, sizeof exchange->folder.text))
-        exchange->folder.text[0] = '\0';
+    exchange->folder = path_of_current_folder();
     fflush(stdout);
     exchange->reported = true;
     kill(getppid(), SIGCHLD);

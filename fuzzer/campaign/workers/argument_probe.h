@@ -1,7 +1,8 @@
-/* A process that is sent through the target's main before there are any settings, because only
- * main and LLVMFuzzerInitialize can say what the arguments are.
+/* Finds out the arguments of a harness that was started directly, with libFuzzer's flags.
  *
- * It reports them and waits. Then it becomes the first worker, so the target starts only once. */
+ * The target's main and LLVMFuzzerInitialize may change the arguments, and the supervisor runs
+ * neither. So it forks one child, the probe, which runs them, reports the arguments and waits. The
+ * probe then becomes the first worker, so that the target starts only once. */
 #pragma once
 
 #include "fuzzer/campaign/workers/worker.h"
@@ -12,11 +13,11 @@ typedef struct {
     const CoverageMap *map;
 } ProbedArguments;
 
-/* Returns once the probe has reported, in the folder that it is in. Until then this process stands
- * in for it: signals are passed on, and if it ends, this one ends in the same way. */
+/* Forks the probe, waits for its report, and moves to its current folder. Meanwhile signals are
+ * passed on to the probe, and if it ends, this process ends in the same way. */
 bool argument_probe_start(ProbedArguments *report, Error *error);
 
-/* Ends an argument probe that is not needed as a worker. */
+/* Ends the probe, when no worker is needed. */
 void argument_probe_end(void);
 
 bool argument_probe_is_this_process(void);

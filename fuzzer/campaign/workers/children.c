@@ -34,7 +34,7 @@ bool signal_is_ignored(int number) {
     return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
-/* Otherwise a lifeline could take a closed stream's number, and be printed to. */
+/* If a standard stream were closed, a lifeline could get its number and be printed to. */
 static void fill_closed_streams(void) {
     int file;
     do file = open("/dev/null", O_RDWR);
@@ -181,7 +181,7 @@ void children_reap_orphans(void) {
     }
 }
 
-/* Each orphan that dies may leave us its own children. */
+/* The list is read again each time, because the children of a killed orphan become ours. */
 void children_end_orphans(void) {
     Path list = path_format("/proc/self/task/%d/children", getpid());
     char text[32];

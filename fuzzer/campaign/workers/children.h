@@ -1,4 +1,5 @@
-/* Processes that end together: nothing that a supervisor starts outlives it, even by SIGKILL. */
+/* A supervisor's child processes and signals. No child outlives its supervisor, even if that is
+ * killed with SIGKILL. An interruption is a signal that asks to stop, such as SIGINT. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,10 +10,11 @@ bool signal_is_ignored(int number);
 /* Makes this process a supervisor: it adopts orphans, and takes signals only in children_wait. */
 void children_init(void);
 
-/* Makes one more signal count as the user's asking to stop. */
+/* Makes one more signal count as an interruption. */
 void children_await(int number);
 
-/* Forks a child in a process group of its own. The parent keeps `*lifeline` open. */
+/* Forks a child in a process group of its own. `*lifeline` is the end of a pipe that the parent
+ * must keep open: when it closes, the kernel kills the whole group. */
 pid_t children_fork(int *lifeline);
 
 /* In such a child: undoes children_init, for a target's sake. */
@@ -23,22 +25,23 @@ bool children_has_ended(pid_t child);
 /* Kills the child's group, and returns the child's wait status. */
 int children_end(pid_t child, int lifeline);
 
-/* Sleeps until a child ends or rings, or for this long. */
+/* Sleeps for this long, or until a child ends or sends SIGCHLD, or an interruption comes. */
 void children_wait(double seconds);
 
-/* If this signal is one that asks to stop, counts it as received. */
+/* If this signal is one that asks to stop, counts it as an interruption and returns true. */
 bool children_take_as_interruption(int number);
 
 /* How often the user has asked to stop. */
 unsigned children_interruptions(void);
 
-/* The signal of the latest request, or 0; and the same, forgetting that there was any. */
+/* Both give the signal of the latest interruption, or 0. The second also resets the count. */
 int children_last_interruption(void);
 int children_take_interruption(void);
 
 /* Ends this process as a child with that wait status ended. */
 _Noreturn void children_end_like(int status);
 
-/* Collects the orphans that have ended; or kills all that remain, and collects those. */
+/* An orphan is a descendant whose parent has died. The first collects those that have ended. The
+ * second kills the rest too. */
 void children_reap_orphans(void);
 void children_end_orphans(void);

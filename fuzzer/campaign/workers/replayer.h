@@ -21,8 +21,8 @@ void replayer_destroy(Replayer *replayer);
 
 ReplayResult replayer_run(Replayer *replayer, Bytes input, Error *error);
 
-/* Lets the process end by itself, for the sake of what the target does at exit. */
+/* Lets the process end by itself, so that the target's exit handlers run. */
 void replayer_finish(Replayer *replayer);
 
-/* The next input will meet a process that has run no other. */
+/* Ends the process, so that the next input runs in a fresh one. */
 void replayer_reset(Replayer *replayer);

@@ -14,7 +14,7 @@
 #include "fuzzer/engine/execute/startup.h"
 #include "instrument/modules.h"
 
-/* It must survive the way through the target's main, which abandons the supervisor's stack. */
+/* These are static because the process abandons its stack when it enters the target's main. */
 static Worker self;
 static Settings settings;
 static Path input_file;
@@ -23,13 +23,6 @@ static void redirect_output(int file) {
     fflush(NULL);
     dup2(file, STDOUT_FILENO);
     dup2(file, STDERR_FILENO);
-}
-
-static void redirect_to_nothing(bool input, bool output) {
-    int nothing = open("/dev/null", O_RDWR);
-    if (input) dup2(nothing, STDIN_FILENO);
-    if (output) redirect_output(nothing);
-    if (nothing > STDERR_FILENO) close(nothing);
 }
 
 static _Noreturn void refuse(const char *reason) {
@@ -54,10 +47,10 @@ static void become_worker(const Worker *worker) {
 /* Prepares a forked process, and then starts the target's main or the fork server. */
 static _Noreturn void serve_begin(const Worker *worker) {
     children_restore_signals();
-    redirect_to_nothing(true, false);
+    file_redirect_to_null(STDIN_FILENO);
     become_worker(worker);
     input_file = path_format("%s/input-%d%s", self.plan.scratch, self.output, settings.suffix);
-    /* A harness may spend time on explaining an input that is being looked at. */
+    /* This tells a harness that the user will see this run, so it is worth explaining in detail. */
     if (self.plan.role == ROLE_REPLAY && self.plan.output != OUTPUT_DROPPED)
         setenv("LPCFUZZ_REPLAY", "1", true);
     if (*self.plan.scratch) setenv("LPCFUZZ_SCRATCH", self.plan.scratch, true);
@@ -124,7 +117,11 @@ void serve(Harness harness) {
     modules_add_extra_counters();
     if (!modules_edge_count(&coverage_map) && needs_counters())
         refuse("none of its code is instrumented; compile it with lpcfuzz-cc");
-    if (self.plan.output == OUTPUT_DROPPED) redirect_to_nothing(false, true);
+    if (self.plan.output == OUTPUT_DROPPED) {
+        fflush(NULL);
+        file_redirect_to_null(STDOUT_FILENO);
+        file_redirect_to_null(STDERR_FILENO);
+    }
     prepare_executor(self.search->executor, harness);
     search_recover(self.search);
     self.recorder->phase = PHASE_ENGINE;

@@ -9,7 +9,7 @@ bool worker_start(Worker *worker, Error *error);
 /* Makes a worker of the probe, whose target is initialized. */
 _Noreturn void serve_as_probe(const Worker *worker, Harness harness);
 
-/* Whether this process is a worker whose target has been sent to main. */
+/* Whether this process is a worker that is on its way through the target's main. */
 bool serve_is_awaiting_harness(void);
 
 /* The target is initialized: does the worker's job. */

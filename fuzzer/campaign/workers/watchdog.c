@@ -9,6 +9,7 @@
 
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/limits.h"
+#include "fuzzer/campaign/failure/stack.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 
 enum { STACK_SAMPLES = 12, SAMPLE_POLLS = 100 };
@@ -22,7 +23,7 @@ static pid_t running_process(const Worker *worker) {
     return child > 0 && getpgid(child) == worker->pid ? child : worker->pid;
 }
 
-/* Shared pages are the arena and the target's own code: neither is the target's doing. */
+/* Shared pages are not counted: they are the arena and the target's code, not its allocations. */
 uint64_t private_memory(pid_t pid) {
     char text[128], *rest;
     Input content = {(uint8_t *)text, 0, sizeof text - 1};
@@ -50,7 +51,8 @@ static Health kill_for_limit(Worker *worker, Failure *failure, FailureKind kind)
     Recorder *recorder = worker->recorder;
     recorder->kill_pending = true;
     sample_stack(worker);
-    /* Unless it is stopped in a run or just after one, its state cannot be trusted. */
+    /* Wait for the worker to leave the engine. Killed there, it could leave its state half
+     * written. */
     for (int poll = 0; recorder->phase == PHASE_ENGINE && poll < SAMPLE_POLLS; poll++)
         clock_sleep(poll_seconds);
     worker_kill(worker);
@@ -67,16 +69,31 @@ static Health kill_for_limit(Worker *worker, Failure *failure, FailureKind kind)
     return HEALTH_FAILED;
 }
 
+/* Explains a death that no input is to blame for: during start-up, or in the custom mutator. */
+static void explain_failed_start(Worker *worker, int status, const char *report, Error *error) {
+    const char *target = worker->plan.settings->target;
+    Phase phase = worker->recorder->phase;
+    const char *when = phase == PHASE_MUTATING ? "in its custom mutator" : "before its first input";
+    worker_print_output(worker, stderr);
+    if (phase != PHASE_REFUSED) stack_print_symbolized(stderr, report);
+    if (phase == PHASE_REFUSED)
+        fail(error, "%s: %s", target, report);
+    else if (WIFSIGNALED(status))
+        fail(error, "%s died of SIG%s %s", target, sigabbrev_np(WTERMSIG(status)), when);
+    else
+        fail(error, "%s exited with status %d %s", target, WEXITSTATUS(status), when);
+}
+
 static Health examine_death(Worker *worker, int status, Failure *failure, Error *error) {
     Phase phase = worker->recorder->phase;
     bool killed = status_is_from_outside(status);
     if (phase == PHASE_FINISHED) return HEALTH_DONE;
     if (killed && phase != PHASE_RUNNING) return HEALTH_LOST;
+    failure_capture(failure, FAILURE_CRASH, worker->recorder, worker->map);
     if (phase == PHASE_STARTING || phase == PHASE_MUTATING || phase == PHASE_REFUSED) {
-        worker_explain_failed_start(worker, status, error);
+        explain_failed_start(worker, status, failure->text, error);
         return HEALTH_BROKEN;
     }
-    failure_capture(failure, FAILURE_CRASH, worker->recorder, worker->map);
     int child_status = worker->recorder->child_status;
     failure_classify(failure, child_status ? child_status : status, worker->recorder->reported);
     return phase == PHASE_RUNNING ? HEALTH_FAILED : HEALTH_CORRUPTED;

@@ -7,14 +7,14 @@
 typedef enum {
     HEALTH_GOOD,
     HEALTH_FAILED,    /* the last input is to blame; the worker's state is sound */
-    HEALTH_CORRUPTED, /* the target failed between runs, or wildly; the state is not sound */
+    HEALTH_CORRUPTED, /* it failed between runs or damaged the state, which must be made anew */
     HEALTH_LOST,      /* killed between runs, by someone else */
     HEALTH_DONE,
     HEALTH_BROKEN, /* it cannot run inputs at all; `error` says why */
 } Health;
 
-/* Unless its health is good, the worker has no process afterwards. Fills in `failure` if there is
- * one. A run may take `timeout` seconds. */
+/* Checks the worker once. Unless the result is HEALTH_GOOD, its process has ended or been killed.
+ * `failure` is filled in for HEALTH_FAILED and HEALTH_CORRUPTED. `timeout` is in seconds. */
 Health watchdog_check(Worker *worker, double timeout, Failure *failure, Error *error);
 
 /* In bytes; 0 if the process is gone. */

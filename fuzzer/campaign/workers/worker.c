@@ -1,16 +1,11 @@
 #include "fuzzer/campaign/workers/worker.h"
 
 #include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "fuzzer/base/text.h"
-#include "fuzzer/campaign/failure/stack.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "instrument/modules.h"
 
@@ -25,14 +20,12 @@ static int create_output_file(void) {
     return file;
 }
 
-/* A worker is shown no arena but its own, so that its wild writes reach no other. */
+/* A worker gets a copy in its own arena, because it must not map any other: a stray write by the
+ * target could damage it. */
 static TokenList *copy_dictionary(Arena *arena, const TokenList *dictionary) {
     TokenList *copy = ARENA_NEW(arena, TokenList, 1);
-    for (size_t i = 0; i < dictionary->count; i++) {
-        Bytes token = dictionary->items[i];
-        token.data = arena_copy(arena, token.data, token.size);
-        ARRAY_PUSH(arena, copy, token);
-    }
+    for (size_t i = 0; i < dictionary->count; i++)
+        ARRAY_PUSH(arena, copy, arena_copy_bytes(arena, dictionary->items[i]));
     return copy;
 }
 
@@ -123,20 +116,8 @@ char *worker_take_output(Worker *worker) {
     return text;
 }
 
-bool worker_explain_failed_start(Worker *worker, int status, Error *error) {
-    const char *target = worker->plan.settings->target;
-    char *output = worker_take_output(worker), *words = recorder_copy_text(worker->recorder);
-    const char *when = worker->recorder->phase == PHASE_MUTATING ? "in its custom mutator"
-                                                                 : "before its first input";
-    text_print_lines(stderr, output);
-    if (worker->recorder->phase != PHASE_REFUSED) stack_print_symbolized(stderr, words);
-    if (worker->recorder->phase == PHASE_REFUSED)
-        fail(error, "%s: %s", target, words);
-    else if (WIFSIGNALED(status))
-        fail(error, "%s died of SIG%s %s", target, sigabbrev_np(WTERMSIG(status)), when);
-    else
-        fail(error, "%s exited with status %d %s", target, WEXITSTATUS(status), when);
+void worker_print_output(Worker *worker, FILE *out) {
+    char *output = worker_take_output(worker);
+    text_print_lines(out, output);
     free(output);
-    free(words);
-    return false;
 }

@@ -1,5 +1,8 @@
-/* A worker, as its supervisor holds it: state that lasts, and a process that may not. */
+/* A worker runs inputs for a supervisor. Its state is in shared memory and outlives its process, so
+ * after a crash a new process carries on where the last one stopped. */
 #pragma once
+
+#include <stdio.h>
 
 #include "fuzzer/engine/stages/search.h"
 
@@ -46,7 +49,7 @@ typedef struct Worker {
     Stopwatch stopwatch;
 } Worker;
 
-/* Makes only what must be shared before a fork. */
+/* Reserves the arena, the coverage map and the output file, which must exist before a fork. */
 bool worker_reserve(Worker *worker, Error *error);
 
 /* The next worker_create takes this reserved worker's memory, and reserves none. NULL cancels. */
@@ -64,7 +67,7 @@ bool worker_is_intact(const Worker *worker);
 /* Whether its process refused to work because none of the target's code is instrumented. */
 bool worker_lacks_edges(const Worker *worker);
 
-/* If it is not intact, the last count that could be trusted. */
+/* If the worker is not intact, this is the last count that the watchdog saw. */
 uint64_t worker_executions(const Worker *worker);
 
 /* If the process has ended, ends whatever it started too, and gives its wait status. */
@@ -76,5 +79,5 @@ void worker_kill(Worker *worker);
 /* The end of what the target printed since the last call, for the caller to free. */
 char *worker_take_output(Worker *worker);
 
-/* Explains a death in PHASE_STARTING or PHASE_MUTATING, which no input is to blame for. */
-bool worker_explain_failed_start(Worker *worker, int status, Error *error);
+/* Takes the same, and prints it. */
+void worker_print_output(Worker *worker, FILE *out);

@@ -2,9 +2,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -27,7 +25,7 @@ static Path executable;
 static Stack sampled;
 static void (*death_callback)(int status);
 
-/* A process that the target forked shares the recorder, but its death is the target's business. */
+/* A process that the target forked shares the recorder, but its death is not a finding. */
 static bool is_watched(void) {
     return recorder && (getpid() == listener || (!startup.has_harness && getppid() == listener));
 }
@@ -48,22 +46,30 @@ static Stack capture_stack(void) {
     return stack;
 }
 
+/* Writes a line such as "#3 0x55d1  (/path/to/module+0x1d1)" for each frame. This runs in signal
+ * handlers, where printf is not safe. */
 static void write_stack(const Stack *stack) {
     for (size_t i = 0; i < stack->count; i++) {
         struct dl_find_object object;
         if (_dl_find_object((void *)stack->frames[i], &object) != 0) continue;
         const struct link_map *module = object.dlfo_link_map;
-        recorder_write(recorder, path_format("    #%zu 0x%lx  (%s+0x%lx)\n", i, stack->frames[i],
-                                             *module->l_name ? module->l_name : executable.text,
-                                             stack->frames[i] - module->l_addr)
-                                     .text);
+        recorder_write_number(recorder, "    #", i, 10);
+        recorder_write_number(recorder, " 0x", stack->frames[i], 16);
+        recorder_write(recorder, "  (");
+        recorder_write(recorder, *module->l_name ? module->l_name : executable.text);
+        recorder_write_number(recorder, "+0x", stack->frames[i] - module->l_addr, 16);
+        recorder_write(recorder, ")\n");
     }
 }
 
 static void write_report(const char *cause) {
     sanitizer_enter_engine();
-    if (cause) recorder_write(recorder, path_format(OWN_SUMMARY "%s\n", cause).text);
-    recorder->reported |= cause != NULL;
+    if (cause) {
+        recorder_write(recorder, OWN_SUMMARY);
+        recorder_write(recorder, cause);
+        recorder_write(recorder, "\n");
+        recorder->reported = true;
+    }
     Stack stack = capture_stack();
     write_stack(&stack);
 }
@@ -106,7 +112,8 @@ static bool same_function(uintptr_t a, uintptr_t b) {
            _Unwind_FindEnclosingFunction((char *)b + 1);
 }
 
-/* A loop calls different things from moment to moment. What every sample shares is the loop. */
+/* A stuck run is sampled several times, and each sample may be in a different call that its loop
+ * makes. The outer frames that all samples share end in the function with the loop. */
 static void keep_shared_frames(Stack *kept, const Stack *other) {
     if (kept->count == MOST_FRAMES || other->count == MOST_FRAMES) return;
     size_t shared = 0;
@@ -141,7 +148,7 @@ static void handle_if_free(int number, void (*handler)(int, siginfo_t *, void *)
 void crash_handler_install(Recorder *into, bool exit_is_failure) {
     recorder = into;
     listener = getpid();
-    if (!realpath("/proc/self/exe", executable.text)) executable.text[0] = '\0';
+    executable = path_of_program();
     capture_stack(); /* the unwinder's first call is not safe in a handler */
 
     /* An overflowed stack has no room for a handler. */

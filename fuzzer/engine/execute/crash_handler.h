@@ -1,7 +1,7 @@
 /* Writes the cause and the stack into the recorder when the target is about to die.
  *
- * A sanitizer's report is copied there; for any other death we write one in the same form, so that
- * findings/ has one format to read. */
+ * A sanitizer's report is copied there. For any other death we write a report in the same form, so
+ * that the supervisor has only one format to read. */
 #pragma once
 
 #include <signal.h>

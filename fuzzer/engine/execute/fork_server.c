@@ -63,8 +63,9 @@ static void skip_leak_check(void) {
     _exit(EXIT_SUCCESS);
 }
 
-/* A child on another core costs two wake-ups across cores and a cold cache. Now and then the server
- * is let go for a few runs, so that the kernel can move it off a core that has become busy. */
+/* Keeps the server and its children on one core, since a child on another costs two wake-ups across
+ * cores and a cold cache. Now and then the pinning is lifted for a few runs, so that the kernel can
+ * move the server off a busy core. */
 static void stay_on_one_core(ForkServer *server, uint64_t run) {
     enum { PERIOD = 512, FREE_RUNS = 4 };
     if (run % PERIOD == 0 && CPU_COUNT(&server->allowed_cores))

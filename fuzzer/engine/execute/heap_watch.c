@@ -62,7 +62,8 @@ bool heap_watch_may_check(HeapWatch *watch) {
            watch->spent < share * (clock_now() - watch->started + head_start_seconds);
 }
 
-/* A target that keeps blocks from run to run is always suspect, and never guilty. */
+/* A target that caches blocks from run to run always looks as if it might leak. So the more checks
+ * in a row find nothing, the more each is charged against the time budget. */
 static unsigned cost_factor(const HeapWatch *watch) {
     return 1 + MIN(watch->clean_checks / CLEAN_CHECKS_PER_STEP, MOST_STEPS);
 }

@@ -1,7 +1,8 @@
 /* Watches the target's heap through a sanitizer's allocator, for leaks and for huge requests.
  *
  * A leak check takes milliseconds. So it is made only after a run that allocated more than it
- * freed, and within a share of the time; triage finds the guilty input if the check came late. */
+ * freed, and only within a share of the time. If a check comes late, triage finds the input that
+ * leaked. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,7 +14,7 @@ typedef struct {
     double started, spent; /* seconds */
     bool suspect;          /* some run since the last check kept memory */
     bool insist;           /* the next run is worth a check even on a tight budget */
-    bool late;             /* that run was not the latest */
+    bool late;             /* the run that kept memory was not the latest */
     bool always, never;
     unsigned sure_checks;  /* still to be made whatever they cost */
     unsigned clean_checks; /* checks in a row that found nothing */

@@ -1,8 +1,5 @@
 #include "fuzzer/engine/execute/recorder.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "fuzzer/base/rng.h"
 #include "instrument/mix.h"
 
@@ -52,8 +49,10 @@ void recorder_write(Recorder *recorder, const char *text) {
     recorder->text_size = size;
 }
 
-char *recorder_copy_text(const Recorder *recorder) {
-    char *text = strndup(recorder->text, MIN(recorder->text_size, RECORDER_TEXT));
-    if (!text) abort();
-    return text;
+void recorder_write_number(Recorder *recorder, const char *prefix, uint64_t number, unsigned base) {
+    char digits[sizeof "18446744073709551615"] = "", *first = digits + sizeof digits - 1;
+    do *--first = "0123456789abcdef"[number % base];
+    while (number /= base);
+    recorder_write(recorder, prefix);
+    recorder_write(recorder, first);
 }

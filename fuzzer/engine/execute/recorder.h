@@ -1,4 +1,4 @@
-/* A worker's flight recorder: what it is doing, its last inputs and its crash report.
+/* The recorder holds what a worker is doing, its last inputs and its crash report.
  *
  * It lives in the worker's arena, so the supervisor can read it after any death. The target may
  * have written over it, so readers check what they take from it. */
@@ -15,16 +15,16 @@ typedef enum {
     PHASE_ENGINE,
     PHASE_RUNNING,  /* in the target, with the newest input */
     PHASE_MUTATING, /* in the target's custom mutator */
-    PHASE_HELD,     /* kill_pending, and waiting at the end of a run */
+    PHASE_HELD,     /* waiting to be killed, at the end of a run */
     PHASE_FINISHED,
     PHASE_REFUSED, /* the engine cannot work with this target; the text says why */
 } Phase;
 
 typedef struct {
-    uint64_t seal;                /* of the fields that locate the history */
+    uint64_t seal;                /* a checksum of the fields that locate the history */
     volatile uint64_t executions; /* begun */
     volatile Phase phase;
-    volatile bool kill_pending; /* by the supervisor: stay in this run, to be examined and killed */
+    volatile bool kill_pending; /* the supervisor is about to kill it: start no other run */
     volatile bool reported;     /* a sanitizer or the engine is ending the process */
     volatile pid_t child;       /* the fork server's */
     volatile int child_status;
@@ -64,8 +64,7 @@ static inline void recorder_begin_run(Recorder *recorder, Bytes input) {
 /* The input of `age` executions before the newest. False if it is no longer there. */
 bool recorder_past_input(const Recorder *recorder, uint64_t age, Bytes *input);
 
-/* Safe in a signal handler. Drops what does not fit. */
+/* These add to the text, and drop what does not fit. They are safe in a signal handler. The base is
+ * 10 or 16. */
 void recorder_write(Recorder *recorder, const char *text);
-
-/* The text, for the caller to free. */
-char *recorder_copy_text(const Recorder *recorder);
+void recorder_write_number(Recorder *recorder, const char *prefix, uint64_t number, unsigned base);

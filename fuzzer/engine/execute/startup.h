@@ -1,4 +1,5 @@
-/* The engine takes over in a constructor, before main. This is the way back there. */
+/* How the process was started. The engine takes over in a constructor, before main. A worker jumps
+ * back into that constructor and returns from it, so that the target's main runs. */
 #pragma once
 
 #include <setjmp.h>
@@ -18,3 +19,6 @@ extern Startup startup;
 
 /* Returns from the constructor, in a forked process, so that the target's main runs. */
 _Noreturn void startup_enter_main(void);
+
+/* A copy of an argument list, ended by NULL, that lasts as long as the process. */
+char **startup_copy_arguments(int argc, char **argv);

@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "fuzzer/base/text.h"
-#include "fuzzer/campaign/launch/launch.h"
 #include "fuzzer/frontends/cli/commands.h"
 
 static void print_word(FILE *out, const char *before, const char *word) {
@@ -17,17 +16,14 @@ static void print_word(FILE *out, const char *before, const char *word) {
     text_print_word(out, word);
 }
 
-/* The user's come last, and win. */
+/* The user's options come last, so that they override ours. */
 static void print_directives(FILE *out, const Settings *settings) {
     fprintf(out,
             "#!/bin/bash\n#SBATCH --job-name=lpcfuzz\n#SBATCH --array=0-%lu\n"
             "#SBATCH --cpus-per-task=%lu\n#SBATCH --requeue\n#SBATCH --open-mode=append\n",
             settings->nodes - 1, settings->jobs);
-    for (size_t i = 0; i < settings->sbatch_options.count; i++) {
-        fputs("#SBATCH ", out);
-        text_print(out, settings->sbatch_options.items[i]);
-        fputc('\n', out);
-    }
+    for (size_t i = 0; i < settings->sbatch_options.count; i++)
+        text_print_line(out, "#SBATCH %s", settings->sbatch_options.items[i]);
 }
 
 static void print_options(FILE *out, Words given) {
@@ -38,7 +34,7 @@ static void print_options(FILE *out, Words given) {
     }
 }
 
-/* A task keeps both of its numbers when it is requeued, so it resumes as the same writer. */
+/* A requeued task keeps its job id and task id, so it resumes as the same writer. */
 static void print_script(FILE *out, const Settings *settings, const char *directory) {
     print_directives(out, settings);
     print_word(out, "\ncd ", directory);
@@ -72,6 +68,12 @@ static int submit(const Settings *settings, const char *directory, int *status) 
     return problem;
 }
 
+static bool check_paths(Words paths, Error *error) {
+    for (size_t i = 0; i < paths.count; i++)
+        if (!path_exists(paths.items[i])) return fail(error, "cannot use %s: %m", paths.items[i]);
+    return true;
+}
+
 /* Python code has become the target's last argument, FILE.py or FILE.py:NAME. */
 static bool check_python_file(const Settings *settings, Error *error) {
     if (!settings->name) return true;
@@ -82,7 +84,7 @@ static bool check_python_file(const Settings *settings, Error *error) {
     return path_exists(file.text) || fail(error, "cannot use %s: %m", file.text);
 }
 
-/* What would fail every task is better refused here than in each one's log. */
+/* A mistake that would fail every task is refused here, and not in each task's log. */
 static bool prepare(Settings *settings, Path *directory, Error *error) {
     if (!settings->nodes) return fail(error, "cluster needs --nodes N; see lpcfuzz cluster --help");
     if (!getcwd(directory->text, sizeof directory->text))
@@ -93,13 +95,8 @@ static bool prepare(Settings *settings, Path *directory, Error *error) {
                 error,
                 "--sbatch takes one of sbatch's options, such as --sbatch=--mem=4G, not '%s'",
                 settings->sbatch_options.items[i]);
-    for (size_t i = 0; i < settings->seeds.count + settings->dictionaries.count; i++) {
-        const char *path = i < settings->seeds.count
-                               ? settings->seeds.items[i]
-                               : settings->dictionaries.items[i - settings->seeds.count];
-        if (!path_exists(path)) return fail(error, "cannot use %s: %m", path);
-    }
-    return check_python_file(settings, error) && take_target_and_folder(settings, error);
+    return check_paths(settings->seeds, error) && check_paths(settings->dictionaries, error) &&
+           check_python_file(settings, error) && take_target_and_folder(settings, error);
 }
 
 int command_cluster(Settings *settings) {

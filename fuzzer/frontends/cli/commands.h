@@ -10,6 +10,12 @@ int command_demo(Settings *settings);
 int command_report(Settings *settings);
 int command_status(Settings *settings);
 
+/* The two campaigns of a comparison. Each is in a folder named after its feedback. */
+enum { SIDES = 2 };
+static const struct {
+    const char *feedback, *title;
+} sides[SIDES] = {{"edges", "edges only"}, {"all", "logical PC"}};
+
 /* lpcfuzz-out/NAME, after the target's file. */
 Path default_campaign_folder(const Settings *settings);
 

@@ -1,8 +1,6 @@
 /* lpcfuzz compare, and lpcfuzz demo: two campaigns from the same start, side by side. */
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,7 +10,6 @@
 #include "fuzzer/campaign/launch/launch.h"
 #include "fuzzer/campaign/storage/view.h"
 #include "fuzzer/frontends/cli/commands.h"
-#include "fuzzer/frontends/cli/sides.h"
 
 #define DEFAULT_SECONDS "10"
 
@@ -45,8 +42,7 @@ static int run_side(Settings *settings, const char *feedback, const char *folder
     pid_t child = fork();
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
-        int nothing = open("/dev/null", O_WRONLY); /* the table stands in for its summary */
-        if (nothing >= 0) dup2(nothing, STDOUT_FILENO);
+        file_redirect_to_null(STDOUT_FILENO); /* the table stands in for its summary */
         if (option_set(settings, "feedback", feedback, &error) &&
             option_set(settings, "out", folder, &error))
             launch("run", settings, &error);
@@ -93,9 +89,9 @@ static void print_findings(const Settings *settings, const CampaignView *view, c
     for (size_t i = 0; i < view->registry.known.count; i++) {
         const Identity *identity = &view->registry.known.items[i]->finding.record.identity;
         Path path = finding_path(&view->registry.plan.folder, identity->id, "input");
-        printf("\nFound with %s: ", title);
-        text_print(stdout, identity->summary);
-        fputs("\nInput: ", stdout);
+        putchar('\n');
+        text_print_line(stdout, "Found with %s: %s", title, identity->summary);
+        fputs("Input: ", stdout);
         file_read(path.text, &input, &ignored);
         text_print_literal(stdout, input_bytes(&input), SHOWN_INPUT_BYTES);
         fputs("\nTo replay it:\n", stdout);

@@ -8,13 +8,14 @@ __attribute__((used, retain)) const char lpc_engine_marker[] = MARKER_HEAD MARKE
 
 #pragma weak LLVMFuzzerRunDriver
 
-/* Threads do not survive a fork, so a harness's constructors are left to each worker. Only the
- * runtime's own come earlier. */
+/* A harness is taken over before its own constructors, so that they run in each worker: threads
+ * that they start would not survive a fork. Only the runtime's constructors come earlier. */
 __attribute__((constructor(102))) static void take_over_harness(int argc, char **argv) {
     if (LLVMFuzzerRunDriver) take_over(argc, argv);
 }
 
-/* A program is forked for every input. The library is linked last, so its constructors have run. */
+/* A program with its own main is forked for every input, so it is taken over after its constructors
+ * have run. This one runs last because the library is linked last. */
 __attribute__((constructor)) static void take_over_program(int argc, char **argv) {
     if (!LLVMFuzzerRunDriver) take_over(argc, argv);
 }

@@ -1,4 +1,5 @@
-/* A member of the library by itself, so that it is linked only into a target with no main. */
+/* The main of a harness. It is alone in its member of the library, so it is linked only into a
+ * target that has no main. */
 #include "fuzzer/engine/execute/harness.h"
 #include "fuzzer/engine/execute/sanitizer.h"
 

@@ -10,7 +10,7 @@ typedef struct {
     const char *name, *operands;
     size_t least, most; /* operands */
     unsigned options;
-    int (*run)(Settings *settings);
+    int (*run)(Settings *settings); /* NULL: the target carries out the command of this name */
     const char *purpose, *examples; /* one to a line */
 } Command;
 
@@ -20,10 +20,7 @@ Path default_campaign_folder(const Settings *settings) {
 }
 
 const char *installed_path(const char *relative) {
-    Path self;
-    if (!realpath("/proc/self/exe", self.text)) return NULL;
-    *strrchr(self.text, '/') = '\0';
-    return realpath(path_format("%s/%s", self.text, relative).text, NULL);
+    return realpath(path_beside_program(relative).text, NULL);
 }
 
 bool take_target_and_folder(Settings *settings, Error *error) {
@@ -36,18 +33,6 @@ static int hand_over(const char *command, Settings *settings) {
     Error error;
     if (take_target_and_folder(settings, &error)) launch(command, settings, &error);
     return error_report(&error);
-}
-
-static int command_run(Settings *settings) {
-    return hand_over("run", settings);
-}
-
-static int command_replay(Settings *settings) {
-    return hand_over("replay", settings);
-}
-
-static int command_merge(Settings *settings) {
-    return hand_over("merge", settings);
 }
 
 static int command_minimize(Settings *settings) {
@@ -69,18 +54,18 @@ static int command_check(Settings *settings) {
 }
 
 static const Command commands[] = {
-    {"run", "TARGET", 1, 1, OPTIONS_RUN | OPTIONS_WRITER, command_run,
+    {"run", "TARGET", 1, 1, OPTIONS_RUN | OPTIONS_WRITER, NULL,
      "Fuzz a target, or resume its campaign in --out (default lpcfuzz-out/NAME).",
      "run ./target --time 60 --seeds examples/\n"
      "run ./target --jobs 4 --dict words.dict --stop-on-finding\n"
      "run ./interpreter --suffix .lua -- --strict @@"},
-    {"replay", "TARGET PATH...", 2, SIZE_MAX, OPTIONS_LIMITS | OPTIONS_QUIET, command_replay,
+    {"replay", "TARGET PATH...", 2, SIZE_MAX, OPTIONS_LIMITS | OPTIONS_QUIET, NULL,
      "Run files, or folders of them. The status is 1 if any fails.",
      "replay ./target lpcfuzz-out/target/findings/*/input"},
     {"minimize", "TARGET FILE -o OUT", 2, 2, OPTIONS_OUT | OPTIONS_TIME | OPTIONS_LIMITS,
      command_minimize, "Shorten a failing input, keeping the same bug.",
      "minimize ./target crash -o smaller"},
-    {"merge", "TARGET OUT IN...", 3, SIZE_MAX, OPTIONS_FEEDBACK | OPTIONS_LIMITS, command_merge,
+    {"merge", "TARGET OUT IN...", 3, SIZE_MAX, OPTIONS_FEEDBACK | OPTIONS_LIMITS, NULL,
      "Add to the folder OUT the inputs that have a feature that it lacks.",
      "merge ./target corpus lpcfuzz-out/target/corpus more/"},
     {"compare", "TARGET", 1, 1, OPTIONS_FUZZING, command_compare,
@@ -97,8 +82,8 @@ static const Command commands[] = {
      "Replay a campaign's corpus, and write a page on it (default DIR/report.html).",
      "report lpcfuzz-out/target -o report.html\n"
      "report lpcfuzz-out/target --lcov"},
-    {"python", "MODULE_OR_FILE[:NAME]", 1, 1, OPTIONS_RUN | OPTIONS_WRITER | OPTIONS_PYTHON,
-     command_run, "Fuzz Python functions, classes and methods from their type hints.",
+    {"python", "MODULE_OR_FILE[:NAME]", 1, 1, OPTIONS_RUN | OPTIONS_WRITER | OPTIONS_PYTHON, NULL,
+     "Fuzz Python functions, classes and methods from their type hints.",
      "python shop.py --time 30\n"
      "python shop.cart:Cart.add --allow KeyError\n"
      "python shop.py --list"},
@@ -149,7 +134,8 @@ static int carry_out(const Command *command, Settings *settings) {
     bool is_python = command->options & OPTIONS_PYTHON ||
                      (takes_target(command) && python_is_named_by(settings->operands.items[0]));
     if (is_python && !python_take_target(settings, &error)) return error_report(&error);
-    return command->run(settings);
+    if (command->run) return command->run(settings);
+    return hand_over(command->options & OPTIONS_PYTHON ? "run" : command->name, settings);
 }
 
 static int run_command(const Command *command, int argc, char **argv) {

@@ -1,7 +1,6 @@
 /* Makes Python code a target: it becomes the argument of lpcfuzz-python, which runs the adapter. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "fuzzer/frontends/cli/commands.h"
 
@@ -31,6 +30,12 @@ static const char *campaign_name(const char *operand) {
                       .text);
 }
 
+static void add_copy(Words *words, Path word) {
+    char *copy = strdup(word.text);
+    if (!copy) abort();
+    words_add(words, copy);
+}
+
 bool python_take_target(Settings *settings, Error *error) {
     const char *launcher = installed_path("lpcfuzz-python"), *operand = settings->operands.items[0];
     if (!launcher)
@@ -42,16 +47,15 @@ bool python_take_target(Settings *settings, Error *error) {
     for (size_t i = 0; i < given.count; i++) {
         const char *option = given.items[i];
         if (option_is_in(option, OPTIONS_PYTHON))
-            words_add_format(&arguments, "%s", option_as_typed(option).text);
+            add_copy(&arguments, option_as_typed(option));
         else
             words_add(&settings->given, option);
     }
     for (size_t i = 0; i < settings->target_arguments.count; i++)
         words_add(&arguments, settings->target_arguments.items[i]);
-    Path here = {"."};
-    words_add_format(&arguments, "--directory=%s",
-                     getcwd(here.text, sizeof here.text) ? here.text : ".");
-    words_add_format(&arguments, "%s%s", *operand == '-' ? "./" : "", operand);
+    Path here = path_of_current_folder();
+    add_copy(&arguments, path_format("--directory=%s", *here.text ? here.text : "."));
+    add_copy(&arguments, path_format("%s%s", *operand == '-' ? "./" : "", operand));
 
     settings->name = campaign_name(operand);
     settings->operands.items[0] = launcher;

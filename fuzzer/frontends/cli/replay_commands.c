@@ -14,10 +14,8 @@ static int finish(ReplayJob *replay, bool succeeded, int status) {
 static void print_failure(const ReplayJob *replay, const char *path) {
     const Failure *failure = &replay->replayer->failure;
     Identity identity = identify(failure);
-    text_print(stdout, path_format("FAIL %s: %s: %s [%s]", path, failure_kind_names[failure->kind],
-                                   identity.summary, identity.id)
-                           .text);
-    fputc('\n', stdout);
+    text_print_line(stdout, "FAIL %s: %s: %s [%s]", path, failure_kind_names[failure->kind],
+                    identity.summary, identity.id);
     if (!replay->settings.quiet) failure_print_details(stdout, failure);
     fflush(stdout);
 }
@@ -47,10 +45,8 @@ static bool minimize_file(ReplayJob *replay) {
     if (!replay_job_shrink(replay, &smallest)) return false;
     Path staging = path_format("%s.%d.tmp", settings->out, getpid());
     if (!file_write(settings->out, staging.text, smallest, &replay->error)) return false;
-    text_print(stdout, path_format("%s: %zu bytes, from %zu, for %s", settings->out, smallest.size,
-                                   replay->input.size, replay->bug.summary)
-                           .text);
-    fputc('\n', stdout);
+    text_print_line(stdout, "%s: %zu bytes, from %zu, for %s", settings->out, smallest.size,
+                    replay->input.size, replay->bug.summary);
     return true;
 }
 

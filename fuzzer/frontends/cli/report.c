@@ -1,7 +1,6 @@
 /* lpcfuzz report: reads a campaign, has its target profile the corpus, and writes a page or lcov.
  */
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,7 +8,6 @@
 #include "fuzzer/campaign/launch/launch.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/frontends/cli/commands.h"
-#include "fuzzer/frontends/cli/sides.h"
 #include "fuzzer/tools/html/page.h"
 
 static bool add_side(Report *report, const Settings *settings, const char *folder,
@@ -32,7 +30,7 @@ static bool read_sides(Report *report, const Settings *settings, Error *error) {
     return report->side_count || add_side(report, settings, report->folder, "", error);
 }
 
-/* The campaign's limits, and then what the user says now. */
+/* Starts from the limits that the campaign ran with, and applies the options that are given now. */
 static bool recall_settings(Settings *recalled, const Settings *asked, const Invocation *invocation,
                             Error *error) {
     *recalled = settings_default();
@@ -82,40 +80,35 @@ static bool is_standard_output(const char *path) {
            named.st_dev == ours.st_dev && named.st_ino == ours.st_ino;
 }
 
-static bool print_and_close(FILE *out, const Report *report, const Settings *settings) {
-    if (!out) return false;
-    (settings->lcov ? report_print_lcov : report_print_page)(out, report);
-    return !(ferror(out) | fclose(out));
-}
-
 /* A failure leaves the earlier file as it was. A link, a pipe or a device cannot be replaced. */
-static bool write_file(const char *path, const Report *report, const Settings *settings,
-                       Error *error) {
+static bool deliver(const char *path, Bytes content, Error *error) {
     struct stat info;
-    bool replaces = lstat(path, &info) != 0 || S_ISREG(info.st_mode);
-    Path draft = path_format("%s.%d", path, getpid());
+    bool is_output = is_standard_output(path);
+    bool replaces = !is_output && (lstat(path, &info) != 0 || S_ISREG(info.st_mode));
     if (!replaces) children_restore_signals(); /* a pipe may keep us waiting */
-    if (print_and_close(fopen(replaces ? draft.text : path, "we"), report, settings) &&
-        (!replaces || rename(draft.text, path) == 0))
-        return true;
-    fail(error, "cannot write %s: %m; name another file with -o", path);
-    if (replaces) unlink(draft.text);
-    return false;
+    if (is_output)
+        return file_write_all(STDOUT_FILENO, content) || fail(error, "cannot write %s: %m", path);
+    Error cause;
+    if (replaces ? !file_write(path, path_format("%s.%d", path, getpid()).text, content, &cause)
+                 : !file_write_in_place(path, content, &cause))
+        return fail(error, "%s; name another file with -o", cause.text);
+    text_print_line(stdout, "%s", path);
+    return true;
 }
 
 static bool write_report(const Report *report, const Settings *settings, Error *error) {
     Path path = settings->out ? path_format("%s", settings->out)
                               : path_format("%s/%s", report->folder,
                                             settings->lcov ? "coverage.info" : "report.html");
-    if (is_standard_output(path.text)) {
-        children_restore_signals();
-        return print_and_close(stdout, report, settings) ||
-               fail(error, "cannot write %s: %m", path.text);
-    }
-    if (!write_file(path.text, report, settings, error)) return false;
-    text_print(stdout, path.text);
-    putchar('\n');
-    return true;
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out) abort();
+    (settings->lcov ? report_print_lcov : report_print_page)(out, report);
+    fclose(out);
+    bool written = deliver(path.text, (Bytes){(const uint8_t *)text, size}, error);
+    free(text);
+    return written;
 }
 
 int command_report(Settings *settings) {

@@ -40,7 +40,8 @@ static bool start(FolderRun *run, Error *error) {
     return true;
 }
 
-/* Until the stored corpus has been replayed, the earlier figures are the truer ones. */
+/* This writer's figures. Until the stored corpus has been replayed, the workers have reached less
+ * than the campaign has, so the coverage of earlier runs is kept. */
 static Totals count_up(FolderRun *run) {
     const Campaign *campaign = &run->campaign;
     const Totals *earlier = &run->folder.writer.earlier;
@@ -70,8 +71,6 @@ static Totals count_up(FolderRun *run) {
         if (run->features > coverage_sum(&earlier->coverage)) run->gain_date = clock_date();
     }
     totals.last_gain = run->gain_date;
-    totals.corpus_size = campaign->store.count;
-    totals.findings = run->folder.registry.count;
     return totals;
 }
 
@@ -105,7 +104,7 @@ static bool tend(Campaign *campaign, Error *error) {
     const Settings *settings = &campaign->settings;
     registry_tend(&run->folder.registry);
     Totals own = count_up(run);
-    timeline_note(&run->folder.timeline, &own, false);
+    campaign_folder_note(&run->folder, &own, false);
     if (clock_now() - run->last_save < save_seconds) return true;
     if (!save(run, error)) return false;
     if (!settings->quiet) show(run);
@@ -135,7 +134,7 @@ static bool knows_failure(const FolderRun *run) {
     return registry_knows(&run->folder.registry, &identity);
 }
 
-/* Anyone can send such a signal, so the input is blamed only if it dies that way again. */
+/* SIGKILL or SIGTERM may come from any process, so the input is blamed only if it fails again. */
 static bool was_killed_from_outside(const FolderRun *run, Bytes input) {
     const Campaign *campaign = &run->campaign;
     if (!campaign->failure.killed || knows_failure(run)) return false;
@@ -150,12 +149,20 @@ static bool was_killed_from_outside(const FolderRun *run, Bytes input) {
     return innocent;
 }
 
+/* An input that is replayed gets the full timeout. If the worker's inbox has no room now, the input
+ * waits in a file, and the feed delivers it later. */
+static bool run_with_full_timeout(FolderRun *run, Job *job, Bytes input, Error *error) {
+    Campaign *campaign = &run->campaign;
+    if (ring_put(job->worker.inbox, MESSAGE_REPLAY, input)) return true;
+    Path path = path_format("%s/slow-%zu", campaign->scratch, campaign->feed.list.count);
+    feed_add(&campaign->feed, path.text, OUTSIDE_FINDER);
+    return file_write_in_place(path.text, input, error);
+}
+
 static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_short, Error *error) {
     FolderRun *run = (FolderRun *)campaign;
-    if (cut_short && campaign->failure.kind == FAILURE_TIMEOUT) {
-        if (!knows_failure(run)) ring_put(job->worker.inbox, MESSAGE_REPLAY, input);
-        return true;
-    }
+    if (cut_short && campaign->failure.kind == FAILURE_TIMEOUT)
+        return knows_failure(run) || run_with_full_timeout(run, job, input, error);
     if (!was_killed_from_outside(run, input)) return add_finding(run, job, input, error);
     /* A seed or a stored input must not be lost with the run; a new worker gets them all again. */
     return !job->worker.channel->replaying ||
@@ -191,7 +198,7 @@ int command_run(const Settings *settings) {
 
     registry_close(&run.folder.registry);
     children_end_orphans();
-    campaign_folder_close(&run.folder);
+    writer_close(&run.folder.writer);
     if (!settings->quiet) terminal_erase();
     if (!ran) return error_report(&error);
     if (!settings->quiet)

@@ -18,11 +18,8 @@ static void print_text(const CampaignView *view) {
         printf("Writers: %zu, of which %zu running\n", view->totals.writers, view->totals.running);
     if (view->totals.running && view->totals.last_gain > 0)
         printf("Last gain: %s ago\n", text_duration(clock_date() - view->totals.last_gain).text);
-    for (size_t i = 0; i < view->warnings.count; i++) {
-        fputs("Warning: ", stdout);
-        text_print(stdout, view->warnings.items[i]);
-        putchar('\n');
-    }
+    for (size_t i = 0; i < view->warnings.count; i++)
+        text_print_line(stdout, "Warning: %s", view->warnings.items[i]);
 }
 
 int command_status(Settings *settings) {

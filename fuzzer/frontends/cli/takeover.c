@@ -7,6 +7,7 @@
 #include "fuzzer/base/files.h"
 #include "fuzzer/campaign/launch/launch.h"
 #include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/campaign/workers/serve.h"
 #include "fuzzer/engine/execute/heap_watch.h"
 #include "fuzzer/engine/execute/sanitizer.h"
 #include "fuzzer/engine/execute/startup.h"
@@ -18,7 +19,7 @@
 /* It is a separate member of the library, so it is there only if the program calls it. */
 #pragma weak LLVMFuzzerRunDriver
 
-/* Programs that the target runs must not take the command for their own. */
+/* The variable is removed, so that programs which the target starts do not act on it too. */
 static const char *take_variable(const char *name) {
     const char *value = getenv(name);
     unsetenv(name);
@@ -63,4 +64,14 @@ void take_over(int argc, char **argv) {
     int status = run_command(command);
     fflush(NULL);
     _exit(status);
+}
+
+int lpc_drive(int *argc, char ***argv, Harness harness) {
+    if (__msan_unpoison_param) __msan_unpoison_param(2);
+    if (LLVMFuzzerInitialize) LLVMFuzzerInitialize(argc, argv);
+    sanitizer_enter_engine();
+    if (serve_is_awaiting_harness()) serve(harness);
+    int status = libfuzzer_drive(*argc, *argv, harness);
+    sanitizer_enter_target();
+    return status;
 }

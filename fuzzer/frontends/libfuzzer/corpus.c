@@ -15,7 +15,8 @@ void corpus_store_in(Store *store, const char *folder) {
     store->staging = path_format("%s/" STAGING_PREFIX "%d", folder, getpid());
 }
 
-/* The empty input is run anyway, and a staging file is another process's, half written. */
+/* Empty files are left out because the empty input is run anyway, and staging files because another
+ * process is still writing them. */
 static bool is_seed(const char *path, size_t size) {
     return size && !strstr(path, "/" STAGING_PREFIX);
 }

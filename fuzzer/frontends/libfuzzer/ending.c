@@ -1,6 +1,5 @@
 #include "fuzzer/frontends/libfuzzer/ending.h"
 
-#include <fcntl.h>
 #include <sha1.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -27,7 +26,7 @@ int ending_status(const Flags *flags, const Failure *failure) {
     return W_EXITCODE((uint8_t)code, 0);
 }
 
-/* What precedes our own stack is from a sanitizer that went on. */
+/* Earlier stacks in the text are from sanitizer reports that did not end the process. */
 static const char *last_stack(const char *text) {
     const char *last = "";
     for (; (text = strstr(text, "    #0 ")); text++) last = text;
@@ -43,7 +42,8 @@ static void report(const Failure *failure, const char *reason, const char *summa
 
 static void report_crash(const Failure *failure) {
     if (strstr(failure->text, OWN_SUMMARY CAUSE_INPUT_OVERWRITTEN)) {
-        /* ClusterFuzz takes this sentence, whole in a binary, as a promise of two-step merges. */
+        /* The sentence is in two parts because ClusterFuzz looks for it in a binary, and would
+         * conclude that the engine can merge in two steps. */
         Path reason = path_format("fuzz target %s its const input", "overwrites");
         report(failure, reason.text, CAUSE_INPUT_OVERWRITTEN);
     } else if (failure->gave_up && WIFEXITED(failure->status)) {
@@ -84,14 +84,6 @@ static void log_base64(Bytes input) {
     log_line("Base64: %s", text);
 }
 
-/* Not by renaming: the exact path may be a device or a pipe. */
-static bool write_in_place(const char *path, Bytes content) {
-    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (file < 0) return false;
-    bool written = file_write_all(file, content);
-    return close(file) == 0 && written;
-}
-
 bool artifact_write(const Flags *flags, const char *label, Bytes namesake, Bytes input,
                     Path *path) {
     char hash[SHA1_DIGEST_STRING_LENGTH];
@@ -99,11 +91,12 @@ bool artifact_write(const Flags *flags, const char *label, Bytes namesake, Bytes
     const char *prefix = *flags->artifact_prefix ? flags->artifact_prefix : "./";
     *path = *flags->exact_artifact_path ? path_format("%s", flags->exact_artifact_path)
                                         : path_format("%s%s-%s", prefix, label, hash);
-    bool written = write_in_place(path->text, input);
+    Error error;
+    bool written = file_write_in_place(path->text, input, &error); /* it may be a device */
     if (written)
         log_line("artifact_prefix='%s'; Test unit written to %s", prefix, path->text);
     else
-        log_line("ERROR: cannot write %s: %m", path->text);
+        log_error(&error);
     if (input.size <= LONGEST_SHOWN_INPUT) log_base64(input);
     return written;
 }

@@ -1,4 +1,5 @@
-/* A failure as libFuzzer tells it: a report, an artifact and an exit status. */
+/* Reports a failure as libFuzzer does: with its log lines, its exit status and an artifact, which
+ * is a file that holds the input. */
 #pragma once
 
 #include "fuzzer/base/files.h"
@@ -10,7 +11,7 @@ enum { EXIT_OUT_OF_MEMORY = 71, EXIT_INTERRUPTED = 72 };
 /* To libFuzzer, whatever a sanitizer dies of is a crash, and so is a guest's failure. */
 FailureKind ending_kind(const Failure *failure);
 
-/* As wait would give it. */
+/* How libFuzzer would end after this failure, as a wait status. */
 int ending_status(const Flags *flags, const Failure *failure);
 
 /* `memory` is the bytes that the failed process held. `was_printed` says that its sanitizer has

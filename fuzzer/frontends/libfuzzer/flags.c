@@ -26,10 +26,7 @@ static const Flags defaults = {NUMBER_FLAGS(AS_NUMBER_DEFAULT) TEXT_FLAGS(AS_TEX
 #define FIELD(type, flags, flag) (*(type *)((char *)(flags) + (flag)->field))
 
 static void warn(FILE *out, const char *problem, const char *word) {
-    if (!out) return;
-    text_print(out,
-               path_format("WARNING: %s '%s'; use -help=1 to list all flags", problem, word).text);
-    fputc('\n', out);
+    if (out) text_print_line(out, "WARNING: %s '%s'; use -help=1 to list all flags", problem, word);
 }
 
 static const Flag *flag_assigned_by(const char *word) {

@@ -16,28 +16,24 @@
 static Path first_folder;
 static char **first_arguments;
 
-static void remember_start(void) {
-    if (!getcwd(first_folder.text, sizeof first_folder.text)) first_folder = path_format(".");
-    first_arguments = calloc(startup.argc + 1, sizeof(char *));
-    if (!first_arguments) abort();
-    for (int i = 0; i < startup.argc; i++)
-        if (asprintf(&first_arguments[i], "%s", startup.argv[i]) < 0) abort();
-}
-
 bool libfuzzer_needs_supervisor(void) {
     if (getenv(SUPERVISE_VARIABLE)) return unsetenv(SUPERVISE_VARIABLE) == 0;
     Flags flags = flags_parse(startup.argc, startup.argv, NULL);
     bool replays = flags_mode(&flags) == MODE_REPLAY;
     free(flags.paths.items);
-    if (replays) remember_start();
-    return !replays;
+    if (!replays) return true;
+    first_folder = path_of_current_folder();
+    first_arguments = startup_copy_arguments(startup.argc, startup.argv);
+    return false;
 }
 
-/* The files were for main, which then asked for fuzzing: it is too late to split off. */
+/* The arguments seemed to name files to replay, but main changed them and asked for fuzzing. It is
+ * too late to fork a supervisor, so the program starts again. */
 static _Noreturn void start_again_supervised(void) {
     fflush(NULL);
     setenv(SUPERVISE_VARIABLE, "1", true);
-    if (chdir(first_folder.text) == 0) execv("/proc/self/exe", first_arguments);
+    if (!*first_folder.text || chdir(first_folder.text) == 0)
+        execv("/proc/self/exe", first_arguments);
     log_line("ERROR: cannot start %s again: %m", first_arguments[0]);
     _exit(EXIT_FAILURE);
 }

@@ -1,13 +1,9 @@
 /* Fuzzing, with or without -fork: the campaign's front end for libFuzzer's users. */
 #include <signal.h>
-#include <stdlib.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include "fuzzer/base/clock.h"
-#include "fuzzer/base/text.h"
 #include "fuzzer/campaign/failure/identity.h"
-#include "fuzzer/campaign/storage/totals.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/campaign/workers/replayer.h"
 #include "fuzzer/frontends/libfuzzer/corpus.h"
@@ -109,12 +105,11 @@ static bool goes_on_after(const Flags *flags, FailureKind kind) {
 /* Workers restart so fast that an artifact for every hit would fill the disk. */
 static bool is_repeat(Fuzzing *fuzzing) {
     Identity identity = identify(&fuzzing->campaign.failure);
-    Bytes id = bytes_of_text(identity.id);
-    return table_put(&fuzzing->bugs, fuzzing->campaign.arena, XXH3_64bits(id.data, id.size))
-        ->value++;
+    return table_put_text(&fuzzing->bugs, fuzzing->campaign.arena, identity.id)->value++;
 }
 
-/* A leak check that came late blames the wrong input; the right one may still be on record. */
+/* Leaks are not checked after every run, so an earlier input may be the one that leaked. This runs
+ * the recent inputs again to find it. */
 static Bytes find_leaking_input(const Campaign *campaign, const Recorder *recorder, Bytes last) {
     Error ignored;
     Replayer *replayer = replayer_create(&campaign->settings, "", OUTPUT_DROPPED, &ignored);
@@ -132,18 +127,15 @@ static void report_failure(const Fuzzing *fuzzing, Worker *worker, Bytes input) 
     const Campaign *campaign = &fuzzing->campaign;
     const Failure *failure = &campaign->failure;
     bool was_printed = campaign->output == OUTPUT_SHOWN;
-    if (!was_printed) {
-        char *output = worker_take_output(worker);
-        text_print_lines(log_stream(), output);
-        free(output);
-    }
+    if (!was_printed) worker_print_output(worker, log_stream());
     ending_report(fuzzing->flags, failure, worker->memory, was_printed);
     if (failure->kind == FAILURE_LEAK && worker->search->executor->heap.late)
         input = find_leaking_input(campaign, worker->recorder, input);
     if (!failure->killed) artifact_write_failing(fuzzing->flags, ending_kind(failure), input);
 }
 
-/* Whoever kills the busy process means to stop fuzzing; so does a reader that leaves. */
+/* A stop signal that is sent to a worker is meant for the whole campaign. So is SIGPIPE, if the
+ * reader of our output has gone. */
 static bool take_as_interruption(int status) {
     int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     return (number != SIGPIPE || log_has_lost_reader()) && children_take_as_interruption(number);
@@ -179,7 +171,8 @@ static bool waits_for_workers(const Campaign *campaign) {
            clock_now() < campaign->ended + seconds_to_stop;
 }
 
-/* With nowhere to keep them, finds need a folder only for workers to share. */
+/* Chooses the folder for new inputs. If the user gave none, one is needed only when several workers
+ * must share them. */
 static bool place_finds(Fuzzing *fuzzing, Error *error) {
     const Flags *flags = fuzzing->flags;
     const char *folder = flags->paths.count ? flags->paths.items[0] : NULL;
@@ -212,7 +205,7 @@ static bool prepare(Fuzzing *fuzzing, const CoverageMap *map, Error *error) {
     return true;
 }
 
-/* The target's exit handlers have the last word: LeakSanitizer's check is one of them. */
+/* The target's exit handlers decide the status. LeakSanitizer's final check is one of them. */
 static int status_at_exit(const Fuzzing *fuzzing) {
     const Worker *worker = &fuzzing->campaign.jobs->worker;
     if (fuzzing->flags->fork > 0 || worker->recorder->phase != PHASE_FINISHED) return 0;

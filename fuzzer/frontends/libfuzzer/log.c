@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -23,10 +22,7 @@ FILE *log_stream(void) {
 /* In one write, since the target writes to the same place from another process. */
 void log_line(const char *format, ...) {
     char line[2 * PATH_MAX], shown[4 * sizeof line] = "";
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(line, format);
     FILE *out = fmemopen(shown, sizeof shown, "w");
     if (!out) abort();
     text_print_lines(out, line);
@@ -44,21 +40,15 @@ int log_error(const Error *error) {
     return EXIT_FAILURE;
 }
 
-static void discard(int file) {
-    int nothing = open("/dev/null", O_WRONLY);
-    dup2(nothing, file);
-    close(nothing);
-}
-
 void log_discard_target_output(const Flags *flags) {
     fflush(stdout);
-    if (flags->close_fd_mask & MASK_STDOUT) discard(STDOUT_FILENO);
+    if (flags->close_fd_mask & MASK_STDOUT) file_redirect_to_null(STDOUT_FILENO);
     if (!(flags->close_fd_mask & MASK_STDERR)) return;
     int copy = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO);
     if (!(spared = fdopen(copy, "w"))) return;
     setvbuf(spared, NULL, _IONBF, 0);
     if (__sanitizer_set_report_fd) __sanitizer_set_report_fd((void *)(intptr_t)copy);
-    discard(STDERR_FILENO);
+    file_redirect_to_null(STDERR_FILENO);
 }
 
 void log_start(const Settings *settings, const CoverageMap *map) {

@@ -35,7 +35,7 @@ int mode_merge(const Flags *flags, const CoverageMap *map) {
     Merge merge = {{.settings = flags_settings(flags), .on_failure = leave_out}, flags};
     ReplayJob *replay = &merge.replay;
     Store store = {0};
-    /* A near miss helps a search, but is no reason to keep a file. */
+    /* Coming closer in a comparison helps a search, but is no reason to keep a file. */
     replay->settings.domains &= ~DOMAIN_BIT(DOMAIN_COMPARE);
     corpus_store_in(&store, flags->paths.items[0]);
     if (flags->verbosity) log_start(&replay->settings, map);
