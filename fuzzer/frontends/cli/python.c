@@ -31,8 +31,8 @@ static const char *campaign_name(const char *operand) {
 }
 
 static void add_copy(Words *words, Path word) {
-    char *copy = strdup(word.text);
-    if (!copy) abort();
+    char *copy;
+    if (asprintf(&copy, "%s", word.text) < 0) abort();
     words_add(words, copy);
 }
 
