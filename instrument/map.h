@@ -164,6 +164,7 @@ typedef struct {
     _Alignas(MAP_PAGE / 2) Run run;
     uint64_t max_steps;        /* 0: no limit */
     bool follow_guest;         /* false: comparisons are keyed by host site alone */
+    bool ignores_pc;           /* the input is the program, so comparisons are not keyed by pc */
     uint32_t trail[MAP_TRAIL]; /* the slots of the last steps */
     uint64_t finding_key;
     uint32_t module_count;

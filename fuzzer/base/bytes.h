@@ -47,6 +47,8 @@ static inline Bytes input_bytes(const Input *input) {
     return (Bytes){input->data, input->size};
 }
 
+#define BYTES_OF(object) ((Bytes){(const uint8_t *)&(object), sizeof(object)})
+
 static inline Bytes bytes_of_text(const char *text) {
     return (Bytes){(const uint8_t *)text, __builtin_strlen(text)};
 }

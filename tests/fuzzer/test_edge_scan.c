@@ -2,7 +2,7 @@
 
 #include "fuzzer/base/bytes.h"
 #include "fuzzer/base/rng.h"
-#include "fuzzer/engine/observe/edge_scan.h"
+#include "fuzzer/engine/execute/edge_scan.h"
 #include "tests/fuzzer/unit.h"
 
 enum { LARGEST = 700 };

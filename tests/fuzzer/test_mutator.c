@@ -1,23 +1,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fuzzer/campaign/launch/options.h"
 #include "fuzzer/engine/mutate/encoding.h"
 #include "fuzzer/engine/mutate/mutator.h"
-#include "tests/fuzzer/unit.h"
+#include "tests/fuzzer/engine.h"
 
 enum { LARGEST = 100, GUARD = 0xa5 };
 
 static Mutator *make_mutator(Arena *arena) {
-    Settings *settings = ARENA_NEW(arena, Settings, 1);
-    Corpus *corpus = ARENA_NEW(arena, Corpus, 1);
+    Corpus *corpus = make_evaluator(arena, settings_default())->corpus;
     TokenList *dictionary = ARENA_NEW(arena, TokenList, 1);
-    *settings = settings_default();
-    corpus->arena = arena;
-    corpus_add(corpus, bytes_of_text("width=640, height=480"), &(Novelty){0});
+    corpus_add(corpus, bytes_of_text("width=640, height=480"), VERDICT_ACCEPTED, (Novelty){0},
+               NULL);
     ARRAY_PUSH(arena, dictionary, bytes_of_text("depth"));
 
-    Mutator *mutator = mutator_create(arena, settings, corpus, dictionary);
+    Mutator *mutator = mutator_create(arena, corpus, dictionary);
     Vocabulary *vocabulary = &mutator->vocabulary;
     Token word = token_from_bytes(bytes_of_text("colour")), number = {2, true, {0x80, 0x02}};
     vocabulary->strings = *dictionary;

@@ -1,3 +1,4 @@
+#include "fuzzer/base/rng.h"
 #include "fuzzer/engine/corpus/queue.h"
 #include "tests/fuzzer/unit.h"
 

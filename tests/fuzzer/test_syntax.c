@@ -1,9 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fuzzer/campaign/launch/options.h"
 #include "fuzzer/engine/mutate/mutator.h"
-#include "tests/fuzzer/unit.h"
+#include "tests/fuzzer/engine.h"
 
 static void check_phrase(PhraseChoice *choose, const char *text, char at, const char *expected) {
     Outline outline;
@@ -99,13 +98,12 @@ static bool parses(Input *input) {
 /* Of the last thousand mutants. */
 static size_t count_survivors(bool learns) {
     Arena *arena = arena_create(&(Error){{0}});
-    Settings settings = settings_default();
-    Corpus corpus = {.arena = arena};
+    Corpus *corpus = make_evaluator(arena, settings_default())->corpus;
     const Entry *parent = corpus_add(
-        &corpus,
+        corpus,
         bytes_of_text("put a <- 1\ngiven (a + 2) go\nput b <- a + (b + 30)\nstop\nput c <- b\n"),
-        &(Novelty){0});
-    Mutator *mutator = mutator_create(arena, &settings, &corpus, &(TokenList){0});
+        VERDICT_ACCEPTED, (Novelty){0}, NULL);
+    Mutator *mutator = mutator_create(arena, corpus, &(TokenList){0});
     Input mutant = arena_input(arena, 256);
     Rng rng = rng_from_seed(3);
     size_t survivors = 0;

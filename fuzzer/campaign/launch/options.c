@@ -74,15 +74,15 @@ static bool read_seconds(const Option *option, const char *value, Settings *sett
 
 /* A comma-separated list of names, as a bit for each. */
 static bool read_names(const Option *option, const char *value, const char *const *names,
-                       size_t count, uint32_t *bits, Error *error) {
+                       size_t count, uint64_t *bits, Error *error) {
     for (const char *item = value;; item += strcspn(item, ",") + 1) {
         size_t length = strcspn(item, ",");
         size_t i = text_index(path_format("%.*s", (int)length, item).text, names, count, count);
         if (i == count) break;
-        *bits |= 1U << i;
+        *bits |= 1ULL << i;
         if (!item[length]) return true;
     }
-    char known[256] = "";
+    char known[1024] = "";
     for (size_t i = 0, used = 0; i < count; i++)
         used += snprintf(known + used, sizeof known - used, i ? ", %s" : "%s", names[i]);
     return fail(error, "--%s takes %s, not '%s'. A LIST is made of %s", option->name,

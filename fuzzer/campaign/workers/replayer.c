@@ -12,11 +12,10 @@ static const double seconds_for_own_signal = 0.02; /* when a whole job is being 
 
 Replayer *replayer_create(const Settings *settings, const char *scratch, Output output,
                           Error *error) {
-    static const TokenList no_dictionary;
     Replayer *replayer = calloc(1, sizeof *replayer);
     if (!replayer) abort();
     replayer->timeout = settings->timeout;
-    WorkerPlan plan = {settings, &no_dictionary, scratch, ROLE_REPLAY, output, .seed = 0};
+    WorkerPlan plan = {settings, NULL, scratch, ROLE_REPLAY, output, .seed = 0};
     if (worker_create(&replayer->worker, plan, error)) return replayer;
     replayer_destroy(replayer);
     return NULL;

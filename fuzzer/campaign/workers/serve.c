@@ -1,7 +1,6 @@
 #include "fuzzer/campaign/workers/serve.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -96,15 +95,6 @@ static void prepare_executor(Executor *executor, Harness harness) {
         refuse(error.text);
 }
 
-static void replay_on_request(Search *search) {
-    search->only_replays = true;
-    while (!self.channel->stop) {
-        search_replay_inbox(search);
-        kill(getppid(), SIGCHLD);
-        sem_wait(&self.channel->inbox_bell);
-    }
-}
-
 /* A target needs no edge counters if its guest takes steps, which it must show while it starts.
  * libFuzzer's users also run a corpus through builds that are only for llvm-cov or a sanitizer. */
 static bool needs_counters(void) {
@@ -122,11 +112,10 @@ void serve(Harness harness) {
         file_redirect_to_null(STDOUT_FILENO);
         file_redirect_to_null(STDERR_FILENO);
     }
-    prepare_executor(self.search->executor, harness);
-    search_recover(self.search);
+    prepare_executor(self.evaluator->executor, harness);
     self.recorder->phase = PHASE_ENGINE;
 
-    (self.plan.role == ROLE_REPLAY ? replay_on_request : search_run)(self.search);
+    self.search ? search_run(self.search) : replay_run(self.evaluator, self.listener);
     self.recorder->phase = PHASE_FINISHED;
     (settings.as_libfuzzer ? exit : _exit)(EXIT_SUCCESS);
 }

@@ -63,9 +63,15 @@ bool worker_create(Worker *worker, WorkerPlan plan, Error *error) {
     worker->channel->outbox = worker->outbox = ring_create(arena, largest_message);
     worker->channel->run_limit = NO_RUN_LIMIT;
     sem_init(&worker->channel->inbox_bell, true, 0);
-    worker->search = search_create(arena, settings, worker->channel,
-                                   executor_create(arena, worker->recorder, settings->max_len),
-                                   copy_dictionary(arena, plan.dictionary), plan.seed);
+    worker->channel->received = arena_input(arena, settings->max_len);
+    worker->evaluator =
+        evaluator_create(arena, settings, worker->channel,
+                         executor_create(arena, worker->recorder, settings->max_len));
+    if (plan.role == ROLE_REPLAY)
+        worker->listener = ARENA_NEW(arena, RunListener, 1);
+    else
+        worker->search =
+            search_create(worker->evaluator, copy_dictionary(arena, plan.dictionary), plan.seed);
     worker_hide_from_children(worker, true);
     return true;
 }

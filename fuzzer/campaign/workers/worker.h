@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "fuzzer/engine/evaluate/replay.h"
 #include "fuzzer/engine/stages/search.h"
 
 typedef enum { ROLE_FUZZ, ROLE_REPLAY } Role;
@@ -35,8 +36,10 @@ typedef struct Worker {
     CoverageMap *map;
     Recorder *recorder;
     Channel *channel;
-    Search *search;
-    Input message; /* the supervisor's buffer */
+    Evaluator *evaluator;
+    Search *search;        /* only in ROLE_FUZZ */
+    RunListener *listener; /* only in ROLE_REPLAY */
+    Input message;         /* the supervisor's buffer */
     Ring *inbox, *outbox;
 
     pid_t pid; /* 0 between processes */

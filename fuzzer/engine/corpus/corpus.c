@@ -1,61 +1,89 @@
 #include "fuzzer/engine/corpus/corpus.h"
 
-static void set_input(Corpus *corpus, Entry *entry, Bytes input) {
+Corpus *corpus_create(Arena *arena, const Settings *settings, const Policy *policy,
+                      Channel *channel) {
+    Corpus *corpus = ARENA_NEW(arena, Corpus, 1);
+    *corpus = (Corpus){arena, settings, policy, channel,
+                       .schedule = schedule_create(arena, settings, policy)};
+    return corpus;
+}
+
+/* An input on which the guest fails is a finding, and would make a stored corpus fail. */
+static void tell_supervisor(Corpus *corpus, MessageKind kind, const Entry *entry, Bytes input) {
+    if (entry->verdict == VERDICT_REJECTED && corpus->settings->as_libfuzzer) return;
+    if (entry->verdict != VERDICT_GUEST_FAILED && input.size)
+        channel_send(corpus->channel, kind, input);
+}
+
+static void hold_input(Corpus *corpus, Entry *entry, Bytes input) {
     entry->input = (Bytes){arena_copy(corpus->arena, input.data, input.size), input.size};
-    corpus->bytes += input.size;
+    entry->change =
+        entry->parent && !entry->parent->retired
+            ? bytes_difference(entry->parent->input, input)
+            : (Span){MIN(entry->change.begin, input.size), MIN(entry->change.end, input.size)};
+    entry->deciding_count = 0;
+    tell_supervisor(corpus, MESSAGE_HOLD, entry, input);
 }
 
-static void free_input(Corpus *corpus, Bytes input) {
+static void release_input(Corpus *corpus, const Entry *entry, Bytes input) {
+    tell_supervisor(corpus, MESSAGE_RELEASE, entry, input);
     arena_free(corpus->arena, (void *)input.data, input.size);
-    corpus->bytes -= input.size;
 }
 
-void entry_adopt_claims(Entry *entry, Novelty *novelty) {
-    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++) {
-        if (!(novelty->lanes >> lane & 1) || entry->claims[lane]) continue;
-        entry->claims[lane] = novelty->claims[lane];
-        entry->claims[lane]->owner = entry;
-        novelty->lanes &= ~(1U << lane);
+void entry_adopt_features(Entry *entry, Novelty *novelty) {
+    for (QueueId queue = 0; queue < QUEUE_COUNT; queue++) {
+        if (!(novelty->queues & QUEUE_BIT(queue)) || entry->own[queue]) continue;
+        entry->own[queue] = novelty->own[queue];
+        entry->own[queue]->owner = entry;
+        novelty->queues &= ~QUEUE_BIT(queue);
     }
 }
 
-Entry *corpus_add(Corpus *corpus, Bytes input, const Novelty *novelty) {
+Entry *corpus_add(Corpus *corpus, Bytes input, Verdict verdict, Novelty novelty, Entry *parent) {
+    QueueSet favored = novelty.queues & corpus->policy->favored;
     Entry *entry = ARENA_NEW(corpus->arena, Entry, 1);
-    Novelty claims = *novelty;
-    entry->lane = claims.lanes ? __builtin_ctz(claims.lanes) : 0;
-    entry->change = (Span){0, input.size};
-    entry->position = corpus->entries.count;
-    entry_adopt_claims(entry, &claims);
-    set_input(corpus, entry, input);
+    *entry = (Entry){
+        .verdict = verdict,
+        .queue = novelty.queues ? __builtin_ctz(favored ? favored : novelty.queues) : 0,
+        .parent = parent,
+        .change = {0, input.size},
+        /* Bytes of a seed that seem needless are the structure that the user wants us to have. */
+        .trimmed = !parent,
+        .position = corpus->entries.count,
+    };
+    entry_adopt_features(entry, &novelty);
+    hold_input(corpus, entry, input);
     ARRAY_PUSH(corpus->arena, &corpus->entries, entry);
+    if (favored) ARRAY_PUSH(corpus->arena, &corpus->favored, entry);
+    if (favored && parent) parent->has_favored_child = true;
+    schedule_add(corpus->schedule, entry);
     return entry;
-}
-
-bool corpus_drop_claim(Corpus *corpus, Claim *claim) {
-    bool holds_another = false;
-    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++) {
-        if (claim->owner->claims[lane] == claim) claim->owner->claims[lane] = NULL;
-        holds_another |= claim->owner->claims[lane] != NULL;
-    }
-    arena_free(corpus->arena, claim->witnesses, claim->witness_count * sizeof(Witness));
-    arena_free(corpus->arena, claim, sizeof *claim);
-    return !holds_another;
 }
 
 void corpus_replace_input(Corpus *corpus, Entry *entry, Bytes input) {
     Bytes old = entry->input;
-    set_input(corpus, entry, input);
-    free_input(corpus, old);
-    entry->change =
-        (Span){MIN(entry->change.begin, input.size), MIN(entry->change.end, input.size)};
-    entry->deciding_count = 0;
+    hold_input(corpus, entry, input);
+    release_input(corpus, entry, old);
 }
 
-void corpus_retire(Corpus *corpus, Entry *entry) {
+static void retire(Corpus *corpus, Entry *entry) {
+    schedule_remove(corpus->schedule, entry);
     Entry *last = corpus->entries.items[--corpus->entries.count];
     corpus->entries.items[entry->position] = last;
     last->position = entry->position;
-    free_input(corpus, entry->input);
+    release_input(corpus, entry, entry->input);
     entry->input.size = 0;
     entry->retired = true;
+}
+
+void corpus_drop_features(Corpus *corpus, OwnFeatures *own) {
+    Entry *owner = own->owner;
+    bool has_others = false;
+    for (QueueId queue = 0; queue < QUEUE_COUNT; queue++) {
+        if (owner->own[queue] == own) owner->own[queue] = NULL;
+        has_others |= owner->own[queue] != NULL;
+    }
+    arena_free(corpus->arena, own->locations, own->count * sizeof(Location));
+    arena_free(corpus->arena, own, sizeof *own);
+    if (!has_others) retire(corpus, owner);
 }

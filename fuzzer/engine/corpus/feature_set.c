@@ -1,164 +1,165 @@
 #include "fuzzer/engine/corpus/feature_set.h"
 
+#include "fuzzer/engine/policy/tuning.h"
 #include "instrument/mix.h"
 
-enum {
-    MOST_FEATURES = 1 << 23,
-    SITES_PER_LANE_QUOTA = 4, /* threaded dispatch spreads one annotation over many sites */
-};
-
-/* Every new pc comes with a new path, which is what the pc domain counts. */
-static bool is_counted(QueueId lane) {
-    return lane != QUEUE_PC && lane != QUEUE_TURNS && lane != QUEUE_VARIANTS;
+FeatureSet *features_create(Arena *arena, const Settings *settings, const Policy *policy,
+                            Site *sites) {
+    FeatureSet *features = ARENA_NEW(arena, FeatureSet, 1);
+    features->arena = arena;
+    features->settings = settings;
+    features->policy = policy;
+    features->sites = sites;
+    return features;
 }
 
-/* Weak lanes are throttled in any healthy campaign; the user hears only of what looks wrong. */
-static bool deserves_naming(QueueId lane, const Throttle *throttle, Pace pace) {
-    if (throttle->named || lane == QUEUE_TURNS || lane == QUEUE_VARIANTS ||
-        LOGGED_LANES >> lane & 1)
-        return false;
-    return pace == PACE_FLOOD || (throttle->strikes > 2 && STRONG_LANES >> lane & 1);
+static bool has_trait(QueueId queue, QueueTraits trait) {
+    return queue_rules[queue].traits & trait;
 }
 
-static void consider_wake(Ledger *ledger, const Throttle *throttle) {
-    if (throttle_is_asleep(throttle, ledger->now) &&
-        (!ledger->next_wake || throttle->wakes_at < ledger->next_wake))
-        ledger->next_wake = throttle->wakes_at;
+static Throttle *site_throttle(FeatureSet *features, Offer offer) {
+    return &features->site_throttles[offer.queue][MIN(offer.site, NO_SITE)];
 }
 
-static void count_against(Ledger *ledger, Throttle *throttle, Offer offer, uint32_t quota) {
-    Pace pace = throttle_count(throttle, quota, queue_rules[offer.lane].spacing, ledger->now);
+static void note_wake(FeatureSet *features, const Throttle *throttle) {
+    if (throttle_is_asleep(throttle, features->now) &&
+        (!features->next_wake || throttle->wakes_at < features->next_wake))
+        features->next_wake = throttle->wakes_at;
+}
+
+/* Weak queues are throttled in any healthy campaign. The user hears only of what looks wrong. */
+static bool deserves_report(QueueId queue, const Throttle *throttle, Pace pace) {
+    return !throttle->reported && !has_trait(queue, QUIET) &&
+           (pace == PACE_FLOOD || (throttle->sleeps > 2 && has_trait(queue, STRONG)));
+}
+
+static void count_find(FeatureSet *features, Throttle *throttle, Offer offer, uint32_t quota) {
+    Pace pace = throttle_count(throttle, quota, queue_rules[offer.queue].spacing, features->now);
     if (pace == PACE_FAIR) return;
-    /* What is replayed was kept for a reason, and is bounded by what is on the disk. */
-    if (ledger->replaying) {
-        throttle->wakes_at = throttle->strikes = 0;
+    if (features->replaying) {
+        throttle->wakes_at = throttle->sleeps = 0;
         return;
     }
-    consider_wake(ledger, throttle);
-    if (!deserves_naming(offer.lane, throttle, pace)) return;
-    throttle->named = true;
-    ARRAY_PUSH(ledger->arena, &ledger->noisy, ((NoisySite){offer.lane, offer.site}));
+    note_wake(features, throttle);
+    if (!deserves_report(offer.queue, throttle, pace)) return;
+    throttle->reported = true;
+    ARRAY_PUSH(features->arena, &features->to_report, ((Source){offer.queue, offer.site}));
 }
 
-static Throttle *source_of(Ledger *ledger, Offer offer) {
-    return &ledger->site_throttles[offer.lane][MIN(offer.site, NO_SITE)];
-}
-
-static bool is_refused(Ledger *ledger, Offer offer) {
-    if (!ledger_wants(ledger, offer.lane)) return true;
-    if (ledger->tentative && !(STRONG_LANES >> offer.lane & 1)) return true;
-    return !ledger->replaying &&
-           (throttle_is_asleep(source_of(ledger, offer), ledger->now) ||
-            throttle_is_asleep(&ledger->lane_throttles[offer.lane], ledger->now));
-}
-
-/* Under a pc that changes with every input, no comparison could be found twice. */
-static void muffle_if_raving(Ledger *ledger, Offer offer) {
-    if ((offer.lane != QUEUE_PC && offer.lane != QUEUE_VALUES) || offer.site >= MAP_SITES ||
-        coverage_map.sites[offer.site].noisy || !throttle_is_raving(source_of(ledger, offer)))
+/* Comparisons are keyed by the last pc or value that was reported. If that changes with every
+ * input, no comparison is ever found twice, so the site is left out of the keys for a while. */
+static void check_for_noise(FeatureSet *features, Offer offer) {
+    if ((offer.queue != QUEUE_PC && offer.queue != QUEUE_VALUES) || offer.site >= MAP_SITES ||
+        features->sites[offer.site].noisy || !throttle_is_noisy(site_throttle(features, offer)))
         return;
-    coverage_map.sites[offer.site].noisy = true;
-    ARRAY_PUSH(ledger->arena, &ledger->muffled, ((NoisySite){offer.lane, offer.site}));
+    features->sites[offer.site].noisy = true;
+    ARRAY_PUSH(features->arena, &features->noisy, ((Source){offer.queue, offer.site}));
 }
 
-void ledger_review_muffled(Ledger *ledger) {
-    for (size_t i = ledger->muffled.count; i-- > 0;) {
-        NoisySite noisy = ledger->muffled.items[i];
-        if (throttle_is_suspect(&ledger->site_throttles[noisy.lane][noisy.site], ledger->now))
+void features_review_noisy_sites(FeatureSet *features) {
+    for (size_t i = features->noisy.count; i-- > 0;) {
+        Source noisy = features->noisy.items[i];
+        if (throttle_is_suspect(&features->site_throttles[noisy.queue][noisy.site], features->now))
             continue;
-        coverage_map.sites[noisy.site].noisy = false;
-        ledger->muffled.items[i] = ledger->muffled.items[--ledger->muffled.count];
+        features->sites[noisy.site].noisy = false;
+        features->noisy.items[i] = features->noisy.items[--features->noisy.count];
     }
 }
 
-/* Noise gets a claim of its own, so that it neither crowds a lane nor stops an input from being
- * trimmed for what else it has. */
-static QueueId lane_of_claim(Ledger *ledger, Offer offer) {
-    bool is_annotation = queue_rules[offer.lane].quota && !(LOGGED_LANES >> offer.lane & 1);
-    return is_annotation && !ledger->replaying &&
-                   throttle_is_suspect(source_of(ledger, offer), ledger->now)
-               ? QUEUE_NOISE
-               : offer.lane;
+/* Returns the queue that the feature goes to. A suspect annotation's features go to one of their
+ * own, so that they neither crowd a real queue nor keep an input from being trimmed. */
+static QueueId apply_throttles(FeatureSet *features, Offer offer) {
+    uint32_t quota = queue_rules[offer.queue].quota;
+    if (!quota || !settings_use(features->settings, MECHANISM_THROTTLE)) return offer.queue;
+    count_find(features, site_throttle(features, offer), offer, quota);
+    count_find(features, &features->queue_throttles[offer.queue], offer,
+               SITES_PER_QUEUE_QUOTA * quota);
+    check_for_noise(features, offer);
+    bool is_suspect = !has_trait(offer.queue, LOGGED) && !features->replaying &&
+                      throttle_is_suspect(site_throttle(features, offer), features->now);
+    return is_suspect ? QUEUE_NOISE : offer.queue;
 }
 
-static Claim *add_to_claim(Ledger *ledger, Offer offer) {
-    uint32_t quota = ledger->throttling ? queue_rules[offer.lane].quota : 0;
-    if (quota) {
-        count_against(ledger, source_of(ledger, offer), offer, quota);
-        count_against(ledger, &ledger->lane_throttles[offer.lane], offer,
-                      SITES_PER_LANE_QUOTA * quota);
-        muffle_if_raving(ledger, offer);
-    }
-    Novelty *novelty = &ledger->novelty;
-    QueueId lane = lane_of_claim(ledger, offer);
-    if (!(novelty->lanes >> lane & 1)) novelty->claims[lane] = ARENA_NEW(ledger->arena, Claim, 1);
-    novelty->lanes |= 1U << lane;
-    ARRAY_PUSH(ledger->arena, &ledger->witnesses[lane], offer.witness);
-    novelty->claims[lane]->held++;
-    return novelty->claims[lane];
+static OwnFeatures *add_to_novelty(FeatureSet *features, Offer offer) {
+    Novelty *novelty = &features->novelty;
+    QueueId queue = apply_throttles(features, offer);
+    if (!(novelty->queues & QUEUE_BIT(queue)))
+        novelty->own[queue] = ARENA_NEW(features->arena, OwnFeatures, 1);
+    novelty->queues |= QUEUE_BIT(queue);
+    ARRAY_PUSH(features->arena, &features->locations[queue], offer.location);
+    novelty->own[queue]->held++;
+    return novelty->own[queue];
 }
 
-bool ledger_take(Ledger *ledger, Offer offer) {
-    return !is_refused(ledger, offer) && add_to_claim(ledger, offer);
+static bool is_refused(FeatureSet *features, Offer offer) {
+    if (!features_want(features, offer.queue)) return true;
+    if (features->guest_failed && !has_trait(offer.queue, STRONG)) return true;
+    return !features->replaying &&
+           (throttle_is_asleep(site_throttle(features, offer), features->now) ||
+            throttle_is_asleep(&features->queue_throttles[offer.queue], features->now));
+}
+
+bool features_take_new(FeatureSet *features, Offer offer) {
+    return !is_refused(features, offer) && add_to_novelty(features, offer);
 }
 
 /* NULL when the table is full. */
-static Cell *add_feature(Ledger *ledger, QueueId lane, uint64_t key) {
-    if (ledger->features.count >= MOST_FEATURES) return NULL;
-    ledger->coverage.features[queue_rules[lane].domain] += is_counted(lane) && !ledger->tentative;
-    return table_put(&ledger->features, ledger->arena, key);
+static Cell *remember(FeatureSet *features, QueueId queue, uint64_t key) {
+    if (features->seen.count >= MOST_FEATURES) return NULL;
+    features->coverage.features[queue_rules[queue].domain] +=
+        !has_trait(queue, UNCOUNTED) && !features->guest_failed;
+    return table_put(&features->seen, features->arena, key);
 }
 
-void ledger_offer(Ledger *ledger, Offer offer, uint64_t feature) {
-    uint64_t key = mix(feature, offer.lane);
-    if (is_refused(ledger, offer) || table_find(&ledger->features, key)) return;
-    if (ledger->tentative && table_find(&ledger->features, key = ~key)) return;
-    if (add_feature(ledger, offer.lane, key)) add_to_claim(ledger, offer);
+/* The features of runs in which the guest failed are remembered under the complement of their key.
+ */
+void features_offer(FeatureSet *features, Offer offer, uint64_t feature) {
+    uint64_t key = mix(feature, offer.queue);
+    if (is_refused(features, offer) || table_find(&features->seen, key)) return;
+    if (features->guest_failed && table_find(&features->seen, key = ~key)) return;
+    if (remember(features, offer.queue, key)) add_to_novelty(features, offer);
 }
 
-uint64_t ledger_offer_record(Ledger *ledger, Offer offer, uint64_t feature, uint64_t level) {
-    uint64_t key = mix(feature, offer.lane);
-    Cell *record = table_find(&ledger->features, key);
-    if (ledger->tentative && !(record && level <= record->value))
-        record = table_find(&ledger->features, key = ~key);
-    if (record && (level <= record->value || is_refused(ledger, offer))) return record->value;
-    if (!record && (is_refused(ledger, offer) || !(record = add_feature(ledger, offer.lane, key))))
+uint64_t features_offer_record(FeatureSet *features, Offer offer, uint64_t feature,
+                               uint64_t level) {
+    uint64_t key = mix(feature, offer.queue);
+    Cell *record = table_find(&features->seen, key);
+    if (features->guest_failed && !(record && level <= record->value))
+        record = table_find(&features->seen, key = ~key);
+    if (record && (level <= record->value || is_refused(features, offer))) return record->value;
+    if (!record &&
+        (is_refused(features, offer) || !(record = remember(features, offer.queue, key))))
         return 0;
-    Claim *beaten = record->item;
+
+    OwnFeatures *holder = record->item;
     record->value = level;
-    record->item = add_to_claim(ledger, offer);
-    if (beaten && --beaten->held == 0) ARRAY_PUSH(ledger->arena, &ledger->lapsed, beaten);
+    record->item = add_to_novelty(features, offer);
+    if (holder && --holder->held == 0) ARRAY_PUSH(features->arena, &features->beaten, holder);
     return level;
 }
 
-bool ledger_knows(const Ledger *ledger, QueueId lane, uint64_t feature) {
-    return table_find(&ledger->features, mix(feature, lane));
+bool features_have(const FeatureSet *features, QueueId queue, uint64_t feature) {
+    return table_find(&features->seen, mix(feature, queue));
 }
 
-bool ledger_note(Ledger *ledger, uint64_t feature) {
-    size_t before = ledger->features.count;
-    table_put(&ledger->features, ledger->arena, mix(feature, QUEUE_COUNT));
-    return ledger->features.count > before;
+void features_end_run(FeatureSet *features) {
+    for (QueueId queue = 0; queue < QUEUE_COUNT; queue++) {
+        if (!(features->novelty.queues & QUEUE_BIT(queue))) continue;
+        OwnFeatures *own = features->novelty.own[queue];
+        own->count = features->locations[queue].count;
+        own->locations = arena_copy(features->arena, features->locations[queue].items,
+                                    own->count * sizeof(Location));
+        features->locations[queue].count = 0;
+    }
 }
 
-bool ledger_check_wakes(Ledger *ledger) {
-    if (!ledger->next_wake || ledger->now < ledger->next_wake) return false;
-    ledger->next_wake = 0;
-    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++) {
-        consider_wake(ledger, &ledger->lane_throttles[lane]);
+bool features_check_wakes(FeatureSet *features) {
+    if (!features->next_wake || features->now < features->next_wake) return false;
+    features->next_wake = 0;
+    for (QueueId queue = 0; queue < QUEUE_COUNT; queue++) {
+        note_wake(features, &features->queue_throttles[queue]);
         for (size_t site = 0; site <= NO_SITE; site++)
-            consider_wake(ledger, &ledger->site_throttles[lane][site]);
+            note_wake(features, &features->site_throttles[queue][site]);
     }
     return true;
-}
-
-void ledger_close_run(Ledger *ledger) {
-    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++) {
-        if (!(ledger->novelty.lanes >> lane & 1)) continue;
-        Claim *claim = ledger->novelty.claims[lane];
-        claim->witness_count = ledger->witnesses[lane].count;
-        claim->witnesses = arena_copy(ledger->arena, ledger->witnesses[lane].items,
-                                      claim->witness_count * sizeof(Witness));
-        ledger->witnesses[lane].count = 0;
-    }
 }

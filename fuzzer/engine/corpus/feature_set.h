@@ -1,101 +1,93 @@
-/* The features that a worker has seen, and who holds each record.
+/* The features that a worker has seen, and which entry holds each record.
  *
- * The judges offer it what a run reported. It takes what is new, unless the source is throttled,
- * and closes the run with one claim for each lane that gained something. */
+ * Observers offer it what a run reported. It takes what is new, unless the source is throttled, and
+ * collects that as the run's Novelty. A feature is named by a hash, and is of one of two sorts: a
+ * plain one is seen or not, and a record has a level that a later input can beat. */
 #pragma once
 
 #include "fuzzer/base/table.h"
 #include "fuzzer/engine/corpus/own_features.h"
 #include "fuzzer/engine/corpus/throttle.h"
-#include "fuzzer/engine/policy/settings.h"
+#include "fuzzer/engine/policy/policy.h"
 
-/* For features that come from no macro. */
-enum { NO_SITE = MAP_SITES };
+enum { NO_SITE = MAP_SITES }; /* for features that come from no annotation */
 
-/* A copy of a comparison's record, which spares a look into the large table. */
-enum { RECENT_MISSES = 4096 };
+/* Where a feature belongs, which annotation answers for it, and where it shows in the map. */
 typedef struct {
-    uint32_t key, closeness;
-} RecentMiss;
-
-typedef struct {
-    QueueId lane;
+    QueueId queue;
     uint16_t site;
-    Witness witness;
+    Location location;
 } Offer;
 
-typedef struct {
-    QueueId lane;
-    uint16_t site;
-} NoisySite;
+/* An offer for a mark, however often it fired. */
+static inline Offer mark_offer(QueueId queue, const MarkHit *hit) {
+    return (Offer){queue, hit->mark->site, {hit->slot_key, UINT32_MAX, IN_SLOT}};
+}
 
+/* An offer for a mark that must fire about as often as it did. */
+static inline Offer counted_mark_offer(QueueId queue, const MarkHit *hit) {
+    return (Offer){queue, hit->mark->site, {hit->slot_key, hit->bucket, IN_SLOT}};
+}
+
+/* The new features of one run. */
 typedef struct {
-    uint32_t lanes; /* a bit for each claim */
-    Claim *claims[QUEUE_COUNT];
+    QueueSet queues; /* those that have an element in `own` */
+    OwnFeatures *own[QUEUE_COUNT];
 } Novelty;
 
 typedef struct {
+    QueueId queue;
+    uint16_t site;
+} Source;
+
+typedef struct {
     Arena *arena;
-    DomainSet domains;
-    bool throttling, replaying;
-    /* The guest failed in this run. Its input may lead further, but it is not stored, so what it
-     * reaches is entered apart and stays new for an input that passes. */
-    bool tentative;
-    uint64_t now;       /* runs judged */
-    uint64_t next_wake; /* of any throttle */
+    const Settings *settings;
+    const Policy *policy;
+    Site *sites;
     Coverage coverage;
 
-    /* The places from which guests have taken a short step forward, and the same for each opcode.
-     */
-    uint64_t advances, advancing_opcodes;
-    bool input_is_program;
-    bool host_is_heavy; /* then only the guest's comparisons are features */
+    /* Of the run that is being judged. */
+    uint64_t now;      /* its number */
+    bool replaying;    /* its input was kept before, so no throttle applies */
+    bool guest_failed; /* its input is not stored, so its features stay new for one that passes */
+    Novelty novelty;
+    ARRAY(Location) locations[QUEUE_COUNT];
 
-    Novelty novelty; /* of the run being judged */
-    ARRAY(Witness) witnesses[QUEUE_COUNT];
-    ARRAY(Claim *) lapsed;  /* claims that hold nothing any more, for the corpus to take */
-    ARRAY(NoisySite) noisy; /* for the search to tell the user */
+    /* For the caller to empty. */
+    ARRAY(OwnFeatures *) beaten; /* every one of their records has been beaten */
+    ARRAY(Source) to_report;     /* noise that the user should hear of */
 
-    ARRAY(NoisySite) muffled; /* whose Site.noisy is set */
-
-    Table features;
-    RecentMiss recent_misses[RECENT_MISSES];
-    Throttle lane_throttles[QUEUE_COUNT];
+    Table seen;
+    ARRAY(Source) noisy; /* those whose Site.noisy is set */
+    uint64_t next_wake;  /* of any throttle; 0 if none sleeps */
+    Throttle queue_throttles[QUEUE_COUNT];
     Throttle site_throttles[QUEUE_COUNT][NO_SITE + 1];
-} Ledger;
+} FeatureSet;
 
-static inline bool ledger_wants(const Ledger *ledger, QueueId lane) {
-    return ledger->domains & DOMAIN_BIT(queue_rules[lane].domain);
+FeatureSet *features_create(Arena *arena, const Settings *settings, const Policy *policy,
+                            Site *sites);
+
+static inline bool features_want(const FeatureSet *features, QueueId queue) {
+    return features->settings->domains & DOMAIN_BIT(queue_rules[queue].domain);
 }
 
-/* Those in which a find is a step forward. A heavy host's edges vary with its housekeeping. */
-static inline uint32_t ledger_leading_lanes(const Ledger *ledger) {
-    return ledger->host_is_heavy ? GUEST_LANES : STRONG_LANES;
-}
+/* Offers a plain feature. */
+void features_offer(FeatureSet *features, Offer offer, uint64_t feature);
 
-/* Takes a feature that the caller knows to be new. False if its source is throttled. */
-bool ledger_take(Ledger *ledger, Offer offer);
+/* Offers a level for a record, and returns the record as it then stands. */
+uint64_t features_offer_record(FeatureSet *features, Offer offer, uint64_t feature, uint64_t level);
 
-/* A feature that is either seen or not. */
-void ledger_offer(Ledger *ledger, Offer offer, uint64_t feature);
+/* For an observer that remembers for itself what is new. False if the feature is refused. */
+bool features_take_new(FeatureSet *features, Offer offer);
 
-/* A feature that a higher level takes from its holder. Returns the record as it now stands. */
-uint64_t ledger_offer_record(Ledger *ledger, Offer offer, uint64_t feature, uint64_t level);
+bool features_have(const FeatureSet *features, QueueId queue, uint64_t feature);
 
-bool ledger_knows(const Ledger *ledger, QueueId lane, uint64_t feature);
+/* Completes the novelty of the run, when all observers have made their offers. */
+void features_end_run(FeatureSet *features);
 
-/* True the first time. For counting what is reached without keeping any input for it. */
-bool ledger_note(Ledger *ledger, uint64_t feature);
+/* Whether a throttle has woken since the last call. What it refused must then be offered again. */
+bool features_check_wakes(FeatureSet *features);
 
-static inline bool ledger_noted(const Ledger *ledger, uint64_t feature) {
-    return ledger_knows(ledger, QUEUE_COUNT, feature);
-}
-
-/* Whether some throttle has woken since the last call. */
-bool ledger_check_wakes(Ledger *ledger);
-
-/* Lets comparisons be keyed again by the sites that have calmed down. */
-void ledger_review_muffled(Ledger *ledger);
-
-/* Completes the claims of ledger->novelty. */
-void ledger_close_run(Ledger *ledger);
+/* Clears Site.noisy for the sites that have calmed down. */
+void features_review_noisy_sites(FeatureSet *features);

@@ -1,58 +1,36 @@
-/* What an entry is kept for: the features that it brought to one lane.
+/* An entry's own features: those that no input had before it, and that it is kept for.
  *
- * Each is remembered by a witness, a place in the coverage map, so that asking whether another
- * input has the same features costs a look-up or two and usually stops at the first. */
+ * Each is stored as the place in the coverage map where it shows. So asking whether another run has
+ * the same features takes a look-up or two, and usually stops at the first. */
 #pragma once
 
-#include "fuzzer/base/bytes.h"
-#include "instrument/map.h"
+#include "fuzzer/engine/execute/run_view.h"
 
 typedef enum {
-    WITNESS_COUNTER,    /* key: module and index; level: the buckets that will do */
-    WITNESS_SLOT,       /* level: the buckets that will do */
-    WITNESS_RANK,       /* a slot, and the least rank that will do */
-    WITNESS_COMPARISON, /* level: the least closeness that will do */
-    WITNESS_WORD,       /* a comparison, and its comparison_word */
-} WitnessKind;
+    IN_COUNTER,    /* key: a module and an index; level: the count buckets that will do */
+    IN_SLOT,       /* key: a slot's; level: the count buckets that will do */
+    IN_RANK,       /* key: a slot's; level: the least rank that will do */
+    IN_COMPARISON, /* key: a comparison's; level: the least closeness that will do */
+    IN_WORD,       /* key: a comparison's; level: its comparison_word */
+} LocationKind;
 
 typedef struct {
     uint64_t key, level;
-    WitnessKind kind;
-} Witness;
+    LocationKind kind;
+} Location;
 
-typedef struct Claim {
-    Witness *witnesses;
-    size_t witness_count;
-    size_t held; /* features; a record is lost when another input beats it */
+/* One entry's own features in one queue. */
+typedef struct {
+    Location *locations;
+    size_t count;
+    size_t held; /* starts at `count`, and falls as other inputs beat the entry's records */
     struct Entry *owner;
-} Claim;
+} OwnFeatures;
 
-/* How many of the claim's first witnesses the run that just ended has. Ask before it is judged. */
-size_t claim_witnesses_met(const Claim *claim);
+/* How many of the features the run has, counting from the first until one is missing. Ask before
+ * the run is judged, since that clears the map. */
+size_t own_features_count_in(const OwnFeatures *own, const RunView *run);
 
-static inline bool claim_is_met(const Claim *claim) {
-    return claim_witnesses_met(claim) == claim->witness_count;
+static inline bool own_features_are_in(const OwnFeatures *own, const RunView *run) {
+    return own && own_features_count_in(own, run) == own->count;
 }
-
-/* One bit for each count up to 16, then one for each half of a power of two. */
-static inline uint32_t slot_bucket(uint32_t count) {
-    if (count <= 16) return 1U << (count - 1) % 32;
-    unsigned magnitude = 31 - __builtin_clz(count);
-    return 1U << MIN(31, 16 + 2 * (magnitude - 4) + (count >> (magnitude - 1) & 1));
-}
-
-static inline Bytes comparison_bytes(uint64_t offset, size_t size) {
-    return (Bytes){log_operand(&coverage_map.log, offset), size};
-}
-
-static inline uint64_t comparison_case(const Comparison *comparison, size_t index) {
-    return integer_load(log_operand(&coverage_map.log, comparison->b) + 8 * index, 8, false);
-}
-
-/* A hash of one operand, and of whether the other equals it. */
-uint64_t comparison_word(const Comparison *comparison, Bytes operand);
-
-enum { CLOSEST = 2 * MAP_OPERAND_SIZE };
-
-/* Grows from 1 to CLOSEST as the operands approach each other. */
-uint64_t comparison_closeness(const Comparison *comparison);

@@ -1,8 +1,8 @@
-/* The entries of one lane, by age and by the effort spent on them. */
+/* The entries of one queue, by age and by the effort spent on them. */
 #pragma once
 
-#include "fuzzer/base/rng.h"
-#include "fuzzer/engine/corpus/corpus.h"
+#include "fuzzer/base/arena.h"
+#include "fuzzer/engine/corpus/entry.h"
 
 /* All zeros is an empty one. */
 typedef struct {

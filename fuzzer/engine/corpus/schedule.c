@@ -1,84 +1,82 @@
 #include "fuzzer/engine/corpus/schedule.h"
 
-enum { TURNS_PER_REVIEW = 32, FIRST_TURNS = 96 /* mutants */ };
+#include "fuzzer/engine/policy/tuning.h"
 
-static const double memory = 0.9;         /* of finds and work, at each review */
-static const double prize = 16;           /* beside the floors, for each lane that is gaining */
-static const double overtaken_factor = 4; /* how much sooner such an entry counts as well tried */
-static const double aside_share = 0.25;
-static const double young_price = 0.25, stale_price = 4, stale_standing = 8;
+#define FOR_EACH_QUEUE(queue) for (QueueId queue = 0; (queue) < QUEUE_COUNT; (queue)++)
 
-Schedule *schedule_create(Arena *arena, const Settings *settings) {
+Schedule *schedule_create(Arena *arena, const Settings *settings, const Policy *policy) {
     Schedule *schedule = ARENA_NEW(arena, Schedule, 1);
-    schedule->arena = arena;
-    schedule->settings = settings;
-    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
-        schedule->lanes[lane].share = queue_rules[lane].floor;
+    *schedule = (Schedule){.arena = arena, .settings = settings, .policy = policy};
+    FOR_EACH_QUEUE (queue) schedule->queues[queue].share = queue_rules[queue].share;
     return schedule;
 }
 
 void schedule_add(Schedule *schedule, Entry *entry) {
-    LaneAccount *account = &schedule->lanes[entry->lane];
-    /* A lane earns no credit while it is empty. */
-    if (!queue_size(&account->queue)) account->pass = MAX(account->pass, schedule->clock);
-    queue_add(&account->queue, schedule->arena, entry);
+    QueueAccount *account = &schedule->queues[entry->queue];
+    /* A queue saves up no turns while it is empty. */
+    if (!queue_size(&account->entries))
+        account->virtual_time = MAX(account->virtual_time, schedule->virtual_time);
+    queue_add(&account->entries, schedule->arena, entry);
 }
 
 void schedule_remove(Schedule *schedule, Entry *entry) {
-    queue_remove(&schedule->lanes[entry->lane].queue, entry);
+    queue_remove(&schedule->queues[entry->queue].entries, entry);
 }
 
-static double yield(const LaneAccount *account, QueueId of) {
+static double yield(const QueueAccount *account, QueueId of) {
     return account->finds[of] / (account->work + 1);
 }
 
-static bool is_set_aside(const Schedule *schedule, QueueId lane) {
-    return schedule->favours_guest && queue_rules[lane].domain == DOMAIN_EDGES;
-}
-
-/* Each lane that is gaining has one prize to give, however many finds it has, and gives it to the
- * lanes whose entries lead to those finds. Noise is found from everywhere, so it favours nobody. */
-static void award_prize(Schedule *schedule, QueueId gaining) {
+/* A queue that has lately gained entries has one bonus to give, however many it gained. The bonus
+ * is divided among the queues whose entries led to those finds, by their finds per unit of work.
+ * Noise is found from every queue alike, so it favors none of them. */
+static void pay_bonus(Schedule *schedule, QueueId gaining) {
     double finds = 0, yields = 0;
-    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++) {
-        finds += schedule->lanes[lane].finds[gaining];
-        yields += yield(&schedule->lanes[lane], gaining);
+    FOR_EACH_QUEUE (queue) {
+        finds += schedule->queues[queue].finds[gaining];
+        yields += yield(&schedule->queues[queue], gaining);
     }
     if (finds < 0.01) return;
-    double amount = prize * queue_rules[gaining].worth * MIN(finds, 1);
-    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
-        schedule->lanes[lane].share += amount * yield(&schedule->lanes[lane], gaining) / yields;
+    double bonus = YIELD_BONUS * queue_rules[gaining].worth * MIN(finds, 1);
+    FOR_EACH_QUEUE (queue)
+        schedule->queues[queue].share += bonus * yield(&schedule->queues[queue], gaining) / yields;
 }
 
 /* Stops short of the subnormal numbers, whose arithmetic is very slow. */
 static double faded(double amount) {
-    return amount > 1e-6 ? amount * memory : 0;
+    return amount > 1e-6 ? amount * YIELD_MEMORY : 0;
+}
+
+static bool is_of_unfavored_edges(const Schedule *schedule, QueueId queue) {
+    return queue_rules[queue].domain == DOMAIN_EDGES &&
+           !policy_favors(schedule->policy, QUEUE_EDGES);
 }
 
 static void review_shares(Schedule *schedule) {
-    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
-        schedule->lanes[lane].share = queue_rules[lane].floor;
-    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
-        if (!is_set_aside(schedule, lane)) award_prize(schedule, lane);
-    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
-        if (is_set_aside(schedule, lane)) schedule->lanes[lane].share *= aside_share;
-    for (LaneAccount *account = schedule->lanes; account < schedule->lanes + QUEUE_COUNT;
-         account++) {
+    FOR_EACH_QUEUE (queue) schedule->queues[queue].share = queue_rules[queue].share;
+    FOR_EACH_QUEUE (queue)
+        if (!is_of_unfavored_edges(schedule, queue)) pay_bonus(schedule, queue);
+    FOR_EACH_QUEUE (queue) {
+        QueueAccount *account = &schedule->queues[queue];
+        if (is_of_unfavored_edges(schedule, queue)) account->share *= UNFAVORED_EDGE_SHARE;
         account->work = faded(account->work);
-        for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
-            account->finds[lane] = faded(account->finds[lane]);
+        FOR_EACH_QUEUE (of) account->finds[of] = faded(account->finds[of]);
     }
 }
 
-static LaneAccount *next_lane(Schedule *schedule) {
-    LaneAccount *next = NULL;
-    for (LaneAccount *account = schedule->lanes; account < schedule->lanes + QUEUE_COUNT; account++)
-        if (queue_size(&account->queue) && (!next || account->pass < next->pass)) next = account;
+static const QueueAccount *next_queue(const Schedule *schedule) {
+    const QueueAccount *next = NULL;
+    FOR_EACH_QUEUE (queue) {
+        const QueueAccount *account = &schedule->queues[queue];
+        if (queue_size(&account->entries) && (!next || account->virtual_time < next->virtual_time))
+            next = account;
+    }
     return next;
 }
 
-/* A parent that just reached something new is likely one mutation from the next thing. Going by
- * effort gives it everything until it has caught up; going by age keeps it ahead after that. */
+/* An entry that just reached something new is likely one mutation from the next thing. So an entry
+ * that has had no turn goes first. After that, half of the turns go to the entry with the least
+ * effort, which lets a new one catch up, and half are drawn by age, which keeps it ahead. */
 static Entry *at_frontier(const Queue *queue, Rng *rng) {
     Entry *least_tried = queue_least_tried(queue);
     if (least_tried->effort == 0 || rng_one_in(rng, 2)) return least_tried;
@@ -91,53 +89,58 @@ Entry *schedule_next(Schedule *schedule, Rng *rng) {
         review_shares(schedule);
     bool frontier = settings_use(schedule->settings, MECHANISM_FRONTIER);
 
-    /* A new host edge cannot be noise, so it waits for no other lane. */
-    const Queue *edges = &schedule->lanes[QUEUE_EDGES].queue;
-    schedule->out_of_turn = frontier && !schedule->favours_guest && queue_size(edges) &&
-                            queue_least_tried(edges)->mutants < FIRST_TURNS;
-    if (schedule->out_of_turn) return queue_least_tried(edges);
+    /* A new host edge cannot be noise, so its entry waits for no other queue. */
+    const Queue *edges = &schedule->queues[QUEUE_EDGES].entries;
+    schedule->is_free_turn = frontier && settings_use(schedule->settings, MECHANISM_FIRST_TURNS) &&
+                             policy_favors(schedule->policy, QUEUE_EDGES) && queue_size(edges) &&
+                             queue_least_tried(edges)->mutants < FIRST_MUTANTS;
+    if (schedule->is_free_turn) return queue_least_tried(edges);
 
-    const LaneAccount *account = next_lane(schedule);
-    schedule->clock = account->pass;
-    const Queue *queue = &account->queue;
+    const QueueAccount *account = next_queue(schedule);
+    schedule->virtual_time = account->virtual_time;
+    const Queue *queue = &account->entries;
     return frontier ? at_frontier(queue, rng)
                     : queue_at_age(queue, rng_below(rng, queue_size(queue)));
 }
 
-/* What a lane pays for work on this entry. One that was a step forward and has not yet had the
- * average effort is a bargain; one that has had far more is dear. */
+/* What a queue is charged for each unit of work on this entry. A favored entry that has not yet had
+ * the average effort comes at a discount, so a queue that keeps gaining entries gets more turns. An
+ * entry that has had far more than the average costs extra. */
 static double price_of(const Schedule *schedule, const Entry *entry) {
-    if (!settings_use(schedule->settings, MECHANISM_FRONTIER)) return 1;
+    if (!settings_use(schedule->settings, MECHANISM_FRONTIER) ||
+        !settings_use(schedule->settings, MECHANISM_PRICE))
+        return 1;
     size_t entries = 1;
-    for (QueueId lane = 0; STRONG_LANES >> lane; lane++)
-        entries += queue_size(&schedule->lanes[lane].queue);
-    double standing = entry->effort * (double)entries / (schedule->effort + 1);
-    if (standing < 1 && STRONG_LANES >> entry->lane & 1 && !is_set_aside(schedule, entry->lane) &&
-        !entry->overtaken)
-        return young_price;
-    return standing > stale_standing ? stale_price : 1;
+    FOR_EACH_QUEUE (queue)
+        if (STRONG_QUEUES & QUEUE_BIT(queue))
+            entries += queue_size(&schedule->queues[queue].entries);
+    double relative_effort = entry->effort * (double)entries / (schedule->strong_effort + 1);
+    if (relative_effort < 1 && policy_favors(schedule->policy, entry->queue) && !entry->superseded)
+        return YOUNG_PRICE;
+    return relative_effort > STALE_EFFORT ? STALE_PRICE : 1;
 }
 
-/* Between counting mutants, which lets slow entries take over, and counting work, which starves
- * the long ones that lie deepest. */
+/* Effort is the number of mutants, times about the square root of the work of each. Counting only
+ * mutants would let slow entries take over, and counting only work would starve the long entries,
+ * which reach deepest. */
 static double effort_of(TurnCost cost) {
     uint64_t work_each = cost.mutation_work / MAX(cost.mutants, 1);
     return (double)(MAX(cost.mutants, 1) << bit_length(work_each) / 2);
 }
 
 void schedule_charge(Schedule *schedule, Entry *entry, TurnCost cost) {
-    LaneAccount *account = &schedule->lanes[entry->lane];
-    double price = price_of(schedule, entry);
+    QueueAccount *account = &schedule->queues[entry->queue];
     account->work += (double)cost.work;
-    if (!schedule->out_of_turn) account->pass += (double)(cost.work + 1) * price / account->share;
+    if (!schedule->is_free_turn)
+        account->virtual_time +=
+            (double)(cost.work + 1) * price_of(schedule, entry) / account->share;
 
     double effort = effort_of(cost);
-    if (STRONG_LANES >> entry->lane & 1) schedule->effort += effort;
-    if (entry->overtaken) effort *= overtaken_factor;
-    if (!entry->retired) queue_add_effort(&account->queue, entry, effort);
+    if (STRONG_QUEUES & QUEUE_BIT(entry->queue)) schedule->strong_effort += effort;
+    if (entry->superseded) effort *= SUPERSEDED_EFFORT;
+    if (!entry->retired) queue_add_effort(&account->entries, entry, effort);
 }
 
-void schedule_reward(Schedule *schedule, const Entry *parent, uint32_t lanes) {
-    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
-        schedule->lanes[parent->lane].finds[lane] += lanes >> lane & 1;
+void schedule_reward(Schedule *schedule, const Entry *parent, QueueSet queues) {
+    FOR_EACH_QUEUE (queue) schedule->queues[parent->queue].finds[queue] += queues >> queue & 1;
 }

@@ -2,24 +2,14 @@
 
 #include <sys/param.h>
 
-enum {
-    BATCH = 128,
-    FEATURES_PER_FIND = 256, /* one run can flood too, with a new feature at every step */
-    /* Executions for a find. When the input is the program, a campaign's start is a fair flood. */
-    FIRST_FLOOD_SPACING = 2,
-    FLOOD_SPACING = 8,
-    FIRST_SLEEP = 1 << 16,
-    MOST_STRIKES = 20,
-    STREAK_GAP = 3,
-    SUSPECT_STREAK = 8,
-};
+#include "fuzzer/engine/policy/tuning.h"
 
 bool throttle_is_suspect(const Throttle *throttle, uint64_t now) {
-    return (throttle->named && throttle_is_asleep(throttle, now)) ||
+    return (throttle->reported && throttle_is_asleep(throttle, now)) ||
            (throttle->streak >= SUSPECT_STREAK && now - throttle->last_find <= 4 * STREAK_GAP);
 }
 
-bool throttle_is_raving(const Throttle *throttle) {
+bool throttle_is_noisy(const Throttle *throttle) {
     return throttle->streak >= 2 * SUSPECT_STREAK;
 }
 
@@ -31,13 +21,13 @@ Pace throttle_count(Throttle *throttle, uint32_t quota, uint32_t spacing, uint64
     throttle->last_find = now;
     throttle->finds++;
     if (throttle->batch_finds++ == 0) throttle->batch_start = now;
-    if (throttle->batch_finds < BATCH) return PACE_FAIR;
+    if (throttle->batch_finds < THROTTLE_BATCH) return PACE_FAIR;
 
     throttle->batch_finds = 0;
-    uint64_t taken = (now - throttle->batch_start) / BATCH;
+    uint64_t taken = (now - throttle->batch_start) / THROTTLE_BATCH;
     if (throttle->finds < quota || taken * quota >= (uint64_t)spacing * throttle->finds)
         return PACE_FAIR;
-    throttle->wakes_at = now + ((uint64_t)FIRST_SLEEP << 2 * MIN(throttle->strikes, MOST_STRIKES));
-    return taken < (throttle->strikes++ ? FLOOD_SPACING : FIRST_FLOOD_SPACING) ? PACE_FLOOD
-                                                                               : PACE_FAST;
+    throttle->wakes_at = now + ((uint64_t)FIRST_SLEEP << 2 * MIN(throttle->sleeps, MOST_SLEEPS));
+    return taken < (throttle->sleeps++ ? FLOOD_SPACING : FIRST_FLOOD_SPACING) ? PACE_FLOOD
+                                                                              : PACE_FAST;
 }

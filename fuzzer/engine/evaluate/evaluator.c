@@ -1,9 +1,41 @@
 #include "fuzzer/engine/evaluate/evaluator.h"
 
-#include "fuzzer/engine/evaluate/messages.h"
-#include "fuzzer/engine/stages/advice.h"
+#include "fuzzer/base/clock.h"
+#include "fuzzer/base/limits.h"
 
-/* In place: whatever made the input, what is kept must be what ran. */
+Evaluator *evaluator_create(Arena *arena, const Settings *settings, Channel *channel,
+                            Executor *executor) {
+    Feedback *feedback = feedback_create(arena, settings, executor);
+    const Policy *policy = &feedback->classifier.policy;
+    Evaluator *evaluator = ARENA_NEW(arena, Evaluator, 1);
+    *evaluator = (Evaluator){
+        arena,
+        settings,
+        policy,
+        channel,
+        executor,
+        feedback,
+        corpus_create(arena, settings, policy, channel),
+        .message = arena_input(arena, channel_largest_message(settings->max_len)),
+    };
+    return evaluator;
+}
+
+static void report_guest_failure(Evaluator *evaluator, const RunView *run) {
+    Table *known = &evaluator->guest_failures;
+    if (!evaluator->repeats_failures &&
+        (known->count > LIMIT_FINDINGS ||
+         !table_add(known, evaluator->arena, run->map->finding_key)))
+        return;
+    GuestFailure failure = {clock_now(), evaluator->executor->recorder->executions, .trace = {0}};
+    guest_trace_capture(&failure.trace, run->map);
+    input_assign(&evaluator->message, BYTES_OF(failure));
+    input_replace(&evaluator->message, sizeof failure, 0, run->input);
+    channel_send(evaluator->channel, MESSAGE_GUEST_FAILURE, input_bytes(&evaluator->message));
+    channel_wake_supervisor();
+}
+
+/* This changes the caller's input, because what is kept must be what ran. */
 static void make_ascii(Bytes input) {
     for (uint8_t *byte = (uint8_t *)input.data; byte < input.data + input.size; byte++) {
         uint8_t low = *byte & 0x7f;
@@ -11,62 +43,76 @@ static void make_ascii(Bytes input) {
     }
 }
 
-Verdict trial_execute(Search *search, Bytes input, Watch watch) {
-    if (search->settings->only_ascii && !search->channel->replaying) make_ascii(input);
-    Outcome outcome = execute(search->executor, input, watch != WATCH_NOTHING);
-    search->work += outcome.work;
-    if (outcome.verdict == VERDICT_REJECTED) search->channel->rejected++;
-    if (outcome.verdict == VERDICT_GUEST_FAILED) announce_guest_failure(search, input);
-    return outcome.verdict;
+const RunView *evaluator_execute(Evaluator *evaluator, Bytes input, Logging logging) {
+    if (evaluator->settings->only_ascii && !evaluator->channel->replaying) make_ascii(input);
+    const RunView *run = execute(evaluator->executor, input, logging);
+    evaluator->work += run->work;
+    if (run->verdict == VERDICT_REJECTED) evaluator->channel->rejected++;
+    if (run->verdict == VERDICT_GUEST_FAILED) report_guest_failure(evaluator, run);
+    return run;
 }
 
-/* Returns the lanes of those claims that are not noise. */
-__attribute__((noinline)) static uint32_t accept_novelty(Search *search, Bytes input, Watch watch,
-                                                         Verdict verdict, Novelty novelty) {
-    Entry *parent = search->parent;
-    uint32_t trusted = novelty.lanes & ~(1U << QUEUE_NOISE);
-    /* Getting further through a verifier is progress too, for an input that it rejects. */
-    bool was_rejected = parent && parent->verdict == VERDICT_REJECTED;
-    search->steps_forward += (trusted & (ledger_leading_lanes(&search->feedback->ledger) |
-                                         was_rejected << QUEUE_REJECTED)) != 0;
-    if (parent && watch == WATCH_ENTRY && verdict == parent->verdict)
-        entry_adopt_claims(parent, &novelty);
-    else if (parent)
-        schedule_reward(search->schedule, parent, trusted);
-    Bytes complete = advice_completion(search);
-    if (novelty.lanes) keep_input(search, complete.size ? complete : input, verdict, &novelty);
-    settle_ledger(search);
-    return trusted;
-}
-
-Trial trial_judge(Search *search, Bytes input, Watch watch, Verdict verdict) {
-    static const MissScope scopes[] = {[WATCH_MUTANT] = MISSES_KNOWN, [WATCH_ENTRY] = MISSES_ALL};
-    const Novelty *novelty = feedback_judge(search->feedback, input, verdict, scopes[watch]);
-    Trial trial = {.verdict = verdict};
-    if (novelty->lanes) trial.lanes = accept_novelty(search, input, watch, verdict, *novelty);
-    return trial;
-}
-
-/* The path of every execution, as one function. */
-__attribute__((flatten)) Trial try_input(Search *search, Bytes input, Watch watch,
-                                         const Claim *claim) {
-    Verdict verdict = trial_execute(search, input, watch);
-    bool meets_claim = claim && claim_is_met(claim);
-    Trial trial = trial_judge(search, input, watch, verdict);
-    trial.meets_claim = meets_claim;
-    return trial;
-}
-
-void replay_input(Search *search, Bytes input) {
-    if (search->observe) {
-        search->observe(search->observer, trial_execute(search, input, WATCH_NOTHING));
-        return;
+void evaluator_publish(Evaluator *evaluator) {
+    FeatureSet *features = evaluator->feedback->features;
+    while (features->to_report.count) {
+        Source source = features->to_report.items[--features->to_report.count];
+        NoisySiteReport report = {.domain = queue_rules[source.queue].domain};
+        if (source.site != NO_SITE) report.site = features->sites[source.site];
+        channel_send(evaluator->channel, MESSAGE_NOISY_SITE, BYTES_OF(report));
     }
-    search->channel->replaying = search->feedback->ledger.replaying = true;
-    bool logs = ledger_wants(&search->feedback->ledger, QUEUE_COMPARE);
-    Trial trial = try_input(search, input, logs ? WATCH_ENTRY : WATCH_NOTHING, NULL);
-    search->channel->replaying = search->feedback->ledger.replaying = false;
-    /* Blind mutation has only the seeds to work on. */
-    if (!search_is_guided(search) && !search->only_replays)
-        keep_input(search, input, trial.verdict, &(Novelty){0});
+    atomic_thread_fence(memory_order_release);
+    evaluator->channel->input = evaluator->policy->input;
+    evaluator->channel->coverage = features->coverage;
+}
+
+/* Returns the queues of the new features that are not noise. */
+__attribute__((noinline)) static QueueSet keep_find(Evaluator *evaluator, const RunView *run,
+                                                    Novelty novelty) {
+    Entry *parent = evaluator->parent;
+    QueueSet queues = novelty.queues & ~QUEUE_BIT(QUEUE_NOISE),
+             favored = evaluator->policy->favored;
+    /* From an input that the verifier rejects, getting further through the verifier is progress. */
+    if (parent && parent->verdict == VERDICT_REJECTED) favored |= QUEUE_BIT(QUEUE_REJECTED);
+    evaluator->favored_finds += (queues & favored) != 0;
+
+    if (parent && run->logging == LOG_ENTRY && run->verdict == parent->verdict)
+        entry_adopt_features(parent, &novelty);
+    else if (parent)
+        schedule_reward(evaluator->corpus->schedule, parent, queues);
+    Bytes completed = evaluator_completed_input(evaluator);
+    if (novelty.queues)
+        corpus_add(evaluator->corpus, completed.size ? completed : run->input, run->verdict,
+                   novelty, parent);
+
+    FeatureSet *features = evaluator->feedback->features;
+    while (features->beaten.count)
+        corpus_drop_features(evaluator->corpus, features->beaten.items[--features->beaten.count]);
+    evaluator_publish(evaluator);
+    return queues;
+}
+
+Evaluation evaluator_judge(Evaluator *evaluator) {
+    const RunView *run = &evaluator->executor->last_run;
+    const Novelty *novelty = feedback_judge(evaluator->feedback);
+    return (Evaluation){run->verdict,
+                        .queues = novelty->queues ? keep_find(evaluator, run, *novelty) : 0};
+}
+
+/* Every execution takes this path, so it is compiled as one function. */
+__attribute__((flatten)) Evaluation evaluate(Evaluator *evaluator, Bytes input, Logging logging,
+                                             const OwnFeatures *wanted) {
+    bool has_wanted = own_features_are_in(wanted, evaluator_execute(evaluator, input, logging));
+    Evaluation evaluation = evaluator_judge(evaluator);
+    evaluation.has_wanted = has_wanted;
+    return evaluation;
+}
+
+Verdict evaluate_replayed(Evaluator *evaluator, Bytes input) {
+    FeatureSet *features = evaluator->feedback->features;
+    evaluator->channel->replaying = features->replaying = true;
+    evaluator->executor->heap.insist = true;
+    Logging logging = features_want(features, QUEUE_COMPARE) ? LOG_ENTRY : LOG_NOTHING;
+    Verdict verdict = evaluate(evaluator, input, logging, NULL).verdict;
+    evaluator->channel->replaying = features->replaying = false;
+    return verdict;
 }

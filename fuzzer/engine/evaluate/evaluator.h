@@ -1,43 +1,55 @@
-/* Execute, judge, keep: what happens to every input, wherever it came from. */
+/* Execute, judge, keep: what happens to every input, wherever it came from.
+ *
+ * This is all that a worker needs to replay or merge files. The search adds the making of inputs.
+ * Both keep their state in the worker's arena, so it outlives a process that the target kills. */
 #pragma once
 
-#include "fuzzer/engine/stages/search.h"
+#include "fuzzer/engine/corpus/corpus.h"
+#include "fuzzer/engine/observe/feedback.h"
 
-/* What to do about a run's comparisons. */
-typedef enum {
-    WATCH_NOTHING,
-    WATCH_ONLY,   /* log them */
-    WATCH_MUTANT, /* and keep the input if it is a closest miss */
-    WATCH_ENTRY,  /* the input is the parent's own: the parent gets the credit */
-} Watch;
+typedef struct {
+    Arena *arena;
+    const Settings *settings;
+    const Policy *policy;
+    Channel *channel;
+    Executor *executor;
+    Feedback *feedback;
+    Corpus *corpus;
+
+    Entry *parent; /* the entry that inputs are now being made from, or NULL */
+    uint64_t work;
+    uint64_t favored_finds;
+
+    bool repeats_failures; /* tell of a guest failure every time, and not once for each key */
+    Table guest_failures;
+    Input message;
+} Evaluator;
+
+Evaluator *evaluator_create(Arena *arena, const Settings *settings, Channel *channel,
+                            Executor *executor);
 
 typedef struct {
     Verdict verdict;
-    bool meets_claim;
-    uint32_t lanes; /* in which it had something new that is not noise */
-} Trial;
+    bool has_wanted; /* the run had all of the features that the caller asked about */
+    QueueSet queues; /* in which it had new features that are not noise */
+} Evaluation;
 
-static inline bool search_is_over(const Search *search) {
-    return search->executor->recorder->executions >= search->channel->run_limit ||
-           atomic_load_explicit(&search->channel->stop, memory_order_relaxed);
-}
+/* `wanted` may be NULL. The run may retire any entry, so `input` must not be an entry's own. */
+Evaluation evaluate(Evaluator *evaluator, Bytes input, Logging logging, const OwnFeatures *wanted);
 
-static inline bool turn_goes_on(const Search *search) {
-    return !search->parent->retired && !search_is_over(search);
-}
-
-/* Beside the run of a heavy host, its guest's comparisons cost little. */
-static inline Watch least_watch(const Search *search) {
-    return search->executor->ignores_host ? WATCH_ONLY : WATCH_NOTHING;
-}
-
-/* `claim` may be NULL. The parent may be retired by the time this returns, so `input` must not be
- * the parent's own memory. */
-Trial try_input(Search *search, Bytes input, Watch watch, const Claim *claim);
+/* The two halves of evaluate, for a caller that must look at the run before it is judged. */
+const RunView *evaluator_execute(Evaluator *evaluator, Bytes input, Logging logging);
+Evaluation evaluator_judge(Evaluator *evaluator);
 
 /* For a seed, a stored entry or another worker's find. */
-void replay_input(Search *search, Bytes input);
+Verdict evaluate_replayed(Evaluator *evaluator, Bytes input);
 
-/* The two halves of try_input, for a caller that must look at the map in between. */
-Verdict trial_execute(Search *search, Bytes input, Watch watch);
-Trial trial_judge(Search *search, Bytes input, Watch watch, Verdict verdict);
+/* Publishes the worker's figures, for the supervisor to read. */
+void evaluator_publish(Evaluator *evaluator);
+
+/* What the harness gave to lpc_complete in the last run; empty if it did not call that. */
+static inline Bytes evaluator_completed_input(const Evaluator *evaluator) {
+    const CoverageMap *map = evaluator->executor->map;
+    bool fits = map->run.has_advice && map->advice.complete_size <= evaluator->settings->max_len;
+    return (Bytes){map->advice.complete, fits ? map->advice.complete_size : 0};
+}

@@ -1,29 +1,23 @@
 #include "fuzzer/engine/execute/executor.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "fuzzer/base/limits.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "fuzzer/engine/execute/sanitizer.h"
+#include "fuzzer/engine/policy/tuning.h"
 #include "instrument/marks.h"
 #include "instrument/modules.h"
-
-/* In units of one traced comparison. */
-enum {
-    WORK_PER_RUN = 24,
-    WORK_PER_FORK = 50000,
-    WORK_PER_STEP = 2,
-    WORK_PER_UNTRACED_STEP = 64, /* where the interpreter's own comparisons are not counted */
-    WORK_PER_LOG_ENTRY = 5,
-    BYTES_PER_WORK = 16
-};
 
 /* Where no triage follows, a leak check that comes late is costly to put right. */
 enum { SURE_LEAK_CHECKS = 256 };
 
 Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input) {
     Executor *executor = ARENA_NEW(arena, Executor, 1);
+    executor->map = &coverage_map;
+    executor->last_run.map = executor->map;
     executor->recorder = recorder;
     executor->copy = arena_alloc(arena, largest_input + COPY_SLACK);
     return executor;
@@ -111,17 +105,35 @@ static int call_target(Executor *executor, Bytes input) {
     return call_plain(executor, input);
 }
 
-Outcome execute(Executor *executor, Bytes input, bool log_comparisons) {
+const RunView *execute(Executor *executor, Bytes input, Logging logging) {
     Run *run = &coverage_map.run;
     *run = (Run){0};
-    if (log_comparisons) map_begin_logging(!executor->ignores_host);
+    if (logging) map_begin_logging(!executor->logs_guest_only);
     bool refused = call_target(executor, input) == -1;
     if (run->state && run->state_changes && executor->harness) mark_state_edges();
 
-    Outcome outcome = {.work = (executor->harness ? WORK_PER_RUN : WORK_PER_FORK) +
-                               run->comparisons * (run->logs_host ? WORK_PER_LOG_ENTRY : 1) +
-                               executor->work_per_step * run->steps + input.size / BYTES_PER_WORK};
-    if (run->rejected || refused) outcome.verdict = VERDICT_REJECTED;
-    if (run->failed) outcome.verdict = VERDICT_GUEST_FAILED;
-    return outcome;
+    RunView *view = &executor->last_run;
+    view->input = input;
+    view->logging = logging;
+    view->verdict = run->failed                ? VERDICT_GUEST_FAILED
+                    : run->rejected || refused ? VERDICT_REJECTED
+                                               : VERDICT_ACCEPTED;
+    view->work = (executor->harness ? WORK_PER_RUN : WORK_PER_FORK) +
+                 run->comparisons * (run->logs_host ? WORK_PER_LOG_ENTRY : 1) +
+                 executor->work_per_step * run->steps + input.size / BYTES_PER_WORK;
+    return view;
+}
+
+void executor_discard_run(Executor *executor) {
+    CoverageMap *map = executor->map;
+    /* A sanitizer would intercept memset, and its check would cost more than the clearing. */
+    for (const Module *module = map->modules; module < map->modules + map->module_count; module++)
+        if (module->counters) explicit_bzero(module->counters, module->edges);
+    for (uint32_t i = 0; i < map_touched_count(map); i++) map->slots[map->touched[i]].count = 0;
+    map->run.touched = 0;
+}
+
+void executor_reset_slots(Executor *executor) {
+    explicit_bzero(executor->map->slots, sizeof executor->map->slots);
+    executor->map->run.touched = 0;
 }

@@ -5,21 +5,16 @@
 
 #include "fuzzer/engine/execute/fork_server.h"
 #include "fuzzer/engine/execute/harness.h"
+#include "fuzzer/engine/execute/run_view.h"
 #include "fuzzer/engine/policy/settings.h"
-#include "instrument/map.h"
-
-typedef enum { VERDICT_ACCEPTED, VERDICT_REJECTED, VERDICT_GUEST_FAILED } Verdict;
 
 typedef struct {
-    Verdict verdict;
-    uint64_t work; /* a cost that repeats from run to run, as seconds do not */
-} Outcome;
-
-typedef struct {
+    CoverageMap *map; /* the rest of the engine reaches the map only through this */
+    RunView last_run;
     Recorder *recorder;
-    Harness harness;   /* NULL: a program with its own main */
-    bool guards_input; /* a harness that writes to its input has failed */
-    bool ignores_host; /* log only the guest's comparisons */
+    Harness harness;      /* NULL: a program with its own main */
+    bool guards_input;    /* a harness that writes to its input has failed */
+    bool logs_guest_only; /* a logged run leaves out the host's comparisons */
     uint8_t *copy;
     HeapWatch heap;
     ForkServer server;
@@ -32,4 +27,11 @@ Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input
 void executor_start(Executor *executor, Harness harness, const Settings *settings);
 
 /* Unless it is empty, the input must have COPY_SLACK bytes after it, as an arena_input has. */
-Outcome execute(Executor *executor, Bytes input, bool log_comparisons);
+const RunView *execute(Executor *executor, Bytes input, Logging logging);
+
+/* Clears the map after a run that is not going to be judged. */
+void executor_discard_run(Executor *executor);
+
+/* Empties the slots, so that every mark is written and judged again when it next fires. This also
+ * mends a slot that a race or a death left half written. */
+void executor_reset_slots(Executor *executor);

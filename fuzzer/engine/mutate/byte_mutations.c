@@ -1,8 +1,9 @@
 /* Edits that need nothing but the input, or another entry's. */
 #include "fuzzer/engine/mutate/encoding.h"
 #include "fuzzer/engine/mutate/mutations.h"
+#include "fuzzer/engine/policy/tuning.h"
 
-enum { LARGEST_STEP = 35, SCRATCH = 512 };
+enum { SCRATCH = 512 };
 
 static size_t bytes_after(const Edit *edit) {
     return edit->input->size - edit->at;
@@ -51,7 +52,7 @@ bool add_to_integer(const Edit *edit) {
     uint8_t *field = field_at(edit, width);
     if (!field) return false;
     bool big_endian = rng_one_in(edit->rng, 2);
-    uint64_t step = 1 + rng_log_below(edit->rng, LARGEST_STEP);
+    uint64_t step = 1 + rng_log_below(edit->rng, LARGEST_INTEGER_STEP);
     uint64_t value = integer_load(field, width, big_endian);
     integer_store(field, width, big_endian, rng_one_in(edit->rng, 2) ? value + step : value - step);
     return true;

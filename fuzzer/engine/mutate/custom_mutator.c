@@ -2,7 +2,7 @@
 
 #include "fuzzer/engine/execute/sanitizer.h"
 
-enum { MOST_RETRIES = 16, CROSSOVER_ODDS = 4 };
+enum { MOST_RETRIES = 16 };
 
 /* LLVMFuzzerMutate takes no argument of ours. */
 static Mutator *calling_mutator;
@@ -22,8 +22,8 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size) {
 static size_t call_target(const Corpus *corpus, Bytes parent, Input *mutant, Rng *rng) {
     Bytes donor = edit_donor(&(Edit){.rng = rng, .corpus = corpus})->input;
     unsigned seed = rng_next(rng);
-    bool crosses =
-        LLVMFuzzerCustomCrossOver && (!LLVMFuzzerCustomMutator || rng_one_in(rng, CROSSOVER_ODDS));
+    bool crosses = LLVMFuzzerCustomCrossOver &&
+                   (!LLVMFuzzerCustomMutator || rng_one_in(rng, CUSTOM_CROSSOVER_ODDS));
     input_assign(mutant, parent);
     sanitizer_mark_initialized(parent.data, parent.size);
     sanitizer_mark_initialized(donor.data, donor.size);
@@ -37,18 +37,19 @@ static size_t call_target(const Corpus *corpus, Bytes parent, Input *mutant, Rng
     return size;
 }
 
-void custom_mutate(Mutator *mutator, Recorder *recorder, const Entry *parent, Input *mutant,
+void custom_mutate(Mutator *mutator, Executor *executor, const Entry *parent, Input *mutant,
                    Rng *rng) {
     calling_mutator = mutator;
     calling_rng = rng;
     mutator->used_mutations = mutator->used_token.size = 0;
     mutator->recipe.family = FAMILY_BYTES;
-    coverage_map.run.logging = coverage_map.run.logs_host = false;
-    recorder->phase = PHASE_MUTATING;
+    executor->map->run.logging = executor->map->run.logs_host = false;
+    executor->recorder->phase = PHASE_MUTATING;
     size_t size = 0;
     for (int retry = 0; retry < MOST_RETRIES && (!size || size > mutant->capacity); retry++)
         size = call_target(mutator->corpus, parent->input, mutant, rng);
-    recorder->phase = PHASE_ENGINE;
+    executor->recorder->phase = PHASE_ENGINE;
+    executor_discard_run(executor);
     if (size && size <= mutant->capacity)
         mutant->size = size;
     else

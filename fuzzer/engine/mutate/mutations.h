@@ -27,8 +27,6 @@ typedef struct {
 /* Returns false, having changed nothing, if it does not apply. */
 typedef bool Mutation(const Edit *edit);
 
-#define ALWAYS MECHANISM_COUNT
-
 /*       name       weight  part of */
 #define BYTE_MUTATIONS(X)                                                                          \
     X(flip_bit, 6, ALWAYS)                                                                         \
@@ -84,10 +82,10 @@ static inline const Entry *edit_donor(const Edit *edit) {
     return edit->corpus->entries.items[rng_below(edit->rng, edit->corpus->entries.count)];
 }
 
-static inline const Entry *edit_notable_donor(const Edit *edit) {
+static inline const Entry *edit_favored_donor(const Edit *edit) {
     const Corpus *corpus = edit->corpus;
-    return corpus->notable.count
-               ? corpus->notable.items[rng_below(edit->rng, corpus->notable.count)]
+    return corpus->favored.count
+               ? corpus->favored.items[rng_below(edit->rng, corpus->favored.count)]
                : edit_donor(edit);
 }
 

@@ -1,14 +1,6 @@
 #include "fuzzer/engine/mutate/mutator.h"
 
-enum {
-    MUTANTS_PER_REVIEW = 2048,
-    FIRST_USUAL_SIZE = 16,
-    PATIENCE = 512, /* mutants without a find, before longer ones are allowed */
-    MOST_MISFIRES = 16,
-    MUTANTS_PER_REPEAT = 256,
-    MOST_REPEATS = 128,
-    YOUNG_PARENT = 1024, /* mutants */
-};
+#include "fuzzer/engine/policy/tuning.h"
 
 typedef enum { PLACE_ANYWHERE, PLACE_TAIL, PLACE_CHANGE, PLACE_DECIDING, PLACE_COUNT } Place;
 
@@ -16,11 +8,8 @@ typedef enum { PLACE_ANYWHERE, PLACE_TAIL, PLACE_CHANGE, PLACE_DECIDING, PLACE_C
 static Mutation *const mutations[FAMILY_COUNT][MOST_OPTIONS] = {
     {BYTE_MUTATIONS(AS_FUNCTION)}, {TEXT_MUTATIONS(AS_FUNCTION)}, {RECORD_MUTATIONS(AS_FUNCTION)}};
 
-static const double family_priors[FAMILY_COUNT] = {3, 1, 0.25};
-static const double favoured_records_prior = 3;
-static const double least_trust = 0.02;
+static const double family_priors[FAMILY_COUNT] = {BYTE_WEIGHT, TEXT_WEIGHT, RECORD_WEIGHT};
 static const unsigned depths[] = {1, 2, 4, 8, MOST_STACKED_EDITS};
-static const double depth_priors[COUNT_OF(depths)] = {36, 30, 22, 10, 2};
 
 #define AS_PRIOR(name, weight, mechanism) settings_use(settings, mechanism) ? (weight) : 0,
 
@@ -29,26 +18,34 @@ static void weigh_byte_mutations(Mutator *mutator) {
     double priors[] = {BYTE_MUTATIONS(AS_PRIOR)};
     for (size_t i = 0; i < COUNT_OF(priors) && !mutator->vocabulary.dictionary->count; i++)
         if (mutations[FAMILY_BYTES][i] == write_dictionary_token) priors[i] = 0;
+    for (size_t i = 0; i < COUNT_OF(priors); i++)
+        if ((mutations[FAMILY_BYTES][i] == follow_hint &&
+             !settings_use(settings, MECHANISM_HINTS)) ||
+            (mutations[FAMILY_BYTES][i] == write_proven_token &&
+             !settings_use(settings, MECHANISM_PROVEN)))
+            priors[i] = 0;
     weights_init(&mutator->mutations[FAMILY_BYTES], priors, COUNT_OF(priors));
 }
 
-Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *corpus,
-                        TokenList *dictionary) {
+Mutator *mutator_create(Arena *arena, const Corpus *corpus, TokenList *dictionary) {
+    const Settings *settings = corpus->settings;
     Mutator *mutator = ARENA_NEW(arena, Mutator, 1);
     mutator->settings = settings;
     mutator->corpus = corpus;
     mutator->vocabulary.dictionary = dictionary;
-    mutator->usual_size = FIRST_USUAL_SIZE;
-    for (Family family = 0; family < FAMILY_COUNT; family++) mutator->survival[family] = 1;
+    mutator->size_limit =
+        settings_use(settings, MECHANISM_GROW) ? FIRST_SIZE_LIMIT : settings->max_len;
+    for (Family family = 0; family < FAMILY_COUNT; family++) mutator->acceptance[family] = 1;
 
     double text[] = {TEXT_MUTATIONS(AS_PRIOR)}, records[] = {RECORD_MUTATIONS(AS_PRIOR)};
-    double aims = settings_use(settings, MECHANISM_AIM);
+    double places[PLACE_COUNT] = {PLACE_WEIGHTS};
+    if (!settings_use(settings, MECHANISM_DECIDING)) places[PLACE_DECIDING] = 0;
     weights_init(&mutator->families, family_priors, FAMILY_COUNT);
     weigh_byte_mutations(mutator);
     weights_init(&mutator->mutations[FAMILY_TEXT], text, COUNT_OF(text));
     weights_init(&mutator->mutations[FAMILY_RECORDS], records, COUNT_OF(records));
-    weights_init(&mutator->places, (double[]){5, 2 * aims, 2 * aims, aims}, PLACE_COUNT);
-    weights_init(&mutator->depths, depth_priors, COUNT_OF(depths));
+    weights_init(&mutator->places, places, settings_use(settings, MECHANISM_AIM) ? PLACE_COUNT : 1);
+    weights_init(&mutator->depths, (double[]){DEPTH_WEIGHTS}, COUNT_OF(depths));
     return mutator;
 }
 
@@ -91,19 +88,20 @@ __attribute__((always_inline)) static inline void apply_edit(Mutator *mutator, c
     mutator->used_mutations |= 1U << *mutation;
 }
 
-/* A rejected mutant tests only the parser, so a family is trusted as far as its mutants survive. */
+/* A rejected mutant tests only the parser, so a family is trusted as far as its mutants are
+ * accepted. */
 static void review_family(Mutator *mutator, Family family) {
-    double survival = mutator->survival[family];
-    bool favoured = family == FAMILY_RECORDS && mutator->favours_records;
-    mutator->families.priors[family] = (favoured ? favoured_records_prior : family_priors[family]) *
-                                       (least_trust + survival * survival);
+    double acceptance = mutator->acceptance[family];
+    double weight =
+        family == FAMILY_RECORDS ? mutator->corpus->policy->record_weight : family_priors[family];
+    mutator->families.priors[family] = weight * (LEAST_FAMILY_TRUST + acceptance * acceptance);
     weights_review(&mutator->mutations[family]);
 }
 
 __attribute__((noinline)) static void review(Mutator *mutator, size_t capacity) {
-    if (mutator->mutants - mutator->last_win >= PATIENCE) {
+    if (mutator->mutants - mutator->last_win >= MUTANTS_PER_GROWTH) {
         mutator->last_win = mutator->mutants;
-        mutator->usual_size = MIN(capacity, mutator->usual_size + mutator->usual_size / 8);
+        mutator->size_limit = MIN(capacity, mutator->size_limit + mutator->size_limit / 8);
     }
     if (mutator->mutants - mutator->last_review < MUTANTS_PER_REVIEW ||
         !settings_use(mutator->settings, MECHANISM_ADAPT))
@@ -116,7 +114,9 @@ __attribute__((noinline)) static void review(Mutator *mutator, size_t capacity) 
 }
 
 static bool suits_parent(const Mutator *mutator, Family family) {
-    if (family == FAMILY_RECORDS) return settings_use(mutator->settings, MECHANISM_SPLICE);
+    if (family == FAMILY_RECORDS)
+        return settings_use(mutator->settings, MECHANISM_SPLICE) &&
+               settings_use(mutator->settings, MECHANISM_RECORDS);
     return family == FAMILY_BYTES || mutator->parent_is_text;
 }
 
@@ -146,6 +146,7 @@ __attribute__((noinline)) static void choose_recipe(Mutator *mutator, const Entr
                 weights_choose(&mutator->mutations[recipe->family], rng_next(rng));
     }
     mutator->repeats = MIN(parent->mutants / MUTANTS_PER_REPEAT, MOST_REPEATS) >> recipe->depth / 2;
+    if (!settings_use(mutator->settings, MECHANISM_REPEAT)) mutator->repeats = 0;
 }
 
 void mutator_begin_turn(Mutator *mutator, const Entry *parent) {
@@ -172,7 +173,7 @@ void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng) {
     weights_use(&mutator->places, recipe->place);
     weights_use(&mutator->depths, recipe->depth);
 
-    size_t room = MAX(mutator->usual_size, parent->input.size * 5 / 4 + FIRST_USUAL_SIZE);
+    size_t room = MAX(mutator->size_limit, parent->input.size * 5 / 4 + FIRST_SIZE_LIMIT);
     Input draft = {mutant->data, mutant->size, MIN(MAX(room, mutant->size), mutant->capacity)};
     apply_edit(mutator, parent, &draft, recipe->family, recipe->place,
                &recipe->mutations[mutator->edits_made++], rng);
@@ -184,17 +185,18 @@ void mutate_in_place(Mutator *mutator, Input *input, Rng *rng) {
     apply_edit(mutator, NULL, input, FAMILY_BYTES, PLACE_ANYWHERE, &mutation, rng);
 }
 
-void mutator_learn_verdict(Mutator *mutator, bool survived) {
+void mutator_learn_verdict(Mutator *mutator, bool accepted) {
     Syntax *syntax = &mutator->syntax;
-    float *survival = &mutator->survival[mutator->recipe.family];
-    *survival += ((survived ? 1 : 1e-6F) - *survival) / 256;
-    if (syntax->last_edit.count) survival_learn(&syntax->survival, &syntax->last_edit, survived);
+    float *acceptance = &mutator->acceptance[mutator->recipe.family];
+    *acceptance += ((accepted ? 1 : 1e-6F) - *acceptance) / 256;
+    if (syntax->last_edit.count && settings_use(mutator->settings, MECHANISM_SYNTAX))
+        survival_learn(&syntax->survival, &syntax->last_edit, accepted);
     /* Further edits would hardly mend it. */
-    if (!survived) mutator->edits_made = MOST_STACKED_EDITS;
+    if (!accepted) mutator->edits_made = MOST_STACKED_EDITS;
 }
 
-void mutator_reward(Mutator *mutator, QueueId lane) {
-    double worth = queue_rules[lane].worth;
+void mutator_reward(Mutator *mutator, QueueId queue) {
+    double worth = queue_rules[queue].worth;
     mutator->last_win = mutator->mutants;
     if (!mutator->used_mutations) return;
     weights_reward(&mutator->families, 1U << mutator->recipe.family, worth);
@@ -202,7 +204,10 @@ void mutator_reward(Mutator *mutator, QueueId lane) {
     weights_reward(&mutator->places, 1U << mutator->recipe.place, worth);
     weights_reward(&mutator->depths, 1U << mutator->recipe.depth, worth);
     if (mutator->used_token.size) vocabulary_prove(&mutator->vocabulary, &mutator->used_token);
-    if (!(STRONG_LANES >> lane & 1) || !settings_use(mutator->settings, MECHANISM_ADAPT)) return;
+    if (!(STRONG_QUEUES & QUEUE_BIT(queue)) ||
+        !settings_use(mutator->settings, MECHANISM_IMITATE) ||
+        !settings_use(mutator->settings, MECHANISM_ADAPT))
+        return;
     Recipe *winner = &mutator->winners[mutator->winner_count++ % WINNING_RECIPES];
     *winner = mutator->recipe;
     winner->edits = mutator->edits_made;

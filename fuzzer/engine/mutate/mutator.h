@@ -20,13 +20,12 @@ typedef struct {
     const Settings *settings;
     const Corpus *corpus;
     Weights families, mutations[FAMILY_COUNT], places, depths;
-    float survival[FAMILY_COUNT]; /* of the recent mutants of accepted parents */
+    float acceptance[FAMILY_COUNT]; /* of the recent mutants of accepted parents */
     bool parent_is_text;
-    bool favours_records; /* the search's to set: a fixed guest has states that no feature shows */
     uint64_t mutants, last_win, last_review;
-    size_t usual_size; /* mutants of small parents stay below it; it grows when progress stalls */
+    size_t size_limit; /* mutants of small parents stay below it; it grows when progress stalls */
 
-    Recipe winners[WINNING_RECIPES]; /* the latest to make a step forward */
+    Recipe winners[WINNING_RECIPES]; /* the latest to find a strong feature */
     size_t winner_count;
 
     /* What went into the last mutant. */
@@ -39,8 +38,7 @@ typedef struct {
     Syntax syntax;
 } Mutator;
 
-Mutator *mutator_create(Arena *arena, const Settings *settings, const Corpus *corpus,
-                        TokenList *dictionary);
+Mutator *mutator_create(Arena *arena, const Corpus *corpus, TokenList *dictionary);
 
 void mutator_begin_turn(Mutator *mutator, const Entry *parent);
 
@@ -51,9 +49,9 @@ void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng);
 void mutate_in_place(Mutator *mutator, Input *input, Rng *rng);
 
 /* Whether the target accepted the last mutant, as it had its parent, which was text. */
-void mutator_learn_verdict(Mutator *mutator, bool survived);
+void mutator_learn_verdict(Mutator *mutator, bool accepted);
 
-/* The last mutant found something; this is the strongest lane in which it did. */
-void mutator_reward(Mutator *mutator, QueueId lane);
+/* The last mutant found something; this is the strongest queue in which it did. */
+void mutator_reward(Mutator *mutator, QueueId queue);
 
 void mutator_add_token(Mutator *mutator, Arena *arena, Bytes token);

@@ -8,6 +8,7 @@ enum { SHORTEST = 3, LONGEST = 32, MOST_STRINGS = 1 << 15, MOST_SEGMENT_BYTES = 
 typedef struct {
     TokenList *strings;
     Arena *arena;
+    const CoverageMap *map;
 } Collector;
 
 /* Spaces and percent signs mark messages, which no input needs. */
@@ -28,10 +29,10 @@ static void collect_words(const Collector *collector, Bytes segment) {
     }
 }
 
-static bool is_instrumented(const struct dl_phdr_info *object) {
-    for (uint32_t i = 0; i < coverage_map.module_count; i++) {
+static bool is_instrumented(const CoverageMap *map, const struct dl_phdr_info *object) {
+    for (uint32_t i = 0; i < map->module_count; i++) {
         struct dl_find_object found;
-        if (_dl_find_object(coverage_map.modules[i].section, &found) == 0 &&
+        if (_dl_find_object(map->modules[i].section, &found) == 0 &&
             found.dlfo_link_map->l_addr == object->dlpi_addr)
             return true;
     }
@@ -40,7 +41,7 @@ static bool is_instrumented(const struct dl_phdr_info *object) {
 
 static int visit_object(struct dl_phdr_info *object, size_t size, void *collector) {
     (void)size;
-    if (!is_instrumented(object)) return 0;
+    if (!is_instrumented(((const Collector *)collector)->map, object)) return 0;
     for (const ElfW(Phdr) *segment = object->dlpi_phdr;
          segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
         if (segment->p_type == PT_LOAD && segment->p_flags == PF_R)
@@ -50,7 +51,7 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *collecto
     return 0;
 }
 
-void target_strings_collect(TokenList *strings, Arena *arena) {
+void target_strings_collect(TokenList *strings, Arena *arena, const CoverageMap *map) {
     strings->count = 0;
-    dl_iterate_phdr(visit_object, &(Collector){strings, arena});
+    dl_iterate_phdr(visit_object, &(Collector){strings, arena, map});
 }

@@ -1,7 +1,8 @@
 /* Edits for program text. Most put a phrase from somewhere in the place of one of the input's. */
 #include "fuzzer/engine/mutate/mutations.h"
+#include "fuzzer/engine/policy/tuning.h"
 
-enum { PROPOSALS = 10, LONGEST_PHRASE = 512, NEARBY = 8, USES_PER_DONOR = 4 };
+enum { LONGEST_PHRASE = 512 };
 
 /* Outlining costs more than the rest of an edit, so each donor serves several. */
 static const Outline *outline_donor(const Edit *edit) {
@@ -32,7 +33,7 @@ static const Outline *outline_source(const Edit *edit, unsigned word_odds) {
 
 /* Strays further from the edit's place as proposals fail. */
 static size_t near_focus(const Outline *outline, unsigned failures, Rng *rng) {
-    size_t reach = MIN(failures, NEARBY);
+    size_t reach = MIN(failures, TEXT_NEARBY_LEXEMES);
     size_t first = outline->focus - MIN(reach, outline->focus - 1);
     return first + rng_below(rng, MIN(outline->focus + reach, outline->count + 1) - first + 1);
 }
@@ -50,51 +51,53 @@ static void write_apart(const Edit *edit, Span place, Bytes text) {
     input_replace(input, place.begin, place.end - place.begin, (Bytes){spaced, size});
 }
 
-static bool is_sound(const Edit *edit, Phrase hole, Phrase scion) {
-    Bytes old = phrase_text(hole), new = phrase_text(scion);
+static bool fits(const Edit *edit, Phrase removed, Phrase replacement) {
+    Bytes old = phrase_text(removed), new = phrase_text(replacement);
     return new.size <= LONGEST_PHRASE && !bytes_equal(old, new) &&
            edit->input->size - old.size + new.size + 2 <= edit->input->capacity;
 }
 
 /* Proposes until a draw favours the edit's chance; so even an unlikely one is tried at times, and
  * the chances keep being corrected. */
-static bool graft(const Edit *edit, PhraseChoice *choose_hole, PhraseChoice *choose_scion,
-                  unsigned word_odds) {
+static bool replace_phrase(const Edit *edit, PhraseChoice *choose_removed,
+                           PhraseChoice *choose_replacement, unsigned word_odds) {
     Syntax *syntax = edit->syntax;
     Rng *rng = edit->rng;
     outline_text(&syntax->input, input_bytes(edit->input), edit->at);
     const Outline *source =
-        choose_scion == nothing ? &syntax->input : outline_source(edit, word_odds);
-    for (unsigned failures = 0; failures < PROPOSALS; failures++) {
-        Phrase hole = choose_hole(&syntax->input, near_focus(&syntax->input, failures, rng), rng);
-        Phrase scion = choose_scion(source, 1 + rng_below(rng, source->count), rng);
-        if ((phrase_is_empty(scion) && choose_scion != nothing) || !is_sound(edit, hole, scion))
+        choose_replacement == nothing ? &syntax->input : outline_source(edit, word_odds);
+    for (unsigned failures = 0; failures < TEXT_PROPOSALS; failures++) {
+        Phrase removed =
+            choose_removed(&syntax->input, near_focus(&syntax->input, failures, rng), rng);
+        Phrase replacement = choose_replacement(source, 1 + rng_below(rng, source->count), rng);
+        if ((phrase_is_empty(replacement) && choose_replacement != nothing) ||
+            !fits(edit, removed, replacement))
             continue;
-        Traits traits = survival_traits(&syntax->survival, hole, scion);
+        Traits traits = survival_traits(&syntax->survival, removed, replacement);
         float chance = survival_chance(&syntax->survival, &traits);
         if ((float)rng_below(rng, 1024) > 1024 * chance * chance + 4) continue;
         syntax->last_edit = traits;
-        write_apart(edit, phrase_span(hole), phrase_text(scion));
+        write_apart(edit, phrase_span(removed), phrase_text(replacement));
         return true;
     }
     return false;
 }
 
-#define GRAFT(name, hole, scion, word_odds)                                                        \
+#define REPLACE(name, removed, replacement, word_odds)                                             \
     bool name(const Edit *edit) {                                                                  \
-        return graft(edit, hole, scion, word_odds);                                                \
+        return replace_phrase(edit, removed, replacement, word_odds);                              \
     }
 
-/*    name, hole, scion, and the odds against taking the scion from the vocabulary */
-GRAFT(replace_lexeme, one_lexeme, one_lexeme, 3)
-GRAFT(replace_lexemes, some_lexemes, some_lexemes, 8)
-GRAFT(insert_lexemes, nothing, some_lexemes, 4)
-GRAFT(erase_lexemes, some_lexemes, nothing, 1)
-GRAFT(replace_element, element, element, 6)
-GRAFT(extend_element, element_end, element_tail, 16)
-GRAFT(replace_statements, statements, statements, 64)
-GRAFT(insert_statements, statement_start, statements, 64)
-GRAFT(erase_statements, statements, nothing, 1)
+/*    name, removed, replacement, and the odds against taking the replacement from the vocabulary */
+REPLACE(replace_lexeme, one_lexeme, one_lexeme, 3)
+REPLACE(replace_lexemes, some_lexemes, some_lexemes, 8)
+REPLACE(insert_lexemes, nothing, some_lexemes, 4)
+REPLACE(erase_lexemes, some_lexemes, nothing, 1)
+REPLACE(replace_element, element, element, 6)
+REPLACE(extend_element, element_end, element_tail, 16)
+REPLACE(replace_statements, statements, statements, 64)
+REPLACE(insert_statements, statement_start, statements, 64)
+REPLACE(erase_statements, statements, nothing, 1)
 
 /* The first from the focus on, going round. NULL if there is none. */
 static const Lexeme *find_lexeme(const Outline *outline, LexemeKind kind) {

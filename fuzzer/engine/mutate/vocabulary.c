@@ -3,10 +3,8 @@
 #include <xxhash.h>
 
 #include "fuzzer/base/limits.h"
-#include "fuzzer/engine/corpus/own_features.h"
+#include "fuzzer/engine/execute/comparison.h"
 #include "fuzzer/engine/mutate/encoding.h"
-
-static const ComparisonLog *const comparisons = &coverage_map.log;
 
 Token token_from_bytes(Bytes bytes) {
     Token token = {.size = MIN(bytes.size, TOKEN_SIZE)};
@@ -54,35 +52,36 @@ static void learn_string(Vocabulary *vocabulary, Bytes string, Bytes input, Rng 
         *room_to_learn(vocabulary, rng) = token_from_bytes(string);
 }
 
-static void learn_from(Vocabulary *vocabulary, const Comparison *comparison, Bytes input,
-                       Rng *rng) {
+static void learn_from(Vocabulary *vocabulary, const ComparisonLog *log,
+                       const Comparison *comparison, Bytes input, Rng *rng) {
     if (comparison->kind == COMPARE_CONSTANT) {
         learn_number(vocabulary, comparison->b, comparison->b_size, rng);
     } else if (comparison->kind == COMPARE_SWITCH) {
         if (!is_first_sight(vocabulary, mix(comparison->site, 1))) return;
         for (size_t i = 0; i < comparison->b_size; i++)
-            learn_number(vocabulary, comparison_case(comparison, i), comparison->a_size, rng);
+            learn_number(vocabulary, comparison_case(log, comparison, i), comparison->a_size, rng);
     } else if (comparison->kind == COMPARE_BYTES && !comparison->equal) {
-        learn_string(vocabulary, comparison_bytes(comparison->a, comparison->a_size), input, rng);
-        learn_string(vocabulary, comparison_bytes(comparison->b, comparison->b_size), input, rng);
+        learn_string(vocabulary, comparison_a(log, comparison), input, rng);
+        learn_string(vocabulary, comparison_b(log, comparison), input, rng);
     }
 }
 
-void vocabulary_learn(Vocabulary *vocabulary, Bytes input, size_t most_comparisons, Rng *rng) {
-    uint32_t count = log_count(comparisons), stride = count / most_comparisons + 1;
+void vocabulary_learn(Vocabulary *vocabulary, const ComparisonLog *log, Bytes input,
+                      size_t most_comparisons, Rng *rng) {
+    uint32_t count = log_count(log), stride = count / most_comparisons + 1;
     for (uint32_t i = rng_below(rng, stride); i < count; i += stride)
-        learn_from(vocabulary, &comparisons->entries[i], input, rng);
+        learn_from(vocabulary, log, &log->entries[i], input, rng);
 }
 
-static Hint hint_from(const Comparison *comparison, Rng *rng) {
+static Hint hint_from(const ComparisonLog *log, const Comparison *comparison, Rng *rng) {
     uint64_t a = comparison->a, b = comparison->b;
     Hint hint;
     if (comparison->kind == COMPARE_BYTES) {
-        hint = (Hint){token_from_bytes(comparison_bytes(a, comparison->a_size)),
-                      token_from_bytes(comparison_bytes(b, comparison->b_size))};
+        hint = (Hint){token_from_bytes(comparison_a(log, comparison)),
+                      token_from_bytes(comparison_b(log, comparison))};
     } else {
         if (comparison->kind == COMPARE_SWITCH)
-            b = comparison_case(comparison, rng_below(rng, comparison->b_size));
+            b = comparison_case(log, comparison, rng_below(rng, comparison->b_size));
         unsigned width =
             MAX(number_width(a, comparison->a_size), number_width(b, comparison->a_size));
         hint = (Hint){token_from_number(a, width), token_from_number(b, width)};
@@ -92,14 +91,14 @@ static Hint hint_from(const Comparison *comparison, Rng *rng) {
 }
 
 /* Half are drawn from near the end of the run, where it was decided. */
-void vocabulary_take_hints(Vocabulary *vocabulary, Rng *rng) {
-    uint32_t count = log_count(comparisons);
+void vocabulary_take_hints(Vocabulary *vocabulary, const ComparisonLog *log, Rng *rng) {
+    uint32_t count = log_count(log);
     vocabulary->hint_count = 0;
     for (uint32_t draw = 0; draw < MIN(HINTS, 2 * count); draw++) {
         uint32_t age = draw % 2 ? rng_below(rng, count) : rng_log_below(rng, count);
-        const Comparison *comparison = log_at(comparisons, count - 1 - age);
+        const Comparison *comparison = log_at(log, count - 1 - age);
         if (!comparison->equal)
-            vocabulary->hints[vocabulary->hint_count++] = hint_from(comparison, rng);
+            vocabulary->hints[vocabulary->hint_count++] = hint_from(log, comparison, rng);
     }
 }
 

@@ -46,8 +46,9 @@ Token token_from_bytes(Bytes bytes);
 void vocabulary_add(Vocabulary *vocabulary, Arena *arena, Bytes token);
 
 /* These read the comparison log of the run of `input` that just ended. */
-void vocabulary_learn(Vocabulary *vocabulary, Bytes input, size_t most_comparisons, Rng *rng);
-void vocabulary_take_hints(Vocabulary *vocabulary, Rng *rng);
+void vocabulary_learn(Vocabulary *vocabulary, const ComparisonLog *log, Bytes input,
+                      size_t most_comparisons, Rng *rng);
+void vocabulary_take_hints(Vocabulary *vocabulary, const ComparisonLog *log, Rng *rng);
 
 /* A token that is not a number; empty if the draw fails. */
 Bytes vocabulary_some_word(const Vocabulary *vocabulary, Rng *rng);

@@ -1,107 +1,85 @@
 #include "fuzzer/engine/observe/feedback.h"
 
-#include "fuzzer/engine/observe/judge_marks.h"
+#include "fuzzer/engine/observe/observer.h"
+#include "fuzzer/engine/policy/tuning.h"
 
-enum { ANY_BUCKET = 0xff, RUNS_PER_SPRING_CLEAN = 1 << 18 };
+#define AS_OBSERVER(id, name, ...) &name##_observer,
+static const Observer *const observers[DOMAIN_COUNT] = {FEEDBACK(AS_OBSERVER, SKIP_ROW)};
 
-static CoverageMap *const map = &coverage_map;
+static void apply_policy(Feedback *feedback) {
+    const Policy *policy = &feedback->classifier.policy;
+    feedback->executor->logs_guest_only = policy->guest_comparisons_only;
+    feedback->executor->map->ignores_pc = policy->input == INPUT_PROGRAM;
+}
 
-Feedback *feedback_create(Arena *arena, const Settings *settings) {
+Feedback *feedback_create(Arena *arena, const Settings *settings, Executor *executor) {
     Feedback *feedback = ARENA_NEW(arena, Feedback, 1);
-    feedback->scan = edge_scan_fastest();
-    feedback->seen_buckets = arena_alloc(arena, MAP_EDGES);
-    feedback->seen_at_all = arena_alloc(arena, MAP_EDGES);
-    feedback->hits = ARENA_NEW(arena, EdgeHit, MAP_EDGES);
-    feedback->ledger.arena = arena;
-    feedback->ledger.domains = settings->domains;
-    feedback->ledger.throttling = settings_use(settings, MECHANISM_THROTTLE);
+    feedback->executor = executor;
+    classifier_init(&feedback->classifier, arena, settings);
+    feedback->features =
+        features_create(arena, settings, &feedback->classifier.policy, executor->map->sites);
+    for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
+        feedback->observer_states[domain] = arena_alloc(arena, observers[domain]->state_size);
     return feedback;
 }
 
-static size_t scan_module(Feedback *feedback, const Module *module, const uint8_t *seen) {
-    if (!module->counters) return 0;
-    size_t size = MIN(roundup(module->edges, EDGE_BLOCK), module->section_size);
-    return feedback->scan(module->counters, seen + module->first_edge, size, feedback->hits);
-}
-
-static Offer counter_offer(QueueId lane, const Module *module, EdgeHit hit, uint8_t buckets) {
-    uint64_t key = (uint64_t)(module - map->modules) << 32 | hit.index;
-    return (Offer){lane, NO_SITE, {key, buckets, WITNESS_COUNTER}};
-}
-
-static void reach_edge(Feedback *feedback, uint32_t edge) {
-    Ledger *ledger = &feedback->ledger;
-    if (feedback->seen_at_all[edge]) return;
-    feedback->seen_at_all[edge] = ANY_BUCKET;
-    ledger->coverage.edges++;
-    ledger->coverage.features[DOMAIN_EDGES] += ledger_wants(ledger, QUEUE_EDGES);
-}
-
-/* Returns false if the counter must stay new, for when its throttle wakes. */
-static bool judge_first_hit(Feedback *feedback, const Module *module, EdgeHit hit) {
-    Ledger *ledger = &feedback->ledger;
-    if (module->extra) {
-        bool taken = ledger_take(ledger, counter_offer(QUEUE_VALUES, module, hit, ANY_BUCKET));
-        ledger->coverage.features[DOMAIN_VALUES] += taken;
-        return taken;
+/* Most marks fire just as they did in earlier runs. Each slot remembers the counts at which it has
+ * been judged, so the observers see only the rest. Two sorts of mark must be judged every time: a
+ * maximum, whose rank is no part of its slot, and any mark of a run in which the guest failed. */
+static void collect_new_marks(Feedback *feedback, CoverageMap *map, RunView *run) {
+    MarkHit *hit = feedback->new_marks;
+    for (uint32_t i = 0, touched = map_touched_count(map); i < touched; i++) {
+        Slot *slot = &map->slots[map->touched[i]];
+        uint32_t bucket = slot_bucket(slot->count);
+        slot->count = 0;
+        if (slot->judged & bucket || run->verdict == VERDICT_REJECTED) continue;
+        const Mark *mark = &map->marks[map->touched[i]];
+        if (mark->kind != MARK_MAX && run->verdict == VERDICT_ACCEPTED) slot->judged |= bucket;
+        if (!mark->muted) *hit++ = (MarkHit){mark, slot->key, bucket};
     }
-    ledger_take(ledger, counter_offer(QUEUE_EDGES, module, hit, ANY_BUCKET));
-    reach_edge(feedback, module->first_edge + hit.index);
+    map->run.touched = 0;
+    run->new_marks = feedback->new_marks;
+    run->new_mark_count = hit - feedback->new_marks;
+}
+
+/* Returns whether the policy has changed. */
+static bool classify_target(Feedback *feedback, const RunView *run, ObserverInput present) {
+    Classifier *classifier = &feedback->classifier;
+    FOR_EACH_NEW_MARK (run)
+        if (hit->mark->kind == MARK_STEP) classifier_see_step(classifier, hit->mark);
+    if (present & READS_COMPARISONS) classifier_see_logged_run(classifier, &run->map->run);
+    if (!classifier_review(classifier, feedback->features->replaying)) return false;
+    apply_policy(feedback);
     return true;
 }
 
-static void judge_accepted_hit(Feedback *feedback, const Module *module, EdgeHit hit) {
-    uint8_t *seen = &feedback->seen_buckets[module->first_edge + hit.index];
-    if (!*seen && !judge_first_hit(feedback, module, hit)) return;
-    QueueId lane = module->extra ? QUEUE_VARIANTS : QUEUE_HITS;
-    if (*seen || hit.bucket != edge_bucket(1))
-        ledger_take(&feedback->ledger, counter_offer(lane, module, hit, hit.bucket));
-    *seen |= hit.bucket;
+const Novelty *feedback_judge(Feedback *feedback) {
+    FeatureSet *features = feedback->features;
+    RunView *run = &feedback->executor->last_run;
+    features->now++;
+    features->novelty.queues = 0;
+    features->guest_failed = run->verdict == VERDICT_GUEST_FAILED;
+
+    collect_new_marks(feedback, feedback->executor->map, run);
+    ObserverInput present =
+        READS_EVERY_RUN | (run->new_mark_count ? READS_NEW_MARKS : 0) |
+        (run->logging && run->verdict == VERDICT_ACCEPTED ? READS_COMPARISONS : 0);
+    for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
+        if (observers[domain]->reads & present)
+            observers[domain]->observe(feedback->observer_states[domain], features, run);
+    if (features->novelty.queues) features_end_run(features);
+
+    /* After a change of policy or the end of a throttle's sleep, known marks may be worth more. */
+    if ((present != READS_EVERY_RUN && classify_target(feedback, run, present)) ||
+        (features->next_wake && features_check_wakes(features)) ||
+        features->now % RUNS_PER_SLOT_RESET == 0)
+        executor_reset_slots(feedback->executor);
+    return &features->novelty;
 }
 
-static void judge_rejected_hit(Feedback *feedback, const Module *module, EdgeHit hit) {
-    if (module->extra) return;
-    ledger_take(&feedback->ledger, counter_offer(QUEUE_REJECTED, module, hit, ANY_BUCKET));
-    reach_edge(feedback, module->first_edge + hit.index);
-}
-
-static void judge_failing_hit(Feedback *feedback, const Module *module, EdgeHit hit) {
-    uint32_t edge = module->first_edge + hit.index;
-    if (!module->extra && !feedback->seen_buckets[edge])
-        ledger_offer(&feedback->ledger, counter_offer(QUEUE_EDGES, module, hit, ANY_BUCKET), edge);
-}
-
-static void judge_edges(Feedback *feedback, Verdict verdict) {
-    static void (*const judges[])(Feedback *, const Module *, EdgeHit) = {
-        [VERDICT_ACCEPTED] = judge_accepted_hit,
-        [VERDICT_REJECTED] = judge_rejected_hit,
-        [VERDICT_GUEST_FAILED] = judge_failing_hit,
-    };
-    const uint8_t *seen =
-        verdict == VERDICT_REJECTED ? feedback->seen_at_all : feedback->seen_buckets;
-    for (const Module *module = map->modules; module < map->modules + map->module_count; module++) {
-        size_t count = scan_module(feedback, module, seen);
-        for (size_t i = 0; i < count; i++) judges[verdict](feedback, module, feedback->hits[i]);
-    }
-}
-
-const Novelty *feedback_judge(Feedback *feedback, Bytes input, Verdict verdict, MissScope scope) {
-    Ledger *ledger = &feedback->ledger;
-    ledger->now++;
-    ledger->novelty.lanes = 0;
-    ledger->tentative = verdict == VERDICT_GUEST_FAILED;
-    judge_edges(feedback, verdict);
-    if (map->run.touched) verdict == VERDICT_REJECTED ? marks_discard() : marks_judge(ledger);
-    if (map->run.logging && verdict == VERDICT_ACCEPTED) comparisons_judge(ledger, input, scope);
-    if (ledger->novelty.lanes) ledger_close_run(ledger);
-    if ((ledger->next_wake && ledger_check_wakes(ledger)) ||
-        ledger->now % RUNS_PER_SPRING_CLEAN == 0)
-        marks_forget();
-    return &ledger->novelty;
-}
-
-void feedback_discard(Feedback *feedback) {
-    for (const Module *module = map->modules; module < map->modules + map->module_count; module++)
-        scan_module(feedback, module, feedback->seen_buckets);
-    marks_discard();
+void feedback_recover(Feedback *feedback) {
+    if (feedback->executor->map->run.touched) executor_reset_slots(feedback->executor);
+    executor_discard_run(feedback->executor);
+    feedback->features->replaying = false;
+    apply_policy(feedback);
 }

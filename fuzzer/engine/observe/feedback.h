@@ -1,23 +1,23 @@
-/* Judges a run: what in the coverage map is new to this worker? */
+/* Judges a run: shows it to every observer, and collects the features that are new. */
 #pragma once
 
+#include "fuzzer/engine/corpus/feature_set.h"
 #include "fuzzer/engine/execute/executor.h"
-#include "fuzzer/engine/observe/edge_scan.h"
-#include "fuzzer/engine/observe/judge_comparisons.h"
 
 typedef struct {
-    EdgeScan *scan;
-    uint8_t *seen_buckets; /* for each edge, of accepted runs */
-    uint8_t *seen_at_all;  /* for each edge, all bits or none */
-    EdgeHit *hits;
-    Ledger ledger;
+    Executor *executor;
+    Classifier classifier;
+    FeatureSet *features;
+    void *observer_states[DOMAIN_COUNT];
+    MarkHit new_marks[MAP_SLOTS];
 } Feedback;
 
-Feedback *feedback_create(Arena *arena, const Settings *settings);
+Feedback *feedback_create(Arena *arena, const Settings *settings, Executor *executor);
 
-/* Leaves the map clean for the next run. The result is valid until the next call; its claims are
- * the caller's. */
-const Novelty *feedback_judge(Feedback *feedback, Bytes input, Verdict verdict, MissScope scope);
+/* Judges the executor's last run, and leaves the map clean for the next. The result is valid until
+ * the next call, and the features in it are the caller's to give to an entry. */
+const Novelty *feedback_judge(Feedback *feedback);
 
-/* Cleans the map of what is not to be judged. */
-void feedback_discard(Feedback *feedback);
+/* Call at the start of each process. It drops what start-up, or a run that died, left in the map.
+ */
+void feedback_recover(Feedback *feedback);

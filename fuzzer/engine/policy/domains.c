@@ -1,12 +1,8 @@
 #include "fuzzer/engine/policy/domains.h"
 
-#include "fuzzer/engine/policy/settings.h"
+#define AS_NAME(id, name, ...) #name,
+const char *const domain_names[DOMAIN_COUNT] = {FEEDBACK(AS_NAME, SKIP_ROW)};
 
-const char *const input_kind_names[INPUT_KINDS] = {"auto", "data", "program"};
-
-#define AS_NAME(id, name) name,
-const char *const domain_names[DOMAIN_COUNT] = {DOMAINS(AS_NAME)};
-
-#define AS_RULE(id, domain, floor, worth, quota, spacing)                                          \
-    {DOMAIN_##domain, floor, worth, quota, spacing},
-const LaneRule queue_rules[QUEUE_COUNT] = {LANES(AS_RULE)};
+#define AS_MAIN_RULE(id, name, ...) {DOMAIN_##id, __VA_ARGS__},
+#define AS_RULE(id, domain, ...) {DOMAIN_##domain, __VA_ARGS__},
+const QueueRule queue_rules[QUEUE_COUNT] = {FEEDBACK(AS_MAIN_RULE, AS_RULE)};

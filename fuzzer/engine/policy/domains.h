@@ -1,75 +1,78 @@
 /* The kinds of feedback, and how much each is trusted.
  *
- * Users choose domains. Inside, a domain's strong and weak features run in separate lanes, since
- * they deserve different shares of the executions. */
+ * A domain is a kind of feature, which users switch on and off with --feedback. A queue holds the
+ * entries that were kept for one sort of feature, and has its own share of the work. Each domain
+ * has a main queue, and some have more for their weaker features. */
 #pragma once
 
 #include <stdint.h>
 
-#define DOMAINS(X)                                                                                 \
-    X(EDGES, "edges")                                                                              \
-    X(PC, "pc")                                                                                    \
-    X(HEIGHT, "height")                                                                            \
-    X(OPS, "ops")                                                                                  \
-    X(VALUES, "values")                                                                            \
-    X(PROGRESS, "progress")                                                                        \
-    X(COMPARE, "compare")
+typedef enum {
+    WEAK = 0,      /* a new feature here is only a variation on a known one */
+    STRONG = 1,    /* a new feature here is real progress, and its entry is favored */
+    LOGGED = 2,    /* only a run whose comparisons are logged can show these features */
+    UNCOUNTED = 4, /* they are left out of the domain's count, as another queue counts them */
+    QUIET = 8,     /* they are throttled in any healthy campaign, so the user is not warned */
+} QueueTraits;
 
-#define AS_DOMAIN(id, name) DOMAIN_##id,
-typedef enum { DOMAINS(AS_DOMAIN) DOMAIN_COUNT } Domain;
+/* The strongest come first, because an entry joins the first queue in which it has a new feature.
+ *
+ * A DOMAIN row adds a domain and its main queue. Its name is the one that users see, and its
+ * features come from NAME_observer in engine/observe/NAME.c. A QUEUE row adds one more queue to
+ * the domain that it names.
+ *
+ * share    the queue's share of the work while no queue is finding anything
+ * worth    the reward for the queue and the mutations that led to one of its finds
+ * quota    how many finds one annotation may make before it can be throttled; 0 for no limit
+ * spacing  past the quota, how many executions a find must take, for each quota used so far
+ *
+ *           queue, domain, share, worth, quota, spacing, traits */
+/* clang-format off */
+#define FEEDBACK(DOMAIN, QUEUE)                                                                    \
+    DOMAIN(EDGES,    edges,    8,   1.0,  0,    0,    STRONG)                                      \
+    DOMAIN(PC,       pc,       6,   1.0,  1024, 8,    STRONG | UNCOUNTED)                          \
+    DOMAIN(VALUES,   values,   4,   0.8,  1024, 8,    STRONG)                                      \
+    DOMAIN(COMPARE,  compare,  4,   0.8,  512,  64,   STRONG | LOGGED | QUIET)                     \
+    DOMAIN(PROGRESS, progress, 4,   0.8,  1024, 2,    STRONG)                                      \
+    QUEUE(PATHS,     PC,       2,   0.3,  1024, 8,    WEAK)                                        \
+    DOMAIN(OPS,      ops,      1,   0.2,  512,  256,  WEAK)                                        \
+    DOMAIN(HEIGHT,   height,   1,   0.2,  256,  1024, WEAK)                                        \
+    QUEUE(HITS,      EDGES,    3,   0.2,  0,    0,    WEAK)                                        \
+    QUEUE(LOOPS,     PC,       1,   0.1,  256,  1024, WEAK | UNCOUNTED | QUIET)                    \
+    QUEUE(VARIANTS,  VALUES,   1,   0.2,  512,  256,  WEAK | UNCOUNTED | QUIET)                    \
+    QUEUE(MISSES,    COMPARE,  1,   0.05, 512,  1024, WEAK | LOGGED | QUIET)                       \
+    QUEUE(REJECTED,  EDGES,    1,   0.2,  0,    0,    WEAK)                                        \
+    QUEUE(NOISE,     VALUES,   0.5, 0,    0,    0,    WEAK)
+/* clang-format on */
 
-typedef uint32_t DomainSet;
+#define SKIP_ROW(...)
+#define AS_DOMAIN(id, ...) DOMAIN_##id,
+#define AS_QUEUE(id, ...) QUEUE_##id,
+typedef enum { FEEDBACK(AS_DOMAIN, SKIP_ROW) DOMAIN_COUNT } Domain;
+typedef enum { FEEDBACK(AS_QUEUE, AS_QUEUE) QUEUE_COUNT } QueueId;
 
+typedef uint64_t DomainSet;
+typedef uint32_t QueueSet;
 #define DOMAIN_BIT(domain) ((DomainSet)1 << (domain))
+#define QUEUE_BIT(queue) ((QueueSet)1 << (queue))
 #define ALL_DOMAINS (DOMAIN_BIT(DOMAIN_COUNT) - 1)
 #define HOST_DOMAINS (DOMAIN_BIT(DOMAIN_EDGES) | DOMAIN_BIT(DOMAIN_COMPARE))
 
-extern const char *const domain_names[DOMAIN_COUNT];
-
-/* Strongest first: an entry is scheduled in the first lane where it has something new.
- *
- * floor    its share of the executions when no lane is finding anything
- * worth    what one of its finds says for the lane or mutation that led to it
- * quota    finds that one site may make at any rate; 0: unlimited, as edges are finite
- * spacing  past the quota, the executions that a find must take, per quota used so far
- *
- *       lane      domain  floor worth quota spacing */
-#define LANES(X)                                                                                   \
-    X(EDGES, EDGES, 8, 1.0, 0, 0)           /* a host edge */                                      \
-    X(PC, PC, 6, 1.0, 1024, 8)              /* (unit, pc) */                                       \
-    X(VALUES, VALUES, 4, 0.8, 1024, 8)      /* a value of SET, INC or STATE */                     \
-    X(WORDS, COMPARE, 4, 0.8, 512, 64)      /* a word that a guest looks for, or finds */          \
-    X(PROGRESS, PROGRESS, 4, 0.8, 1024, 2)  /* a record of MAX or MIN */                           \
-    X(PATHS, PC, 2, 0.3, 1024, 8)           /* (unit, previous pc, pc) */                          \
-    X(OPS, OPS, 1, 0.2, 512, 256)           /* (previous opcode, opcode, height bucket) */         \
-    X(HEIGHT, HEIGHT, 1, 0.2, 256, 1024)    /* (unit, pc, height), or a record height */           \
-    X(HITS, EDGES, 3, 0.2, 0, 0)            /* how often a host edge was hit */                    \
-    X(TURNS, PC, 1, 0.1, 256, 1024)         /* how often a guest loop turned */                    \
-    X(VARIANTS, VALUES, 1, 0.2, 512, 256)   /* an INC's count; a known feature in a new state */   \
-    X(COMPARE, COMPARE, 1, 0.05, 512, 1024) /* a comparison's closest miss */                      \
-    X(REJECTED, EDGES, 1, 0.2, 0, 0)        /* a host edge that only a rejected input reached */   \
-    X(NOISE, VALUES, 0.5, 0, 0, 0)          /* any annotation's, while its site is suspect */
-
-#define AS_LANE(id, ...) QUEUE_##id,
-typedef enum { LANES(AS_LANE) QUEUE_COUNT } QueueId;
+#define OR_IF_STRONG(id, domain, share, worth, quota, spacing, traits)                             \
+    | ((traits)&STRONG ? QUEUE_BIT(QUEUE_##id) : 0)
+enum { STRONG_QUEUES = 0 FEEDBACK(OR_IF_STRONG, OR_IF_STRONG) };
 
 typedef struct {
     Domain domain;
-    double floor, worth;
+    double share, worth;
     uint32_t quota, spacing;
-} LaneRule;
+    QueueTraits traits;
+} QueueRule;
 
-extern const LaneRule queue_rules[QUEUE_COUNT];
+extern const char *const domain_names[DOMAIN_COUNT];
+extern const QueueRule queue_rules[QUEUE_COUNT];
 
-/* A find in one of these is a step forward, and not merely a variation. */
-#define STRONG_LANES ((1U << (QUEUE_PROGRESS + 1)) - 1)
-
-#define GUEST_LANES (STRONG_LANES & ~(1U << QUEUE_EDGES))
-
-/* Only a run whose comparisons are logged can show these. */
-#define LOGGED_LANES (1U << QUEUE_WORDS | 1U << QUEUE_COMPARE)
-
-/* What is shown to users. Weak lanes are not counted as features. */
+/* The figures that users see. */
 typedef struct {
     uint64_t features[DOMAIN_COUNT];
     uint64_t edges, guest_pcs; /* counted whichever domains are on */

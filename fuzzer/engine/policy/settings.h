@@ -6,25 +6,7 @@
 #include <stdint.h>
 
 #include "fuzzer/engine/policy/domains.h"
-
-/* Parts of the search that can be switched off, to measure or test what each contributes. */
-#define MECHANISMS(X)                                                                              \
-    X(FRONTIER, "frontier") /* prefer the newest and least-tried entries */                        \
-    X(YIELD, "yield")       /* give more executions to the domains that find more */               \
-    X(THROTTLE, "throttle") /* pause sites that find everything new */                             \
-    X(TRIM, "trim")         /* shorten entries */                                                  \
-    X(AIM, "aim")           /* mutate at the tail, the last change and the deciding bytes */       \
-    X(SOLVE, "solve")       /* copy compared values and lengths into the input */                  \
-    X(PROBE, "probe")       /* find the bytes behind a comparison, and solve for them */           \
-    X(CHAIN, "chain")       /* go on solving after a success that shows no new feature */          \
-    X(TOKENS, "tokens")     /* learn tokens from comparisons and switches */                       \
-    X(STRINGS, "strings")   /* try the words in the target's read-only data */                     \
-    X(SPLICE, "splice")     /* combine entries */                                                  \
-    X(TEXT, "text")         /* edit text by lexemes, brackets and statements */                    \
-    X(ADAPT, "adapt")       /* prefer the mutations that have worked */
-
-#define AS_MECHANISM(id, name) MECHANISM_##id,
-typedef enum { MECHANISMS(AS_MECHANISM) MECHANISM_COUNT } Mechanism;
+#include "fuzzer/engine/policy/mechanisms.h"
 
 /* What an input is to the target: data for a fixed guest, or the guest program itself. */
 typedef enum { INPUT_AUTO, INPUT_DATA, INPUT_PROGRAM, INPUT_KINDS } InputKind;
@@ -56,7 +38,7 @@ typedef struct {
     InputKind input; /* INPUT_AUTO leaves it to the engine to guess */
     DomainSet domains;
     bool follow_guest; /* key comparisons by logical PC */
-    uint32_t disabled; /* a bit for each Mechanism */
+    uint64_t disabled; /* a bit for each Mechanism */
     uint64_t seed, jobs;
 
     double seconds, plateau; /* 0: no limit */

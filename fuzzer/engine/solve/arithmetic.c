@@ -2,7 +2,7 @@
  * function: a line, one that is linear in the bits, or one that only rises or falls. */
 #include "fuzzer/engine/solve/internal.h"
 
-enum { MOST_FIELDS = 4, MOST_DIGITS = 18 };
+enum { MOST_DIGITS = 18 };
 
 typedef struct {
     Solver *solver;
@@ -131,8 +131,10 @@ static bool solve_field(Solver *solver, Goal *goal, Span place, Encoding encodin
         return true;
     /* For one byte, a sweep is surer. */
     if (field.width == 1 || solver->effort == SOLVE_QUICK) return false;
-    return (encoding == LITTLE_END && solve_as_bit_linear(&field)) ||
-           solve_as_monotone(&field, true) || solve_as_monotone(&field, false);
+    return (encoding == LITTLE_END && settings_use(solver->settings, MECHANISM_BIT_LINEAR) &&
+            solve_as_bit_linear(&field)) ||
+           (settings_use(solver->settings, MECHANISM_BISECT) &&
+            (solve_as_monotone(&field, true) || solve_as_monotone(&field, false)));
 }
 
 static bool solve_run(Solver *solver, Goal *goal, Span run) {

@@ -13,16 +13,16 @@ void input_pad(Input *input, size_t size, Rng *rng) {
     input->size = size;
 }
 
-static AttemptResult run(Solver *solver, AttemptKind kind) {
+static AttemptResult run(Solver *solver, Logging logging) {
     if (!solver->budget) return ATTEMPT_REFUSED;
-    AttemptResult result = solver->attempt(solver->context, input_bytes(&solver->draft), kind);
+    AttemptResult result = solver->attempt(solver->context, input_bytes(&solver->draft), logging);
     solver->budget = result == ATTEMPT_REFUSED ? 0 : solver->budget - 1;
     solver->found |= result == ATTEMPT_FOUND;
     return result;
 }
 
-bool run_draft(Solver *solver, AttemptKind kind) {
-    return run(solver, kind) != ATTEMPT_REFUSED;
+bool run_draft(Solver *solver, Logging logging) {
+    return run(solver, logging) != ATTEMPT_REFUSED;
 }
 
 /* The longest run, if `sign` is 1; the shortest, if it is -1. */
@@ -36,9 +36,9 @@ static Link *extreme_link(Solver *solver, int sign) {
 /* One more turn of a loop, one field of a message, or one of several conditions that are tested
  * together, is progress that no feature shows. */
 static void consider_link(Solver *solver, Goal *goal, bool met) {
-    uint64_t length = length_of_last_run(), base_length = solver->base_reach.length;
+    uint64_t length = length_of_last_run(solver), base_length = solver->base_reach.length;
     if (length < base_length || (length <= goal->link_length && !goal->case_count)) return;
-    if (length == base_length && !(met && matches_in_last_run() > solver->base_reach.matches))
+    if (length == base_length && !(met && matches_in_last_run(solver) > solver->base_reach.matches))
         return;
     goal->link_length = length;
     bool is_full = solver->link_count == MOST_WAITING_LINKS;
@@ -61,10 +61,10 @@ bool follow_best_link(Solver *solver) {
 
 Reading attempt_goal(Solver *solver, Goal *goal) {
     solver->present = goal;
-    AttemptResult result = run(solver, ATTEMPT_LOGGED);
+    AttemptResult result = run(solver, LOG_ONLY);
     solver->present = NULL;
     if (result == ATTEMPT_REFUSED) return (Reading){.reached = false};
-    Reading reading = goal_read(goal);
+    Reading reading = goal_read(solver, goal);
     bool met = reading_is_met(reading);
     bool crossed = reading.reached && (reading.a < reading.b) != (goal->base.a < goal->base.b);
     if (met || (reading.reached && goal->case_count)) goal_close(solver, goal, reading.a);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzzer/engine/mutate/encoding.h"
+#include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/solve/solver.h"
 
 enum {
@@ -10,7 +11,6 @@ enum {
     MOST_CASES = 16,
     MOST_WAITING_LINKS = 6,
     FAILURE_COUNTERS = 1 << 16,
-    FAILURES_PER_DEATH = 1024,
     MATCH_BITS = 1 << 22
 };
 
@@ -56,6 +56,7 @@ typedef struct {
 
 struct Solver {
     const Settings *settings;
+    const CoverageMap *map; /* of the last attempt */
     Attempt *attempt;
     void *context;
     Rng *rng;
@@ -83,8 +84,8 @@ struct Solver {
     uint8_t matched[MATCH_BITS / 8]; /* a bit for each comparison and value that was seen equal */
 };
 
-static inline uint64_t length_of_last_run(void) {
-    const Run *run = &coverage_map.run;
+static inline uint64_t length_of_last_run(const Solver *solver) {
+    const Run *run = &solver->map->run;
     bool ignores_host = run->logging && !run->logs_host;
     return run->steps + (ignores_host ? run->guest_comparisons : run->comparisons);
 }
@@ -108,9 +109,10 @@ static inline bool reading_has_moved(const Goal *goal, Reading reading) {
 
 /* goals.c: these read the log of the last run. */
 void goals_collect(Solver *solver, bool continuing);
-Reading goal_read(const Goal *goal);
+Reading goal_read(const Solver *solver, const Goal *goal);
 void goals_read_all(const Solver *solver, Reading readings[MOST_GOALS]);
-uint32_t matches_in_last_run(void); /* equal operands, and equal bytes at the start of strings */
+uint32_t matches_in_last_run(
+    const Solver *solver); /* equal operands, and equal bytes at the start of strings */
 void goals_count_as_failed(Solver *solver); /* in advance; a find wipes the record */
 void goal_close(Solver *solver, const Goal *goal, uint64_t value);
 uint16_t *key_failures(Solver *solver, const Comparison *comparison);
@@ -118,7 +120,7 @@ uint16_t *key_failures(Solver *solver, const Comparison *comparison);
 /* attempts.c */
 Input *draft_from_base(Solver *solver);
 void input_pad(Input *input, size_t size, Rng *rng);
-bool run_draft(Solver *solver, AttemptKind kind); /* false when the budget is spent */
+bool run_draft(Solver *solver, Logging logging); /* false when the budget is spent */
 Reading attempt_goal(Solver *solver, Goal *goal);
 Reading attempt_writing(Solver *solver, Goal *goal, Span place, Bytes text, bool is_digits);
 Reading attempt_number(Solver *solver, Goal *goal, Span place, uint64_t value, unsigned width,

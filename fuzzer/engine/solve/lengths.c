@@ -1,7 +1,7 @@
 /* The input's length is compared like any other value: one more byte shows which goals it moves. */
 #include "fuzzer/engine/solve/internal.h"
 
-enum { MOST_LENGTH_GOALS = 8, STEEPEST = 8 };
+enum { STEEPEST = 8 };
 
 static int64_t gap(const Goal *goal, Reading reading) {
     return integer_signed(reading.b - reading.a, goal->width);
@@ -21,7 +21,7 @@ static int64_t meeting_size(const Solver *solver, const Goal *goal, Reading long
 size_t solve_lengths(Solver *solver) {
     Reading readings[MOST_GOALS];
     input_pad(draft_from_base(solver), solver->base.size + 1, solver->rng);
-    if (!solver->goal_count || !run_draft(solver, ATTEMPT_LOGGED)) return 0;
+    if (!solver->goal_count || !run_draft(solver, LOG_ONLY)) return 0;
     goals_read_all(solver, readings);
 
     size_t promising = 0, tried = 0;
@@ -33,7 +33,7 @@ size_t solve_lengths(Solver *solver) {
             input_pad(draft_from_base(solver), size, solver->rng);
             attempt_goal(solver, &solver->goals[i]);
         }
-        bool goes_as_far = length_of_last_run() >= solver->base_reach.length;
+        bool goes_as_far = length_of_last_run(solver) >= solver->base_reach.length;
         if (!promising && goes_as_far && meeting > (int64_t)solver->base.size) promising = meeting;
     }
     return promising;

@@ -1,7 +1,7 @@
 /* Finds the bytes behind each goal, by disturbing the input and watching the operands. */
 #include "fuzzer/engine/solve/internal.h"
 
-enum { BLOCK = 16, AFTER_FOCUS = 8, GENTLY = 0x01, SCRAMBLES = 1024 };
+enum { AFTER_FOCUS = 8, GENTLY = 0x01 };
 
 typedef struct {
     bool moved; /* some goal */
@@ -24,9 +24,9 @@ static Effect disturb(Solver *solver, size_t at, size_t size, uint8_t flipped) {
     Reading readings[MOST_GOALS];
     for (size_t i = at; i < at + size; i++)
         draft->data[i] ^= size == 1 ? flipped : 1 + rng_below(solver->rng, 255);
-    if (!run_draft(solver, ATTEMPT_LOGGED)) return effect;
+    if (!run_draft(solver, LOG_ONLY)) return effect;
     goals_read_all(solver, readings);
-    effect.lost = length_of_last_run() < solver->base_reach.length;
+    effect.lost = length_of_last_run(solver) < solver->base_reach.length;
     for (size_t i = 0; i < solver->goal_count; i++) {
         bool moved = reading_has_moved(&solver->goals[i], readings[i]);
         if (moved && size == 1) add_source(&solver->goals[i], at);
@@ -48,18 +48,18 @@ static void probe_block(Solver *solver, size_t begin, size_t end) {
 void probe_near_focus(Solver *solver) {
     size_t end = MIN(solver->focus.end, solver->base.size);
     size_t changed = end - MIN(solver->focus.begin, end);
-    probe_block(solver, end - MIN(MIN(changed + 1, BLOCK), end), end);
+    probe_block(solver, end - MIN(MIN(changed + 1, PROBE_BLOCK), end), end);
     probe_block(solver, end, MIN(end + AFTER_FOCUS, solver->base.size));
 }
 
 /* Outwards from the focus, so that a long input spends its budget where it matters. */
 void probe_everywhere(Solver *solver) {
     size_t size = solver->base.size, reserve = solver->budget * 3 / 4;
-    size_t blocks = howmany(size, BLOCK), middle = MIN(solver->focus.end, size) / BLOCK;
+    size_t blocks = howmany(size, PROBE_BLOCK), middle = MIN(solver->focus.end, size) / PROBE_BLOCK;
     __builtin_memset(solver->loose, false, size);
     for (size_t step = 0; step < blocks && solver->budget > reserve; step++) {
         size_t block = (step % 2 ? middle + blocks - (step + 1) / 2 : middle + step / 2) % blocks;
-        probe_block(solver, block * BLOCK, MIN((block + 1) * BLOCK, size));
+        probe_block(solver, block * PROBE_BLOCK, MIN((block + 1) * PROBE_BLOCK, size));
     }
 }
 
@@ -72,9 +72,9 @@ void scramble_loose_bytes(Solver *solver) {
         size_t changed = 0;
         for (size_t at = 0; at < draft->size; at++)
             if (solver->loose[at]) draft->data[at] = rng_next(solver->rng), changed++;
-        if (changed < 2 || !run_draft(solver, ATTEMPT_BLIND)) return;
+        if (changed < 2 || !run_draft(solver, LOG_NOTHING)) return;
         /* Bytes that may each change alone need not bear changing together. */
-        misses += length_of_last_run() < solver->base_reach.length;
+        misses += length_of_last_run(solver) < solver->base_reach.length;
         if (misses > 16 + round / 2) return;
     }
 }

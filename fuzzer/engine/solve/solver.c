@@ -1,28 +1,17 @@
 #include "fuzzer/engine/solve/internal.h"
 
-enum {
-    QUICK_BUDGET = 256,
-    WORDS_BUDGET = 512,
-    GUESSES = 16,
-    SEED_GUESSES = 128, /* a seed's comparisons are all new */
-    MOST_QUICK_LINKS = 4,
-    THOROUGH_BUDGET = 8192,
-    MOST_LINKS = 16,
-    MOST_SWEEPS = 4, /* goals in a round */
-    PADDING = 40,
-};
-
-Solver *solver_create(Arena *arena, const Settings *settings, size_t largest_input,
+Solver *solver_create(Arena *arena, const Settings *settings, const CoverageMap *map,
                       Attempt *attempt, void *context) {
     Solver *solver = ARENA_NEW(arena, Solver, 1);
     solver->settings = settings;
+    solver->map = map;
     solver->attempt = attempt;
     solver->context = context;
-    solver->base = arena_input(arena, largest_input);
-    solver->draft = arena_input(arena, largest_input);
-    solver->loose = arena_alloc(arena, largest_input);
+    solver->base = arena_input(arena, settings->max_len);
+    solver->draft = arena_input(arena, settings->max_len);
+    solver->loose = arena_alloc(arena, settings->max_len);
     for (size_t i = 0; i < MOST_WAITING_LINKS; i++)
-        solver->links[i].input = arena_input(arena, largest_input);
+        solver->links[i].input = arena_input(arena, settings->max_len);
     return solver;
 }
 
@@ -33,8 +22,8 @@ void solver_note_death(Solver *solver) {
 
 static bool study_base(Solver *solver, bool continuing) {
     draft_from_base(solver);
-    if (!run_draft(solver, continuing ? ATTEMPT_BEST : ATTEMPT_LOGGED)) return false;
-    solver->base_reach = (Reach){length_of_last_run(), matches_in_last_run()};
+    if (!run_draft(solver, continuing ? LOG_MUTANT : LOG_ONLY)) return false;
+    solver->base_reach = (Reach){length_of_last_run(solver), matches_in_last_run(solver)};
     solver->has_new_link = false;
     goals_collect(solver, continuing);
     return true;
@@ -83,7 +72,7 @@ static void sweep_goals(Solver *solver, bool continuing) {
     Goal *end = solver->goals + solver->goal_count;
     size_t sweeps = 0, dependent = 0;
     for (Goal *goal = solver->goals; goal < end && !round_is_over(solver, continuing); goal++) {
-        if (solver->found || sweeps == MOST_SWEEPS) break;
+        if (solver->found || sweeps == MOST_SWEPT_GOALS) break;
         if (!goal->source_count || is_known_verdict(goal) || (dependent++ && !goal->open) ||
             (goal->solved && !goal->case_count))
             continue;
@@ -111,8 +100,10 @@ static void solve_base(Solver *solver, Entry *entry) {
         /* Brute force must leave something for the links that are waiting. */
         size_t held_back = solver->link_count ? solver->budget / 4 * 3 : 0;
         solver->budget -= held_back;
-        if (thorough) sweep_goals(solver, links > 0);
-        if (scrambles) scramble_loose_bytes(solver);
+        if (thorough && settings_use(solver->settings, MECHANISM_SWEEP))
+            sweep_goals(solver, links > 0);
+        if (scrambles && settings_use(solver->settings, MECHANISM_SCRAMBLE))
+            scramble_loose_bytes(solver);
         solver->budget += held_back;
         if (!chains || solver->found || links == (thorough ? MOST_LINKS : MOST_QUICK_LINKS) ||
             !follow_best_link(solver) || !study_base(solver, true))
@@ -142,16 +133,18 @@ void solve(Solver *solver, Entry *entry, SolveEffort effort, Rng *rng) {
     solver->found = false;
     size_t size = entry->input.size;
     if (!begin_pass(solver, entry, size)) return;
-    copy_words(solver);
-    size_t promising = solve_lengths(solver);
+    if (settings_use(solver->settings, MECHANISM_WORDS)) copy_words(solver);
+    size_t promising =
+        settings_use(solver->settings, MECHANISM_LENGTHS) ? solve_lengths(solver) : 0;
     bool grew = entry->change.end == size;
     if (effort == SOLVE_THOROUGH && entry->solves == 1 &&
+        settings_use(solver->settings, MECHANISM_NEXT_BYTE) &&
         settings_use(solver->settings, MECHANISM_PROBE))
         sweep_next_byte(solver);
     if (!grew && is_unfinished(solver, entry)) solve_base(solver, entry);
 
     if (is_unfinished(solver, entry) && (grew || promising || effort == SOLVE_QUICK) &&
-        begin_pass(solver, entry, MAX(size, promising) + PADDING))
+        begin_pass(solver, entry, MAX(size, promising) + SOLVER_PADDING))
         solve_base(solver, entry);
     if (grew && is_unfinished(solver, entry) && begin_pass(solver, entry, size))
         solve_base(solver, entry);

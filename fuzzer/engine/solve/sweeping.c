@@ -2,8 +2,6 @@
  * whatever else has no formula. */
 #include "fuzzer/engine/solve/internal.h"
 
-enum { FRUITLESS_SWEEPS = 3 };
-
 typedef uint64_t Distance(const Goal *goal, Reading reading);
 
 /* The short way round, since a result may have wrapped. */
@@ -40,7 +38,7 @@ static void descend(Solver *solver, Goal *goal, Distance *distance) {
         size_t at = goal->sources[count - 1 - turn % count];
         fruitless = sweep_byte(solver, goal, at, distance, &least) ? count == 1 : fruitless + 1;
     }
-    if (!goal->solved && least < distance(goal, goal->base)) run_draft(solver, ATTEMPT_BEST);
+    if (!goal->solved && least < distance(goal, goal->base)) run_draft(solver, LOG_MUTANT);
 }
 
 void solve_by_sweeping(Solver *solver, Goal *goal) {
@@ -53,7 +51,7 @@ void sweep_next_byte(Solver *solver) {
     Input *draft = draft_from_base(solver);
     size_t at = solver->focus.end;
     input_pad(draft, MAX(draft->size, at + 1), solver->rng);
-    for (unsigned step = 0; step < 256 && at < draft->size && run_draft(solver, ATTEMPT_BLIND);
+    for (unsigned step = 0; step < 256 && at < draft->size && run_draft(solver, LOG_NOTHING);
          step++)
         draft->data[at]++;
 }

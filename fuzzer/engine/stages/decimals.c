@@ -1,19 +1,20 @@
-#include "fuzzer/engine/stages/decimals.h"
-
-#include "fuzzer/engine/evaluate/evaluator.h"
-#include "fuzzer/engine/mutate/custom_mutator.h"
+/* Meets a guest's comparison of a number that it parsed from text.
+ *
+ * The entry that first reaches such a comparison usually holds no number at all, so the solver has
+ * nothing to replace. A closer miss does hold one. If it spells one operand in decimal, this stage
+ * tries the other in its place. It reads the log of the dry run, so it must follow that stage. */
 #include "fuzzer/engine/mutate/encoding.h"
-
-enum { MOST_SWAPS = 4 };
+#include "fuzzer/engine/policy/tuning.h"
+#include "fuzzer/engine/stages/stage.h"
 
 typedef struct {
     Span digits;
     Spelling wanted;
 } Swap;
 
-static bool is_claimed(const Claim *claim, const Comparison *comparison) {
-    for (size_t i = 0; i < claim->witness_count; i++)
-        if (claim->witnesses[i].key == comparison->key) return true;
+static bool is_among(const OwnFeatures *own, const Comparison *comparison) {
+    for (size_t i = 0; i < own->count; i++)
+        if (own->locations[i].key == comparison->key) return true;
     return false;
 }
 
@@ -28,15 +29,14 @@ static Span find_decimal(Bytes text, uint64_t value) {
     return found;
 }
 
-static size_t collect_swaps(const Entry *entry, Swap swaps[MOST_SWAPS]) {
-    const ComparisonLog *log = &coverage_map.log;
+static size_t collect_swaps(const Entry *entry, const ComparisonLog *log, Swap *swaps) {
     size_t count = 0;
-    for (uint32_t i = log_count(log); i-- > 0 && count < MOST_SWAPS;) {
+    for (uint32_t i = log_count(log); i-- > 0 && count < MOST_DECIMAL_SWAPS;) {
         const Comparison *miss = log_at(log, i);
         if (!miss->by_guest || miss->kind != COMPARE_VALUES || miss->equal ||
-            !is_claimed(entry->claims[QUEUE_COMPARE], miss))
+            !is_among(entry->own[QUEUE_MISSES], miss))
             continue;
-        for (int side = 0; side < 2 && count < MOST_SWAPS; side++) {
+        for (int side = 0; side < 2 && count < MOST_DECIMAL_SWAPS; side++) {
             swaps[count] = (Swap){find_decimal(entry->input, side ? miss->b : miss->a),
                                   spell_number(side ? miss->a : miss->b, sizeof miss->a, DECIMAL)};
             count += swaps[count].digits.end != 0;
@@ -45,17 +45,20 @@ static size_t collect_swaps(const Entry *entry, Swap swaps[MOST_SWAPS]) {
     return count;
 }
 
-void decimals_try(Search *search, const Entry *entry) {
-    if (!entry->claims[QUEUE_COMPARE] || entry->retired || !coverage_map.run.guest_comparisons ||
-        custom_mutator_exists() || !settings_use(search->settings, MECHANISM_SOLVE))
+static void run(void *state, StageContext *context, Entry *entry) {
+    (void)state;
+    const CoverageMap *map = context->evaluator->executor->map;
+    if (!settings_use(context->settings, MECHANISM_DECIMALS)) return;
+    if (entry->mutants || entry->deaths >= MOST_DEATHS || !entry->own[QUEUE_MISSES] ||
+        !map->run.guest_comparisons)
         return;
-    Swap swaps[MOST_SWAPS];
-    size_t count = collect_swaps(entry, swaps);
-    for (const Swap *swap = swaps; swap < swaps + count && turn_goes_on(search); swap++) {
-        if (swap->digits.end > entry->input.size) return; /* a run has shortened the entry */
-        input_assign(&search->mutant, entry->input);
-        input_replace(&search->mutant, swap->digits.begin, swap->digits.end - swap->digits.begin,
-                      spelling_bytes(&swap->wanted));
-        try_input(search, input_bytes(&search->mutant), least_watch(search), NULL);
+    Swap swaps[MOST_DECIMAL_SWAPS];
+    size_t count = collect_swaps(entry, &map->log, swaps);
+    for (const Swap *swap = swaps; swap < swaps + count && turn_goes_on(context); swap++) {
+        input_replace(draft_from(context, entry->input), swap->digits.begin,
+                      swap->digits.end - swap->digits.begin, spelling_bytes(&swap->wanted));
+        evaluate_draft(context);
     }
 }
+
+const Stage decimals_stage = {.run = run};

@@ -1,79 +1,162 @@
 #include "fuzzer/engine/stages/search.h"
 
-#include "fuzzer/base/clock.h"
-#include "fuzzer/engine/evaluate/evaluator.h"
-#include "fuzzer/engine/evaluate/messages.h"
-#include "fuzzer/engine/mutate/target_strings.h"
-#include "fuzzer/engine/observe/judge_marks.h"
-#include "fuzzer/engine/stages/advice.h"
-#include "fuzzer/engine/stages/solving.h"
-#include "fuzzer/engine/stages/turn.h"
+#include <stdlib.h>
 
-Search *search_create(Arena *arena, const Settings *settings, Channel *channel, Executor *executor,
-                      TokenList *dictionary, uint64_t seed) {
+#include "fuzzer/base/clock.h"
+#include "fuzzer/engine/mutate/custom_mutator.h"
+#include "fuzzer/engine/mutate/target_strings.h"
+#include "fuzzer/engine/policy/tuning.h"
+#include "fuzzer/engine/stages/stage.h"
+#include "instrument/advice.h"
+
+#define AS_ROW(name, mechanism, needs) {&name##_stage, mechanism, needs},
+static const struct {
+    const Stage *stage;
+    Mechanism mechanism;
+    StageNeeds needs;
+} stages[] = {STAGES(AS_ROW)};
+
+struct Search {
+    StageContext context;
+    void *stage_states[COUNT_OF(stages)];
+    uint64_t first_mutant; /* the entry's count of mutants when its turn began */
+    size_t own_seeds_run;  /* of those that the harness gives to lpc_seed */
+    bool ran_empty_input;
+};
+
+Search *search_create(Evaluator *evaluator, TokenList *dictionary, uint64_t seed) {
+    Arena *arena = evaluator->arena;
     Search *search = ARENA_NEW(arena, Search, 1);
-    *search = (Search){
-        .arena = arena,
-        .settings = settings,
-        .channel = channel,
+    search->context = (StageContext){
+        .settings = evaluator->settings,
+        .policy = evaluator->policy,
+        .evaluator = evaluator,
+        .mutator = mutator_create(arena, evaluator->corpus, dictionary),
         .rng = rng_from_seed(seed),
-        .executor = executor,
-        .trims = settings_use(settings, MECHANISM_TRIM),
-        .feedback = feedback_create(arena, settings),
-        .corpus = {.arena = arena},
-        .schedule = schedule_create(arena, settings),
-        .mutator = mutator_create(arena, settings, &search->corpus, dictionary),
-        .solver = solver_create(arena, settings, settings->max_len, solving_attempt, search),
-        .mutant = arena_input(arena, settings->max_len),
-        .trimmed = arena_input(arena, settings->max_len),
-        .message = arena_input(arena, channel_largest_message(settings->max_len)),
+        .draft = arena_input(arena, evaluator->settings->max_len),
     };
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        if (stages[i].stage->create)
+            search->stage_states[i] = stages[i].stage->create(&search->context);
     return search;
 }
 
-void search_recover(Search *search) {
-    if (search->observe_start) search->observe_start(search->observer);
-    if (coverage_map.run.touched) marks_forget();
-    feedback_discard(search->feedback);
-    solver_note_death(search->solver);
-    search->channel->replaying = search->feedback->ledger.replaying = false;
-    if (search->parent) turn_end_in_death(search);
+/* Takes what the harness has given to lpc_token and lpc_warn since the last call. */
+static void take_advice(StageContext *context) {
+    Evaluator *evaluator = context->evaluator;
+    bool learns = context->settings->domains && settings_use(context->settings, MECHANISM_TOKENS);
+    for (Advice *token; (token = advice_take(ADVICE_TOKEN)); free(token))
+        if (learns)
+            mutator_add_token(context->mutator, evaluator->arena,
+                              (Bytes){token->bytes, token->size});
+    for (Advice *warning; (warning = advice_take(ADVICE_WARNING)); free(warning))
+        channel_send(evaluator->channel, MESSAGE_WARNING,
+                     (Bytes){warning->bytes, MIN(warning->size, MAP_TEXT)});
 }
 
-void search_replay_inbox(Search *search) {
-    uint32_t kind;
-    while (!(search->channel->searching ? search_is_over(search) : search->channel->stop) &&
-           ring_take(search->channel->inbox, &kind, &search->mutant) == RING_TAKEN) {
-        replay_input(search, input_bytes(&search->mutant));
-        search->channel->replayed++;
+/* Without feedback no input has features, so every seed is kept. */
+static void add_seed(Evaluator *evaluator, Bytes input) {
+    Verdict verdict = evaluate_replayed(evaluator, input);
+    if (!evaluator->settings->domains)
+        corpus_add(evaluator->corpus, input, verdict, (Novelty){0}, NULL);
+}
+
+/* Every seed is run, even past the limit on runs. */
+static void run_inbox(StageContext *context) {
+    Channel *channel = context->evaluator->channel;
+    while (!(channel->searching ? search_is_over(context) : channel->stop) &&
+           channel_receive(channel)) {
+        add_seed(context->evaluator, input_bytes(&channel->received));
+        channel->replayed++;
+    }
+}
+
+/* A new process is given the same seeds again, and skips those that an earlier one has run. */
+static void run_own_seeds(Search *search) {
+    StageContext *context = &search->context;
+    size_t number = 0;
+    for (Advice *seed; (seed = advice_take(ADVICE_SEED)); free(seed)) {
+        if (number++ < search->own_seeds_run || context->evaluator->channel->stop) continue;
+        search->own_seeds_run++;
+        add_seed(context->evaluator,
+                 input_bytes(draft_from(context, (Bytes){seed->bytes, seed->size})));
     }
 }
 
 /* Mutation starts only when every seed has run, so that timing cannot change a campaign. */
 static void load_corpus(Search *search) {
-    static const Bytes empty = {(const uint8_t *)"", 0};
-    advice_take_new(search);
-    if (!search->began) {
-        search->began = true;
-        replay_input(search, empty);
+    StageContext *context = &search->context;
+    Evaluator *evaluator = context->evaluator;
+    Channel *channel = evaluator->channel;
+    take_advice(context);
+    if (!search->ran_empty_input) {
+        search->ran_empty_input = true;
+        add_seed(evaluator, bytes_of_text(""));
     }
-    for (bool all_sent = false; !all_sent && !search->channel->stop;) {
-        all_sent = search->channel->all_sent;
-        search_replay_inbox(search);
+    for (bool all_sent = false; !all_sent && !channel->stop;) {
+        all_sent = channel->all_sent;
+        run_inbox(context);
         if (!all_sent) clock_sleep(0.0002);
     }
-    advice_run_seeds(search);
-    if (!search->corpus.entries.count) keep_input(search, empty, VERDICT_ACCEPTED, &(Novelty){0});
-    if (search_is_guided(search) && settings_use(search->settings, MECHANISM_STRINGS))
-        target_strings_collect(&search->mutator->vocabulary.strings, search->arena);
-    search->channel->searching = !search->channel->stop;
-    if (search->channel->searching) announce_seeded(search);
+    run_own_seeds(search);
+    if (!evaluator->corpus->entries.count)
+        corpus_add(evaluator->corpus, bytes_of_text(""), VERDICT_ACCEPTED, (Novelty){0}, NULL);
+    if (context->settings->domains && settings_use(context->settings, MECHANISM_STRINGS))
+        target_strings_collect(&context->mutator->vocabulary.strings, evaluator->arena,
+                               evaluator->executor->map);
+
+    channel->searching = !channel->stop;
+    if (!channel->searching) return;
+    channel_send(channel, MESSAGE_SEEDED, BYTES_OF(evaluator->feedback->features->coverage));
+    channel_wake_supervisor();
+}
+
+static void end_turn(Search *search) {
+    StageContext *context = &search->context;
+    Evaluator *evaluator = context->evaluator;
+    TurnCost cost = {evaluator->work - context->turn_start,
+                     evaluator->parent->mutants - search->first_mutant,
+                     evaluator->work - context->mutation_start};
+    schedule_charge(evaluator->corpus->schedule, evaluator->parent, cost);
+    evaluator->parent = NULL;
+    features_review_noisy_sites(evaluator->feedback->features);
+    take_advice(context);
+    evaluator_publish(evaluator);
+}
+
+static void take_turn(Search *search, Entry *entry) {
+    StageContext *context = &search->context;
+    StageNeeds met = (context->settings->domains ? NEEDS_FEEDBACK : 0) |
+                     (custom_mutator_exists() ? 0 : NEEDS_RAW_BYTES);
+    context->evaluator->parent = entry;
+    context->turn_start = context->mutation_start = context->evaluator->work;
+    search->first_mutant = entry->mutants;
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        if (settings_use(context->settings, stages[i].mechanism) && !(stages[i].needs & ~met))
+            stages[i].stage->run(search->stage_states[i], context, entry);
+    end_turn(search);
+}
+
+/* A death is charged to the entry whose turn it was, so that a deadly entry gets fewer turns. */
+static void recover(Search *search) {
+    Evaluator *evaluator = search->context.evaluator;
+    Entry *entry = evaluator->parent;
+    feedback_recover(evaluator->feedback);
+    evaluator->channel->replaying = false;
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        if (stages[i].stage->recover) stages[i].stage->recover(search->stage_states[i]);
+    if (!entry) return;
+    entry->deaths += entry->mutants == search->first_mutant && entry->deaths < MOST_DEATHS;
+    evaluator->work += WORK_PER_DEATH;
+    end_turn(search);
 }
 
 void search_run(Search *search) {
-    if (!search->channel->searching) load_corpus(search);
-    while (!search_is_over(search)) {
-        turn_take(search, schedule_next(search->schedule, &search->rng));
-        search_replay_inbox(search);
+    StageContext *context = &search->context;
+    recover(search);
+    if (!context->evaluator->channel->searching) load_corpus(search);
+    while (!search_is_over(context)) {
+        take_turn(search, schedule_next(context->evaluator->corpus->schedule, &context->rng));
+        run_inbox(context);
     }
 }

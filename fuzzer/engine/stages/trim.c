@@ -1,41 +1,41 @@
 #include "fuzzer/engine/stages/trim.h"
 
-#include "fuzzer/engine/evaluate/evaluator.h"
-#include "fuzzer/engine/evaluate/messages.h"
-#include "fuzzer/engine/mutate/custom_mutator.h"
-#include "fuzzer/engine/stages/advice.h"
-
-enum { MOST_CUTS = 160, MOST_MILESTONES = 48 };
+#include "fuzzer/engine/policy/tuning.h"
 
 typedef struct {
-    Search *search;
+    StageContext *context;
     Entry *entry;
-    Input *best;
+    Input *best; /* the shortest input so far that has the entry's main features */
     unsigned cuts_left;
 } Trimmer;
 
-static bool may_cut(const Trimmer *trimmer) {
-    return trimmer->cuts_left && entry_main_claim(trimmer->entry) &&
-           !search_is_over(trimmer->search);
+/* Whether the last run can stand for the entry's. One that the harness had to complete cannot. */
+static bool ended_as(const Evaluator *evaluator, const Entry *entry) {
+    return evaluator->executor->last_run.verdict == entry->verdict &&
+           !evaluator_completed_input(evaluator).size;
 }
 
-/* Runs the mutant, and takes it as the best if it still holds. */
+static bool may_cut(const Trimmer *trimmer) {
+    return trimmer->cuts_left && entry_main_features(trimmer->entry) &&
+           !search_is_over(trimmer->context);
+}
+
+/* Runs the draft, and takes it as the best if it has the entry's main features. */
 static bool try_draft(Trimmer *trimmer) {
     if (!may_cut(trimmer)) return false;
     trimmer->cuts_left--;
     const Entry *entry = trimmer->entry;
-    Input *draft = &trimmer->search->mutant;
-    Watch watch = LOGGED_LANES >> entry->lane & 1 ? WATCH_ONLY : WATCH_NOTHING;
-    Trial trial = try_input(trimmer->search, input_bytes(draft), watch, entry_main_claim(entry));
-    bool holds = trial.meets_claim && trial.verdict == entry->verdict &&
-                 !advice_completion(trimmer->search).size;
-    if (holds) input_assign(trimmer->best, input_bytes(draft));
+    Evaluator *evaluator = trimmer->context->evaluator;
+    Bytes draft = input_bytes(&trimmer->context->draft);
+    Logging logging = queue_rules[entry->queue].traits & LOGGED ? LOG_ONLY : LOG_NOTHING;
+    bool holds = evaluate(evaluator, draft, logging, entry_main_features(entry)).has_wanted &&
+                 ended_as(evaluator, entry);
+    if (holds) input_assign(trimmer->best, draft);
     return holds;
 }
 
 static Input *draft_cut(Trimmer *trimmer, size_t at, size_t size) {
-    Input *draft = &trimmer->search->mutant;
-    input_assign(draft, input_bytes(trimmer->best));
+    Input *draft = draft_from(trimmer->context, input_bytes(trimmer->best));
     input_resize_part(draft, at, size, 0);
     return draft;
 }
@@ -61,8 +61,9 @@ static void cut_last_record(Trimmer *trimmer) {
         if (cut < trimmer->best->size) try_cutting_last_record(trimmer, cut);
 }
 
-/* What the entry shares with its parent cannot be enough, or the parent would hold the claim. */
-static void cut_needless_tail(Trimmer *trimmer) {
+/* Bisects. The start that the entry shares with its parent is known to be too short, or the parent
+ * would have had these features. */
+static void cut_tail_off(Trimmer *trimmer) {
     Input *best = trimmer->best;
     size_t too_short = trimmer->entry->change.begin;
     if (!best->size || !try_cut(trimmer, best->size - 1, 1)) return;
@@ -83,84 +84,86 @@ static void cut_within(Trimmer *trimmer, Span part) {
                 at += size;
 }
 
-static void keep_milestone(Search *search, const Entry *entry, Bytes prefix, size_t first,
-                           size_t end) {
-    const Claim *whole = entry_main_claim(entry);
-    Claim *part = ARENA_NEW(search->arena, Claim, 1);
-    *part = (Claim){
-        arena_copy(search->arena, whole->witnesses + first, (end - first) * sizeof(Witness)),
-        end - first, end - first, NULL};
-    Novelty novelty = {.lanes = 1U << entry->lane};
-    novelty.claims[entry->lane] = part;
-    Entry *milestone = keep_input(search, prefix, entry->verdict, &novelty);
-    milestone->change = (Span){prefix.size - 1, prefix.size};
-    milestone->trimmed = true;
+/* The prefix gets a copy of the entry's main features from `first` up to `end`. */
+static void keep_prefix(Evaluator *evaluator, Entry *entry, Bytes prefix, size_t first,
+                        size_t end) {
+    const Location *locations = entry_main_features(entry)->locations + first;
+    OwnFeatures *own = ARENA_NEW(evaluator->arena, OwnFeatures, 1);
+    own->locations = arena_copy(evaluator->arena, locations, (end - first) * sizeof *locations);
+    own->count = own->held = end - first;
+    Novelty novelty = {.queues = QUEUE_BIT(entry->queue)};
+    novelty.own[entry->queue] = own;
+    Entry *kept = corpus_add(evaluator->corpus, prefix, entry->verdict, novelty, entry);
+    kept->change = (Span){prefix.size - 1, prefix.size};
+    kept->trimmed = true;
 }
 
-/* One mutation can carry a guest past several places, and each may have another way on. A prefix
- * that stops at such a place becomes an entry, as if it had been found first. */
-static void keep_milestones(Search *search, Entry *entry) {
-    if ((entry->lane != QUEUE_PC && entry->lane != QUEUE_VALUES) ||
+/* One mutation can carry a guest past several new places, and each may have another way on. So each
+ * prefix that stops at such a place becomes an entry, as if it had been found first. */
+static void keep_prefixes(StageContext *context, Entry *entry) {
+    if ((entry->queue != QUEUE_PC && entry->queue != QUEUE_VALUES) ||
         entry->change.end < entry->input.size)
         return;
-    size_t begin = entry->change.begin, stride = (entry->input.size - begin) / MOST_MILESTONES + 1;
-    Input *prefix = &search->mutant;
+    Evaluator *evaluator = context->evaluator;
+    size_t begin = entry->change.begin, stride = (entry->input.size - begin) / MOST_PREFIXES + 1;
     for (size_t size = begin + 1, passed = 0; size < entry->input.size; size += stride) {
-        const Claim *claim = entry_main_claim(entry);
-        if (passed + 1 >= claim->witness_count || search_is_over(search)) return;
-        input_assign(prefix, bytes_slice(entry->input, 0, size));
-        Verdict verdict = trial_execute(search, input_bytes(prefix), WATCH_NOTHING);
-        size_t met = verdict == entry->verdict && !advice_completion(search).size
-                         ? claim_witnesses_met(claim)
-                         : 0;
-        trial_judge(search, input_bytes(prefix), WATCH_NOTHING, verdict);
-        if (met > passed) keep_milestone(search, entry, input_bytes(prefix), passed, met);
-        passed = MAX(passed, met);
+        const OwnFeatures *own = entry_main_features(entry);
+        if (passed + 1 >= own->count || search_is_over(context)) return;
+        Bytes prefix = input_bytes(draft_from(context, bytes_slice(entry->input, 0, size)));
+        const RunView *run = evaluator_execute(evaluator, prefix, LOG_NOTHING);
+        size_t reached = ended_as(evaluator, entry) ? own_features_count_in(own, run) : 0;
+        evaluator_judge(evaluator);
+        if (reached > passed) keep_prefix(evaluator, entry, prefix, passed, reached);
+        passed = MAX(passed, reached);
     }
 }
 
-void trim_entry(Search *search, Entry *entry) {
-    entry->trimmed = true;
-    if (!search->trims || custom_mutator_exists()) return;
-    Trimmer trimmer = {search, entry, &search->trimmed, MOST_CUTS};
-    input_assign(trimmer.best, entry->input);
-    cut_needless_tail(&trimmer);
-    cut_last_record(&trimmer);
-    /* The parent was trimmed already, so the slack is in what changed. But a guest's entries are
-     * joined to each other, and must be lean throughout. */
-    bool whole = search_follows_guest(search) && search_is_led_by(search, entry);
-    cut_within(&trimmer, whole ? (Span){0, entry->input.size} : entry->change);
-    if (trimmer.best->size < entry->input.size)
-        shrink_entry(search, entry, input_bytes(trimmer.best));
-    keep_milestones(search, entry);
-}
-
-static uint32_t lanes_met(const Entry *entry) {
-    uint32_t lanes = 0;
-    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++)
-        lanes |= (entry->claims[lane] && claim_is_met(entry->claims[lane])) << lane;
-    return lanes;
-}
-
-void shrink_entry(Search *search, Entry *entry, Bytes smaller) {
-    if (entry->retired || search_is_over(search)) return;
-    Watch watch =
-        entry->claims[QUEUE_COMPARE] || entry->claims[QUEUE_WORDS] ? WATCH_ONLY : WATCH_NOTHING;
-    Verdict verdict = trial_execute(search, smaller, watch);
-    uint32_t met = advice_completion(search).size ? 0 : lanes_met(entry);
-    trial_judge(search, smaller, watch, verdict);
-    if (verdict != entry->verdict || !(met >> entry->lane & 1) || !entry_main_claim(entry)) return;
+void shrink_entry(StageContext *context, Entry *entry, Bytes smaller) {
+    if (!turn_goes_on(context)) return;
+    Evaluator *evaluator = context->evaluator;
+    bool logs = entry->own[QUEUE_MISSES] || entry->own[QUEUE_COMPARE];
+    const RunView *run = evaluator_execute(evaluator, smaller, logs ? LOG_ONLY : LOG_NOTHING);
+    QueueSet kept = 0;
+    for (QueueId queue = 0; queue < QUEUE_COUNT; queue++)
+        kept |= own_features_are_in(entry->own[queue], run) << queue;
+    evaluator_judge(evaluator);
+    if (!ended_as(evaluator, entry) || !(kept & QUEUE_BIT(entry->queue)) ||
+        !entry_main_features(entry))
+        return;
 
     Novelty left = {0};
-    for (QueueId lane = 0; lane < QUEUE_COUNT; lane++) {
-        if (!entry->claims[lane] || met >> lane & 1) continue;
-        left.lanes |= 1U << lane;
-        left.claims[lane] = entry->claims[lane];
-        entry->claims[lane] = NULL;
+    for (QueueId queue = 0; queue < QUEUE_COUNT; queue++) {
+        if (!entry->own[queue] || kept & QUEUE_BIT(queue)) continue;
+        left.queues |= QUEUE_BIT(queue);
+        left.own[queue] = entry->own[queue];
+        entry->own[queue] = NULL;
     }
-    if (left.lanes) {
-        Entry *remainder = keep_input(search, entry->input, verdict, &left);
-        remainder->change = entry->change;
-    }
-    keep_instead(search, entry, smaller);
+    if (left.queues)
+        corpus_add(evaluator->corpus, entry->input, entry->verdict, left, entry)->change =
+            entry->change;
+    corpus_replace_input(evaluator->corpus, entry, smaller);
 }
+
+static void run(void *best, StageContext *context, Entry *entry) {
+    if (entry->trimmed) return;
+    entry->trimmed = true;
+    Trimmer trimmer = {context, entry, best, MOST_CUTS};
+    input_assign(trimmer.best, entry->input);
+    cut_tail_off(&trimmer);
+    if (settings_use(context->settings, MECHANISM_RECORD_CUT)) cut_last_record(&trimmer);
+    /* The parent was trimmed already, so any slack is in what changed. But entries that will be
+     * joined to each other must have none anywhere. */
+    bool whole = context->policy->joins_records && policy_favors(context->policy, entry->queue);
+    cut_within(&trimmer, whole ? (Span){0, entry->input.size} : entry->change);
+    if (trimmer.best->size < entry->input.size)
+        shrink_entry(context, entry, input_bytes(trimmer.best));
+    if (settings_use(context->settings, MECHANISM_PREFIXES)) keep_prefixes(context, entry);
+}
+
+static void *create(StageContext *context) {
+    Input *best = ARENA_NEW(context->evaluator->arena, Input, 1);
+    *best = arena_input(context->evaluator->arena, context->settings->max_len);
+    return best;
+}
+
+const Stage trim_stage = {run, .create = create};

@@ -1,7 +1,6 @@
 #include "fuzzer/engine/syntax/survival.h"
 
-static const float learning_rate = 0.25F;
-static const float keyword_weight = -0.5F;
+#include "fuzzer/engine/policy/tuning.h"
 
 typedef enum {
     TRAIT_ROLE, /* a word that was swapped for another */
@@ -23,7 +22,7 @@ static uint16_t trait(TraitKind kind, uint64_t a, uint64_t b) {
 /* One name can stand for another. A word that cannot is a keyword. */
 static bool is_keyword(const Survival *survival, const Lexeme *lexeme) {
     return lexeme->kind == LEXEME_WORD &&
-           survival->weights[trait(TRAIT_ROLE, lexeme->hash, 0)] < keyword_weight;
+           survival->weights[trait(TRAIT_ROLE, lexeme->hash, 0)] < KEYWORD_WEIGHT;
 }
 
 /* What a parser would make of the lexeme: all names are alike, as are all numbers and strings. */
@@ -59,23 +58,24 @@ static Ends ends_of(const Survival *survival, Phrase phrase) {
                   shape(survival, phrase, phrase.end - 1), shape(survival, phrase, phrase.end)};
 }
 
-Traits survival_traits(const Survival *survival, Phrase hole, Phrase scion) {
+Traits survival_traits(const Survival *survival, Phrase removed, Phrase replacement) {
     Traits traits = {0};
     /* With no other trait to take the blame, these weights come to tell keywords from names. */
-    if (is_one_word(hole) && is_one_word(scion)) {
-        add(&traits, TRAIT_ROLE, phrase_lexeme(hole, hole.first)->hash, 0);
-        add(&traits, TRAIT_ROLE, phrase_lexeme(scion, scion.first)->hash, 0);
-        add(&traits, TRAIT_FIRST, shape(survival, hole, hole.first),
-            ~shape(survival, scion, scion.first));
+    if (is_one_word(removed) && is_one_word(replacement)) {
+        add(&traits, TRAIT_ROLE, phrase_lexeme(removed, removed.first)->hash, 0);
+        add(&traits, TRAIT_ROLE, phrase_lexeme(replacement, replacement.first)->hash, 0);
+        add(&traits, TRAIT_FIRST, shape(survival, removed, removed.first),
+            ~shape(survival, replacement, replacement.first));
         return traits;
     }
-    Ends old = ends_of(survival, hole), new = ends_of(survival, scion);
-    uint8_t enclosure = phrase_lexeme(hole, hole.first)->enclosure;
-    if (phrase_is_empty(scion)) {
+    Ends old = ends_of(survival, removed), new = ends_of(survival, replacement);
+    uint8_t enclosure = phrase_lexeme(removed, removed.first)->enclosure;
+    if (phrase_is_empty(replacement)) {
         new = (Ends){old.last, old.after, old.before, old.first};
     } else {
         add(&traits, TRAIT_SEAM, new.last, old.after);
-        add(&traits, TRAIT_ENCLOSURE, enclosure, phrase_lexeme(scion, scion.first)->enclosure);
+        add(&traits, TRAIT_ENCLOSURE, enclosure,
+            phrase_lexeme(replacement, replacement.first)->enclosure);
         add(&traits, TRAIT_WIDE_SEAM, mix(old.before, new.first), mix(new.last, old.after));
     }
     add(&traits, TRAIT_SEAM, old.before, new.first);
@@ -83,9 +83,10 @@ Traits survival_traits(const Survival *survival, Phrase hole, Phrase scion) {
     add(&traits, TRAIT_LAST, old.last, new.last);
     add(&traits, TRAIT_BEFORE, old.before, new.before);
     add(&traits, TRAIT_AFTER, old.after, new.after);
-    add(&traits, TRAIT_SURPLUS, keyword_sum(survival, scion) - keyword_sum(survival, hole), 0);
-    add(&traits, TRAIT_SIZES, bit_length(hole.end - hole.first) << 8 | enclosure,
-        bit_length(scion.end - scion.first));
+    add(&traits, TRAIT_SURPLUS, keyword_sum(survival, replacement) - keyword_sum(survival, removed),
+        0);
+    add(&traits, TRAIT_SIZES, bit_length(removed.end - removed.first) << 8 | enclosure,
+        bit_length(replacement.end - replacement.first));
     return traits;
 }
 
@@ -98,6 +99,6 @@ float survival_chance(const Survival *survival, const Traits *traits) {
 }
 
 void survival_learn(Survival *survival, const Traits *traits, bool survived) {
-    float correction = learning_rate * ((float)survived - survival_chance(survival, traits));
+    float correction = LEARNING_RATE * ((float)survived - survival_chance(survival, traits));
     for (size_t i = 0; i < traits->count; i++) survival->weights[traits->items[i]] += correction;
 }

@@ -19,8 +19,8 @@ typedef struct {
     float weights[1 << TRAIT_BITS];
 } Survival;
 
-/* For putting `scion` in the place of `hole`. Either may be empty. */
-Traits survival_traits(const Survival *survival, Phrase hole, Phrase scion);
+/* For putting `replacement` in the place of `removed`. Either may be empty. */
+Traits survival_traits(const Survival *survival, Phrase removed, Phrase replacement);
 
 float survival_chance(const Survival *survival, const Traits *traits);
 void survival_learn(Survival *survival, const Traits *traits, bool survived);

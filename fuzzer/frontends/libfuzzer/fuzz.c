@@ -129,7 +129,7 @@ static void report_failure(const Fuzzing *fuzzing, Worker *worker, Bytes input) 
     bool was_printed = campaign->output == OUTPUT_SHOWN;
     if (!was_printed) worker_print_output(worker, log_stream());
     ending_report(fuzzing->flags, failure, worker->memory, was_printed);
-    if (failure->kind == FAILURE_LEAK && worker->search->executor->heap.late)
+    if (failure->kind == FAILURE_LEAK && worker->evaluator->executor->heap.late)
         input = find_leaking_input(campaign, worker->recorder, input);
     if (!failure->killed) artifact_write_failing(fuzzing->flags, ending_kind(failure), input);
 }

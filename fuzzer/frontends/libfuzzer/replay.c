@@ -14,7 +14,6 @@
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "fuzzer/engine/execute/executor.h"
 #include "fuzzer/engine/execute/sanitizer.h"
-#include "fuzzer/engine/observe/judge_marks.h"
 #include "fuzzer/frontends/libfuzzer/ending.h"
 #include "fuzzer/frontends/libfuzzer/modes.h"
 
@@ -118,11 +117,11 @@ static void run_file(Executor *executor, const char *path, Bytes input) {
     log_line("Running: %s", path);
     for (int64_t run = 0; run < MAX(replay.flags->runs, 1); run++) {
         replay.run_started = clock_now();
-        if (execute(executor, input, false).verdict == VERDICT_GUEST_FAILED) {
+        if (execute(executor, input, LOG_NOTHING)->verdict == VERDICT_GUEST_FAILED) {
             fflush(stdout);
             end_in_failure(FAILURE_GUEST);
         }
-        marks_discard();
+        executor_discard_run(executor);
         replay.figures.slowest = MAX(replay.figures.slowest, clock_now() - replay.run_started);
     }
     log_line("Executed %s in %.0f ms", path, 1000 * (clock_now() - start));

@@ -1,6 +1,5 @@
 #include "fuzzer/tools/check/digest.h"
 
-#include "fuzzer/engine/corpus/own_features.h"
 #include "instrument/mix.h"
 
 enum { MOST_KNOWN = 1 << 22 };
@@ -97,7 +96,8 @@ static void take_marks(Digester *digester) {
     map->run.touched = 0;
 }
 
-void digester_take_run(void *context, Verdict verdict) {
+void digester_take_run(void *context, Executor *executor) {
+    Verdict verdict = executor->last_run.verdict;
     Digester *digester = context;
     *digester->latest = (RunDigest){
         .verdict = verdict, .spent_budget = map->max_steps && map->run.steps > map->max_steps};

@@ -4,8 +4,8 @@
 
 #include "fuzzer/base/records.h"
 #include "fuzzer/base/table.h"
+#include "fuzzer/engine/execute/edge_scan.h"
 #include "fuzzer/engine/execute/executor.h"
-#include "fuzzer/engine/observe/edge_scan.h"
 
 /* What one annotation site reported in one run. */
 typedef struct {
@@ -46,7 +46,7 @@ typedef struct {
 Digester *digester_create(Arena *arena);
 
 /* Called after a run in place of the feedback. It leaves the map clean. `context` is a Digester. */
-void digester_take_run(void *context, Verdict verdict);
+void digester_take_run(void *context, Executor *executor);
 
 Bytes digester_copy_latest(const Digester *digester);
 

@@ -42,8 +42,7 @@ static bool run_input(Measurer *measurer, Bytes input, uint64_t *edge_sums) {
     Digester *digester = measurer->digester;
     digester->edge_sums = edge_sums;
     digester->complete = false;
-    replayer->worker.search->observe = digester_take_run;
-    replayer->worker.search->observer = digester;
+    *replayer->worker.listener = (RunListener){digester_take_run, .context = digester};
     double start = clock_now();
     if (replayer_run(replayer, input, &measurer->replay.error) == REPLAY_ERROR) return false;
     if (digester->complete) measurer->slowest = MAX(measurer->slowest, clock_now() - start);

@@ -18,42 +18,32 @@ static bool read_next(Batch *batch, Input *into) {
     return false;
 }
 
-static void clear_map(const Batch *batch) {
-    CoverageMap *map = &coverage_map;
-    for (uint32_t i = 0; i < map_touched_count(map); i++) map->slots[map->touched[i]].count = 0;
-    map->run.touched = 0;
-    feedback_discard(batch->search->feedback);
-}
-
-static void finish_run(Batch *batch, Verdict verdict) {
-    if (verdict == VERDICT_GUEST_FAILED) {
+static void finish_run(Batch *batch, Executor *executor) {
+    if (executor->last_run.verdict == VERDICT_GUEST_FAILED) {
         batch->failed++;
     } else {
         batch->take(batch->context, next_input(batch));
         batch->passed++;
     }
     batch->next++;
-    clear_map(batch);
-}
-
-/* The host's comparisons give way if they crowd the guest's out of the log. */
-static Verdict run_input(const Batch *batch) {
-    Executor *executor = batch->search->executor;
-    Outcome outcome = execute(executor, input_bytes(&batch->search->mutant), batch->logs);
-    executor->ignores_host |= batch->logs && coverage_map.log.total > MAP_COMPARISONS;
-    return outcome.verdict;
+    executor_discard_run(executor);
 }
 
 /* In the worker, after the file that was sent. That run was not logged. */
-static void carry_on(void *context, Verdict verdict) {
+static void carry_on(void *context, Executor *executor) {
     Batch *batch = context;
+    Input *input = &batch->replay->input;
     double end = clock_now() + slice_seconds;
-    batch->logs || batch->next != batch->sent ? clear_map(batch) : finish_run(batch, verdict);
-    while (read_next(batch, &batch->search->mutant)) {
-        finish_run(batch, run_input(batch));
+    batch->logs || batch->next != batch->sent ? executor_discard_run(executor)
+                                              : finish_run(batch, executor);
+    while (read_next(batch, input)) {
+        execute(executor, input_bytes(input), batch->logs ? LOG_ONLY : LOG_NOTHING);
+        /* The host's comparisons give way if they crowd the guest's out of the log. */
+        executor->logs_guest_only |= batch->logs && executor->map->log.total > MAP_COMPARISONS;
+        finish_run(batch, executor);
         if (clock_now() > end) break;
     }
-    batch->search = NULL;
+    batch->is_in_slice = false;
 }
 
 static void see_start(void *context) {
@@ -75,14 +65,12 @@ bool batch_run(Batch *batch) {
         meter_show(replay->meter, "%s: %zu of %zu entries", batch->doing, batch->next,
                    batch->count);
         batch->sent = batch->next;
-        batch->search = replay->replayer->worker.search;
-        batch->search->observe = carry_on;
-        batch->search->observe_start = see_start;
-        batch->search->observer = batch;
+        batch->is_in_slice = true;
+        *replay->replayer->worker.listener = (RunListener){carry_on, see_start, batch};
         ReplayResult result =
             replayer_run(replay->replayer, input_bytes(&replay->input), &replay->error);
         if (result == REPLAY_ERROR) return false;
-        bool died = result == REPLAY_FAILED && batch->search;
+        bool died = result == REPLAY_FAILED && batch->is_in_slice;
         batch->failed += died;
         batch->next += died;
     }

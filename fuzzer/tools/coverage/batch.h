@@ -21,7 +21,7 @@ typedef struct {
 
     size_t next, sent;
     size_t passed, failed, vanished;
-    Search *search; /* the worker's, until its time slice is over */
+    bool is_in_slice; /* the worker clears this, unless it dies first */
 } Batch;
 
 /* Gives a job that has an arena and a max_len its input buffer and a silent replayer. */

@@ -1,6 +1,6 @@
 #include "fuzzer/tools/coverage/misses.h"
 
-#include "fuzzer/engine/corpus/own_features.h"
+#include "fuzzer/engine/execute/comparison.h"
 #include "instrument/mix.h"
 
 /* A machine may compare in one instruction and branch on the result a few later. */
@@ -30,8 +30,8 @@ static Miss miss_from(const Comparison *comparison, uint32_t input) {
     miss.of_bytes = true;
     miss.a = MIN(comparison->a_size, MAP_OPERAND_SIZE);
     miss.b = MIN(comparison->b_size, MAP_OPERAND_SIZE);
-    bytes_move(miss.bytes[0], comparison_bytes(comparison->a, miss.a).data, miss.a);
-    bytes_move(miss.bytes[1], comparison_bytes(comparison->b, miss.b).data, miss.b);
+    bytes_move(miss.bytes[0], log_operand(&map->log, comparison->a), miss.a);
+    bytes_move(miss.bytes[1], log_operand(&map->log, comparison->b), miss.b);
     return miss;
 }
 
@@ -39,7 +39,7 @@ static Miss miss_from(const Comparison *comparison, uint32_t input) {
  * ranks above one between their sizes. */
 static void note_comparison(ComparisonStats *stats, const Comparison *comparison, uint32_t input) {
     uint64_t closeness = comparison->equal ? 1
-                                           : 1 + comparison_closeness(comparison) +
+                                           : 1 + comparison_closeness(&map->log, comparison) +
                                                  (comparison->kind == COMPARE_BYTES ? CLOSEST : 0);
     *(comparison->equal ? &stats->was_equal : &stats->was_unequal) = true;
     if (closeness <= stats->closeness) return;

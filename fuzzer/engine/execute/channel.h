@@ -2,8 +2,11 @@
 #pragma once
 
 #include <semaphore.h>
+#include <signal.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
+#include "fuzzer/base/clock.h"
 #include "fuzzer/base/ring.h"
 #include "fuzzer/engine/execute/guest_trace.h"
 #include "fuzzer/engine/policy/settings.h"
@@ -40,6 +43,7 @@ typedef struct {
     uint64_t run_limit;
 
     /* The worker writes these. */
+    Input received; /* the input that it last took from the inbox */
     atomic_bool searching;
     _Atomic uint64_t replayed;
     volatile bool replaying;
@@ -50,4 +54,22 @@ typedef struct {
 
 static inline size_t channel_largest_message(size_t largest_input) {
     return sizeof(GuestFailure) + largest_input;
+}
+
+/* The rest is for the worker. */
+
+/* Takes the next input from the inbox into `received`. False if there is none. */
+static inline bool channel_receive(Channel *channel) {
+    uint32_t kind;
+    return ring_take(channel->inbox, &kind, &channel->received) == RING_TAKEN;
+}
+
+/* Waits for room in the outbox. */
+static inline void channel_send(Channel *channel, MessageKind kind, Bytes body) {
+    while (!ring_put(channel->outbox, kind, body)) clock_sleep(0.0005);
+}
+
+/* The supervisor sleeps until a child ends, so this signal wakes it too. */
+static inline void channel_wake_supervisor(void) {
+    kill(getppid(), SIGCHLD);
 }

@@ -1,4 +1,4 @@
-#include "fuzzer/engine/observe/edge_scan.h"
+#include "fuzzer/engine/execute/edge_scan.h"
 
 #include <string.h>
 

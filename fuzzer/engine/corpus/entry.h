@@ -1,0 +1,39 @@
+/* An input that is kept, because it has features of its own. */
+#pragma once
+
+#include "fuzzer/engine/corpus/own_features.h"
+#include "fuzzer/engine/policy/domains.h"
+
+enum { MOST_DECIDING_BYTES = 8 };
+
+typedef struct Entry {
+    Bytes input;
+    Verdict verdict;
+    OwnFeatures *own[QUEUE_COUNT];
+    QueueId queue;        /* the one that it is scheduled in */
+    struct Entry *parent; /* NULL for a seed, or for what another worker found */
+    bool retired; /* it has no feature left. Only its input is freed, so pointers stay good */
+
+    /* Where to mutate it. */
+    Span change;                            /* the bytes in which it differs from its parent */
+    uint32_t deciding[MOST_DECIDING_BYTES]; /* the bytes that its last comparison depends on */
+    uint8_t deciding_count;
+
+    /* What has been done with it. */
+    bool trimmed;
+    bool superseded; /* a child has all of its main features, and more */
+    bool has_favored_child;
+    uint8_t deaths; /* of the worker, in a stage before mutation */
+    uint8_t solves;
+    uint32_t partners;           /* how many of the favored entries it has been paired with */
+    uint64_t mutants, solved_at; /* so far, and when it was last solved */
+
+    /* The corpus's and the queue's. */
+    size_t position, heap_position;
+    double effort; /* how much it has been mutated; see schedule.c */
+} Entry;
+
+/* The features that it is scheduled and trimmed for. NULL if it has lost them. */
+static inline const OwnFeatures *entry_main_features(const Entry *entry) {
+    return entry->own[entry->queue];
+}

@@ -1,0 +1,45 @@
+/* What one run of the target reported, for the rest of the engine to read. */
+#pragma once
+
+#include "fuzzer/base/bytes.h"
+#include "instrument/map.h"
+
+typedef enum { VERDICT_ACCEPTED, VERDICT_REJECTED, VERDICT_GUEST_FAILED } Verdict;
+
+/* Whether a run logs its comparisons, which is slow, and what the log may earn it. */
+typedef enum {
+    LOG_NOTHING,
+    LOG_ONLY,
+    LOG_MUTANT, /* it may beat the closest miss of a comparison that is already known */
+    LOG_ENTRY,  /* it is an entry's own run, so it may also make a comparison known */
+} Logging;
+
+/* An annotation that fired in this run. */
+typedef struct {
+    const Mark *mark;
+    uint64_t slot_key;
+    uint32_t bucket; /* of how often it fired; see slot_bucket */
+} MarkHit;
+
+/* It is valid until the next run. */
+typedef struct {
+    Bytes input;
+    Logging logging;
+    Verdict verdict;
+    uint64_t work;
+    const CoverageMap *map;
+    /* Filled in for observers: the marks that have not fired this often in any earlier run. */
+    const MarkHit *new_marks;
+    size_t new_mark_count;
+} RunView;
+
+#define FOR_EACH_NEW_MARK(run)                                                                     \
+    for (const MarkHit *hit = (run)->new_marks; hit < (run)->new_marks + (run)->new_mark_count;    \
+         hit++)
+
+/* One bit for each count up to 16, then one for each half of a power of two. */
+static inline uint32_t slot_bucket(uint32_t count) {
+    if (count <= 16) return 1U << (count - 1) % 32;
+    unsigned magnitude = 31 - __builtin_clz(count);
+    return 1U << MIN(31, 16 + 2 * (magnitude - 4) + (count >> (magnitude - 1) & 1));
+}

@@ -1,0 +1,77 @@
+/* The edges domain: which host edges a run took, and about how often.
+ *
+ * This observer also clears the counters, because one pass over them costs half as much as two. */
+#include "fuzzer/engine/execute/edge_scan.h"
+#include "fuzzer/engine/observe/observer.h"
+
+enum { ANY_BUCKET = 0xff };
+
+typedef struct {
+    uint8_t accepted[MAP_EDGES]; /* for each edge, the count buckets seen in accepted runs */
+    uint8_t reached[MAP_EDGES];  /* for each edge, ANY_BUCKET if any run has taken it */
+    EdgeHit hits[MAP_EDGES];
+    EdgeScan *scan;
+} Edges;
+
+/* A counter with a count that may be new. */
+typedef struct {
+    uint32_t edge;
+    uint64_t key;
+    uint8_t bucket;
+    bool is_extra; /* one of libFuzzer's extra counters, which are annotations and not edges */
+} Counter;
+
+static Offer counter_offer(QueueId queue, Counter counter, uint8_t buckets) {
+    return (Offer){queue, NO_SITE, {counter.key, buckets, IN_COUNTER}};
+}
+
+static void take_edge(Edges *edges, FeatureSet *features, QueueId queue, Counter counter) {
+    features_take_new(features, counter_offer(queue, counter, ANY_BUCKET));
+    if (edges->reached[counter.edge]) return;
+    edges->reached[counter.edge] = ANY_BUCKET;
+    features->coverage.edges++;
+    features->coverage.features[DOMAIN_EDGES] += features_want(features, QUEUE_EDGES);
+}
+
+static void see_accepted(Edges *edges, FeatureSet *features, Counter counter) {
+    uint8_t *seen = &edges->accepted[counter.edge];
+    if (!*seen && counter.is_extra) {
+        /* If it is refused, the counter stays new, for when its throttle wakes. */
+        if (!features_take_new(features, counter_offer(QUEUE_VALUES, counter, ANY_BUCKET))) return;
+        features->coverage.features[DOMAIN_VALUES]++;
+    } else if (!*seen) {
+        take_edge(edges, features, QUEUE_EDGES, counter);
+    }
+    QueueId queue = counter.is_extra ? QUEUE_VARIANTS : QUEUE_HITS;
+    if (*seen || counter.bucket != edge_bucket(1))
+        features_take_new(features, counter_offer(queue, counter, counter.bucket));
+    *seen |= counter.bucket;
+}
+
+static void see_counter(Edges *edges, FeatureSet *features, Counter counter, Verdict verdict) {
+    if (verdict == VERDICT_ACCEPTED)
+        see_accepted(edges, features, counter);
+    else if (verdict == VERDICT_REJECTED && !counter.is_extra)
+        take_edge(edges, features, QUEUE_REJECTED, counter);
+    else if (!counter.is_extra && !edges->accepted[counter.edge])
+        features_offer(features, counter_offer(QUEUE_EDGES, counter, ANY_BUCKET), counter.edge);
+}
+
+static void observe(void *state, FeatureSet *features, const RunView *run) {
+    Edges *edges = state;
+    if (!edges->scan) edges->scan = edge_scan_fastest();
+    const uint8_t *seen = run->verdict == VERDICT_REJECTED ? edges->reached : edges->accepted;
+    for (uint64_t index = 0; index < run->map->module_count; index++) {
+        const Module *module = &run->map->modules[index];
+        if (!module->counters) continue;
+        size_t size = MIN(roundup(module->edges, EDGE_BLOCK), module->section_size);
+        size_t count = edges->scan(module->counters, seen + module->first_edge, size, edges->hits);
+        for (const EdgeHit *hit = edges->hits; hit < edges->hits + count; hit++)
+            see_counter(edges, features,
+                        (Counter){module->first_edge + hit->index, index << 32 | hit->index,
+                                  hit->bucket, module->extra},
+                        run->verdict);
+    }
+}
+
+const Observer edges_observer = {READS_EVERY_RUN, observe, sizeof(Edges)};

@@ -1,0 +1,17 @@
+/* The height domain: the guest's greatest stack height and, in a fixed guest, each height at each
+ * pc. */
+#include "fuzzer/engine/observe/observer.h"
+
+static void observe(void *state, FeatureSet *features, const RunView *run) {
+    (void)state;
+    FOR_EACH_NEW_MARK (run) {
+        uint64_t height = hit->mark->value;
+        if (hit->mark->kind != MARK_STEP || !height) continue;
+        Offer offer = mark_offer(QUEUE_HEIGHT, hit);
+        if (features->policy->input == INPUT_DATA)
+            features_offer(features, offer, mix(step_place(hit->mark), height));
+        features_offer_record(features, offer, 0, height);
+    }
+}
+
+const Observer height_observer = {READS_NEW_MARKS, .observe = observe};

@@ -1,0 +1,52 @@
+/* The parts of the search that --without switches off, to measure or test what each gains. */
+#pragma once
+
+#define MECHANISMS(X)                                                                              \
+    X(FRONTIER, "frontier") /* prefer the newest and least-tried entries */                        \
+    X(YIELD, "yield")       /* give more work to the queues that find more */                      \
+    X(THROTTLE, "throttle") /* pause sites that find everything new */                             \
+    X(TRIM, "trim")         /* shorten entries */                                                  \
+    X(AIM, "aim")           /* mutate at the tail, the last change and the deciding bytes */       \
+    X(SOLVE, "solve")       /* copy compared values and lengths into the input */                  \
+    X(PROBE, "probe")       /* find the bytes behind a comparison, and solve for them */           \
+    X(CHAIN, "chain")       /* go on solving after a success that shows no new feature */          \
+    X(TOKENS, "tokens")     /* learn tokens from comparisons and switches */                       \
+    X(STRINGS, "strings")   /* try the words in the target's read-only data */                     \
+    X(SPLICE, "splice")     /* combine entries */                                                  \
+    X(TEXT, "text")         /* edit text by lexemes, brackets and statements */                    \
+    X(ADAPT, "adapt")       /* prefer the mutations that have worked */                            \
+    X(GUEST_FIRST, "guest-first")                                                                  \
+    X(PAIR, "pair")                                                                                \
+    X(DECIMALS, "decimals")                                                                        \
+    X(PREFIXES, "prefixes")                                                                        \
+    X(RECORD_CUT, "record-cut")                                                                    \
+    X(RECORDS, "records")                                                                          \
+    X(IMITATE, "imitate")                                                                          \
+    X(REPEAT, "repeat")                                                                            \
+    X(GROW, "grow")                                                                                \
+    X(HINTS, "hints")                                                                              \
+    X(PROVEN, "proven")                                                                            \
+    X(SUPERSEDE, "supersede")                                                                      \
+    X(PRICE, "price")                                                                              \
+    X(FIRST_TURNS, "first-turns")                                                                  \
+    X(SOLVE_HOST, "solve-host")                                                                    \
+    X(WORDS, "words")                                                                              \
+    X(COUNTED, "counted")                                                                          \
+    X(GAPS, "gaps")                                                                                \
+    X(WIDE, "wide")                                                                                \
+    X(BIT_LINEAR, "bit-linear")                                                                    \
+    X(BISECT, "bisect")                                                                            \
+    X(SWEEP, "sweep")                                                                              \
+    X(SCRAMBLE, "scramble")                                                                        \
+    X(NEXT_BYTE, "next-byte")                                                                      \
+    X(LENGTHS, "lengths")                                                                          \
+    X(DECIDING, "deciding")                                                                        \
+    X(SYNTAX, "syntax")                                                                            \
+    X(SHRINK, "shrink")                                                                            \
+    X(SAMPLE, "sample")
+
+#define AS_MECHANISM(id, name) MECHANISM_##id,
+typedef enum { MECHANISMS(AS_MECHANISM) MECHANISM_COUNT } Mechanism;
+
+/* In a table's column for a mechanism: this row cannot be switched off. */
+#define ALWAYS MECHANISM_COUNT

@@ -1,0 +1,45 @@
+/* Decides what kind of target this is, and tells the rest of the engine how to treat it.
+ *
+ * No other file guesses. They read the Policy, which may change after any run. */
+#pragma once
+
+#include "fuzzer/base/table.h"
+#include "fuzzer/engine/policy/settings.h"
+#include "instrument/map.h"
+
+typedef struct {
+    InputKind input;
+    QueueSet favored; /* the queues in which a find makes its entry favored */
+    /* Log the guest's comparisons in every run, and the host's only when the solver asks. */
+    bool guest_comparisons_only;
+    /* Inputs are likely to be sequences of records, whose order matters in ways that no feature
+     * shows. So favored entries are trimmed throughout, and joined to each other. */
+    bool joins_records;
+    double record_weight; /* of the record mutations, beside 3 for the byte mutations */
+    uint64_t solver_work; /* the most to spend on solving a favored entry in one turn */
+} Policy;
+
+/* The policy, and the evidence that it rests on. */
+typedef struct {
+    Policy policy;
+    Arena *arena;
+    const Settings *settings;
+    Table seen;
+    uint64_t places;  /* from which a guest has taken a short step forward */
+    uint64_t opcodes; /* the distinct opcodes that took such steps, summed over those places */
+    int heavy_votes;
+    bool looks_like_program, looks_heavy;
+} Classifier;
+
+void classifier_init(Classifier *classifier, Arena *arena, const Settings *settings);
+
+/* Evidence: a guest step that may not have been seen before, and a run that logged comparisons. */
+void classifier_see_step(Classifier *classifier, const Mark *step);
+void classifier_see_logged_run(Classifier *classifier, const Run *run);
+
+/* Brings the policy up to date with the evidence, and returns whether that changed it. */
+bool classifier_review(Classifier *classifier, bool replaying);
+
+static inline bool policy_favors(const Policy *policy, QueueId queue) {
+    return policy->favored & QUEUE_BIT(queue);
+}

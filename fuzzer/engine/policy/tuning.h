@@ -1,0 +1,149 @@
+/* Every number that tunes the search, each with its reason. Only the weights of single queues and
+ * mutations stand elsewhere, in their rows of domains.h and mutations.h.
+ *
+ * Costs are counted in work, never in seconds, so that a campaign repeats. One unit of work is one
+ * traced comparison in the target. */
+#pragma once
+
+/* Work. These are in proportion to the time that each takes. */
+enum {
+    WORK_PER_RUN = 24,           /* calling a harness that does nothing */
+    WORK_PER_FORK = 50000,       /* running a program that has its own main */
+    WORK_PER_STEP = 2,           /* LPC_STEP itself; the host's comparisons count the rest */
+    WORK_PER_UNTRACED_STEP = 64, /* a whole guest step, in a host that is not instrumented */
+    WORK_PER_LOG_ENTRY = 5,      /* a comparison that is logged as well as counted */
+    WORK_PER_DEATH = 1 << 18,    /* starting a new worker process */
+    BYTES_PER_WORK = 16,         /* copying the input */
+};
+
+/* The kind of target. */
+enum {
+    LONGEST_INSTRUCTION = 40,        /* a longer step forward is a jump */
+    LEAST_PROGRAM_PLACES = 16,       /* fewer pcs than this say too little */
+    PROGRAM_OPCODES_PER_PLACE = 4,   /* a state machine has fewer ways on from a state */
+    MOST_REMEMBERED_STEPS = 1 << 18, /* by then the guess is settled, and memory stays bounded */
+    LEAST_VOTING_STEPS = 32,         /* in a shorter run, the harness's own set-up dominates */
+    HEAVY_STEP = 6,                  /* host comparisons; small interpreters make two to four */
+    LEAST_HEAVY_VOTES = 8,           /* one odd input must not decide */
+    MOST_HEAVY_VOTES = 256,          /* so that as many runs against can revise the guess */
+};
+
+/* Features. */
+enum {
+    MOST_FEATURES = 1 << 23,       /* bounds the memory of the feature set */
+    MOST_COUNTED_PCS = 1 << 17,    /* a hashed pc would fill the feature set with pcs to count */
+    MOST_MACHINE_STATES = 256,     /* pcs that still count in a program, in case it is none */
+    LONGEST_WORD = 48,             /* a longer compared string is data, and not a keyword */
+    RUNS_PER_SLOT_RESET = 1 << 18, /* rare enough to cost nothing */
+};
+
+/* The throttle. Times are in executions. */
+enum {
+    THROTTLE_BATCH = 128,      /* finds over which a pace is measured, to even out lucky streaks */
+    FEATURES_PER_FIND = 256,   /* one run can flood too, with a new feature at every step */
+    FIRST_FLOOD_SPACING = 2,   /* the start of a healthy campaign finds something this often */
+    FLOOD_SPACING = 8,         /* later on, only noise does */
+    FIRST_SLEEP = 1 << 16,     /* 500 batches, so that a noisy site costs under 1% of the runs */
+    MOST_SLEEPS = 20,          /* by then a sleep outlasts any campaign, and must not overflow */
+    STREAK_GAP = 3,            /* some mutants change nothing, so even noise skips a run or two */
+    SUSPECT_STREAK = 8,        /* real progress is hardly ever this dense */
+    SITES_PER_QUEUE_QUOTA = 4, /* threaded dispatch spreads one annotation over many sites */
+};
+
+/* The schedule. */
+enum {
+    TURNS_PER_REVIEW = 32,   /* often enough to follow a streak of finds */
+    FIRST_MUTANTS = 96,      /* of a new host edge, which wait for no queue: three short turns */
+    SHORTEST_TURN = 32,      /* mutants; short, so that the search can move on to a new find */
+    LONGEST_TURN = 1024,     /* mutants; by then the cost of changing entries is negligible */
+    MOST_TURN_WORK = 1 << 21 /* some milliseconds, so that a slow entry blocks no other */
+};
+#define YIELD_MEMORY 0.9    /* kept at each review, so about the last 300 turns count */
+#define YIELD_BONUS 16.0    /* half of all base shares: a queue with finds can take the lead */
+#define SUPERSEDED_EFFORT 4 /* a child that has all of its parent's features is the better bet */
+#define YOUNG_PRICE 0.25    /* a new favored entry gets four times the work for its queue's share */
+#define STALE_PRICE 4       /* and a stale one a quarter */
+#define STALE_EFFORT 8      /* times the average effort, at which an entry is stale */
+#define UNFAVORED_EDGE_SHARE 0.25 /* a heavy host's edges still show some of what a guest does */
+
+/* Sharing the work between mutating and solving. */
+#define STAGE_MEMORY 0.97      /* kept at each find, so about the last 30 finds count */
+#define STAGE_HEAD_START 65536 /* work, so that solving can start before any mutation */
+#define TRUSTED_WORK 1e7       /* before this much, the finds so far are too few to trust fully */
+#define PRESUMED_FINDS 0.3     /* credited to a kind of work that has found nothing yet */
+#define PRESUMED_RETRY_FINDS 0.02 /* solving an entry again seldom pays */
+#define PRESUMED_HOST_FINDS 0.01  /* and a heavy host's own comparisons more seldom still */
+
+/* Trimming and pairing. */
+enum {
+    MOST_CUTS = 160,          /* runs for one entry: about five short turns */
+    MOST_PREFIXES = 48,       /* runs for one entry; a longer change is sampled */
+    PARTNERS_PER_TURN = 24,   /* at up to eight runs each, about what trimming costs */
+    MOST_MERGES = 6,          /* for one pair, as a line has few delimiters that matter */
+    LONGEST_MERGED_LINE = 64, /* and those are near its start */
+    MOST_DECIMAL_SWAPS = 4,   /* for one entry, which is seldom the closest miss of more */
+};
+
+/* Mutating. */
+enum {
+    MUTANTS_PER_REVIEW = 2048, /* enough for each mutation to be used a few dozen times */
+    FIRST_SIZE_LIMIT = 16,     /* in a short input, every edit hits something that matters */
+    MUTANTS_PER_GROWTH = 512,  /* without a find; then the size limit grows by an eighth */
+    MOST_MISFIRES = 16,        /* mutations that do not apply, before the input is run as it is */
+    MUTANTS_PER_REPEAT = 256,  /* a recipe is repeated once more for this many of its parent's */
+    MOST_REPEATS = 128,        /* more would gain no speed */
+    YOUNG_PARENT = 1024,       /* mutants; until then, half of the recipes imitate a winner */
+    LOGGED_MUTANT_ODDS = 128,  /* a logged run costs five times as much, so this adds 3% */
+    SAMPLED_COMPARISONS = 64,  /* of a log, for tokens; a new favored entry's is read whole */
+    CUSTOM_CROSSOVER_ODDS = 4, /* beside a custom mutator; twice this beside our own */
+    LARGEST_INTEGER_STEP = 35, /* counters and sizes are usually off by less */
+    TEXT_PROPOSALS = 10,       /* for one edit; then another mutation has a better chance */
+    TEXT_NEARBY_LEXEMES = 8,   /* how far from its place an edit may stray: about a statement */
+    USES_PER_DONOR = 4,        /* splitting a donor into lexemes costs more than an edit */
+};
+#define BYTE_WEIGHT 3              /* byte mutations suit every input */
+#define TEXT_WEIGHT 1              /* text mutations take over as byte mutants get rejected */
+#define RECORD_WEIGHT 0.25         /* few inputs are sequences of records */
+#define HEAVY_HOST_RECORD_WEIGHT 3 /* but those of scripts usually are */
+#define LEAST_FAMILY_TRUST 0.02    /* rejected mutants still test the parser */
+#define PLACE_WEIGHTS 5, 2, 2, 1   /* half of the edits go anywhere, in case the aim is wrong */
+#define DEPTH_WEIGHTS 36, 30, 22, 10, 2 /* stacks of 1 to 16 edits; most finds take few */
+#define PRIOR_SHARE 0.5     /* of choices follow the first weights: the next obstacle may differ */
+#define WEIGHT_MEMORY 0.9   /* kept at each review, so about the last 20,000 mutants count */
+#define WEIGHT_DOUBT 1      /* average wins imputed to each option, against lucky starts */
+#define LEARNING_RATE 0.25F /* a rule of the language is learned from about ten verdicts */
+#define KEYWORD_WEIGHT (-0.5F) /* a word is a keyword once swapping it has failed a few times */
+
+/* Solving. A goal is a comparison to be met, and budgets are in runs. */
+enum {
+    FAVORED_SOLVER_WORK = 1 << 28,    /* about a second, as one stubborn check may block all else */
+    HEAVY_HOST_SOLVER_WORK = 1 << 23, /* few of a script's comparisons need brute force */
+    OTHER_SOLVER_WORK = 1 << 20,      /* an entry that is not favored seldom meets a new check */
+    LEAST_SOLVER_WAIT = 32,           /* mutants, and one for each byte: what probing will cost */
+    URGENT_SOLVES = 3,                /* of a favored entry, before it waits as others do */
+    SOLVER_DELAY = 4,                 /* how many times longer the others wait */
+    MOST_DEATHS = 6,                  /* then an entry is only mutated, as each death is costly */
+    QUICK_BUDGET = 256,               /* two runs for each goal */
+    WORDS_BUDGET = 512,               /* a guest's table of commands may be long */
+    THOROUGH_BUDGET = 8192,           /* a quarter probes 1,000 bytes; the rest sweeps 24 */
+    GUESSES = 16,                     /* wrong guesses at where an operand comes from */
+    SEED_GUESSES = 128,               /* all of a seed's comparisons are new */
+    MOST_QUICK_LINKS = 4,             /* in a chain: enough for the fields of one record */
+    MOST_LINKS = 16,                  /* enough for a short loop over a key */
+    MOST_SWEPT_GOALS = 4,             /* in a round, since each byte swept costs 255 runs */
+    FRUITLESS_SWEEPS = 3,             /* bytes in a row; then the descent is stuck */
+    SCRAMBLES = 1024,                 /* 98% sure to hit the one right value of a byte */
+    SOLVER_PADDING = 40,              /* bytes added to a trimmed input: room for a wide field */
+    GOAL_ATTEMPTS = 3,                /* then a goal's chance falls, as most ignore the input */
+    SITE_ATTEMPTS = 32,               /* the same for a host site, over all guest pcs */
+    FAILURES_PER_DEATH = 1024,        /* a goal that kills the worker is all but dropped */
+    LAST_LOOP_GOALS = 2,              /* a loop's last turns decide how it ends */
+    MOST_LOOP_GOALS = 5,              /* a few earlier turns are drawn at random */
+    RUN_END = 24,                     /* the last comparisons, which may have decided the run */
+    CLOSED_GOAL_ODDS = 16,            /* a known outcome may still lead somewhere new from here */
+    DISTINCTIVE_SIZE = 4,             /* this many bytes are not found in an input by chance */
+    MOST_PLACES = 4,                  /* tried for one operand; a byte stands in many by chance */
+    MOST_FIELDS = 4,                  /* tried for one goal; more sources suggest a hash */
+    MOST_LENGTH_GOALS = 8,            /* three runs each; few checks are of the whole length */
+    PROBE_BLOCK = 16,                 /* bytes disturbed at once, to pass over idle ones quickly */
+};

@@ -1,0 +1,52 @@
+/* Runs random mutants of the entry, and tells the mutator what came of each. */
+#include "fuzzer/engine/mutate/custom_mutator.h"
+#include "fuzzer/engine/policy/tuning.h"
+#include "fuzzer/engine/stages/trim.h"
+
+static Bytes make_mutant(StageContext *context, const Entry *entry) {
+    if (custom_mutation_is_due(&context->rng))
+        custom_mutate(context->mutator, context->evaluator->executor, entry, &context->draft,
+                      &context->rng);
+    else
+        mutate(context->mutator, entry, &context->draft, &context->rng);
+    return input_bytes(&context->draft);
+}
+
+static void try_mutant(StageContext *context, Entry *entry) {
+    Mutator *mutator = context->mutator;
+    Bytes mutant = make_mutant(context, entry);
+    bool is_sampled = ++entry->mutants % LOGGED_MUTANT_ODDS == 0 && context->settings->domains &&
+                      settings_use(context->settings, MECHANISM_SAMPLE);
+    Logging logging =
+        is_sampled || entry->queue == QUEUE_MISSES ? LOG_MUTANT : usual_logging(context);
+    bool may_replace = mutant.size < entry->input.size &&
+                       settings_use(context->settings, MECHANISM_TRIM) &&
+                       settings_use(context->settings, MECHANISM_SHRINK);
+    Evaluation evaluation = evaluate(context->evaluator, mutant, logging,
+                                     may_replace ? entry_main_features(entry) : NULL);
+
+    if (evaluation.queues) mutator_reward(mutator, __builtin_ctz(evaluation.queues));
+    if (mutator->parent_is_text && entry->verdict != VERDICT_REJECTED)
+        mutator_learn_verdict(mutator, evaluation.verdict != VERDICT_REJECTED);
+    if (is_sampled)
+        vocabulary_learn(&mutator->vocabulary, &context->evaluator->executor->map->log, mutant,
+                         SAMPLED_COMPARISONS, &context->rng);
+    if (evaluation.has_wanted && evaluation.verdict == entry->verdict)
+        shrink_entry(context, entry, mutant);
+}
+
+/* Turns start short, so that the search can move on to a new find, and lengthen as an entry ages.
+ */
+static void run(void *state, StageContext *context, Entry *entry) {
+    (void)state;
+    const Evaluator *evaluator = context->evaluator;
+    uint64_t mutants = MIN(MAX(entry->mutants / 2, SHORTEST_TURN), LONGEST_TURN);
+    uint64_t finds = evaluator->favored_finds, start = context->mutation_start = evaluator->work;
+    mutator_begin_turn(context->mutator, entry);
+    while (mutants-- && evaluator->work - start < MOST_TURN_WORK && turn_goes_on(context))
+        try_mutant(context, entry);
+    work_charge(&context->shares, WORK_MUTATE, evaluator->work - start,
+                evaluator->favored_finds > finds);
+}
+
+const Stage mutate_stage = {.run = run};

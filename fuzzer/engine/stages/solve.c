@@ -1,0 +1,84 @@
+/* Decides when an entry's comparisons are worth solving, and runs the solver's inputs. */
+#include "fuzzer/engine/policy/tuning.h"
+#include "fuzzer/engine/solve/solver.h"
+#include "fuzzer/engine/stages/stage.h"
+
+static AttemptResult attempt(void *stage_context, Bytes input, Logging logging) {
+    StageContext *context = stage_context;
+    Evaluator *evaluator = context->evaluator;
+    bool is_favored = policy_favors(context->policy, evaluator->parent->queue);
+    uint64_t allowed = is_favored ? context->policy->solver_work : OTHER_SOLVER_WORK;
+    if (!turn_goes_on(context) || evaluator->work - context->turn_start > allowed)
+        return ATTEMPT_REFUSED;
+    uint64_t finds = evaluator->favored_finds;
+    evaluate(evaluator, input, MAX(logging, usual_logging(context)), NULL);
+    return evaluator->favored_finds > finds ? ATTEMPT_FOUND : ATTEMPT_NOTHING_NEW;
+}
+
+static bool is_at_frontier(const Policy *policy, const Entry *entry) {
+    return (policy_favors(policy, entry->queue) || entry->queue == QUEUE_REJECTED) &&
+           !entry->superseded;
+}
+
+/* Every entry gets a quick try at once. A thorough try costs about a run for each byte, so it waits
+ * until mutation has had as many, and twice as long after each try. WORK_MUTATE: nothing is due. */
+static WorkKind due_work(const Policy *policy, const Entry *entry) {
+    bool is_hosts = policy->guest_comparisons_only && !policy_favors(policy, entry->queue);
+    if (!entry->solves) return is_hosts ? WORK_SOLVE_AGAIN : WORK_SOLVE_QUICKLY;
+    uint64_t wait = LEAST_SOLVER_WAIT + MIN(entry->input.size, 1024);
+    bool is_urgent = entry->solves <= (entry->has_favored_child ? 1 : URGENT_SOLVES) &&
+                     is_at_frontier(policy, entry);
+    if (entry->mutants < MAX(wait, 2 * entry->solved_at) * (is_urgent ? 1 : SOLVER_DELAY))
+        return WORK_MUTATE;
+    return is_urgent ? WORK_SOLVE_THOROUGHLY : WORK_SOLVE_AGAIN;
+}
+
+/* Under a heavy host few entries are favored, so each is worth its quick try. */
+static bool is_affordable(const StageContext *context, WorkKind kind) {
+    return (kind == WORK_SOLVE_QUICKLY && context->policy->guest_comparisons_only) ||
+           work_is_affordable(&context->shares, kind);
+}
+
+/* Returns whether it found a favored entry. */
+static bool solve_as(Solver *solver, StageContext *context, Entry *entry, WorkKind kind) {
+    const Evaluator *evaluator = context->evaluator;
+    uint64_t work = evaluator->work, finds = evaluator->favored_finds;
+    if (entry->deaths < MOST_DEATHS)
+        solve(solver, entry, entry->solves ? SOLVE_THOROUGH : SOLVE_QUICK, &context->rng);
+    bool found = evaluator->favored_finds > finds;
+    work_charge(&context->shares, kind, evaluator->work - work, found);
+    return found;
+}
+
+/* An interpreter may report only some of its guest's comparisons. The rest are among the host's. */
+static void solve_host_too(Solver *solver, StageContext *context, Entry *entry) {
+    Executor *executor = context->evaluator->executor;
+    if (!settings_use(context->settings, MECHANISM_SOLVE_HOST)) return;
+    if (!executor->logs_guest_only || !is_at_frontier(context->policy, entry) ||
+        !is_affordable(context, WORK_SOLVE_HOST) || !turn_goes_on(context))
+        return;
+    executor->logs_guest_only = false;
+    solve_as(solver, context, entry, WORK_SOLVE_HOST);
+    executor->logs_guest_only = context->policy->guest_comparisons_only;
+}
+
+static void run(void *solver, StageContext *context, Entry *entry) {
+    WorkKind kind = due_work(context->policy, entry);
+    if (!turn_goes_on(context) || kind == WORK_MUTATE || !is_affordable(context, kind)) return;
+    if (!solve_as(solver, context, entry, kind)) solve_host_too(solver, context, entry);
+    entry->solves++;
+    entry->solved_at = entry->mutants;
+    entry->deaths = 0;
+}
+
+static void *create(StageContext *context) {
+    const Evaluator *evaluator = context->evaluator;
+    return solver_create(evaluator->arena, context->settings, evaluator->executor->map, attempt,
+                         context);
+}
+
+static void recover(void *solver) {
+    solver_note_death(solver);
+}
+
+const Stage solve_stage = {run, create, recover};
