@@ -14,3 +14,13 @@ static inline Evaluator *make_evaluator(Arena *arena, Settings settings) {
     return evaluator_create(arena, arena_copy(arena, &settings, sizeof settings), channel,
                             executor);
 }
+
+/* A test whose body is given a new `arena`. */
+#define ENGINE_TEST(name)                                                                          \
+    static void name##_in(Arena *arena);                                                           \
+    TEST(name) {                                                                                   \
+        Arena *arena = arena_create(&(Error){{0}});                                                \
+        name##_in(arena);                                                                          \
+        arena_destroy(arena);                                                                      \
+    }                                                                                              \
+    static void name##_in(Arena *arena)

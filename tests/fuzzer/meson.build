@@ -1,3 +1,4 @@
-foreach name : ['base', 'edge_scan', 'mutator', 'queue', 'syntax']
+names = ['base', 'edge_scan', 'feature_set', 'mutator', 'policy', 'queue', 'schedule', 'solver']
+foreach name : names + ['syntax', 'throttle']
   test('engine-' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: [engine, cmocka]))
 endforeach

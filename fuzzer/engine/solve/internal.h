@@ -1,9 +1,16 @@
-/* What the parts of the solver share: the input being worked on, and its goals. */
+/* What the parts of the solver share.
+ *
+ * The solver works on a base input. Each comparison that the base reaches and fails is a goal. A
+ * method edits a draft of the base, runs it, and reads the goal's operands again. A draft that
+ * meets a goal and gets further, but shows no new feature, is a link, and may become the next base.
+ */
 #pragma once
 
+#include "fuzzer/base/rng.h"
 #include "fuzzer/engine/mutate/encoding.h"
+#include "fuzzer/engine/policy/settings.h"
 #include "fuzzer/engine/policy/tuning.h"
-#include "fuzzer/engine/solve/solver.h"
+#include "fuzzer/engine/solve/attempt.h"
 
 enum {
     MOST_GOALS = 128,

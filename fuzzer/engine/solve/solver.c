@@ -1,3 +1,5 @@
+#include "fuzzer/engine/solve/solver.h"
+
 #include "fuzzer/engine/solve/internal.h"
 
 Solver *solver_create(Arena *arena, const Settings *settings, const CoverageMap *map,

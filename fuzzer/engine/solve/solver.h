@@ -7,17 +7,7 @@
 #include "fuzzer/base/rng.h"
 #include "fuzzer/engine/corpus/entry.h"
 #include "fuzzer/engine/policy/settings.h"
-
-typedef enum {
-    SOLVE_QUICK,    /* copy compared values and lengths into the input */
-    SOLVE_THOROUGH, /* find the bytes behind each comparison, and solve for them */
-} SolveEffort;
-
-typedef enum { ATTEMPT_REFUSED, ATTEMPT_NOTHING_NEW, ATTEMPT_FOUND } AttemptResult;
-
-typedef AttemptResult Attempt(void *context, Bytes input, Logging logging);
-
-typedef struct Solver Solver;
+#include "fuzzer/engine/solve/attempt.h"
 
 Solver *solver_create(Arena *arena, const Settings *settings, const CoverageMap *map,
                       Attempt *attempt, void *context);

@@ -8,7 +8,7 @@
 #include "fuzzer/campaign/launch/launch.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/frontends/cli/commands.h"
-#include "fuzzer/tools/html/page.h"
+#include "fuzzer/tools/html/report.h"
 
 static bool add_side(Report *report, const Settings *settings, const char *folder,
                      const char *title, Error *error) {

@@ -14,6 +14,7 @@
 #include "fuzzer/frontends/cli/target_commands.h"
 #include "fuzzer/frontends/libfuzzer/front.h"
 #include "fuzzer/tools/check/check.h"
+#include "fuzzer/tools/check/measure.h"
 #include "fuzzer/tools/coverage/profiler.h"
 
 /* It is a separate member of the library, so it is there only if the program calls it. */

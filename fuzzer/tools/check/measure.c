@@ -8,7 +8,6 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/rng.h"
 #include "fuzzer/campaign/launch/launch.h"
-#include "fuzzer/tools/check/check.h"
 #include "fuzzer/tools/coverage/batch.h"
 #include "instrument/modules.h"
 

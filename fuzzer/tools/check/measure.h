@@ -35,3 +35,6 @@ typedef struct {
 /* Takes one measurement of each kind. It adds the options for those processes to the settings. */
 bool measure_entries(const Records *entries, Settings *settings, const char *scratch,
                      Measurement measurements[MEASUREMENTS], Arena *arena, Error *error);
+
+/* The internal command that each of those processes runs. Returns the exit status. */
+int check_measure(const Settings *settings);

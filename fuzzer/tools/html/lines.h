@@ -1,7 +1,7 @@
 /* Groups a profile's sorted instructions by source file and line. */
 #pragma once
 
-#include "fuzzer/tools/html/page.h"
+#include "fuzzer/tools/html/report.h"
 
 typedef struct {
     const GuestInstruction *begin, *end;
