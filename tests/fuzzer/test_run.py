@@ -80,7 +80,7 @@ def test_the_verifier_filters_bytecode(tools, fuzz):
     assert campaign.stats["features"]["ops"] > 20
 
 
-@pytest.mark.parametrize(("option", "kind"), [("auto", "data"), ("data", "data")])
+@pytest.mark.parametrize(("option", "kind"), [("auto", "data"), ("program", "program")])
 def test_the_kind_of_input_is_saved_and_shown(build, fuzz, lpcfuzz, option, kind):
     campaign = fuzz(build("lock.c"), "--runs", 1000, "--input", option)
     (totals,) = campaign.folder.glob("writers/*/totals.json")
