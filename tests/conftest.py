@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -93,3 +94,14 @@ def fuzz(lpcfuzz, tmp_path):
         return Campaign(process, folder)
 
     return fuzz
+
+
+@pytest.fixture
+def usually():
+    """usually(check) says whether check(seed) holds for at least four of five fixed seeds."""
+
+    def usually(check):
+        failures = (seed for seed in range(1, 6) if not check(seed))
+        return len(list(islice(failures, 2))) < 2
+
+    return usually

@@ -16,11 +16,8 @@ static Mutator *make_mutator(Arena *arena) {
 
     Mutator *mutator = mutator_create(arena, corpus, dictionary);
     Vocabulary *vocabulary = &mutator->vocabulary;
-    Token word = token_from_bytes(bytes_of_text("colour")), number = {2, true, {0x80, 0x02}};
     vocabulary->strings = *dictionary;
-    vocabulary->learned[vocabulary->learned_count++] = number;
-    vocabulary->hints[vocabulary->hint_count++] = (Hint){number, {2, true, {0x20, 0x03}}};
-    vocabulary_prove(vocabulary, &word);
+    vocabulary->learned[vocabulary->learned_count++] = (Token){2, true, {0x80, 0x02}};
     return mutator;
 }
 
@@ -35,10 +32,8 @@ static void check_mutation(Mutation *mutation, Mutator *mutator, size_t least_ch
         for (size_t i = 0; i < size; i++)
             before[i] = input.data[i] = "0640 ab\x80''(),=\n{"[rng_below(&rng, 16)];
 
-        Token used;
-        bool applied =
-            mutation(&(Edit){&input, rng_below(&rng, size + 1), &rng, &mutator->vocabulary,
-                             mutator->corpus, &used, &mutator->syntax});
+        bool applied = mutation(&(Edit){&input, rng_below(&rng, size + 1), &rng,
+                                        &mutator->vocabulary, mutator->corpus, &mutator->syntax});
         bool changed = !bytes_equal(input_bytes(&input), (Bytes){before, size});
         assert_true(applied || !changed);
         assert_true(input.size <= input.capacity);
@@ -56,7 +51,6 @@ TEST(every_mutation_changes_inputs_and_stays_within_them) {
     BYTE_MUTATIONS(CHECK)
     least_changes = 200; /* these need a structure, which random bytes often lack */
     TEXT_MUTATIONS(CHECK)
-    RECORD_MUTATIONS(CHECK)
     arena_destroy(arena);
 }
 

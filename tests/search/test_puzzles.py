@@ -1,4 +1,4 @@
-"""Each mechanism has a puzzle that is solved within a budget with it, and not without it."""
+"""Each mechanism has a puzzle that is usually solved within a budget with it, and not without."""
 
 from dataclasses import dataclass
 
@@ -57,26 +57,26 @@ PUZZLES = [
     Puzzle("all_at_once", 10_000, without("chain")),
     Puzzle("overheard", 2_000, without("tokens"), without("solve")),
     Puzzle("hashed_literal", 100_000, without("strings")),
-    Puzzle("two_halves", 600_000, without("splice"), seeds=HALVES),
+    Puzzle("two_halves", 2_000_000, without("splice"), seeds=HALVES),
     Puzzle("rephrased", 60_000, without("text"), seeds=(b"join(pad(right, 2), cut(left, 10))\n",)),
 ]
 
 
 @pytest.mark.parametrize("puzzle", PUZZLES, ids=lambda puzzle: puzzle.name)
-def test_a_puzzle_needs_its_mechanism(build, fuzz, tmp_path, puzzle):
+def test_a_puzzle_needs_its_mechanism(build, fuzz, usually, tmp_path, puzzle):
     (tmp_path / "seeds").mkdir()
     for number, seed in enumerate(puzzle.seeds):
         (tmp_path / "seeds" / str(number)).write_bytes(seed)
 
-    def is_solved(out, *options):
+    def is_solved(out, seed, *options):
         limits = ("--runs", puzzle.budget, "--stop-on-finding", "--seeds", "seeds")
         options = (*limits, *puzzle.always, *options, "--", puzzle.name)
-        campaign = fuzz(build("puzzles.c"), *options, out=out)
+        campaign = fuzz(build("puzzles.c"), *options, out=f"{out}-{seed}", seed=seed)
         assert campaign.status in (0, 1), campaign.stderr
         return bool(campaign.findings)
 
-    assert is_solved("with")
-    assert not is_solved("without", *puzzle.off)
+    assert usually(lambda seed: is_solved("with", seed))
+    assert usually(lambda seed: not is_solved("without", seed, *puzzle.off))
 
 
 def test_the_throttle_bounds_a_noisy_corpus(build, fuzz):

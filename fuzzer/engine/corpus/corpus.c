@@ -21,7 +21,6 @@ static void hold_input(Corpus *corpus, Entry *entry, Bytes input) {
         entry->parent && !entry->parent->retired
             ? bytes_difference(entry->parent->input, input)
             : (Span){MIN(entry->change.begin, input.size), MIN(entry->change.end, input.size)};
-    entry->deciding_count = 0;
     tell_supervisor(corpus, MESSAGE_HOLD, entry, input);
 }
 

@@ -4,8 +4,6 @@
 #include "fuzzer/engine/corpus/own_features.h"
 #include "fuzzer/engine/policy/domains.h"
 
-enum { MOST_DECIDING_BYTES = 8 };
-
 typedef struct Entry {
     Bytes input;
     Verdict verdict;
@@ -13,15 +11,10 @@ typedef struct Entry {
     QueueId queue;        /* the one that it is scheduled in */
     struct Entry *parent; /* NULL for a seed, or for what another worker found */
     bool retired; /* it has no feature left. Only its input is freed, so pointers stay good */
-
-    /* Where to mutate it. */
-    Span change;                            /* the bytes in which it differs from its parent */
-    uint32_t deciding[MOST_DECIDING_BYTES]; /* the bytes that its last comparison depends on */
-    uint8_t deciding_count;
+    Span change;  /* the bytes in which it differs from its parent */
 
     /* What has been done with it. */
     bool trimmed;
-    bool superseded; /* a child has all of its main features, and more */
     bool has_favored_child;
     uint8_t deaths; /* of the worker, in a stage before mutation */
     uint8_t solves;

@@ -35,14 +35,15 @@ static bool is_in_log(const Location *location, const CoverageMap *map, uint32_t
     return false;
 }
 
-size_t own_features_count_in(const OwnFeatures *own, const RunView *run) {
+bool own_features_are_in(const OwnFeatures *own, const RunView *run) {
+    if (!own) return false;
     uint32_t cursor = 0;
     for (size_t i = 0; i < own->count; i++) {
         const Location *location = &own->locations[i];
         bool is_there = location->kind == IN_COUNTER      ? is_in_counter(location, run->map)
                         : location->kind >= IN_COMPARISON ? is_in_log(location, run->map, &cursor)
                                                           : is_in_slot(location, run->map);
-        if (!is_there) return i;
+        if (!is_there) return false;
     }
-    return own->count;
+    return true;
 }

@@ -27,10 +27,5 @@ typedef struct {
     struct Entry *owner;
 } OwnFeatures;
 
-/* How many of the features the run has, counting from the first until one is missing. Ask before
- * the run is judged, since that clears the map. */
-size_t own_features_count_in(const OwnFeatures *own, const RunView *run);
-
-static inline bool own_features_are_in(const OwnFeatures *own, const RunView *run) {
-    return own && own_features_count_in(own, run) == own->count;
-}
+/* False if `own` is NULL. Ask before the run is judged, since that clears the map. */
+bool own_features_are_in(const OwnFeatures *own, const RunView *run);

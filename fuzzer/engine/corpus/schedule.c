@@ -91,9 +91,8 @@ Entry *schedule_next(Schedule *schedule, Rng *rng) {
 
     /* A new host edge cannot be noise, so its entry waits for no other queue. */
     const Queue *edges = &schedule->queues[QUEUE_EDGES].entries;
-    schedule->is_free_turn = frontier && settings_use(schedule->settings, MECHANISM_FIRST_TURNS) &&
-                             policy_favors(schedule->policy, QUEUE_EDGES) && queue_size(edges) &&
-                             queue_least_tried(edges)->mutants < FIRST_MUTANTS;
+    schedule->is_free_turn = frontier && policy_favors(schedule->policy, QUEUE_EDGES) &&
+                             queue_size(edges) && queue_least_tried(edges)->mutants < FIRST_MUTANTS;
     if (schedule->is_free_turn) return queue_least_tried(edges);
 
     const QueueAccount *account = next_queue(schedule);
@@ -107,16 +106,13 @@ Entry *schedule_next(Schedule *schedule, Rng *rng) {
  * the average effort comes at a discount, so a queue that keeps gaining entries gets more turns. An
  * entry that has had far more than the average costs extra. */
 static double price_of(const Schedule *schedule, const Entry *entry) {
-    if (!settings_use(schedule->settings, MECHANISM_FRONTIER) ||
-        !settings_use(schedule->settings, MECHANISM_PRICE))
-        return 1;
+    if (!settings_use(schedule->settings, MECHANISM_FRONTIER)) return 1;
     size_t entries = 1;
     FOR_EACH_QUEUE (queue)
         if (STRONG_QUEUES & QUEUE_BIT(queue))
             entries += queue_size(&schedule->queues[queue].entries);
     double relative_effort = entry->effort * (double)entries / (schedule->strong_effort + 1);
-    if (relative_effort < 1 && policy_favors(schedule->policy, entry->queue) && !entry->superseded)
-        return YOUNG_PRICE;
+    if (relative_effort < 1 && policy_favors(schedule->policy, entry->queue)) return YOUNG_PRICE;
     return relative_effort > STALE_EFFORT ? STALE_PRICE : 1;
 }
 
@@ -137,7 +133,6 @@ void schedule_charge(Schedule *schedule, Entry *entry, TurnCost cost) {
 
     double effort = effort_of(cost);
     if (STRONG_QUEUES & QUEUE_BIT(entry->queue)) schedule->strong_effort += effort;
-    if (entry->superseded) effort *= SUPERSEDED_EFFORT;
     if (!entry->retired) queue_add_effort(&account->entries, entry, effort);
 }
 

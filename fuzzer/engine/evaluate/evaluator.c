@@ -91,20 +91,15 @@ __attribute__((noinline)) static QueueSet keep_find(Evaluator *evaluator, const 
     return queues;
 }
 
-Evaluation evaluator_judge(Evaluator *evaluator) {
-    const RunView *run = &evaluator->executor->last_run;
+QueueSet evaluator_judge(Evaluator *evaluator) {
     const Novelty *novelty = feedback_judge(evaluator->feedback);
-    return (Evaluation){run->verdict,
-                        .queues = novelty->queues ? keep_find(evaluator, run, *novelty) : 0};
+    return novelty->queues ? keep_find(evaluator, &evaluator->executor->last_run, *novelty) : 0;
 }
 
 /* Every execution takes this path, so it is compiled as one function. */
-__attribute__((flatten)) Evaluation evaluate(Evaluator *evaluator, Bytes input, Logging logging,
-                                             const OwnFeatures *wanted) {
-    bool has_wanted = own_features_are_in(wanted, evaluator_execute(evaluator, input, logging));
-    Evaluation evaluation = evaluator_judge(evaluator);
-    evaluation.has_wanted = has_wanted;
-    return evaluation;
+__attribute__((flatten)) QueueSet evaluate(Evaluator *evaluator, Bytes input, Logging logging) {
+    evaluator_execute(evaluator, input, logging);
+    return evaluator_judge(evaluator);
 }
 
 Verdict evaluate_replayed(Evaluator *evaluator, Bytes input) {
@@ -112,7 +107,7 @@ Verdict evaluate_replayed(Evaluator *evaluator, Bytes input) {
     evaluator->channel->replaying = features->replaying = true;
     evaluator->executor->heap.insist = true;
     Logging logging = features_want(features, QUEUE_COMPARE) ? LOG_ENTRY : LOG_NOTHING;
-    Verdict verdict = evaluate(evaluator, input, logging, NULL).verdict;
+    evaluate(evaluator, input, logging);
     evaluator->channel->replaying = features->replaying = false;
-    return verdict;
+    return evaluator->executor->last_run.verdict;
 }

@@ -28,18 +28,13 @@ typedef struct {
 Evaluator *evaluator_create(Arena *arena, const Settings *settings, Channel *channel,
                             Executor *executor);
 
-typedef struct {
-    Verdict verdict;
-    bool has_wanted; /* the run had all of the features that the caller asked about */
-    QueueSet queues; /* in which it had new features that are not noise */
-} Evaluation;
-
-/* `wanted` may be NULL. The run may retire any entry, so `input` must not be an entry's own. */
-Evaluation evaluate(Evaluator *evaluator, Bytes input, Logging logging, const OwnFeatures *wanted);
+/* Returns the queues in which the run had new features that are not noise. The run may retire any
+ * entry, so `input` must not be an entry's own. */
+QueueSet evaluate(Evaluator *evaluator, Bytes input, Logging logging);
 
 /* The two halves of evaluate, for a caller that must look at the run before it is judged. */
 const RunView *evaluator_execute(Evaluator *evaluator, Bytes input, Logging logging);
-Evaluation evaluator_judge(Evaluator *evaluator);
+QueueSet evaluator_judge(Evaluator *evaluator);
 
 /* For a seed, a stored entry or another worker's find. */
 Verdict evaluate_replayed(Evaluator *evaluator, Bytes input);

@@ -41,7 +41,7 @@ void custom_mutate(Mutator *mutator, Executor *executor, const Entry *parent, In
                    Rng *rng) {
     calling_mutator = mutator;
     calling_rng = rng;
-    mutator->used_mutations = mutator->used_token.size = 0;
+    mutator->used_mutations = 0;
     mutator->recipe.family = FAMILY_BYTES;
     executor->map->run.logging = executor->map->run.logs_host = false;
     executor->recorder->phase = PHASE_MUTATING;

@@ -20,7 +20,6 @@ typedef struct {
     Rng *rng;
     const Vocabulary *vocabulary;
     const Corpus *corpus;
-    Token *used; /* where to leave the token that was written, if any */
     Syntax *syntax;
 } Edit;
 
@@ -51,9 +50,7 @@ typedef bool Mutation(const Edit *edit);
     X(write_dictionary_token, 10, ALWAYS)                                                          \
     X(write_learned_token, 8, MECHANISM_TOKENS)                                                    \
     X(add_word, 5, MECHANISM_TOKENS)                                                               \
-    X(write_proven_token, 4, MECHANISM_TOKENS)                                                     \
-    X(write_target_string, 3, MECHANISM_STRINGS)                                                   \
-    X(follow_hint, 8, MECHANISM_SOLVE)
+    X(write_target_string, 3, MECHANISM_STRINGS)
 
 #define TEXT_MUTATIONS(X)                                                                          \
     X(replace_lexeme, 20, ALWAYS)                                                                  \
@@ -68,25 +65,12 @@ typedef bool Mutation(const Edit *edit);
     X(change_number, 5, ALWAYS)                                                                    \
     X(change_string, 10, ALWAYS)
 
-#define RECORD_MUTATIONS(X)                                                                        \
-    X(splice_line, 4, ALWAYS)                                                                      \
-    X(append_records, 2, ALWAYS)                                                                   \
-    X(merge_at_delimiter, 4, ALWAYS)
-
 #define DECLARE_MUTATION(name, ...) Mutation name;
 BYTE_MUTATIONS(DECLARE_MUTATION)
 TEXT_MUTATIONS(DECLARE_MUTATION)
-RECORD_MUTATIONS(DECLARE_MUTATION)
 
 static inline const Entry *edit_donor(const Edit *edit) {
     return edit->corpus->entries.items[rng_below(edit->rng, edit->corpus->entries.count)];
-}
-
-static inline const Entry *edit_favored_donor(const Edit *edit) {
-    const Corpus *corpus = edit->corpus;
-    return corpus->favored.count
-               ? corpus->favored.items[rng_below(edit->rng, corpus->favored.count)]
-               : edit_donor(edit);
 }
 
 /* Inserts the bytes or, as often, writes them over what is there. */

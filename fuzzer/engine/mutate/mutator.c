@@ -2,13 +2,13 @@
 
 #include "fuzzer/engine/policy/tuning.h"
 
-typedef enum { PLACE_ANYWHERE, PLACE_TAIL, PLACE_CHANGE, PLACE_DECIDING, PLACE_COUNT } Place;
+typedef enum { PLACE_ANYWHERE, PLACE_TAIL, PLACE_CHANGE, PLACE_COUNT } Place;
 
 #define AS_FUNCTION(name, ...) name,
-static Mutation *const mutations[FAMILY_COUNT][MOST_OPTIONS] = {
-    {BYTE_MUTATIONS(AS_FUNCTION)}, {TEXT_MUTATIONS(AS_FUNCTION)}, {RECORD_MUTATIONS(AS_FUNCTION)}};
+static Mutation *const mutations[FAMILY_COUNT][MOST_OPTIONS] = {{BYTE_MUTATIONS(AS_FUNCTION)},
+                                                                {TEXT_MUTATIONS(AS_FUNCTION)}};
 
-static const double family_priors[FAMILY_COUNT] = {BYTE_WEIGHT, TEXT_WEIGHT, RECORD_WEIGHT};
+static const double family_priors[FAMILY_COUNT] = {BYTE_WEIGHT, TEXT_WEIGHT};
 static const unsigned depths[] = {1, 2, 4, 8, MOST_STACKED_EDITS};
 
 #define AS_PRIOR(name, weight, mechanism) settings_use(settings, mechanism) ? (weight) : 0,
@@ -18,12 +18,6 @@ static void weigh_byte_mutations(Mutator *mutator) {
     double priors[] = {BYTE_MUTATIONS(AS_PRIOR)};
     for (size_t i = 0; i < COUNT_OF(priors) && !mutator->vocabulary.dictionary->count; i++)
         if (mutations[FAMILY_BYTES][i] == write_dictionary_token) priors[i] = 0;
-    for (size_t i = 0; i < COUNT_OF(priors); i++)
-        if ((mutations[FAMILY_BYTES][i] == follow_hint &&
-             !settings_use(settings, MECHANISM_HINTS)) ||
-            (mutations[FAMILY_BYTES][i] == write_proven_token &&
-             !settings_use(settings, MECHANISM_PROVEN)))
-            priors[i] = 0;
     weights_init(&mutator->mutations[FAMILY_BYTES], priors, COUNT_OF(priors));
 }
 
@@ -37,13 +31,11 @@ Mutator *mutator_create(Arena *arena, const Corpus *corpus, TokenList *dictionar
         settings_use(settings, MECHANISM_GROW) ? FIRST_SIZE_LIMIT : settings->max_len;
     for (Family family = 0; family < FAMILY_COUNT; family++) mutator->acceptance[family] = 1;
 
-    double text[] = {TEXT_MUTATIONS(AS_PRIOR)}, records[] = {RECORD_MUTATIONS(AS_PRIOR)};
+    double text[] = {TEXT_MUTATIONS(AS_PRIOR)};
     double places[PLACE_COUNT] = {PLACE_WEIGHTS};
-    if (!settings_use(settings, MECHANISM_DECIDING)) places[PLACE_DECIDING] = 0;
     weights_init(&mutator->families, family_priors, FAMILY_COUNT);
     weigh_byte_mutations(mutator);
     weights_init(&mutator->mutations[FAMILY_TEXT], text, COUNT_OF(text));
-    weights_init(&mutator->mutations[FAMILY_RECORDS], records, COUNT_OF(records));
     weights_init(&mutator->places, places, settings_use(settings, MECHANISM_AIM) ? PLACE_COUNT : 1);
     weights_init(&mutator->depths, (double[]){DEPTH_WEIGHTS}, COUNT_OF(depths));
     return mutator;
@@ -59,8 +51,6 @@ void mutator_add_token(Mutator *mutator, Arena *arena, Bytes token) {
  * field is usually the next obstacle. */
 static size_t choose_position(Place place, const Entry *parent, size_t size, Rng *rng) {
     if (place == PLACE_ANYWHERE) return rng_below(rng, size + 1);
-    if (place == PLACE_DECIDING && parent->deciding_count)
-        return MIN(parent->deciding[rng_below(rng, parent->deciding_count)], size);
     uint64_t coins = rng_next(rng);
     size_t distance = rng_small_below(rng, size + 1) * (coins % 4 != 0);
     if (place == PLACE_TAIL) return size - distance;
@@ -75,9 +65,7 @@ __attribute__((always_inline)) static inline void apply_edit(Mutator *mutator, c
                                                              Input *input, Family family,
                                                              Place place, uint8_t *mutation,
                                                              Rng *rng) {
-    Edit edit = {
-        input,           0, rng, &mutator->vocabulary, mutator->corpus, &mutator->used_token,
-        &mutator->syntax};
+    Edit edit = {input, 0, rng, &mutator->vocabulary, mutator->corpus, &mutator->syntax};
     Weights *weights = &mutator->mutations[family];
     for (unsigned misfires = 0; misfires < MOST_MISFIRES; misfires++) {
         edit.at = choose_position(place, parent, input->size, rng);
@@ -92,9 +80,8 @@ __attribute__((always_inline)) static inline void apply_edit(Mutator *mutator, c
  * accepted. */
 static void review_family(Mutator *mutator, Family family) {
     double acceptance = mutator->acceptance[family];
-    double weight =
-        family == FAMILY_RECORDS ? mutator->corpus->policy->record_weight : family_priors[family];
-    mutator->families.priors[family] = weight * (LEAST_FAMILY_TRUST + acceptance * acceptance);
+    mutator->families.priors[family] =
+        family_priors[family] * (LEAST_FAMILY_TRUST + acceptance * acceptance);
     weights_review(&mutator->mutations[family]);
 }
 
@@ -113,13 +100,6 @@ __attribute__((noinline)) static void review(Mutator *mutator, size_t capacity) 
     weights_review(&mutator->depths);
 }
 
-static bool suits_parent(const Mutator *mutator, Family family) {
-    if (family == FAMILY_RECORDS)
-        return settings_use(mutator->settings, MECHANISM_SPLICE) &&
-               settings_use(mutator->settings, MECHANISM_RECORDS);
-    return family == FAMILY_BYTES || mutator->parent_is_text;
-}
-
 /* Following a recipe again, with other bytes and positions, lets the processor predict its
  * branches, which are most of a mutant's cost. A young parent needs variety more than speed. */
 __attribute__((noinline)) static void choose_recipe(Mutator *mutator, const Entry *parent,
@@ -131,22 +111,19 @@ __attribute__((noinline)) static void choose_recipe(Mutator *mutator, const Entr
                     (parent->mutants < YOUNG_PARENT || (random >> 17 & 3) == 0);
     const Recipe *winner =
         &mutator->winners[scale_below(random, MIN(mutator->winner_count, WINNING_RECIPES))];
-    if (imitates && suits_parent(mutator, winner->family)) {
+    if (imitates && (winner->family == FAMILY_BYTES || mutator->parent_is_text)) {
         *recipe = *winner;
     } else {
-        Family family = weights_choose(&mutator->families, random >> 24);
-        recipe->family = suits_parent(mutator, family) ? family : FAMILY_BYTES;
+        recipe->family = mutator->parent_is_text ? weights_choose(&mutator->families, random >> 24)
+                                                 : FAMILY_BYTES;
         recipe->place = weights_choose(&mutator->places, random);
         recipe->depth = weights_choose(&mutator->depths, random >> 8);
-        /* After a record or two in the wrong place, the rest is not read. */
-        if (recipe->family == FAMILY_RECORDS) recipe->depth /= 3;
         recipe->edits = depths[recipe->depth];
         for (unsigned i = 0; i < recipe->edits; i++)
             recipe->mutations[i] =
                 weights_choose(&mutator->mutations[recipe->family], rng_next(rng));
     }
     mutator->repeats = MIN(parent->mutants / MUTANTS_PER_REPEAT, MOST_REPEATS) >> recipe->depth / 2;
-    if (!settings_use(mutator->settings, MECHANISM_REPEAT)) mutator->repeats = 0;
 }
 
 void mutator_begin_turn(Mutator *mutator, const Entry *parent) {
@@ -164,7 +141,7 @@ void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng) {
             review(mutator, mutant->capacity);
             choose_recipe(mutator, parent, rng);
         }
-        mutator->edits_made = mutator->used_mutations = mutator->used_token.size = 0;
+        mutator->edits_made = mutator->used_mutations = 0;
         input_assign(mutant, parent->input);
     }
     mutator->mutants++;
@@ -189,8 +166,7 @@ void mutator_learn_verdict(Mutator *mutator, bool accepted) {
     Syntax *syntax = &mutator->syntax;
     float *acceptance = &mutator->acceptance[mutator->recipe.family];
     *acceptance += ((accepted ? 1 : 1e-6F) - *acceptance) / 256;
-    if (syntax->last_edit.count && settings_use(mutator->settings, MECHANISM_SYNTAX))
-        survival_learn(&syntax->survival, &syntax->last_edit, accepted);
+    if (syntax->last_edit.count) survival_learn(&syntax->survival, &syntax->last_edit, accepted);
     /* Further edits would hardly mend it. */
     if (!accepted) mutator->edits_made = MOST_STACKED_EDITS;
 }
@@ -203,10 +179,7 @@ void mutator_reward(Mutator *mutator, QueueId queue) {
     weights_reward(&mutator->mutations[mutator->recipe.family], mutator->used_mutations, worth);
     weights_reward(&mutator->places, 1U << mutator->recipe.place, worth);
     weights_reward(&mutator->depths, 1U << mutator->recipe.depth, worth);
-    if (mutator->used_token.size) vocabulary_prove(&mutator->vocabulary, &mutator->used_token);
-    if (!(STRONG_QUEUES & QUEUE_BIT(queue)) ||
-        !settings_use(mutator->settings, MECHANISM_IMITATE) ||
-        !settings_use(mutator->settings, MECHANISM_ADAPT))
+    if (!(STRONG_QUEUES & QUEUE_BIT(queue)) || !settings_use(mutator->settings, MECHANISM_ADAPT))
         return;
     Recipe *winner = &mutator->winners[mutator->winner_count++ % WINNING_RECIPES];
     *winner = mutator->recipe;

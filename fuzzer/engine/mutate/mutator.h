@@ -7,7 +7,7 @@
 
 enum { MOST_STACKED_EDITS = 16, WINNING_RECIPES = 32 };
 
-typedef enum { FAMILY_BYTES, FAMILY_TEXT, FAMILY_RECORDS, FAMILY_COUNT } Family;
+typedef enum { FAMILY_BYTES, FAMILY_TEXT, FAMILY_COUNT } Family;
 
 /* A stack of edits. The input is run after each of them, so a mutant costs one edit. */
 typedef struct {
@@ -32,7 +32,6 @@ typedef struct {
     uint32_t used_mutations;
     Recipe recipe;
     unsigned edits_made, repeats;
-    Token used_token;
 
     Vocabulary vocabulary;
     Syntax syntax;

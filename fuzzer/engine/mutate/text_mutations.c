@@ -21,9 +21,7 @@ static const Outline *outline_source(const Edit *edit, unsigned word_odds) {
     Syntax *syntax = edit->syntax;
     const Outline *source = &syntax->input;
     if (rng_one_in(edit->rng, word_odds)) {
-        Bytes word = vocabulary_some_word(edit->vocabulary, edit->rng);
-        *edit->used = token_from_bytes(word);
-        outline_text(&syntax->word, word, 0);
+        outline_text(&syntax->word, vocabulary_some_word(edit->vocabulary, edit->rng), 0);
         source = &syntax->word;
     } else if (!rng_one_in(edit->rng, 3)) {
         source = outline_donor(edit);
@@ -124,8 +122,9 @@ bool change_number(const Edit *edit) {
 /* Strings hold languages of their own, such as patterns and formats. */
 bool change_string(const Edit *edit) {
     static Mutation *const mutations[] = {
-        insert_byte,         insert_byte,   set_byte,    reuse_bytes, erase_part,
-        copy_part,           repeat_part,   splice_part, follow_hint, write_dictionary_token,
+        insert_byte,         insert_byte,   set_byte,
+        reuse_bytes,         erase_part,    copy_part,
+        repeat_part,         splice_part,   write_dictionary_token,
         write_learned_token, change_decimal};
     const Lexeme *string = find_in_input(edit, LEXEME_STRING);
     if (!string || string->end - string->begin > LONGEST_PHRASE) return false;

@@ -13,31 +13,8 @@ static bool replace_word(const Edit *edit, Bytes word) {
 }
 
 static bool write_word(const Edit *edit, Bytes word) {
-    *edit->used = token_from_bytes(word);
     return word.size > 1 && rng_one_in(edit->rng, 3) ? replace_word(edit, word)
                                                      : edit_write(edit, word);
-}
-
-static Spelling spell_token(const Token *token, uint64_t offset, Encoding encoding) {
-    return spell_number(integer_load(token->data, token->size, false) + offset, token->size,
-                        encoding);
-}
-
-static Encoding some_encoding(Rng *rng) {
-    return rng_one_in(rng, 8) ? DECIMAL : rng_below(rng, DECIMAL);
-}
-
-/* A comparison may be < or > as well as ==. */
-static uint64_t some_offset(Rng *rng) {
-    return rng_one_in(rng, 4) ? 2 * rng_below(rng, 2) - 1 : 0;
-}
-
-static bool write_token(const Edit *edit, const Token *tokens, size_t count) {
-    if (!count) return false;
-    const Token *token = &tokens[rng_below(edit->rng, count)];
-    if (!token->is_number) return write_word(edit, token_bytes(token));
-    Spelling number = spell_token(token, some_offset(edit->rng), some_encoding(edit->rng));
-    return write_word(edit, spelling_bytes(&number));
 }
 
 static bool write_listed(const Edit *edit, const TokenList *list) {
@@ -52,8 +29,18 @@ bool write_target_string(const Edit *edit) {
     return write_listed(edit, &edit->vocabulary->strings);
 }
 
+/* A number may be written in any encoding, and off by one, since its comparison may be < or >. */
 bool write_learned_token(const Edit *edit) {
-    return write_token(edit, edit->vocabulary->learned, edit->vocabulary->learned_count);
+    const Vocabulary *vocabulary = edit->vocabulary;
+    Rng *rng = edit->rng;
+    if (!vocabulary->learned_count) return false;
+    const Token *token = &vocabulary->learned[rng_below(rng, vocabulary->learned_count)];
+    if (!token->is_number) return write_word(edit, token_bytes(token));
+    uint64_t value = integer_load(token->data, token->size, false);
+    if (rng_one_in(rng, 4)) value += 2 * rng_below(rng, 2) - 1;
+    Encoding encoding = rng_one_in(rng, 8) ? DECIMAL : rng_below(rng, DECIMAL);
+    Spelling number = spell_number(value, token->size, encoding);
+    return write_word(edit, spelling_bytes(&number));
 }
 
 /* A separator that the input already uses, or a common one. */
@@ -72,36 +59,8 @@ bool add_word(const Edit *edit) {
     if (!word.size || edit->at == edit->input->capacity) return false;
     uint8_t separator = some_separator(edit);
     bool follows_word = edit->at && is_word_byte(edit->input->data[edit->at - 1]);
-    *edit->used = token_from_bytes(word);
     input_replace(edit->input, edit->at, 0, word);
     size_t gap = follows_word ? edit->at : MIN(edit->at + word.size, edit->input->size);
     input_replace(edit->input, gap, 0, (Bytes){&separator, 1});
     return true;
-}
-
-bool write_proven_token(const Edit *edit) {
-    const Vocabulary *vocabulary = edit->vocabulary;
-    return write_token(edit, vocabulary->proven, MIN(vocabulary->proven_count, PROVEN_TOKENS));
-}
-
-static bool substitute(const Edit *edit, Bytes seen, Bytes wanted) {
-    Bytes text = input_bytes(edit->input);
-    size_t at = bytes_find(text, edit->at - MIN(edit->at, seen.size), seen);
-    if (at == SIZE_MAX) at = bytes_find(bytes_slice(text, 0, edit->at), 0, seen);
-    if (at == SIZE_MAX) return write_word(edit, wanted);
-    *edit->used = token_from_bytes(wanted);
-    input_replace(edit->input, at, seen.size, wanted);
-    return true;
-}
-
-bool follow_hint(const Edit *edit) {
-    const Vocabulary *vocabulary = edit->vocabulary;
-    if (!vocabulary->hint_count) return false;
-    const Hint *hint = &vocabulary->hints[rng_below(edit->rng, vocabulary->hint_count)];
-    if (!hint->seen.is_number)
-        return substitute(edit, token_bytes(&hint->seen), token_bytes(&hint->wanted));
-    Encoding encoding = some_encoding(edit->rng);
-    Spelling seen = spell_token(&hint->seen, 0, encoding);
-    Spelling wanted = spell_token(&hint->wanted, some_offset(edit->rng), encoding);
-    return substitute(edit, spelling_bytes(&seen), spelling_bytes(&wanted));
 }

@@ -6,7 +6,7 @@
 #include "fuzzer/engine/execute/comparison.h"
 #include "fuzzer/engine/mutate/encoding.h"
 
-Token token_from_bytes(Bytes bytes) {
+static Token token_from_bytes(Bytes bytes) {
     Token token = {.size = MIN(bytes.size, TOKEN_SIZE)};
     bytes_move(token.data, bytes.data, token.size);
     return token;
@@ -73,35 +73,6 @@ void vocabulary_learn(Vocabulary *vocabulary, const ComparisonLog *log, Bytes in
         learn_from(vocabulary, log, &log->entries[i], input, rng);
 }
 
-static Hint hint_from(const ComparisonLog *log, const Comparison *comparison, Rng *rng) {
-    uint64_t a = comparison->a, b = comparison->b;
-    Hint hint;
-    if (comparison->kind == COMPARE_BYTES) {
-        hint = (Hint){token_from_bytes(comparison_a(log, comparison)),
-                      token_from_bytes(comparison_b(log, comparison))};
-    } else {
-        if (comparison->kind == COMPARE_SWITCH)
-            b = comparison_case(log, comparison, rng_below(rng, comparison->b_size));
-        unsigned width =
-            MAX(number_width(a, comparison->a_size), number_width(b, comparison->a_size));
-        hint = (Hint){token_from_number(a, width), token_from_number(b, width)};
-    }
-    bool either_way = comparison->kind == COMPARE_BYTES || comparison->kind == COMPARE_VALUES;
-    return either_way && rng_one_in(rng, 2) ? (Hint){hint.wanted, hint.seen} : hint;
-}
-
-/* Half are drawn from near the end of the run, where it was decided. */
-void vocabulary_take_hints(Vocabulary *vocabulary, const ComparisonLog *log, Rng *rng) {
-    uint32_t count = log_count(log);
-    vocabulary->hint_count = 0;
-    for (uint32_t draw = 0; draw < MIN(HINTS, 2 * count); draw++) {
-        uint32_t age = draw % 2 ? rng_below(rng, count) : rng_log_below(rng, count);
-        const Comparison *comparison = log_at(log, count - 1 - age);
-        if (!comparison->equal)
-            vocabulary->hints[vocabulary->hint_count++] = hint_from(log, comparison, rng);
-    }
-}
-
 Bytes vocabulary_some_word(const Vocabulary *vocabulary, Rng *rng) {
     enum { DRAWS = 8 };
     const TokenList *list = vocabulary->dictionary;
@@ -112,8 +83,4 @@ Bytes vocabulary_some_word(const Vocabulary *vocabulary, Rng *rng) {
     }
     list = &vocabulary->strings;
     return list->count ? list->items[rng_below(rng, list->count)] : (Bytes){NULL, 0};
-}
-
-void vocabulary_prove(Vocabulary *vocabulary, const Token *token) {
-    vocabulary->proven[vocabulary->proven_count++ % PROVEN_TOKENS] = *token;
 }

@@ -1,17 +1,11 @@
-/* The words that the mutator knows, and what the present parent's comparisons wanted. */
+/* The words that the mutator knows. */
 #pragma once
 
 #include "fuzzer/base/arena.h"
 #include "fuzzer/base/rng.h"
 #include "instrument/map.h"
 
-enum {
-    LEARNED_TOKENS = 2048,
-    PROVEN_TOKENS = 64,
-    HINTS = 32,
-    TOKEN_SIZE = 62,
-    TOKEN_FILTER = 1 << 16
-};
+enum { LEARNED_TOKENS = 2048, TOKEN_SIZE = 62, TOKEN_FILTER = 1 << 16 };
 
 typedef ARRAY(Bytes) TokenList;
 
@@ -21,18 +15,11 @@ typedef struct {
     uint8_t data[TOKEN_SIZE];
 } Token;
 
-/* A comparison saw `seen` where it looked for `wanted`. */
-typedef struct {
-    Token seen, wanted;
-} Hint;
-
 typedef struct {
     TokenList *dictionary; /* the user's and the harness's */
     TokenList strings;     /* from the target's read-only data */
-    size_t learned_count, proven_count, hint_count;
+    size_t learned_count;
     Token learned[LEARNED_TOKENS];
-    Token proven[PROVEN_TOKENS]; /* the last that took part in a find */
-    Hint hints[HINTS];
     uint32_t filter[TOKEN_FILTER]; /* hashes of what was learned */
 } Vocabulary;
 
@@ -40,17 +27,12 @@ static inline Bytes token_bytes(const Token *token) {
     return (Bytes){token->data, token->size};
 }
 
-Token token_from_bytes(Bytes bytes);
-
 /* Copies the token into the dictionary, unless that is full or was given it before. */
 void vocabulary_add(Vocabulary *vocabulary, Arena *arena, Bytes token);
 
-/* These read the comparison log of the run of `input` that just ended. */
+/* Reads the comparison log of the run of `input` that just ended. */
 void vocabulary_learn(Vocabulary *vocabulary, const ComparisonLog *log, Bytes input,
                       size_t most_comparisons, Rng *rng);
-void vocabulary_take_hints(Vocabulary *vocabulary, const ComparisonLog *log, Rng *rng);
 
 /* A token that is not a number; empty if the draw fails. */
 Bytes vocabulary_some_word(const Vocabulary *vocabulary, Rng *rng);
-
-void vocabulary_prove(Vocabulary *vocabulary, const Token *token);

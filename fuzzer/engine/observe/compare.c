@@ -17,7 +17,7 @@ typedef struct {
 static void see_miss(Comparisons *state, FeatureSet *features, const RunView *run,
                      const Comparison *comparison) {
     if (comparison->kind == COMPARE_SWITCH ||
-        (features->policy->guest_comparisons_only && !comparison->by_guest))
+        !(comparison->by_guest || features->policy->keeps_host_misses))
         return;
     uint64_t key = comparison->key;
     __auto_type cached = &state->records[key % CACHED_RECORDS];

@@ -6,7 +6,7 @@
     X(YIELD, "yield")       /* give more work to the queues that find more */                      \
     X(THROTTLE, "throttle") /* pause sites that find everything new */                             \
     X(TRIM, "trim")         /* shorten entries */                                                  \
-    X(AIM, "aim")           /* mutate at the tail, the last change and the deciding bytes */       \
+    X(AIM, "aim")           /* mutate at the tail and at the last change */                        \
     X(SOLVE, "solve")       /* copy compared values and lengths into the input */                  \
     X(PROBE, "probe")       /* find the bytes behind a comparison, and solve for them */           \
     X(CHAIN, "chain")       /* go on solving after a success that shows no new feature */          \
@@ -15,35 +15,9 @@
     X(SPLICE, "splice")     /* combine entries */                                                  \
     X(TEXT, "text")         /* edit text by lexemes, brackets and statements */                    \
     X(ADAPT, "adapt")       /* prefer the mutations that have worked */                            \
-    X(GUEST_FIRST, "guest-first")                                                                  \
-    X(PAIR, "pair")                                                                                \
-    X(DECIMALS, "decimals")                                                                        \
-    X(PREFIXES, "prefixes")                                                                        \
-    X(RECORD_CUT, "record-cut")                                                                    \
-    X(RECORDS, "records")                                                                          \
-    X(IMITATE, "imitate")                                                                          \
-    X(REPEAT, "repeat")                                                                            \
-    X(GROW, "grow")                                                                                \
-    X(HINTS, "hints")                                                                              \
-    X(PROVEN, "proven")                                                                            \
-    X(SUPERSEDE, "supersede")                                                                      \
-    X(PRICE, "price")                                                                              \
-    X(FIRST_TURNS, "first-turns")                                                                  \
-    X(SOLVE_HOST, "solve-host")                                                                    \
-    X(WORDS, "words")                                                                              \
-    X(COUNTED, "counted")                                                                          \
-    X(GAPS, "gaps")                                                                                \
-    X(WIDE, "wide")                                                                                \
-    X(BIT_LINEAR, "bit-linear")                                                                    \
-    X(BISECT, "bisect")                                                                            \
-    X(SWEEP, "sweep")                                                                              \
-    X(SCRAMBLE, "scramble")                                                                        \
-    X(NEXT_BYTE, "next-byte")                                                                      \
-    X(LENGTHS, "lengths")                                                                          \
-    X(DECIDING, "deciding")                                                                        \
-    X(SYNTAX, "syntax")                                                                            \
-    X(SHRINK, "shrink")                                                                            \
-    X(SAMPLE, "sample")
+    X(GROW, "grow")         /* keep mutants short until progress stalls */                         \
+    X(SAMPLE, "sample")     /* log the comparisons of a few mutants */                             \
+    X(GUEST, "guest-first") /* under a heavy host, follow the guest and leave the host aside */
 
 #define AS_MECHANISM(id, name) MECHANISM_##id,
 typedef enum { MECHANISMS(AS_MECHANISM) MECHANISM_COUNT } Mechanism;

@@ -6,27 +6,24 @@
 const char *const input_kind_names[INPUT_KINDS] = {"auto", "data", "program"};
 
 /* An ordinary library, or a fixed guest in a small interpreter. */
-static const Policy data_policy = {INPUT_DATA, STRONG_QUEUES, .record_weight = RECORD_WEIGHT,
-                                   .solver_work = FAVORED_SOLVER_WORK};
+static const Policy data_policy = {INPUT_DATA, STRONG_QUEUES, FAVORED_SOLVER_WORK,
+                                   .keeps_host_misses = true};
 
 /* A fixed guest in a heavy host, such as a script in Lua. The host's edges vary with its collector
  * and its hash tables, and its comparisons far outnumber the guest's, so the guest leads. */
-static const Policy heavy_host_policy = {INPUT_DATA,
-                                         STRONG_QUEUES & ~QUEUE_BIT(QUEUE_EDGES),
-                                         .guest_comparisons_only = true,
-                                         .joins_records = true,
-                                         .record_weight = HEAVY_HOST_RECORD_WEIGHT,
-                                         .solver_work = HEAVY_HOST_SOLVER_WORK};
+static const Policy heavy_host_policy = {INPUT_DATA, STRONG_QUEUES & ~QUEUE_BIT(QUEUE_EDGES),
+                                         HEAVY_HOST_SOLVER_WORK, .guest_comparisons_only = true,
+                                         .joins_records = true};
 
 /* The input is the guest program, so a pc means something else in each input. */
-static const Policy program_policy = {INPUT_PROGRAM, STRONG_QUEUES, .record_weight = RECORD_WEIGHT,
-                                      .solver_work = FAVORED_SOLVER_WORK};
+static const Policy program_policy = {INPUT_PROGRAM, STRONG_QUEUES, FAVORED_SOLVER_WORK,
+                                      .keeps_host_misses = false};
 
 static const Policy *choose_policy(const Classifier *classifier) {
     InputKind input = classifier->settings->input;
     if (input == INPUT_AUTO ? classifier->looks_like_program : input == INPUT_PROGRAM)
         return &program_policy;
-    return classifier->looks_heavy && settings_use(classifier->settings, MECHANISM_GUEST_FIRST)
+    return classifier->looks_heavy && settings_use(classifier->settings, MECHANISM_GUEST)
                ? &heavy_host_policy
                : &data_policy;
 }

@@ -9,14 +9,14 @@
 
 typedef struct {
     InputKind input;
-    QueueSet favored; /* the queues in which a find makes its entry favored */
+    QueueSet favored;       /* the queues in which a find makes its entry favored */
+    uint64_t solver_work;   /* the most to spend on solving a favored entry in one turn */
+    bool keeps_host_misses; /* keep the input that comes closest to meeting each host comparison */
     /* Log the guest's comparisons in every run, and the host's only when the solver asks. */
     bool guest_comparisons_only;
     /* Inputs are likely to be sequences of records, whose order matters in ways that no feature
      * shows. So favored entries are trimmed throughout, and joined to each other. */
     bool joins_records;
-    double record_weight; /* of the record mutations, beside 3 for the byte mutations */
-    uint64_t solver_work; /* the most to spend on solving a favored entry in one turn */
 } Policy;
 
 /* The policy, and the evidence that it rests on. */

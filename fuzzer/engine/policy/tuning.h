@@ -58,12 +58,11 @@ enum {
     LONGEST_TURN = 1024,     /* mutants; by then the cost of changing entries is negligible */
     MOST_TURN_WORK = 1 << 21 /* some milliseconds, so that a slow entry blocks no other */
 };
-#define YIELD_MEMORY 0.9    /* kept at each review, so about the last 300 turns count */
-#define YIELD_BONUS 16.0    /* half of all base shares: a queue with finds can take the lead */
-#define SUPERSEDED_EFFORT 4 /* a child that has all of its parent's features is the better bet */
-#define YOUNG_PRICE 0.25    /* a new favored entry gets four times the work for its queue's share */
-#define STALE_PRICE 4       /* and a stale one a quarter */
-#define STALE_EFFORT 8      /* times the average effort, at which an entry is stale */
+#define YIELD_MEMORY 0.9 /* kept at each review, so about the last 300 turns count */
+#define YIELD_BONUS 16.0 /* half of all base shares: a queue with finds can take the lead */
+#define YOUNG_PRICE 0.25 /* a new favored entry gets four times the work for its queue's share */
+#define STALE_PRICE 4    /* and a stale one a quarter */
+#define STALE_EFFORT 8   /* times the average effort, at which an entry is stale */
 #define UNFAVORED_EDGE_SHARE 0.25 /* a heavy host's edges still show some of what a guest does */
 
 /* Sharing the work between mutating and solving. */
@@ -77,11 +76,9 @@ enum {
 /* Trimming and pairing. */
 enum {
     MOST_CUTS = 160,          /* runs for one entry: about five short turns */
-    MOST_PREFIXES = 48,       /* runs for one entry; a longer change is sampled */
     PARTNERS_PER_TURN = 24,   /* at up to eight runs each, about what trimming costs */
     MOST_MERGES = 6,          /* for one pair, as a line has few delimiters that matter */
     LONGEST_MERGED_LINE = 64, /* and those are near its start */
-    MOST_DECIMAL_SWAPS = 4,   /* for one entry, which is seldom the closest miss of more */
 };
 
 /* Mutating. */
@@ -101,12 +98,10 @@ enum {
     TEXT_NEARBY_LEXEMES = 8,   /* how far from its place an edit may stray: about a statement */
     USES_PER_DONOR = 4,        /* splitting a donor into lexemes costs more than an edit */
 };
-#define BYTE_WEIGHT 3              /* byte mutations suit every input */
-#define TEXT_WEIGHT 1              /* text mutations take over as byte mutants get rejected */
-#define RECORD_WEIGHT 0.25         /* few inputs are sequences of records */
-#define HEAVY_HOST_RECORD_WEIGHT 3 /* but those of scripts usually are */
-#define LEAST_FAMILY_TRUST 0.02    /* rejected mutants still test the parser */
-#define PLACE_WEIGHTS 5, 2, 2, 1   /* half of the edits go anywhere, in case the aim is wrong */
+#define BYTE_WEIGHT 3           /* byte mutations suit every input */
+#define TEXT_WEIGHT 1           /* text mutations take over as byte mutants get rejected */
+#define LEAST_FAMILY_TRUST 0.02 /* rejected mutants still test the parser */
+#define PLACE_WEIGHTS 5, 2, 3   /* half of the edits go anywhere, in case the aim is wrong */
 #define DEPTH_WEIGHTS 36, 30, 22, 10, 2 /* stacks of 1 to 16 edits; most finds take few */
 #define PRIOR_SHARE 0.5     /* of choices follow the first weights: the next obstacle may differ */
 #define WEIGHT_MEMORY 0.9   /* kept at each review, so about the last 20,000 mutants count */
@@ -124,7 +119,6 @@ enum {
     SOLVER_DELAY = 4,                 /* how many times longer the others wait */
     MOST_DEATHS = 6,                  /* then an entry is only mutated, as each death is costly */
     QUICK_BUDGET = 256,               /* two runs for each goal */
-    WORDS_BUDGET = 512,               /* a guest's table of commands may be long */
     THOROUGH_BUDGET = 8192,           /* a quarter probes 1,000 bytes; the rest sweeps 24 */
     GUESSES = 16,                     /* wrong guesses at where an operand comes from */
     SEED_GUESSES = 128,               /* all of a seed's comparisons are new */

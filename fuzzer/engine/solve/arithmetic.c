@@ -1,5 +1,5 @@
 /* Solves a goal whose operand is computed from a field of the input, by guessing the kind of
- * function: a line, one that is linear in the bits, or one that only rises or falls. */
+ * function: a line, as in 3 * x + 7, or one that is linear in the bits, as a CRC is. */
 #include "fuzzer/engine/solve/internal.h"
 
 enum { MOST_DIGITS = 18 };
@@ -92,32 +92,6 @@ static bool solve_as_bit_linear(const Field *field) {
     return reached && !left.effect && try_solution(field, field->value ^ left.flips);
 }
 
-static bool is_below(Reading reading) {
-    return reading.a < reading.b;
-}
-
-/* Steps of growing size find a value on the other side; bisection finds where it crosses. */
-static bool solve_as_monotone(const Field *field, bool upwards) {
-    uint64_t largest = integer_mask(field->width) >> (field->encoding == DECIMAL);
-    uint64_t room = upwards ? largest - field->value : field->value, near = 0, far = 0;
-    bool side = is_below(field->goal->base);
-    for (bool crossed = false; !crossed || far - near > 1;) {
-        if (!crossed && near == room) return false;
-        uint64_t distance = crossed           ? near + (far - near) / 2
-                            : near < room / 8 ? 8 * near + 1
-                                              : room;
-        uint64_t value = upwards ? field->value + distance : field->value - distance;
-        Reading reading = try_value(field, value);
-        if (!reading.reached) return false;
-        if (reading_is_met(reading)) return try_solution(field, value);
-        if (is_below(reading) == side)
-            near = distance;
-        else
-            far = distance, crossed = true;
-    }
-    return false;
-}
-
 static bool solve_field(Solver *solver, Goal *goal, Span place, Encoding encoding) {
     Bytes base = input_bytes(&solver->base);
     Field field = {solver, goal, place, encoding, place.end - place.begin, 0};
@@ -130,11 +104,8 @@ static bool solve_field(Solver *solver, Goal *goal, Span place, Encoding encodin
     if (solve_as_line(&field) || try_solution(&field, field.value ^ goal->base.a ^ goal->base.b))
         return true;
     /* For one byte, a sweep is surer. */
-    if (field.width == 1 || solver->effort == SOLVE_QUICK) return false;
-    return (encoding == LITTLE_END && settings_use(solver->settings, MECHANISM_BIT_LINEAR) &&
-            solve_as_bit_linear(&field)) ||
-           (settings_use(solver->settings, MECHANISM_BISECT) &&
-            (solve_as_monotone(&field, true) || solve_as_monotone(&field, false)));
+    return field.width > 1 && solver->effort == SOLVE_THOROUGH && encoding == LITTLE_END &&
+           solve_as_bit_linear(&field);
 }
 
 static bool solve_run(Solver *solver, Goal *goal, Span run) {

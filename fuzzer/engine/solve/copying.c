@@ -102,8 +102,8 @@ static bool copy_number(Solver *solver, Goal *goal, uint64_t seen, uint64_t want
 
 /* A word that runs into its neighbour is lost with it. */
 static bool write_apart(Solver *solver, Goal *goal, Span place, Bytes word) {
-    if (!settings_use(solver->settings, MECHANISM_GAPS) || !word.size || !place.begin ||
-        !is_word_byte(solver->base.data[place.begin - 1]) || !is_word_byte(word.data[0]))
+    if (!word.size || !place.begin || !is_word_byte(solver->base.data[place.begin - 1]) ||
+        !is_word_byte(word.data[0]))
         return false;
     for (const char *gap = " \n"; *gap; gap++) {
         Input *draft = draft_from_base(solver);
@@ -139,9 +139,7 @@ static bool copy_string(Solver *solver, Goal *goal, Bytes seen, Bytes wanted) {
             (!reading.reached && write_apart(solver, goal, place, wanted)))
             return true;
     }
-    return !seen.size &&
-           (fill_counted(solver, goal, wanted) ||
-            (settings_use(solver->settings, MECHANISM_GAPS) && fill_gap(solver, goal, wanted)));
+    return !seen.size && (fill_counted(solver, goal, wanted) || fill_gap(solver, goal, wanted));
 }
 
 static Bytes reversed(Bytes bytes, uint8_t *into) {
@@ -172,8 +170,7 @@ static void copy_strings(Solver *solver, Goal *goal) {
     Bytes a = {goal->strings[0], MIN(goal->comparison.a_size, MAP_OPERAND_SIZE)};
     Bytes b = {goal->strings[1], MIN(goal->comparison.b_size, MAP_OPERAND_SIZE)};
     if (copy_string(solver, goal, a, b) || is_inputs_word(solver, goal, a) ||
-        copy_string(solver, goal, b, a) || a.size != b.size ||
-        !settings_use(solver->settings, MECHANISM_WIDE))
+        copy_string(solver, goal, b, a) || a.size != b.size)
         return;
     if (!copy_wide_number(solver, goal, a, b)) copy_wide_number(solver, goal, b, a);
 }

@@ -29,8 +29,7 @@ bool rewrite_counted(Solver *solver, Goal *goal, Span place, Bytes text) {
     Bytes base = input_bytes(&solver->base);
     size_t own = find_own_size(base, place), enclosures[MOST_ENCLOSURES];
     uint8_t growth = text.size - (place.end - place.begin);
-    if (!settings_use(solver->settings, MECHANISM_COUNTED) || own == SIZE_MAX || !growth)
-        return false;
+    if (own == SIZE_MAX || !growth) return false;
     size_t count = find_enclosures(base, own, place, enclosures);
     for (unsigned left_out = 0; left_out < 1U << count; left_out++) {
         Input *draft = draft_from_base(solver);

@@ -31,15 +31,6 @@ static bool study_base(Solver *solver, bool continuing) {
     return true;
 }
 
-static void note_deciding_bytes(const Solver *solver, Entry *entry) {
-    const Goal *goal = solver->goals, *end = solver->goals + solver->goal_count;
-    while (goal < end && !goal->source_count) goal++;
-    if (goal == end) return;
-    entry->deciding_count = MIN(goal->source_count, MOST_DECIDING_BYTES);
-    for (size_t i = 0; i < entry->deciding_count; i++)
-        entry->deciding[i] = goal->sources[goal->source_count - 1 - i];
-}
-
 /* A chain follows one thread, so it stops at the first goal that gives it a link. */
 static bool round_is_over(const Solver *solver, bool continuing) {
     return !solver->budget || (continuing && (solver->has_new_link || solver->found));
@@ -48,15 +39,6 @@ static bool round_is_over(const Solver *solver, bool continuing) {
 /* The truth value of an earlier test, which has been seen both ways: it has no slope to follow. */
 static bool is_known_verdict(const Goal *goal) {
     return !goal->open && (goal->base.a | goal->base.b) <= 1 && goal->source_count > 1;
-}
-
-/* A guest's words are few, and its likeliest way on, so they have a budget of their own. */
-static void copy_words(Solver *solver) {
-    size_t budget = solver->budget;
-    solver->budget = WORDS_BUDGET;
-    for (Goal *goal = solver->goals; goal < solver->goals + solver->goal_count; goal++)
-        if (goal_is_guests_word(goal)) solve_by_copying(solver, goal);
-    solver->budget = budget;
 }
 
 static void calculate_goals(Solver *solver, bool continuing) {
@@ -87,7 +69,7 @@ static void sweep_goals(Solver *solver, bool continuing) {
     }
 }
 
-static void solve_base(Solver *solver, Entry *entry) {
+static void solve_base(Solver *solver, const Entry *entry) {
     bool chains = settings_use(solver->settings, MECHANISM_CHAIN);
     bool thorough = solver->effort == SOLVE_THOROUGH;
     /* A probe that keeps killing the worker would keep the goals from being tried. */
@@ -97,15 +79,12 @@ static void solve_base(Solver *solver, Entry *entry) {
         bool scrambles = probes && thorough && !links;
         if (scrambles || (probes && solver->goal_count))
             thorough ? probe_everywhere(solver) : probe_near_focus(solver);
-        if (!links) note_deciding_bytes(solver, entry);
         calculate_goals(solver, links > 0);
         /* Brute force must leave something for the links that are waiting. */
         size_t held_back = solver->link_count ? solver->budget / 4 * 3 : 0;
         solver->budget -= held_back;
-        if (thorough && settings_use(solver->settings, MECHANISM_SWEEP))
-            sweep_goals(solver, links > 0);
-        if (scrambles && settings_use(solver->settings, MECHANISM_SCRAMBLE))
-            scramble_loose_bytes(solver);
+        if (thorough) sweep_goals(solver, links > 0);
+        if (scrambles) scramble_loose_bytes(solver);
         solver->budget += held_back;
         if (!chains || solver->found || links == (thorough ? MOST_LINKS : MOST_QUICK_LINKS) ||
             !follow_best_link(solver) || !study_base(solver, true))
@@ -129,18 +108,15 @@ static bool is_unfinished(const Solver *solver, const Entry *entry) {
 
 /* A trimmed input ends just before the field that its run wanted next, so it is worked on with
  * padding as well as without; first, if it was found by growing. */
-void solve(Solver *solver, Entry *entry, SolveEffort effort, Rng *rng) {
+void solve(Solver *solver, const Entry *entry, SolveEffort effort, Rng *rng) {
     solver->effort = effort;
     solver->rng = rng;
     solver->found = false;
     size_t size = entry->input.size;
     if (!begin_pass(solver, entry, size)) return;
-    if (settings_use(solver->settings, MECHANISM_WORDS)) copy_words(solver);
-    size_t promising =
-        settings_use(solver->settings, MECHANISM_LENGTHS) ? solve_lengths(solver) : 0;
+    size_t promising = solve_lengths(solver);
     bool grew = entry->change.end == size;
     if (effort == SOLVE_THOROUGH && entry->solves == 1 &&
-        settings_use(solver->settings, MECHANISM_NEXT_BYTE) &&
         settings_use(solver->settings, MECHANISM_PROBE))
         sweep_next_byte(solver);
     if (!grew && is_unfinished(solver, entry)) solve_base(solver, entry);

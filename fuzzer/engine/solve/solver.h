@@ -12,8 +12,7 @@
 Solver *solver_create(Arena *arena, const Settings *settings, const CoverageMap *map,
                       Attempt *attempt, void *context);
 
-/* A thorough effort also tells the entry which bytes decide its last comparison. */
-void solve(Solver *solver, Entry *entry, SolveEffort effort, Rng *rng);
+void solve(Solver *solver, const Entry *entry, SolveEffort effort, Rng *rng);
 
 /* The last attempt killed the worker: leave that comparison alone for a long while. */
 void solver_note_death(Solver *solver);

@@ -1,7 +1,7 @@
 /* Runs random mutants of the entry, and tells the mutator what came of each. */
 #include "fuzzer/engine/mutate/custom_mutator.h"
 #include "fuzzer/engine/policy/tuning.h"
-#include "fuzzer/engine/stages/trim.h"
+#include "fuzzer/engine/stages/stage.h"
 
 static Bytes make_mutant(StageContext *context, const Entry *entry) {
     if (custom_mutation_is_due(&context->rng))
@@ -19,24 +19,18 @@ static void try_mutant(StageContext *context, Entry *entry) {
                       settings_use(context->settings, MECHANISM_SAMPLE);
     Logging logging =
         is_sampled || entry->queue == QUEUE_MISSES ? LOG_MUTANT : usual_logging(context);
-    bool may_replace = mutant.size < entry->input.size &&
-                       settings_use(context->settings, MECHANISM_TRIM) &&
-                       settings_use(context->settings, MECHANISM_SHRINK);
-    Evaluation evaluation = evaluate(context->evaluator, mutant, logging,
-                                     may_replace ? entry_main_features(entry) : NULL);
+    QueueSet queues = evaluate(context->evaluator, mutant, logging);
+    const RunView *run = &context->evaluator->executor->last_run;
 
-    if (evaluation.queues) mutator_reward(mutator, __builtin_ctz(evaluation.queues));
+    if (queues) mutator_reward(mutator, __builtin_ctz(queues));
     if (mutator->parent_is_text && entry->verdict != VERDICT_REJECTED)
-        mutator_learn_verdict(mutator, evaluation.verdict != VERDICT_REJECTED);
+        mutator_learn_verdict(mutator, run->verdict != VERDICT_REJECTED);
     if (is_sampled)
-        vocabulary_learn(&mutator->vocabulary, &context->evaluator->executor->map->log, mutant,
-                         SAMPLED_COMPARISONS, &context->rng);
-    if (evaluation.has_wanted && evaluation.verdict == entry->verdict)
-        shrink_entry(context, entry, mutant);
+        vocabulary_learn(&mutator->vocabulary, &run->map->log, mutant, SAMPLED_COMPARISONS,
+                         &context->rng);
 }
 
-/* Turns start short, so that the search can move on to a new find, and lengthen as an entry ages.
- */
+/* Turns start short, so that the search can move on to a new find, and lengthen with age. */
 static void run(void *state, StageContext *context, Entry *entry) {
     (void)state;
     const Evaluator *evaluator = context->evaluator;

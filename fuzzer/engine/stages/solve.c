@@ -11,13 +11,12 @@ static AttemptResult attempt(void *stage_context, Bytes input, Logging logging) 
     if (!turn_goes_on(context) || evaluator->work - context->turn_start > allowed)
         return ATTEMPT_REFUSED;
     uint64_t finds = evaluator->favored_finds;
-    evaluate(evaluator, input, MAX(logging, usual_logging(context)), NULL);
+    evaluate(evaluator, input, MAX(logging, usual_logging(context)));
     return evaluator->favored_finds > finds ? ATTEMPT_FOUND : ATTEMPT_NOTHING_NEW;
 }
 
 static bool is_at_frontier(const Policy *policy, const Entry *entry) {
-    return (policy_favors(policy, entry->queue) || entry->queue == QUEUE_REJECTED) &&
-           !entry->superseded;
+    return policy_favors(policy, entry->queue) || entry->queue == QUEUE_REJECTED;
 }
 
 /* Every entry gets a quick try at once. A thorough try costs about a run for each byte, so it waits
@@ -43,29 +42,24 @@ static bool is_affordable(const StageContext *context, WorkKind kind) {
 static bool solve_as(Solver *solver, StageContext *context, Entry *entry, WorkKind kind) {
     const Evaluator *evaluator = context->evaluator;
     uint64_t work = evaluator->work, finds = evaluator->favored_finds;
-    if (entry->deaths < MOST_DEATHS)
+    if (entry->deaths < MOST_DEATHS && turn_goes_on(context))
         solve(solver, entry, entry->solves ? SOLVE_THOROUGH : SOLVE_QUICK, &context->rng);
     bool found = evaluator->favored_finds > finds;
     work_charge(&context->shares, kind, evaluator->work - work, found);
     return found;
 }
 
-/* An interpreter may report only some of its guest's comparisons. The rest are among the host's. */
-static void solve_host_too(Solver *solver, StageContext *context, Entry *entry) {
-    Executor *executor = context->evaluator->executor;
-    if (!settings_use(context->settings, MECHANISM_SOLVE_HOST)) return;
-    if (!executor->logs_guest_only || !is_at_frontier(context->policy, entry) ||
-        !is_affordable(context, WORK_SOLVE_HOST) || !turn_goes_on(context))
-        return;
-    executor->logs_guest_only = false;
-    solve_as(solver, context, entry, WORK_SOLVE_HOST);
-    executor->logs_guest_only = context->policy->guest_comparisons_only;
-}
-
 static void run(void *solver, StageContext *context, Entry *entry) {
     WorkKind kind = due_work(context->policy, entry);
     if (!turn_goes_on(context) || kind == WORK_MUTATE || !is_affordable(context, kind)) return;
-    if (!solve_as(solver, context, entry, kind)) solve_host_too(solver, context, entry);
+    Executor *executor = context->evaluator->executor;
+    /* An interpreter may report only some of its guest's comparisons. The rest are the host's. */
+    if (!solve_as(solver, context, entry, kind) && executor->logs_guest_only &&
+        is_at_frontier(context->policy, entry) && is_affordable(context, WORK_SOLVE_HOST)) {
+        executor->logs_guest_only = false;
+        solve_as(solver, context, entry, WORK_SOLVE_HOST);
+        executor->logs_guest_only = context->policy->guest_comparisons_only;
+    }
     entry->solves++;
     entry->solved_at = entry->mutants;
     entry->deaths = 0;

@@ -18,7 +18,6 @@ typedef enum {
 #define STAGES(X)                                                                                  \
     X(trim, MECHANISM_TRIM, NEEDS_RAW_BYTES)                                                       \
     X(dry_run, ALWAYS, NEEDS_FEEDBACK)                                                             \
-    X(decimals, MECHANISM_SOLVE, NEEDS_FEEDBACK | NEEDS_RAW_BYTES)                                 \
     X(solve, MECHANISM_SOLVE, NEEDS_FEEDBACK | NEEDS_RAW_BYTES)                                    \
     X(pair, MECHANISM_SPLICE, NEEDS_RAW_BYTES)                                                     \
     X(mutate, ALWAYS, NEEDS_NOTHING)
@@ -69,6 +68,6 @@ static inline Input *draft_from(StageContext *context, Bytes input) {
 }
 
 /* Runs the draft, and keeps it if it is new. */
-static inline Evaluation evaluate_draft(StageContext *context) {
-    return evaluate(context->evaluator, input_bytes(&context->draft), usual_logging(context), NULL);
+static inline QueueSet evaluate_draft(StageContext *context) {
+    return evaluate(context->evaluator, input_bytes(&context->draft), usual_logging(context));
 }

@@ -1,6 +1,7 @@
-#include "fuzzer/engine/stages/trim.h"
-
+/* Shortens each new entry. In a short input every byte matters, runs are quick, and the end of the
+ * input is where the run stopped reading. */
 #include "fuzzer/engine/policy/tuning.h"
+#include "fuzzer/engine/stages/stage.h"
 
 typedef struct {
     StageContext *context;
@@ -20,45 +21,22 @@ static bool may_cut(const Trimmer *trimmer) {
            !search_is_over(trimmer->context);
 }
 
-/* Runs the draft, and takes it as the best if it has the entry's main features. */
-static bool try_draft(Trimmer *trimmer) {
+/* Runs the best input without these bytes, and takes that if it has the entry's main features. */
+static bool try_cut(Trimmer *trimmer, size_t at, size_t size) {
     if (!may_cut(trimmer)) return false;
     trimmer->cuts_left--;
     const Entry *entry = trimmer->entry;
     Evaluator *evaluator = trimmer->context->evaluator;
-    Bytes draft = input_bytes(&trimmer->context->draft);
-    Logging logging = queue_rules[entry->queue].traits & LOGGED ? LOG_ONLY : LOG_NOTHING;
-    bool holds = evaluate(evaluator, draft, logging, entry_main_features(entry)).has_wanted &&
-                 ended_as(evaluator, entry);
-    if (holds) input_assign(trimmer->best, draft);
-    return holds;
-}
-
-static Input *draft_cut(Trimmer *trimmer, size_t at, size_t size) {
     Input *draft = draft_from(trimmer->context, input_bytes(trimmer->best));
     input_resize_part(draft, at, size, 0);
-    return draft;
-}
-
-static bool try_cut(Trimmer *trimmer, size_t at, size_t size) {
-    draft_cut(trimmer, at, size);
-    return try_draft(trimmer);
-}
-
-/* Also lowers each byte that counts the bytes after it. */
-static void try_cutting_last_record(Trimmer *trimmer, size_t cut) {
-    size_t size = trimmer->best->size, lowered = 0;
-    Input *draft = draft_cut(trimmer, size - cut, cut);
-    for (size_t count = cut; count < MIN(size, UINT8_MAX); count++) {
-        uint8_t *field = &draft->data[size - 1 - count];
-        if (*field == count) *field -= cut, lowered++;
-    }
-    if (lowered) try_draft(trimmer);
-}
-
-static void cut_last_record(Trimmer *trimmer) {
-    for (size_t cut = 128; cut; cut /= 2)
-        if (cut < trimmer->best->size) try_cutting_last_record(trimmer, cut);
+    Logging logging = queue_rules[entry->queue].traits & LOGGED ? LOG_ONLY : LOG_NOTHING;
+    const OwnFeatures *wanted = entry_main_features(entry);
+    bool holds =
+        own_features_are_in(wanted, evaluator_execute(evaluator, input_bytes(draft), logging));
+    evaluator_judge(evaluator);
+    if (!holds || !ended_as(evaluator, entry)) return false;
+    input_assign(trimmer->best, input_bytes(draft));
+    return true;
 }
 
 /* Bisects. The start that the entry shares with its parent is known to be too short, or the parent
@@ -84,41 +62,9 @@ static void cut_within(Trimmer *trimmer, Span part) {
                 at += size;
 }
 
-/* The prefix gets a copy of the entry's main features from `first` up to `end`. */
-static void keep_prefix(Evaluator *evaluator, Entry *entry, Bytes prefix, size_t first,
-                        size_t end) {
-    const Location *locations = entry_main_features(entry)->locations + first;
-    OwnFeatures *own = ARENA_NEW(evaluator->arena, OwnFeatures, 1);
-    own->locations = arena_copy(evaluator->arena, locations, (end - first) * sizeof *locations);
-    own->count = own->held = end - first;
-    Novelty novelty = {.queues = QUEUE_BIT(entry->queue)};
-    novelty.own[entry->queue] = own;
-    Entry *kept = corpus_add(evaluator->corpus, prefix, entry->verdict, novelty, entry);
-    kept->change = (Span){prefix.size - 1, prefix.size};
-    kept->trimmed = true;
-}
-
-/* One mutation can carry a guest past several new places, and each may have another way on. So each
- * prefix that stops at such a place becomes an entry, as if it had been found first. */
-static void keep_prefixes(StageContext *context, Entry *entry) {
-    if ((entry->queue != QUEUE_PC && entry->queue != QUEUE_VALUES) ||
-        entry->change.end < entry->input.size)
-        return;
-    Evaluator *evaluator = context->evaluator;
-    size_t begin = entry->change.begin, stride = (entry->input.size - begin) / MOST_PREFIXES + 1;
-    for (size_t size = begin + 1, passed = 0; size < entry->input.size; size += stride) {
-        const OwnFeatures *own = entry_main_features(entry);
-        if (passed + 1 >= own->count || search_is_over(context)) return;
-        Bytes prefix = input_bytes(draft_from(context, bytes_slice(entry->input, 0, size)));
-        const RunView *run = evaluator_execute(evaluator, prefix, LOG_NOTHING);
-        size_t reached = ended_as(evaluator, entry) ? own_features_count_in(own, run) : 0;
-        evaluator_judge(evaluator);
-        if (reached > passed) keep_prefix(evaluator, entry, prefix, passed, reached);
-        passed = MAX(passed, reached);
-    }
-}
-
-void shrink_entry(StageContext *context, Entry *entry, Bytes smaller) {
+/* Gives the entry the smaller input. Any of its other features that the smaller input lacks stay
+ * with the old input, which becomes a new entry. */
+static void shrink_entry(StageContext *context, Entry *entry, Bytes smaller) {
     if (!turn_goes_on(context)) return;
     Evaluator *evaluator = context->evaluator;
     bool logs = entry->own[QUEUE_MISSES] || entry->own[QUEUE_COMPARE];
@@ -150,14 +96,12 @@ static void run(void *best, StageContext *context, Entry *entry) {
     Trimmer trimmer = {context, entry, best, MOST_CUTS};
     input_assign(trimmer.best, entry->input);
     cut_tail_off(&trimmer);
-    if (settings_use(context->settings, MECHANISM_RECORD_CUT)) cut_last_record(&trimmer);
     /* The parent was trimmed already, so any slack is in what changed. But entries that will be
      * joined to each other must have none anywhere. */
     bool whole = context->policy->joins_records && policy_favors(context->policy, entry->queue);
     cut_within(&trimmer, whole ? (Span){0, entry->input.size} : entry->change);
     if (trimmer.best->size < entry->input.size)
         shrink_entry(context, entry, input_bytes(trimmer.best));
-    if (settings_use(context->settings, MECHANISM_PREFIXES)) keep_prefixes(context, entry);
 }
 
 static void *create(StageContext *context) {

@@ -122,6 +122,20 @@ OPAQUE static bool decimal(Text input) {
     return number == wanted;
 }
 
+__attribute__((noinline)) static bool host_equal(uint64_t a, uint64_t b) {
+    return a == b;
+}
+
+/* The interpreter reports the guest's comparisons of strings, but not those of numbers. */
+OPAQUE static bool half_reported(Text input) {
+    uint64_t number;
+    start_up();
+    if (!is(take_line(&input), "number") || input.size < sizeof number) return false;
+    (void)LPC_STEP(1, 0, 0, 0);
+    memcpy(&number, input.data, sizeof number);
+    return host_equal(number, 0x0123456789abcdef);
+}
+
 /* Each byte is an instruction, so a longer input always has a new pc. */
 OPAQUE static bool program(Text input) {
     for (size_t pc = 0; pc < input.size; pc++) (void)LPC_STEP(0, pc, input.data[pc] % 16, 0);
@@ -140,7 +154,8 @@ OPAQUE static bool machine(Text input) {
     return state == STATES;
 }
 
-#define GUESTS(X) X(keywords) X(counted) X(shortened) X(records) X(decimal) X(program) X(machine)
+#define GUESTS(X)                                                                                  \
+    X(keywords) X(counted) X(shortened) X(records) X(decimal) X(half_reported) X(program) X(machine)
 
 static Guest *guest;
 
