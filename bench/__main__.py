@@ -12,7 +12,7 @@ from typing import TypeVar
 from bench.contestants import BASELINE, REFERENCE, roster
 from bench.contestants.contestant import Contestant
 from bench.contestants.lpcfuzz import Lpcfuzz
-from bench.cores import choose_lanes
+from bench.cores import choose_core_sets
 from bench.errors import BenchError
 from bench.report import report
 from bench.results import Results
@@ -131,12 +131,12 @@ def arrange(
         raise BenchError(f"--baseline needs the bin folder of a build: {skipped[BASELINE]}")
     contestants = [contestant for contestant in invited if contestant.name in versions]
     parallel = args.parallel or (PLAN_PARALLEL if args.is_plan else 1)
-    lanes = choose_lanes(parallel, max(contestant.jobs for contestant in invited))
-    results = Results(name, suite.seconds, targets, versions, skipped, len(lanes))
+    core_sets = choose_core_sets(parallel, max(contestant.jobs for contestant in invited))
+    results = Results(name, suite.seconds, targets, versions, skipped, len(core_sets))
     results.settings.update(fingerprints(results, contestants))
     path = results_path(args, name)
     results = results if args.fresh or args.build_only else resume(results, path)
-    return Race(suite, targets, contestants, lanes, results, path)
+    return Race(suite, targets, contestants, core_sets, results, path)
 
 
 def arrange_all(args: argparse.Namespace) -> list[Race]:

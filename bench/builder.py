@@ -47,8 +47,8 @@ def build_all(
             builds[target.name] = build
         except (BenchError, OSError) as error:
             problems.append(f"[{target.name}]: {error}")
-    lanes = [{core} for core in os.sched_getaffinity(0)]
-    return builds, problems + run_on_cores(jobs, lanes)
+    core_sets = [{core} for core in os.sched_getaffinity(0)]
+    return builds, problems + run_on_cores(jobs, core_sets)
 
 
 def _prepare(target: Target, home: Path, trees: Path) -> Build:

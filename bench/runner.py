@@ -35,7 +35,7 @@ class Race:
     suite: Suite
     targets: list[Target]
     contestants: list[Contestant]
-    lanes: list[set[int]]
+    core_sets: list[set[int]]
     results: Results
     path: Path  # of the results
 
@@ -54,7 +54,7 @@ class Race:
         return sorted(wanted, key=lambda trial: (trial[0] - 0.5) / counts[trial[2]])
 
     def longest_seconds(self) -> float:
-        return len(self.missing()) * self.suite.seconds / len(self.lanes)
+        return len(self.missing()) * self.suite.seconds / len(self.core_sets)
 
 
 def roll_call(contestants: Sequence[Contestant]) -> tuple[dict[str, str], dict[str, str]]:
@@ -112,7 +112,7 @@ def run_race(race: Race, out: Path) -> list[str]:
         if target.name in builds and builds[target.name].is_ready(contestant)
     ]
     try:
-        return problems + run_on_cores(jobs, race.lanes)
+        return problems + run_on_cores(jobs, race.core_sets)
     finally:
         results.save(race.path)
 

@@ -18,7 +18,7 @@ Slot *slot_find(uint64_t key) {
     return NULL;
 }
 
-uint32_t slot_claim(uint64_t key, bool *is_new) {
+uint32_t slot_find_or_add(uint64_t key, bool *is_new) {
     uint32_t chosen = MAP_SLOTS;
     *is_new = false;
     for (uint32_t probe = 0; probe < SLOT_PROBES; probe++) {
@@ -64,7 +64,7 @@ uint32_t mark_value(MarkKind kind, uint64_t value, const char *site) {
     uint32_t index = slot_home(key);
     if (map->slots[index].key != key) {
         bool is_new;
-        index = slot_claim(key, &is_new);
+        index = slot_find_or_add(key, &is_new);
         if (is_new) {
             map->marks[index] = mark_at(kind, site);
             map->marks[index].value = value;

@@ -11,7 +11,7 @@ static inline uint32_t slot_home(uint64_t key) {
 Slot *slot_find(uint64_t key);
 
 /* The index of the slot for `key`. If it is new, `*is_new` says that its mark must be written. */
-uint32_t slot_claim(uint64_t key, bool *is_new);
+uint32_t slot_find_or_add(uint64_t key, bool *is_new);
 
 static inline void slot_count(uint32_t index) {
     if (__builtin_expect(coverage_map.slots[index].count++ == 0, false))

@@ -17,7 +17,7 @@ __attribute__((noinline)) static bool count_rare_step(uint64_t unit, uint64_t pc
                                                       uint64_t height, const char *site,
                                                       uint64_t key) {
     bool is_new;
-    uint32_t slot = slot_claim(key, &is_new);
+    uint32_t slot = slot_find_or_add(key, &is_new);
     if (is_new) {
         const Mark *previous = map_past_step(map, 0);
         Mark mark = mark_at(MARK_STEP, site);

@@ -209,7 +209,7 @@ bool splice_part(const Edit *edit) {
     return edit_write(edit, some_part(edit, edit_donor(edit)->input, SIZE_MAX));
 }
 
-/* What earned another entry its place is often a whole record, and may do as much here. */
+/* The bytes in which another entry differs from its parent are often a whole record. */
 bool splice_discovery(const Edit *edit) {
     const Entry *donor = edit_donor(edit);
     size_t begin = donor->change.begin;
@@ -217,7 +217,7 @@ bool splice_discovery(const Edit *edit) {
     return edit_write(edit, bytes_slice(donor->input, begin, donor->change.end - begin));
 }
 
-/* From the same offset, which suits fixed layouts, or from anywhere. */
+/* Takes the donor's tail from the same offset, which suits fixed layouts, or from anywhere. */
 bool splice_tail(const Edit *edit) {
     Bytes donor = edit_donor(edit)->input;
     size_t from = rng_one_in(edit->rng, 2) ? edit->at : rng_below(edit->rng, donor.size);

@@ -47,8 +47,8 @@ void mutator_add_token(Mutator *mutator, Arena *arena, Bytes token) {
     if (is_first) weigh_byte_mutations(mutator);
 }
 
-/* A trimmed input ends where its run stopped reading; and where one change helped, the next
- * field is usually the next obstacle. */
+/* Two places are likely to matter. A trimmed input ends where its run stopped reading. And after
+ * the change that made the parent new comes the next field, which is usually the next obstacle. */
 static size_t choose_position(Place place, const Entry *parent, size_t size, Rng *rng) {
     if (place == PLACE_ANYWHERE) return rng_below(rng, size + 1);
     uint64_t coins = rng_next(rng);
@@ -106,7 +106,8 @@ __attribute__((noinline)) static void choose_recipe(Mutator *mutator, const Entr
                                                     Rng *rng) {
     Recipe *recipe = &mutator->recipe;
     uint64_t random = rng_next(rng);
-    /* The weights know which edits work, and where, but not which go together. */
+    /* Weights rate each edit alone. Copying a whole recipe that won keeps edits that go together.
+     */
     bool imitates = random >> 16 & 1 && mutator->winner_count &&
                     (parent->mutants < YOUNG_PARENT || (random >> 17 & 3) == 0);
     const Recipe *winner =

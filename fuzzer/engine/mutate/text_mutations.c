@@ -16,7 +16,7 @@ static const Outline *outline_donor(const Edit *edit) {
     return &syntax->donor;
 }
 
-/* The input itself has the names that mean something here; other entries have what it lacks. */
+/* Chooses where a replacement comes from: the vocabulary, another entry, or the input itself. */
 static const Outline *outline_source(const Edit *edit, unsigned word_odds) {
     Syntax *syntax = edit->syntax;
     const Outline *source = &syntax->input;
@@ -55,8 +55,8 @@ static bool fits(const Edit *edit, Phrase removed, Phrase replacement) {
            edit->input->size - old.size + new.size + 2 <= edit->input->capacity;
 }
 
-/* Proposes until a draw favours the edit's chance; so even an unlikely one is tried at times, and
- * the chances keep being corrected. */
+/* Proposes edits until one is accepted by a draw against its chance of parsing. Even an unlikely
+ * edit is tried at times, so a wrong estimate gets corrected. */
 static bool replace_phrase(const Edit *edit, PhraseChoice *choose_removed,
                            PhraseChoice *choose_replacement, unsigned word_odds) {
     Syntax *syntax = edit->syntax;
@@ -97,7 +97,7 @@ REPLACE(replace_statements, statements, statements, 64)
 REPLACE(insert_statements, statement_start, statements, 64)
 REPLACE(erase_statements, statements, nothing, 1)
 
-/* The first from the focus on, going round. NULL if there is none. */
+/* Returns the first lexeme of this kind from the focus on, wrapping at the end, or NULL. */
 static const Lexeme *find_lexeme(const Outline *outline, LexemeKind kind) {
     for (size_t step = 0; step < outline->count; step++) {
         const Lexeme *lexeme = &outline->lexemes[1 + (outline->focus - 1 + step) % outline->count];

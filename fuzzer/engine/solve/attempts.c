@@ -1,4 +1,4 @@
-/* Runs drafts, within the pass's budget, and notes what they achieved. */
+/* Runs the solver's drafts, within its budget, and keeps those that may lead further. */
 #include "fuzzer/engine/solve/internal.h"
 
 Input *draft_from_base(Solver *solver) {
@@ -6,7 +6,7 @@ Input *draft_from_base(Solver *solver) {
     return &solver->draft;
 }
 
-/* Random bytes, so that each can be recognized when it turns up in a comparison. */
+/* Pads with random bytes, so that each can be recognized when it turns up in a comparison. */
 void input_pad(Input *input, size_t size, Rng *rng) {
     size = MIN(size, input->capacity);
     for (size_t at = input->size; at < size; at++) input->data[at] = 1 + rng_below(rng, 255);
@@ -25,7 +25,7 @@ bool run_draft(Solver *solver, Logging logging) {
     return run(solver, logging) != ATTEMPT_REFUSED;
 }
 
-/* The longest run, if `sign` is 1; the shortest, if it is -1. */
+/* Returns the link with the longest run if `sign` is 1, and with the shortest if it is -1. */
 static Link *extreme_link(Solver *solver, int sign) {
     Link *extreme = solver->links;
     for (Link *link = extreme; link < solver->links + solver->link_count; link++)
@@ -33,8 +33,8 @@ static Link *extreme_link(Solver *solver, int sign) {
     return extreme;
 }
 
-/* One more turn of a loop, one field of a message, or one of several conditions that are tested
- * together, is progress that no feature shows. */
+/* A draft that runs longer than the base, or matches more, has made progress even if no feature
+ * shows it. For example, a loop that checks a key has turned once more. */
 static void consider_link(Solver *solver, Goal *goal, bool met) {
     uint64_t length = length_of_last_run(solver), base_length = solver->base_reach.length;
     if (length < base_length || (length <= goal->link_length && !goal->case_count)) return;
@@ -76,7 +76,8 @@ Reading attempt_goal(Solver *solver, Goal *goal) {
     return reading;
 }
 
-/* Moving what follows suits text. If that loses the goal, the layout may be fixed. */
+/* If the new text has another size, what follows it is moved, which suits text formats. If the goal
+ * is then no longer reached, the layout may be fixed, so the field is overwritten instead. */
 Reading attempt_writing(Solver *solver, Goal *goal, Span place, Bytes text, bool is_digits) {
     size_t old_size = place.end - place.begin;
     input_replace(draft_from_base(solver), place.begin, old_size, text);

@@ -1,4 +1,4 @@
-/* Where one operand stands in the input, writes the other there. */
+/* Finds one operand of a comparison in the input, and writes the other operand in its place. */
 #include "fuzzer/engine/solve/internal.h"
 #include "fuzzer/engine/syntax/outline.h"
 
@@ -19,8 +19,8 @@ static size_t sources_within(const Goal *goal, size_t at, size_t size) {
     return count;
 }
 
-/* Sources are known for one part of a wide operand. In a run of equal bytes, only where that part
- * falls tells the right place from its neighbours. */
+/* Probing finds the sources of only one part of a long operand. In a run of equal bytes the operand
+ * seems to be at many places, and only the offset of that part tells the right one. */
 static bool is_aligned(const Goal *goal, size_t at, size_t size) {
     size_t offset = goal->sources[0] - at;
     return goal->comparison.kind != COMPARE_BYTES || offset == goal->part ||
@@ -38,8 +38,8 @@ static void insert_place(Places *places, size_t at, size_t size, size_t distance
     if (slot < MOST_PLACES) places->best[slot] = (__typeof__(*places->best)){at, size, distance};
 }
 
-/* The longest matches of at least `least` bytes; of equals, those with most known sources, and then
- * those nearest the tail or the focus. */
+/* Returns the longest matches of at least `least` bytes. Among equals it prefers those with the
+ * most known sources, and then those nearest to the input's end or to the focus. */
 static Places find_places(const Solver *solver, const Goal *goal, Bytes seen, size_t least) {
     Bytes text = input_bytes(&solver->base);
     Places places = {.count = 0};
@@ -60,7 +60,7 @@ static Places find_places(const Solver *solver, const Goal *goal, Bytes seen, si
     return places;
 }
 
-/* A right guess costs nothing. */
+/* Only a wrong guess counts against the allowance of guesses. */
 static bool was_right(Solver *solver, Reading reading, size_t distance) {
     if (!reading_is_met(reading) && distance >= GUESS && solver->guesses) solver->guesses--;
     return reading_is_met(reading);
@@ -100,7 +100,7 @@ static bool copy_number(Solver *solver, Goal *goal, uint64_t seen, uint64_t want
             (seen > 9 && copy_spelled(solver, goal, seen, wanted, goal->width, HEXADECIMAL)));
 }
 
-/* A word that runs into its neighbour is lost with it. */
+/* Two words with no gap between them are read as one, so this puts a gap before the new word. */
 static bool write_apart(Solver *solver, Goal *goal, Span place, Bytes word) {
     if (!word.size || !place.begin || !is_word_byte(solver->base.data[place.begin - 1]) ||
         !is_word_byte(word.data[0]))
@@ -160,7 +160,7 @@ static bool copy_wide_number(Solver *solver, Goal *goal, Bytes seen, Bytes wante
            copy_string(solver, goal, reversed(seen, buffers[0]), reversed(wanted, buffers[1]));
 }
 
-/* Then the other operand is the guest's own, and is not worth looking for. */
+/* If the input holds this operand, the other is the guest's own word, and need not be sought. */
 static bool is_inputs_word(const Solver *solver, const Goal *goal, Bytes operand) {
     return goal_is_guests_word(goal) && operand.size >= DISTINCTIVE_SIZE &&
            bytes_find(input_bytes(&solver->base), 0, operand) != SIZE_MAX;

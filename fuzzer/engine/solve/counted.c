@@ -1,9 +1,10 @@
-/* Replaces a string that has its size before it, and may lie in records that have theirs. */
+/* Replaces a string that is preceded by its size, and corrects that size. The string may lie in
+ * records that are preceded by their sizes too, which are called its enclosures. */
 #include "fuzzer/engine/solve/internal.h"
 
 enum { WIDEST_SIZE = 4, MOST_ENCLOSURES = 3, FARTHEST = UINT8_MAX + WIDEST_SIZE };
 
-/* Small sizes are found by their low byte, whatever their width and order. SIZE_MAX: none. */
+/* Finds a small size by its low byte, whatever its width and order. Returns SIZE_MAX for none. */
 static size_t find_own_size(Bytes text, Span place) {
     for (size_t back = 1; back <= MIN(place.begin, WIDEST_SIZE); back++) {
         uint8_t byte = text.data[place.begin - back];

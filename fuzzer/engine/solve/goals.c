@@ -34,7 +34,7 @@ static void choose_part(const ComparisonLog *log, Goal *goal, const Comparison *
     goal->part = goal->from_end && matched < size ? size - matched - goal->width : matched;
 }
 
-/* A string ends in zeros. */
+/* Past its end, a string reads as zeros. */
 static uint64_t read_part(const ComparisonLog *log, const Goal *goal, uint64_t operand,
                           size_t size) {
     const uint8_t *part = log_operand(log, operand) + goal->part;
@@ -101,7 +101,7 @@ static bool is_open(const Solver *solver, const Comparison *comparison) {
                          operand_value(log, comparison, comparison->a, comparison->a_size)));
 }
 
-/* The cases that were never taken, if there are any. */
+/* Takes the cases of a switch that no run has taken yet or, if there are none, any others. */
 static void take_cases(Solver *solver, Goal *goal, const Comparison *comparison) {
     const ComparisonLog *log = &solver->map->log;
     size_t first = rng_below(solver->rng, comparison->b_size);
@@ -145,12 +145,13 @@ static bool still_has_a_chance(Solver *solver, const Comparison *comparison) {
            rng_below(solver->rng, solver->site_failures[comparison->site] + 1) < SITE_ATTEMPTS;
 }
 
-/* At the end of a run an operand is at its easiest to reach, however others have failed at it. */
+/* A comparison near the end of a run is easy to reach again, so it is tried even if it has often
+ * failed in other entries. */
 static bool is_worth_a_try(Solver *solver, const Comparison *comparison, bool recent) {
     bool is_deadly = *key_failures(solver, comparison) >= FAILURES_PER_DEATH;
     if (recent && !is_deadly && (solver->effort == SOLVE_THOROUGH || is_open(solver, comparison)))
         return true;
-    /* Without the host's, there are few enough to try them all. */
+    /* A log of only the guest's comparisons is short enough to try them all. */
     if (!is_deadly && !solver->map->run.logs_host) return true;
     return still_has_a_chance(solver, comparison) &&
            (recent || is_open(solver, comparison) || rng_one_in(solver->rng, CLOSED_GOAL_ODDS));

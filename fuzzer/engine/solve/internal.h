@@ -84,8 +84,8 @@ struct Solver {
     size_t goal_count;
     Goal goals[MOST_GOALS]; /* the run's last comparison first */
 
-    /* Passes since the last find. Most comparisons have nothing to do with the input, and these
-     * let them fade from attention. */
+    /* How many passes have tried a comparison since it last gave a find. Most comparisons do not
+     * depend on the input, so one that keeps failing is tried ever more seldom. */
     uint16_t key_failures[SOLVE_THOROUGH + 1][FAILURE_COUNTERS];
     uint16_t site_failures[FAILURE_COUNTERS];
     uint8_t matched[MATCH_BITS / 8]; /* a bit for each comparison and value that was seen equal */
@@ -105,7 +105,7 @@ static inline bool reading_is_met(Reading reading) {
     return reading.reached && reading.a == reading.b;
 }
 
-/* For strings, to be met is only to agree where they first differed. */
+/* A goal on strings is met once they agree where they first differed. This asks for more. */
 static inline bool reading_is_equal_strings(Reading reading) {
     return reading_is_met(reading) && reading.a == 0;
 }
@@ -118,9 +118,8 @@ static inline bool reading_has_moved(const Goal *goal, Reading reading) {
 void goals_collect(Solver *solver, bool continuing);
 Reading goal_read(const Solver *solver, const Goal *goal);
 void goals_read_all(const Solver *solver, Reading readings[MOST_GOALS]);
-uint32_t matches_in_last_run(
-    const Solver *solver); /* equal operands, and equal bytes at the start of strings */
-void goals_count_as_failed(Solver *solver); /* in advance; a find wipes the record */
+uint32_t matches_in_last_run(const Solver *solver); /* equal operands and string prefixes */
+void goals_count_as_failed(Solver *solver);         /* in advance; a find wipes the record */
 void goal_close(Solver *solver, const Goal *goal, uint64_t value);
 uint16_t *key_failures(Solver *solver, const Comparison *comparison);
 

@@ -1,4 +1,4 @@
-/* The input's length is compared like any other value: one more byte shows which goals it moves. */
+/* Solves comparisons of the input's length. Adding one byte shows which goals depend on it. */
 #include "fuzzer/engine/solve/internal.h"
 
 enum { STEEPEST = 8 };

@@ -40,7 +40,8 @@ static Effect disturb(Solver *solver, size_t at, size_t size, uint8_t flipped) {
 static void probe_block(Solver *solver, size_t begin, size_t end) {
     Effect effect = end - begin > 1 ? disturb(solver, begin, end - begin, 0) : (Effect){true, true};
     if (!effect.moved && !effect.lost) return;
-    /* All bits, in case of a mask; then just one, in case the byte must stay in a range. */
+    /* Flipping all bits gets past a mask. If the run then stops short, one bit is flipped instead.
+     */
     for (size_t at = begin; at < end; at++)
         if (disturb(solver, at, 1, 0xff).lost) disturb(solver, at, 1, GENTLY);
 }
@@ -63,8 +64,8 @@ void probe_everywhere(Solver *solver) {
     }
 }
 
-/* A check through a table shows no operand to follow. But its byte is among those that the run so
- * far does not need, and those can all be tried at once. */
+/* A check through a look-up table shows no operand to follow. But the byte that it reads is loose,
+ * which means that the run gets this far without it. So all loose bytes are redrawn at once. */
 void scramble_loose_bytes(Solver *solver) {
     Input *draft = draft_from_base(solver);
     size_t misses = 0;
@@ -73,7 +74,7 @@ void scramble_loose_bytes(Solver *solver) {
         for (size_t at = 0; at < draft->size; at++)
             if (solver->loose[at]) draft->data[at] = rng_next(solver->rng), changed++;
         if (changed < 2 || !run_draft(solver, LOG_NOTHING)) return;
-        /* Bytes that may each change alone need not bear changing together. */
+        /* Bytes that are loose one by one may not be loose together. */
         misses += length_of_last_run(solver) < solver->base_reach.length;
         if (misses > 16 + round / 2) return;
     }

@@ -31,7 +31,7 @@ static bool study_base(Solver *solver, bool continuing) {
     return true;
 }
 
-/* A chain follows one thread, so it stops at the first goal that gives it a link. */
+/* After its first link, a chain goes on from the first goal that gives it another. */
 static bool round_is_over(const Solver *solver, bool continuing) {
     return !solver->budget || (continuing && (solver->has_new_link || solver->found));
 }
@@ -50,7 +50,7 @@ static void calculate_goals(Solver *solver, bool continuing) {
     }
 }
 
-/* Sweeps are dear: they are for the goal that ended the run, and for those never met. */
+/* A sweep is costly, so it is only for the goal that ended the run and for those never met. */
 static void sweep_goals(Solver *solver, bool continuing) {
     const Goal *swept = NULL;
     Goal *end = solver->goals + solver->goal_count;
@@ -106,8 +106,8 @@ static bool is_unfinished(const Solver *solver, const Entry *entry) {
     return !solver->found && !entry->retired;
 }
 
-/* A trimmed input ends just before the field that its run wanted next, so it is worked on with
- * padding as well as without; first, if it was found by growing. */
+/* A trimmed input ends just before the field that its run wanted next. So it is solved both as it
+ * is and with padding. The padded one goes first if the entry was found by growing its parent. */
 void solve(Solver *solver, const Entry *entry, SolveEffort effort, Rng *rng) {
     solver->effort = effort;
     solver->rng = rng;

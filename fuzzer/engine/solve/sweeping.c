@@ -4,7 +4,7 @@
 
 typedef uint64_t Distance(const Goal *goal, Reading reading);
 
-/* The short way round, since a result may have wrapped. */
+/* The distance is taken modulo the width, since a result may have wrapped. */
 static uint64_t difference(const Goal *goal, Reading reading) {
     uint64_t mask = integer_mask(goal->width);
     return MIN((reading.a - reading.b) & mask, (reading.b - reading.a) & mask);
@@ -46,7 +46,8 @@ void solve_by_sweeping(Solver *solver, Goal *goal) {
     if (goal->source_count > 1) descend(solver, goal, differing_bits);
 }
 
-/* A table-driven parser compares nothing, but it reads on from where the last change ended. */
+/* A table-driven parser compares nothing, so this tries each value of the byte that it reads next.
+ */
 void sweep_next_byte(Solver *solver) {
     Input *draft = draft_from_base(solver);
     size_t at = solver->focus.end;

@@ -31,7 +31,8 @@ static uint64_t shape(const Survival *survival, Phrase phrase, size_t index) {
     return lexeme->kind < LEXEME_WORD || is_keyword(survival, lexeme) ? lexeme->hash : lexeme->kind;
 }
 
-/* The same for the same keywords in any order. Some go in sets, as brackets do. */
+/* A hash of the phrase's keywords, in any order. Some must stay in sets, such as `if` and `then`.
+ */
 static uint64_t keyword_sum(const Survival *survival, Phrase phrase) {
     uint64_t sum = 0;
     for (size_t i = phrase.first; i < phrase.end; i++)
@@ -60,7 +61,7 @@ static Ends ends_of(const Survival *survival, Phrase phrase) {
 
 Traits survival_traits(const Survival *survival, Phrase removed, Phrase replacement) {
     Traits traits = {0};
-    /* With no other trait to take the blame, these weights come to tell keywords from names. */
+    /* Swapping one word has few traits, so its verdict teaches which words are keywords. */
     if (is_one_word(removed) && is_one_word(replacement)) {
         add(&traits, TRAIT_ROLE, phrase_lexeme(removed, removed.first)->hash, 0);
         add(&traits, TRAIT_ROLE, phrase_lexeme(replacement, replacement.first)->hash, 0);
