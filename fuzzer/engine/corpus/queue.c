@@ -5,7 +5,7 @@ static void place(Queue *queue, Entry *entry, size_t position) {
     entry->heap_position = position;
 }
 
-/* An entry passes its equals on the way up, so of the untried the newest comes first. */
+/* An entry passes its equals on the way up, so an entry that was just added is at the top. */
 static void settle(Queue *queue, Entry *entry, size_t at) {
     Entry **heap = queue->by_effort.items;
     for (; at > 0 && entry->effort <= heap[(at - 1) / 2]->effort; at = (at - 1) / 2)

@@ -20,6 +20,7 @@ void schedule_add(Schedule *schedule, Entry *entry) {
 }
 
 void schedule_remove(Schedule *schedule, Entry *entry) {
+    if (STRONG_QUEUES & QUEUE_BIT(entry->queue)) schedule->strong_effort -= entry->effort;
     queue_remove(&schedule->queues[entry->queue].entries, entry);
 }
 
@@ -36,7 +37,7 @@ static void pay_bonus(Schedule *schedule, QueueId gaining) {
         finds += schedule->queues[queue].finds[gaining];
         yields += yield(&schedule->queues[queue], gaining);
     }
-    if (finds < 0.01) return;
+    if (finds < LEAST_RECENT_FINDS) return;
     double bonus = YIELD_BONUS * queue_rules[gaining].worth * MIN(finds, 1);
     FOR_EACH_QUEUE (queue)
         schedule->queues[queue].share += bonus * yield(&schedule->queues[queue], gaining) / yields;
@@ -55,7 +56,9 @@ static bool is_of_unfavored_edges(const Schedule *schedule, QueueId queue) {
 static void review_shares(Schedule *schedule) {
     FOR_EACH_QUEUE (queue) schedule->queues[queue].share = queue_rules[queue].share;
     FOR_EACH_QUEUE (queue)
-        if (!is_of_unfavored_edges(schedule, queue)) pay_bonus(schedule, queue);
+        if (settings_use(schedule->settings, MECHANISM_YIELD) &&
+            !is_of_unfavored_edges(schedule, queue))
+            pay_bonus(schedule, queue);
     FOR_EACH_QUEUE (queue) {
         QueueAccount *account = &schedule->queues[queue];
         if (is_of_unfavored_edges(schedule, queue)) account->share *= UNFAVORED_EDGE_SHARE;
@@ -84,9 +87,7 @@ static Entry *at_frontier(const Queue *queue, Rng *rng) {
 }
 
 Entry *schedule_next(Schedule *schedule, Rng *rng) {
-    if (++schedule->turns % TURNS_PER_REVIEW == 0 &&
-        settings_use(schedule->settings, MECHANISM_YIELD))
-        review_shares(schedule);
+    if (++schedule->turns % TURNS_PER_REVIEW == 0) review_shares(schedule);
     bool frontier = settings_use(schedule->settings, MECHANISM_FRONTIER);
 
     /* A new host edge cannot be noise, so its entry waits for no other queue. */
@@ -131,9 +132,10 @@ void schedule_charge(Schedule *schedule, Entry *entry, TurnCost cost) {
         account->virtual_time +=
             (double)(cost.work + 1) * price_of(schedule, entry) / account->share;
 
+    if (entry->retired) return;
     double effort = effort_of(cost);
     if (STRONG_QUEUES & QUEUE_BIT(entry->queue)) schedule->strong_effort += effort;
-    if (!entry->retired) queue_add_effort(&account->entries, entry, effort);
+    queue_add_effort(&account->entries, entry, effort);
 }
 
 void schedule_reward(Schedule *schedule, const Entry *parent, QueueSet queues) {

@@ -3,8 +3,6 @@
 #include "fuzzer/engine/mutate/mutations.h"
 #include "fuzzer/engine/policy/tuning.h"
 
-enum { SCRATCH = 512 };
-
 static size_t bytes_after(const Edit *edit) {
     return edit->input->size - edit->at;
 }
@@ -75,15 +73,6 @@ bool set_interesting(const Edit *edit) {
     uint8_t *field = field_at(edit, width);
     if (!field || !bytes_after(edit)) return edit_write(edit, spelling_bytes(&number));
     bytes_move(field, number.data, width);
-    return true;
-}
-
-bool set_length_field(const Edit *edit) {
-    unsigned width = integer_width(edit);
-    if (bytes_after(edit) < width) return false;
-    size_t lengths[] = {bytes_after(edit) - width, bytes_after(edit), edit->input->size};
-    integer_store(edit->input->data + edit->at, width, rng_one_in(edit->rng, 2),
-                  lengths[rng_below(edit->rng, COUNT_OF(lengths))]);
     return true;
 }
 
@@ -174,7 +163,7 @@ static Bytes some_part(const Edit *edit, Bytes whole, size_t largest) {
 }
 
 bool copy_part(const Edit *edit) {
-    uint8_t copy[SCRATCH];
+    uint8_t copy[LONGEST_COPY];
     Bytes part = some_part(edit, input_bytes(edit->input), sizeof copy);
     bytes_move(copy, part.data, part.size);
     return edit_write(edit, (Bytes){copy, part.size});
@@ -192,17 +181,6 @@ bool repeat_part(const Edit *edit) {
         bytes_move(gap + done, gap - period, chunk);
     }
     return size;
-}
-
-bool swap_parts(const Edit *edit) {
-    size_t size = part_size(edit, MIN(edit->input->size / 2, SCRATCH));
-    if (!size) return false;
-    uint8_t *here = field_at(edit, size), copy[SCRATCH];
-    uint8_t *there = edit->input->data + rng_below(edit->rng, edit->input->size - size + 1);
-    bytes_move(copy, here, size);
-    bytes_move(here, there, size);
-    bytes_move(there, copy, size);
-    return true;
 }
 
 bool splice_part(const Edit *edit) {

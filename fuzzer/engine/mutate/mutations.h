@@ -32,7 +32,6 @@ typedef bool Mutation(const Edit *edit);
     X(set_byte, 12, ALWAYS)                                                                        \
     X(add_to_integer, 6, ALWAYS)                                                                   \
     X(set_interesting, 5, ALWAYS)                                                                  \
-    X(set_length_field, 1, ALWAYS)                                                                 \
     X(change_decimal, 3, ALWAYS)                                                                   \
     X(insert_byte, 10, ALWAYS)                                                                     \
     X(insert_random, 4, ALWAYS)                                                                    \
@@ -43,7 +42,6 @@ typedef bool Mutation(const Edit *edit);
     X(cut_tail, 2, ALWAYS)                                                                         \
     X(copy_part, 8, ALWAYS)                                                                        \
     X(repeat_part, 4, ALWAYS)                                                                      \
-    X(swap_parts, 2, ALWAYS)                                                                       \
     X(splice_part, 7, MECHANISM_SPLICE)                                                            \
     X(splice_discovery, 6, MECHANISM_SPLICE)                                                       \
     X(splice_tail, 3, MECHANISM_SPLICE)                                                            \

@@ -12,11 +12,11 @@ static const Policy data_policy = {INPUT_DATA, STRONG_QUEUES, FAVORED_SOLVER_WOR
 /* A fixed guest in a heavy host, such as a script in Lua. The host's edges vary with its collector
  * and its hash tables, and its comparisons far outnumber the guest's, so the guest leads. */
 static const Policy heavy_host_policy = {INPUT_DATA, STRONG_QUEUES & ~QUEUE_BIT(QUEUE_EDGES),
-                                         HEAVY_HOST_SOLVER_WORK, .guest_comparisons_only = true,
-                                         .joins_records = true};
+                                         INTERPRETER_SOLVER_WORK, .guest_comparisons_only = true,
+                                         .joins_lines = true};
 
 /* The input is the guest program, so a pc means something else in each input. */
-static const Policy program_policy = {INPUT_PROGRAM, STRONG_QUEUES, FAVORED_SOLVER_WORK,
+static const Policy program_policy = {INPUT_PROGRAM, STRONG_QUEUES, INTERPRETER_SOLVER_WORK,
                                       .keeps_host_misses = false};
 
 static const Policy *choose_policy(const Classifier *classifier) {

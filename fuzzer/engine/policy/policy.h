@@ -14,9 +14,9 @@ typedef struct {
     bool keeps_host_misses; /* keep the input that comes closest to meeting each host comparison */
     /* Log the guest's comparisons in every run, and the host's only when the solver asks. */
     bool guest_comparisons_only;
-    /* Inputs are likely to be sequences of records, whose order matters in ways that no feature
+    /* Inputs are likely to be sequences of lines, whose order matters in ways that no feature
      * shows. So favored entries are trimmed throughout, and joined to each other. */
-    bool joins_records;
+    bool joins_lines;
 } Policy;
 
 /* The policy, and the evidence that it rests on. */

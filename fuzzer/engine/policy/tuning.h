@@ -60,6 +60,8 @@ enum {
 };
 #define YIELD_MEMORY 0.9 /* kept at each review, so about the last 300 turns count */
 #define YIELD_BONUS 16.0 /* half of all base shares: a queue with finds can take the lead */
+#define LEAST_RECENT_FINDS                                                                         \
+    0.01                 /* what is left of one find after 44 reviews; then it is forgotten */
 #define YOUNG_PRICE 0.25 /* a new favored entry gets four times the work for its queue's share */
 #define STALE_PRICE 4    /* and a stale one a quarter */
 #define STALE_EFFORT 8   /* times the average effort, at which an entry is stale */
@@ -94,6 +96,7 @@ enum {
     SAMPLED_COMPARISONS = 64,  /* of a log, for tokens; a new favored entry's is read whole */
     CUSTOM_CROSSOVER_ODDS = 4, /* beside a custom mutator; twice this beside our own */
     LARGEST_INTEGER_STEP = 35, /* counters and sizes are usually off by less */
+    LONGEST_COPY = 512,        /* bytes within an input; longer parts come from splicing */
     TEXT_PROPOSALS = 10,       /* for one edit; then another mutation has a better chance */
     TEXT_NEARBY_LEXEMES = 8,   /* how far from its place an edit may stray: about a statement */
     USES_PER_DONOR = 4,        /* splitting a donor into lexemes costs more than an edit */
@@ -111,33 +114,34 @@ enum {
 
 /* Solving. A goal is a comparison to be met, and budgets are in runs. */
 enum {
-    FAVORED_SOLVER_WORK = 1 << 28,    /* about a second, as one stubborn check may block all else */
-    HEAVY_HOST_SOLVER_WORK = 1 << 23, /* few of a script's comparisons need brute force */
-    OTHER_SOLVER_WORK = 1 << 20,      /* an entry that is not favored seldom meets a new check */
-    LEAST_SOLVER_WAIT = 32,           /* mutants, and one for each byte: what probing will cost */
-    URGENT_SOLVES = 3,                /* of a favored entry, before it waits as others do */
-    SOLVER_DELAY = 4,                 /* how many times longer the others wait */
-    MOST_DEATHS = 6,                  /* then an entry is only mutated, as each death is costly */
-    QUICK_BUDGET = 256,               /* two runs for each goal */
-    THOROUGH_BUDGET = 8192,           /* a quarter probes 1,000 bytes; the rest sweeps 24 */
-    GUESSES = 16,                     /* wrong guesses at where an operand comes from */
-    SEED_GUESSES = 128,               /* all of a seed's comparisons are new */
-    MOST_QUICK_LINKS = 4,             /* in a chain: enough for the fields of one record */
-    MOST_LINKS = 16,                  /* enough for a short loop over a key */
-    MOST_SWEPT_GOALS = 4,             /* in a round, since each byte swept costs 255 runs */
-    FRUITLESS_SWEEPS = 3,             /* bytes in a row; then the descent is stuck */
-    SCRAMBLES = 1024,                 /* 98% sure to hit the one right value of a byte */
-    SOLVER_PADDING = 40,              /* bytes added to a trimmed input: room for a wide field */
-    GOAL_ATTEMPTS = 3,                /* then a goal's chance falls, as most ignore the input */
-    SITE_ATTEMPTS = 32,               /* the same for a host site, over all guest pcs */
-    FAILURES_PER_DEATH = 1024,        /* a goal that kills the worker is all but dropped */
-    LAST_LOOP_GOALS = 2,              /* a loop's last turns decide how it ends */
-    MOST_LOOP_GOALS = 5,              /* a few earlier turns are drawn at random */
-    RUN_END = 24,                     /* the last comparisons, which may have decided the run */
-    CLOSED_GOAL_ODDS = 16,            /* a known outcome may still lead somewhere new from here */
-    DISTINCTIVE_SIZE = 4,             /* this many bytes are not found in an input by chance */
-    MOST_PLACES = 4,                  /* tried for one operand; a byte stands in many by chance */
-    MOST_FIELDS = 4,                  /* tried for one goal; more sources suggest a hash */
-    MOST_LENGTH_GOALS = 8,            /* three runs each; few checks are of the whole length */
-    PROBE_BLOCK = 16,                 /* bytes disturbed at once, to pass over idle ones quickly */
+    FAVORED_SOLVER_WORK = 1 << 28, /* about a second, as one stubborn check may block all else */
+    INTERPRETER_SOLVER_WORK = 1 << 23, /* few of a large host's comparisons need brute force */
+    OTHER_SOLVER_WORK = 1 << 20,       /* an entry that is not favored seldom meets a new check */
+    LEAST_SOLVER_WAIT = 32,            /* mutants, and one for each byte: what probing will cost */
+    MOST_SOLVER_WAIT = 1024,           /* bytes that count, as no more are probed */
+    URGENT_SOLVES = 3,                 /* of a favored entry, before it waits as others do */
+    SOLVER_DELAY = 4,                  /* how many times longer the others wait */
+    MOST_DEATHS = 6,                   /* then an entry is only mutated, as each death is costly */
+    QUICK_BUDGET = 256,                /* two runs for each goal */
+    THOROUGH_BUDGET = 8192,            /* a quarter probes 1,000 bytes; the rest sweeps 24 */
+    GUESSES = 16,                      /* wrong guesses at where an operand comes from */
+    SEED_GUESSES = 128,                /* all of a seed's comparisons are new */
+    MOST_QUICK_LINKS = 4,              /* in a chain: enough for the fields of one record */
+    MOST_LINKS = 16,                   /* enough for a short loop over a key */
+    MOST_SWEPT_GOALS = 4,              /* in a round, since each byte swept costs 255 runs */
+    FRUITLESS_SWEEPS = 3,              /* bytes in a row; then the descent is stuck */
+    SCRAMBLES = 1024,                  /* 98% sure to hit the one right value of a byte */
+    SOLVER_PADDING = 40,               /* bytes added to a trimmed input: room for a wide field */
+    GOAL_ATTEMPTS = 3,                 /* then a goal's chance falls, as most ignore the input */
+    SITE_ATTEMPTS = 32,                /* the same for a host site, over all guest pcs */
+    FAILURES_PER_DEATH = 1024,         /* a goal that kills the worker is all but dropped */
+    LAST_LOOP_GOALS = 2,               /* a loop's last turns decide how it ends */
+    MOST_LOOP_GOALS = 5,               /* a few earlier turns are drawn at random */
+    RUN_END = 24,                      /* the last comparisons, which may have decided the run */
+    CLOSED_GOAL_ODDS = 16,             /* a known outcome may still lead somewhere new from here */
+    DISTINCTIVE_SIZE = 4,              /* this many bytes are not found in an input by chance */
+    MOST_PLACES = 4,                   /* tried for one operand; a byte stands in many by chance */
+    MOST_FIELDS = 4,                   /* tried for one goal; more sources suggest a hash */
+    MOST_LENGTH_GOALS = 8,             /* three runs each; few checks are of the whole length */
+    PROBE_BLOCK = 16,                  /* bytes disturbed at once, to pass over idle ones quickly */
 };

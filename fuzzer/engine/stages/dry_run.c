@@ -4,7 +4,7 @@
 
 static void run(void *state, StageContext *context, Entry *entry) {
     (void)state;
-    if (!turn_goes_on(context) || entry->deaths >= MOST_DEATHS) return;
+    if (!turn_goes_on(context)) return;
     Executor *executor = context->evaluator->executor;
     bool is_new = entry->mutants == 0;
     executor->heap.insist = is_new;

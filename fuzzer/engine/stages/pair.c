@@ -1,4 +1,4 @@
-/* Tries each favored entry once with the last line of each other one.
+/* Tries each favored entry once with the last line of each favored entry, its own included.
  *
  * What a line does may depend on the lines before it, and no feature shows that it would. A fixed
  * guest has few favored entries, so going through the pairs costs far less than meeting them by
@@ -59,7 +59,7 @@ static void pair(StageContext *context, const Entry *entry, const Entry *partner
 
 static void run(void *state, StageContext *context, Entry *entry) {
     (void)state;
-    if (!context->policy->joins_records || !policy_favors(context->policy, entry->queue)) return;
+    if (!context->policy->joins_lines || !policy_favors(context->policy, entry->queue)) return;
     const Corpus *corpus = context->evaluator->corpus;
     size_t end = MIN(entry->partners + PARTNERS_PER_TURN, corpus->favored.count);
     while (entry->partners < end && turn_goes_on(context))

@@ -114,8 +114,7 @@ static void load_corpus(Search *search) {
 static void end_turn(Search *search) {
     StageContext *context = &search->context;
     Evaluator *evaluator = context->evaluator;
-    TurnCost cost = {evaluator->work - context->turn_start,
-                     evaluator->parent->mutants - search->first_mutant,
+    TurnCost cost = {turn_work(context), evaluator->parent->mutants - search->first_mutant,
                      evaluator->work - context->mutation_start};
     schedule_charge(evaluator->corpus->schedule, evaluator->parent, cost);
     evaluator->parent = NULL;
@@ -131,7 +130,9 @@ static void take_turn(Search *search, Entry *entry) {
     context->evaluator->parent = entry;
     context->turn_start = context->mutation_start = context->evaluator->work;
     search->first_mutant = entry->mutants;
-    for (size_t i = 0; i < COUNT_OF(stages); i++)
+    /* A stage that kills the worker would do so in every turn, and the last would never run. */
+    for (size_t i = entry->deaths < MOST_DEATHS ? 0 : COUNT_OF(stages) - 1; i < COUNT_OF(stages);
+         i++)
         if (settings_use(context->settings, stages[i].mechanism) && !(stages[i].needs & ~met))
             stages[i].stage->run(search->stage_states[i], context, entry);
     end_turn(search);

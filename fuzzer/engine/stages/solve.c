@@ -8,8 +8,7 @@ static AttemptResult attempt(void *stage_context, Bytes input, Logging logging) 
     Evaluator *evaluator = context->evaluator;
     bool is_favored = policy_favors(context->policy, evaluator->parent->queue);
     uint64_t allowed = is_favored ? context->policy->solver_work : OTHER_SOLVER_WORK;
-    if (!turn_goes_on(context) || evaluator->work - context->turn_start > allowed)
-        return ATTEMPT_REFUSED;
+    if (!turn_goes_on(context) || turn_work(context) > allowed) return ATTEMPT_REFUSED;
     uint64_t finds = evaluator->favored_finds;
     evaluate(evaluator, input, MAX(logging, usual_logging(context)));
     return evaluator->favored_finds > finds ? ATTEMPT_FOUND : ATTEMPT_NOTHING_NEW;
@@ -24,7 +23,7 @@ static bool is_at_frontier(const Policy *policy, const Entry *entry) {
 static WorkKind due_work(const Policy *policy, const Entry *entry) {
     bool is_hosts = policy->guest_comparisons_only && !policy_favors(policy, entry->queue);
     if (!entry->solves) return is_hosts ? WORK_SOLVE_AGAIN : WORK_SOLVE_QUICKLY;
-    uint64_t wait = LEAST_SOLVER_WAIT + MIN(entry->input.size, 1024);
+    uint64_t wait = LEAST_SOLVER_WAIT + MIN(entry->input.size, MOST_SOLVER_WAIT);
     bool is_urgent = entry->solves <= (entry->has_favored_child ? 1 : URGENT_SOLVES) &&
                      is_at_frontier(policy, entry);
     if (entry->mutants < MAX(wait, 2 * entry->solved_at) * (is_urgent ? 1 : SOLVER_DELAY))
@@ -42,7 +41,7 @@ static bool is_affordable(const StageContext *context, WorkKind kind) {
 static bool solve_as(Solver *solver, StageContext *context, Entry *entry, WorkKind kind) {
     const Evaluator *evaluator = context->evaluator;
     uint64_t work = evaluator->work, finds = evaluator->favored_finds;
-    if (entry->deaths < MOST_DEATHS && turn_goes_on(context))
+    if (turn_goes_on(context))
         solve(solver, entry, entry->solves ? SOLVE_THOROUGH : SOLVE_QUICK, &context->rng);
     bool found = evaluator->favored_finds > finds;
     work_charge(&context->shares, kind, evaluator->work - work, found);
@@ -62,7 +61,6 @@ static void run(void *solver, StageContext *context, Entry *entry) {
     }
     entry->solves++;
     entry->solved_at = entry->mutants;
-    entry->deaths = 0;
 }
 
 static void *create(StageContext *context) {

@@ -12,7 +12,7 @@ typedef enum {
     NEEDS_RAW_BYTES = 2, /* it is left out if every input must come from a custom mutator */
 } StageNeeds;
 
-/* A row's stage is NAME_stage, defined in engine/stages/NAME.c.
+/* A row's stage is NAME_stage, defined in engine/stages/NAME.c. `mutate` stays the last.
  *
  *    name, the mechanism that --without switches it off with, what it needs */
 #define STAGES(X)                                                                                  \
@@ -54,6 +54,10 @@ static inline bool search_is_over(const StageContext *context) {
 /* A stage must ask this before each run, since any run may retire the entry and free its input. */
 static inline bool turn_goes_on(const StageContext *context) {
     return !context->evaluator->parent->retired && !search_is_over(context);
+}
+
+static inline uint64_t turn_work(const StageContext *context) {
+    return context->evaluator->work - context->turn_start;
 }
 
 /* How a run is logged when its stage has no use for the log. */

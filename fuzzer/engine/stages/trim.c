@@ -17,8 +17,8 @@ static bool ended_as(const Evaluator *evaluator, const Entry *entry) {
 }
 
 static bool may_cut(const Trimmer *trimmer) {
-    return trimmer->cuts_left && entry_main_features(trimmer->entry) &&
-           !search_is_over(trimmer->context);
+    return trimmer->cuts_left && turn_work(trimmer->context) < MOST_TURN_WORK &&
+           entry_main_features(trimmer->entry) && !search_is_over(trimmer->context);
 }
 
 /* Runs the best input without these bytes, and takes that if it has the entry's main features. */
@@ -96,9 +96,9 @@ static void run(void *best, StageContext *context, Entry *entry) {
     Trimmer trimmer = {context, entry, best, MOST_CUTS};
     input_assign(trimmer.best, entry->input);
     cut_tail_off(&trimmer);
-    /* The parent was trimmed already, so any slack is in what changed. But entries that will be
-     * joined to each other must have none anywhere. */
-    bool whole = context->policy->joins_records && policy_favors(context->policy, entry->queue);
+    /* The parent is either trimmed or a seed, which is kept whole, so only what changed is cut.
+     * But entries that will be joined to each other must have no slack anywhere. */
+    bool whole = context->policy->joins_lines && policy_favors(context->policy, entry->queue);
     cut_within(&trimmer, whole ? (Span){0, entry->input.size} : entry->change);
     if (trimmer.best->size < entry->input.size)
         shrink_entry(context, entry, input_bytes(trimmer.best));
