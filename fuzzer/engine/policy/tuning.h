@@ -56,7 +56,7 @@ enum {
     FIRST_MUTANTS = 96,      /* of a new host edge, which wait for no queue: three short turns */
     SHORTEST_TURN = 32,      /* mutants; short, so that the search can move on to a new find */
     LONGEST_TURN = 1024,     /* mutants; by then the cost of changing entries is negligible */
-    MOST_TURN_WORK = 1 << 21 /* some milliseconds, so that a slow entry blocks no other */
+    MOST_TURN_WORK = 1 << 18 /* about a millisecond, so that a slow entry blocks no other */
 };
 #define YIELD_MEMORY 0.9 /* kept at each review, so about the last 300 turns count */
 #define YIELD_BONUS 16.0 /* half of all base shares: a queue with finds can take the lead */

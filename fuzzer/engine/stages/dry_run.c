@@ -1,5 +1,4 @@
 /* Runs the entry itself with its comparisons logged, for what they can teach the mutator. */
-#include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/stages/stage.h"
 
 static void run(void *state, StageContext *context, Entry *entry) {

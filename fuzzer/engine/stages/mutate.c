@@ -1,6 +1,5 @@
 /* Runs random mutants of the entry, and tells the mutator what came of each. */
 #include "fuzzer/engine/mutate/custom_mutator.h"
-#include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/stages/stage.h"
 
 static Bytes make_mutant(StageContext *context, const Entry *entry) {
@@ -36,9 +35,9 @@ static void run(void *state, StageContext *context, Entry *entry) {
     const Evaluator *evaluator = context->evaluator;
     uint64_t mutants = MIN(MAX(entry->mutants / 2, SHORTEST_TURN), LONGEST_TURN);
     uint64_t finds = evaluator->favored_finds, start = context->mutation_start = evaluator->work;
+    uint64_t end = start + stage_work_limit(context);
     mutator_begin_turn(context->mutator, entry);
-    while (mutants-- && evaluator->work - start < MOST_TURN_WORK && turn_goes_on(context))
-        try_mutant(context, entry);
+    while (mutants-- && evaluator->work < end && turn_goes_on(context)) try_mutant(context, entry);
     work_charge(&context->shares, WORK_MUTATE, evaluator->work - start,
                 evaluator->favored_finds > finds);
 }

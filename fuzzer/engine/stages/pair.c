@@ -5,7 +5,6 @@
  * chance. */
 #include <string.h>
 
-#include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/stages/stage.h"
 
 static size_t line_start(Bytes text, size_t at) {

@@ -5,7 +5,6 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/engine/mutate/custom_mutator.h"
 #include "fuzzer/engine/mutate/target_strings.h"
-#include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/stages/stage.h"
 #include "instrument/advice.h"
 

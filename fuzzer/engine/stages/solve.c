@@ -1,5 +1,4 @@
 /* Decides when an entry's comparisons are worth solving, and runs the solver's inputs. */
-#include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/solve/solver.h"
 #include "fuzzer/engine/stages/stage.h"
 

@@ -4,6 +4,7 @@
 
 #include "fuzzer/engine/evaluate/evaluator.h"
 #include "fuzzer/engine/mutate/mutator.h"
+#include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/stages/work_shares.h"
 
 typedef enum {
@@ -58,6 +59,14 @@ static inline bool turn_goes_on(const StageContext *context) {
 
 static inline uint64_t turn_work(const StageContext *context) {
     return context->evaluator->work - context->turn_start;
+}
+
+/* The most work for trimming or for mutating in one turn. If the target is slow on every input, it
+ * is that of a short turn of average runs. */
+static inline uint64_t stage_work_limit(const StageContext *context) {
+    const Evaluator *evaluator = context->evaluator;
+    uint64_t average = evaluator->work / (evaluator->executor->recorder->executions + 1);
+    return MAX(MOST_TURN_WORK, SHORTEST_TURN * average);
 }
 
 /* How a run is logged when its stage has no use for the log. */

@@ -1,6 +1,5 @@
 /* Shortens each new entry. In a short input every byte matters, runs are quick, and the end of the
  * input is where the run stopped reading. */
-#include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/stages/stage.h"
 
 typedef struct {
@@ -17,7 +16,7 @@ static bool ended_as(const Evaluator *evaluator, const Entry *entry) {
 }
 
 static bool may_cut(const Trimmer *trimmer) {
-    return trimmer->cuts_left && turn_work(trimmer->context) < MOST_TURN_WORK &&
+    return trimmer->cuts_left && turn_work(trimmer->context) < stage_work_limit(trimmer->context) &&
            entry_main_features(trimmer->entry) && !search_is_over(trimmer->context);
 }
 
