@@ -18,8 +18,8 @@ static void take_turns(Schedule *schedule, int turns, const uint64_t work[QUEUE_
     while (turns--) {
         Entry *entry = schedule_next(schedule, &rng);
         uint64_t cost = work && work[entry->queue] ? work[entry->queue] : 100;
-        if (entry == fertile) schedule_reward(schedule, entry, QUEUE_BIT(QUEUE_PC));
         entry->mutants++;
+        if (entry == fertile) schedule_reward(schedule, entry, QUEUE_BIT(QUEUE_PC));
         schedule_charge(schedule, entry, (TurnCost){cost, 1, cost});
     }
 }

@@ -63,10 +63,10 @@ typedef uint32_t QueueSet;
 enum { STRONG_QUEUES = 0 FEEDBACK(OR_IF_STRONG, OR_IF_STRONG) };
 
 typedef struct {
-    Domain domain;
     double share, worth;
     uint32_t quota, spacing;
     QueueTraits traits;
+    Domain domain;
 } QueueRule;
 
 extern const char *const domain_names[DOMAIN_COUNT];
