@@ -96,9 +96,11 @@ def test_merge_keeps_the_features_of_every_domain(tools, lpcfuzz, fuzz):
     target = tools.parent / "libexec/lpcfuzz/lpcvm-bytecode"
     for seed in [1, 2]:
         fuzz(target, "--runs", 20_000, out=f"in/{seed}", seed=seed)
-    assert lpcfuzz("merge", target, "merged", "in").returncode == 0
-    whole = fuzz(target, "--seeds", "in", "--runs", 0, out="whole").stats
-    merged = fuzz(target, "--seeds", "merged", "--runs", 0, out="again").stats
+    # A guess at the kind of target would be made at another input in each folder.
+    kind = ("--input", "program")
+    assert lpcfuzz("merge", target, "merged", "in", *kind).returncode == 0
+    whole = fuzz(target, "--seeds", "in", "--runs", 0, *kind, out="whole").stats
+    merged = fuzz(target, "--seeds", "merged", "--runs", 0, *kind, out="again").stats
     assert merged["features"] == whole["features"]
     assert merged["executions"] < whole["executions"]
 

@@ -27,7 +27,7 @@ PARSERS = {
 def test_a_short_campaign_finds_nothing(build, fuzz, tools, name):
     parser, seeds = PARSERS[name]
     flags = ["-O0", "-fsanitize=address,undefined", "-D_GNU_SOURCE", f"-I{ROOT}"]
-    target = build(f"{name}.c", *flags, *parser, "-lbsd")
+    target = build(f"{name}.c", *flags, *parser, "-lbsd", "-lxxhash")
     options = ["--seeds", tools.parent / "share/lpcfuzz/seeds" / seeds] if seeds else []
     campaign = fuzz(target, "--runs", RUNS, "--timeout", 20, *options)
     assert [finding["report"] for finding in campaign.findings] == []
