@@ -126,7 +126,7 @@ static const Option options[] = {
     {"stop-on-plateau", "SECONDS", OPTIONS_CAMPAIGN, read_seconds, AT(plateau), .help = "stop after this long without a new feature"},
     {"ignore", "PATTERN", OPTIONS_CAMPAIGN, read_word, AT(ignored), .help = "pass over findings whose id or summary has this glob"},
     {"feedback", "all|edges|none|LIST", OPTIONS_FEEDBACK, read_feedback, .help = "the domains that guide the search (default all)"},
-    {"input", "auto|data|program", OPTIONS_CAMPAIGN | OPTIONS_START, read_input, .help = "data for a fixed guest, or the guest program (default auto)"},
+    {"input", "auto|data|program", OPTIONS_CAMPAIGN | OPTIONS_FEEDBACK | OPTIONS_START, read_input, .help = "data for a fixed guest, or the guest program (default auto)"},
     {"without", "LIST", OPTIONS_CAMPAIGN, read_without, .help = "switch parts of the search off, to measure them"},
     {"seed", "N", OPTIONS_CAMPAIGN | OPTIONS_START, read_count, AT(seed), "seed the random generator (default: at random)", 0, UINT64_MAX},
     {"jobs", "N", OPTIONS_CAMPAIGN, read_count, AT(jobs), "run N workers (default 1)", 1, LIMIT_JOBS},
