@@ -24,7 +24,7 @@ static inline uint64_t guest_place(void) {
     if (!mark && run->last_value - 1 < MAP_SLOTS) mark = &map->marks[run->last_value - 1];
     uint64_t place = run->salt && !map->sites[run->state_site % MAP_SITES].noisy ? run->salt : 0;
     if (!mark || map->sites[mark->site % MAP_SITES].noisy ||
-        (mark->kind == MARK_STEP && map->ignores_pc))
+        (mark->kind == MARK_STEP && map->input_is_program))
         return place;
     return place + 1 + (mark->kind == MARK_STEP ? mark->unit * MIX_ODD_A + mark->pc : mark->value);
 }

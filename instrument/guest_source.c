@@ -51,6 +51,11 @@ void lpc_describe_text(const char *file, const char *text) {
     source->text_starts[name] = start;
 }
 
+void lpc_describe_opcode(uint64_t opcode, const char *name) {
+    if (opcode < MAP_OPCODES && name)
+        strlcpy(coverage_map.source.opcodes[opcode], name, MAP_OPCODE_NAME);
+}
+
 const SourceLine *guest_source_find(const GuestSource *source, uint64_t unit, uint64_t pc) {
     uint32_t index = line_index(source, unit, pc);
     return index < MAP_SOURCE_LINES && source->lines[index].used ? &source->lines[index] : NULL;

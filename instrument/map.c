@@ -30,6 +30,7 @@ static void carry_modules(CoverageMap *shared) {
 
 bool map_adopt(CoverageMap *shared) {
     carry_modules(shared);
+    shared->run.stack_top = 0; /* the last process may have died in a run */
     /* An old size of 0 maps the same pages twice. A fixed address spares callbacks a load. */
     return mremap(shared, 0, sizeof *shared, MREMAP_MAYMOVE | MREMAP_FIXED, &coverage_map) !=
            MAP_FAILED;

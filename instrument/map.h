@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "instrument/fault.h"
+
 enum {
     MAP_PAGE = 4096,
     MAP_MODULES = 256,
@@ -17,6 +19,8 @@ enum {
     MAP_SLOTS = 1 << MAP_SLOT_BITS,
     MAP_SITES = 4096,
     MAP_TRAIL = 16,
+    MAP_OPCODES = 1024,
+    MAP_OPCODE_NAME = 32,
     MAP_COMPARISONS = 1 << 15,
     MAP_TURN_COUNTERS = 1 << 12,
     MAP_OPERAND_POOL = 1 << 18,
@@ -51,12 +55,23 @@ typedef struct {
     char name[239];
 } Site;
 
-typedef enum { MARK_STEP, MARK_SET, MARK_INC, MARK_MAX, MARK_STATE, MARK_STATE_EDGE } MarkKind;
+typedef enum {
+    MARK_STEP,
+    MARK_SET,
+    MARK_INC,
+    MARK_MAX,
+    MARK_STATE,
+    MARK_STATE_EDGE,
+    MARK_TYPES,
+    MARK_FAULT_POINT, /* its site's name is the fault's */
+    MARK_REENTRY,     /* guest code began to run inside an operation of the host */
+    MARK_KINDS,
+} MarkKind;
 
 /* What an annotation said. It is written when first seen; after that only its slot is counted. */
 typedef struct {
     uint64_t unit, pc, previous_pc;
-    uint64_t value; /* a height, the value of SET or INC, the key of MAX, or an edge */
+    uint64_t value; /* a height, the value of SET or INC, the key of MAX, an edge, or a hash */
     uint64_t rank;  /* MAX: the best of this run */
     uint64_t state;
     uint32_t opcode, previous_opcode;
@@ -112,13 +127,14 @@ typedef struct {
     bool is_branch, used;
 } SourceLine;
 
-/* What lpc_describe and lpc_describe_text were told. */
+/* What the lpc_describe functions were told. */
 typedef struct {
     uint32_t line_count, file_count;
     char files[MAP_SOURCE_FILES][MAP_TEXT];
     SourceLine lines[MAP_SOURCE_LINES];
     uint32_t text_starts[MAP_SOURCE_FILES], text_end; /* the first text is the empty one */
     char texts[MAP_SOURCE_TEXT];
+    char opcodes[MAP_OPCODES][MAP_OPCODE_NAME];
 } GuestSource;
 
 typedef struct {
@@ -139,10 +155,19 @@ typedef struct {
     Reproducer reproducer;
 } RunAdvice;
 
+typedef struct {
+    FaultPlan plan; /* the engine's; it holds until it is changed */
+    uint32_t
+        reached[MOST_FAULTS]; /* in this run: points that have the name of each planned fault */
+    InjectedFault injected[MOST_FAULTS];
+} FaultLog;
+
 /* The part that starts every run at zero. */
 typedef struct {
     uint64_t previous_step; /* a hash of the last step */
     uint64_t salt;          /* a hash of the state and of muting */
+    uintptr_t step_frame;   /* the host's stack frame that reported the last step */
+    uintptr_t stack_top;    /* the host's frames are below this; 0 outside a run */
     uint64_t steps;
     uint64_t comparisons;
     uint32_t guest_comparisons; /* counted only while logging */
@@ -152,6 +177,7 @@ typedef struct {
     uint32_t last_value; /* the slot of the last SET or INC, plus 1 */
     uint16_t state_site;
     uint8_t state_changes;
+    uint8_t injected; /* how many faults have happened */
     bool muted, rejected, failed;
     bool logging, logs_host; /* record the guest's comparisons, and the host's too */
 } Run;
@@ -164,9 +190,11 @@ typedef struct {
     _Alignas(MAP_PAGE / 2) Run run;
     uint64_t max_steps;        /* 0: no limit */
     bool follow_guest;         /* false: comparisons are keyed by host site alone */
-    bool ignores_pc;           /* the input is the program, so comparisons are not keyed by pc */
+    bool input_is_program;     /* then comparisons are not keyed by pc, and reentries are marked */
+    bool has_fault_points;     /* some run has reached one */
     uint32_t trail[MAP_TRAIL]; /* the slots of the last steps */
     uint64_t finding_key;
+    FaultLog faults;
     uint32_t module_count;
     uint8_t *shared_counters; /* under a fork server: where modules put their counters */
     Module modules[MAP_MODULES];
@@ -195,6 +223,10 @@ static inline const Mark *map_past_step(const CoverageMap *map, uint64_t age) {
     if (age >= map->run.steps || age >= MAP_TRAIL) return NULL;
     uint32_t slot = map->trail[(map->run.steps - 1 - age) % MAP_TRAIL];
     return &map->marks[slot < MAP_SLOTS ? slot : MAP_SLOTS];
+}
+
+static inline uint32_t map_injected_count(const CoverageMap *map) {
+    return map->run.injected < MOST_FAULTS ? map->run.injected : MOST_FAULTS;
 }
 
 static inline uint32_t map_touched_count(const CoverageMap *map) {

@@ -60,7 +60,7 @@ Mark mark_at(MarkKind kind, const char *site) {
 uint32_t mark_value(MarkKind kind, uint64_t value, const char *site) {
     /* Measured from the map, a site in the executable is the same in every process. */
     uint64_t where = (uintptr_t)site - (uintptr_t)map + map->run.salt;
-    uint64_t key = mix(where * 8 + kind, value) | 1;
+    uint64_t key = mix(where * MARK_KINDS + kind, value) | 1;
     uint32_t index = slot_home(key);
     if (map->slots[index].key != key) {
         bool is_new;
@@ -80,6 +80,10 @@ void lpc_set(uint64_t value, const char *site) {
 
 void lpc_inc(uint64_t value, const char *site) {
     map->run.last_value = mark_value(MARK_INC, value, site) + 1;
+}
+
+void lpc_types(uint64_t a, uint64_t b, const char *site) {
+    mark_value(MARK_TYPES, mix3(last_opcode(), a, b), site);
 }
 
 void lpc_max(uint64_t key, uint64_t rank, const char *site) {

@@ -18,6 +18,11 @@ static inline void slot_count(uint32_t index) {
         coverage_map.touched[coverage_map.run.touched++ % MAP_SLOTS] = index;
 }
 
+static inline uint32_t last_opcode(void) {
+    const Mark *step = map_past_step(&coverage_map, 0);
+    return step ? step->opcode : UINT32_MAX;
+}
+
 /* A mark of this kind at this site, in the run's present state. */
 Mark mark_at(MarkKind kind, const char *site);
 

@@ -19,10 +19,12 @@ endif
 runtime_sources = files(
   'advice.c',
   'comparisons.c',
+  'faults.c',
   'guest_source.c',
   'map.c',
   'marks.c',
   'modules.c',
+  'reentry.c',
   'stack_hash.c',
   'state.c',
   'steps.c',

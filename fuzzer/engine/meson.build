@@ -45,6 +45,7 @@ worker_sources = files(
   'solve/solver.c',
   'solve/sweeping.c',
   'stages/dry_run.c',
+  'stages/faults.c',
   'stages/mutate.c',
   'stages/pair.c',
   'stages/search.c',

@@ -33,14 +33,14 @@ static const char *installed(const char *relative) {
 }
 
 /* These come first, so that the user's own -g or -fno-... wins. */
-static void add_instrumentation(Command *command, Request request) {
+static void add_instrumentation(Command *command) {
     add(command, "--start-no-unused-arguments");
     add(command, "-DLPC_FUZZ");
     add(command, "-fsanitize=fuzzer-no-link");
     add(command, "-fno-sanitize-coverage=stack-depth,indirect-calls");
     add(command, "-gline-tables-only");
-    /* For the stack at which a block was allocated. */
-    if (request.sanitized) add(command, "-fno-omit-frame-pointer");
+    /* For the context of a fault point, and the stack at which a block was allocated. */
+    add(command, "-fno-omit-frame-pointer");
     add(command, "-idirafter");
     add(command, installed(INCLUDE_DIR));
     add(command, "--end-no-unused-arguments");
@@ -91,7 +91,7 @@ int main(int argc, char **argv) {
     Request request = request_read(argv + 1);
 
     add(&command, chosen && *chosen ? chosen : COMPILER);
-    if (request.has_input) add_instrumentation(&command, request);
+    if (request.has_input) add_instrumentation(&command);
     for (int i = 1; i < argc; i++) add(&command, argv[i]);
     if (request.links) add_linking(&command, request);
 

@@ -23,6 +23,17 @@ typedef uint64_t lpc_word;
     LPC_TEST_(lpc_step(LPC_WORD_(unit), LPC_WORD_(pc), LPC_WORD_(opcode), LPC_WORD_(height),       \
                        LPC_SITE_("LPC_STEP")))
 
+/* The types of the operands of the instruction that is running, as small numbers. */
+#define LPC_TYPES(a, b) LPC_CALL_(lpc_types(LPC_WORD_(a), LPC_WORD_(b), LPC_SITE_("LPC_TYPES")))
+
+/* True when lpcfuzz wants a rare event to happen here, and false in any other build:
+ *
+ *     if (LPC_FAULT("alloc")) return NULL;
+ *     if (LPC_FAULT("gc")) collect_garbage(vm);
+ *
+ * `name` is a literal of up to 31 letters, digits, - and _. Several places may share one. */
+#define LPC_FAULT(name) LPC_TEST_(lpc_fault("" name))
+
 /* The guest compared these. For what host tracing cannot see: interned strings, boxed or wide
  * numbers, table keys. */
 #define LPC_CMP(a, b) LPC_CALL_(lpc_cmp(LPC_WORD_(a), LPC_WORD_(b)))
@@ -106,6 +117,9 @@ LPC_API_ void lpc_describe(lpc_word unit, lpc_word pc, const char *file, unsigne
 /* Gives reports the lines of a `file` that is not text on the disk, such as a disassembly. */
 LPC_API_ void lpc_describe_text(const char *file, const char *text);
 
+/* Tells reports the name of an opcode, which is below 1024. Copies `name`. */
+LPC_API_ void lpc_describe_opcode(lpc_word opcode, const char *name);
+
 /* What LPC_STATE last set in this run. */
 LPC_API_ lpc_word lpc_current_state(void);
 
@@ -120,6 +134,8 @@ LPC_API_ lpc_bool lpc_wants_comparisons(void);
 /* What the macros call. */
 LPC_API_ lpc_bool lpc_step(lpc_word unit, lpc_word pc, lpc_word opcode, lpc_word height,
                            const char *site);
+LPC_API_ void lpc_types(lpc_word a, lpc_word b, const char *site);
+LPC_API_ lpc_bool lpc_fault(const char *name);
 LPC_API_ void lpc_cmp(lpc_word a, lpc_word b);
 LPC_API_ void lpc_cmp_bytes(const void *a, size_t a_size, const void *b, size_t b_size);
 LPC_API_ void lpc_set(lpc_word value, const char *site);
@@ -147,6 +163,7 @@ LPC_INLINE_ lpc_word lpc_mix_(lpc_word a, lpc_word b) {
 #define lpc_unit_id(bytes, size) LPC_VALUE_(lpc_unit_id(bytes, size))
 #define lpc_describe(...) LPC_CALL_(lpc_describe(__VA_ARGS__))
 #define lpc_describe_text(file, text) LPC_CALL_(lpc_describe_text(file, text))
+#define lpc_describe_opcode(opcode, name) LPC_CALL_(lpc_describe_opcode(opcode, name))
 #define lpc_current_state() LPC_WORD_(0)
 #define lpc_wants_comparisons() 0
 #define lpc_mute(muted) LPC_CALL_(lpc_mute(muted))
@@ -273,6 +290,8 @@ void lpc_trace_bytes_(const void *a, const void *b, lpc_word size) __asm__("__cm
 #endif
 
 LPC_HIDE_FROM_AFL_(lpc_step)
+LPC_HIDE_FROM_AFL_(lpc_types)
+LPC_HIDE_FROM_AFL_(lpc_fault)
 LPC_HIDE_FROM_AFL_(lpc_cmp)
 LPC_HIDE_FROM_AFL_(lpc_cmp_bytes)
 LPC_HIDE_FROM_AFL_(lpc_set)
@@ -327,6 +346,17 @@ LPC_API_ lpc_bool lpc_step(lpc_word unit, lpc_word pc, lpc_word opcode, lpc_word
     run->pc = pc;
     run->opcode = opcode;
     return ++run->steps > LPC_MAX_STEPS;
+}
+
+LPC_API_ void lpc_types(lpc_word a, lpc_word b, const char *site) {
+    lpc_run_ *run = lpc_current_run_();
+    lpc_hit_(run, lpc_at_(site, lpc_mix_(lpc_mix_(run->opcode, a), b)), 1);
+}
+
+/* These engines store nothing but the input, so a failure that needs a fault would not repeat. */
+LPC_API_ lpc_bool lpc_fault(const char *name) {
+    (void)name;
+    return 0;
 }
 
 LPC_API_ void lpc_cmp(lpc_word a, lpc_word b) {
@@ -411,6 +441,10 @@ LPC_API_ void lpc_describe(lpc_word unit, lpc_word pc, const char *file, unsigne
 
 LPC_API_ void lpc_describe_text(const char *file, const char *text) {
     (void)file, (void)text;
+}
+
+LPC_API_ void lpc_describe_opcode(lpc_word opcode, const char *name) {
+    (void)opcode, (void)name;
 }
 
 #endif

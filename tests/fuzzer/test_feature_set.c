@@ -42,11 +42,11 @@ ENGINE_TEST(a_domain_that_is_off_takes_nothing) {
 
 ENGINE_TEST(what_a_failing_guest_reaches_stays_new_for_one_that_passes) {
     FeatureSet *features = make_features(arena, ALL_DOMAINS);
-    features->guest_failed = true;
+    features->provisional = true;
     assert_true(run_with(features, QUEUE_VALUES, 1));
     assert_false(run_with(features, QUEUE_VALUES, 1));
     assert_int_equal(features->coverage.features[DOMAIN_VALUES], 0);
-    features->guest_failed = false;
+    features->provisional = false;
     assert_true(run_with(features, QUEUE_VALUES, 1));
     assert_int_equal(features->coverage.features[DOMAIN_VALUES], 1);
 }

@@ -10,8 +10,7 @@ enum { LARGEST = 100, GUARD = 0xa5 };
 static Mutator *make_mutator(Arena *arena) {
     Corpus *corpus = make_evaluator(arena, settings_default())->corpus;
     TokenList *dictionary = ARENA_NEW(arena, TokenList, 1);
-    corpus_add(corpus, bytes_of_text("width=640, height=480"), VERDICT_ACCEPTED, (Novelty){0},
-               NULL);
+    corpus_add(corpus, bytes_of_text("width=640, height=480"), (Outcome){0}, (Novelty){0}, NULL);
     ARRAY_PUSH(arena, dictionary, bytes_of_text("depth"));
 
     Mutator *mutator = mutator_create(arena, corpus, dictionary);

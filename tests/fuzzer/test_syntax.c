@@ -102,7 +102,7 @@ static size_t count_survivors(bool learns) {
     const Entry *parent = corpus_add(
         corpus,
         bytes_of_text("put a <- 1\ngiven (a + 2) go\nput b <- a + (b + 30)\nstop\nput c <- b\n"),
-        VERDICT_ACCEPTED, (Novelty){0}, NULL);
+        (Outcome){0}, (Novelty){0}, NULL);
     Mutator *mutator = mutator_create(arena, corpus, &(TokenList){0});
     Input mutant = arena_input(arena, 256);
     Rng rng = rng_from_seed(3);

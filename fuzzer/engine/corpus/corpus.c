@@ -8,10 +8,11 @@ Corpus *corpus_create(Arena *arena, const Settings *settings, const Policy *poli
     return corpus;
 }
 
-/* An input on which the guest fails is a finding, and would make a stored corpus fail. */
+/* An input on which the guest fails is a finding, and would make a stored corpus fail. One
+ * that needs faults has nothing to offer as a plain file. */
 static void tell_supervisor(Corpus *corpus, MessageKind kind, const Entry *entry, Bytes input) {
     if (entry->verdict == VERDICT_REJECTED && corpus->settings->as_libfuzzer) return;
-    if (entry->verdict != VERDICT_GUEST_FAILED && input.size)
+    if (entry->verdict != VERDICT_GUEST_FAILED && !entry->faults && input.size)
         channel_send(corpus->channel, kind, input);
 }
 
@@ -38,11 +39,12 @@ void entry_adopt_features(Entry *entry, Novelty *novelty) {
     }
 }
 
-Entry *corpus_add(Corpus *corpus, Bytes input, Verdict verdict, Novelty novelty, Entry *parent) {
+Entry *corpus_add(Corpus *corpus, Bytes input, Outcome outcome, Novelty novelty, Entry *parent) {
     QueueSet favored = novelty.queues & corpus->policy->favored;
     Entry *entry = ARENA_NEW(corpus->arena, Entry, 1);
     *entry = (Entry){
-        .verdict = verdict,
+        .verdict = outcome.verdict,
+        .faults = outcome.faults,
         .queue = novelty.queues ? __builtin_ctz(favored ? favored : novelty.queues) : 0,
         .parent = parent,
         .change = {0, input.size},

@@ -18,8 +18,14 @@ typedef struct {
 Corpus *corpus_create(Arena *arena, const Settings *settings, const Policy *policy,
                       Channel *channel);
 
+/* How an input's run ended, and the faults in it. Those must stay in the arena. */
+typedef struct {
+    Verdict verdict;
+    const FaultPlan *faults;
+} Outcome;
+
 /* The new entry takes the features. With none, it stays for good. `parent` may be NULL. */
-Entry *corpus_add(Corpus *corpus, Bytes input, Verdict verdict, Novelty novelty, Entry *parent);
+Entry *corpus_add(Corpus *corpus, Bytes input, Outcome outcome, Novelty novelty, Entry *parent);
 
 /* Moves features from `novelty` to the entry, for each queue in which the entry has none yet. */
 void entry_adopt_features(Entry *entry, Novelty *novelty);

@@ -7,6 +7,7 @@
 typedef struct Entry {
     Bytes input;
     Verdict verdict;
+    const FaultPlan *faults; /* that it needs for its features, and its mutants run with; or NULL */
     OwnFeatures *own[QUEUE_COUNT];
     QueueId queue;        /* the one that it is scheduled in */
     struct Entry *parent; /* NULL for a seed, or for what another worker found */
@@ -14,7 +15,7 @@ typedef struct Entry {
     Span change;  /* the bytes in which it differs from its parent */
 
     /* What has been done with it. */
-    bool trimmed;
+    bool trimmed, faults_tried;
     bool has_favored_child;
     uint8_t deaths; /* of the worker, in a stage before mutation */
     uint8_t solves;

@@ -93,7 +93,7 @@ static OwnFeatures *add_to_novelty(FeatureSet *features, Offer offer) {
 
 static bool is_refused(FeatureSet *features, Offer offer) {
     if (!features_want(features, offer.queue)) return true;
-    if (features->guest_failed && !has_trait(offer.queue, STRONG)) return true;
+    if (features->provisional && !has_trait(offer.queue, STRONG | PROVISIONAL)) return true;
     return !features->replaying &&
            (throttle_is_asleep(site_throttle(features, offer), features->now) ||
             throttle_is_asleep(&features->queue_throttles[offer.queue], features->now));
@@ -107,16 +107,15 @@ bool features_take_new(FeatureSet *features, Offer offer) {
 static Cell *remember(FeatureSet *features, QueueId queue, uint64_t key) {
     if (features->seen.count >= MOST_FEATURES) return NULL;
     features->coverage.features[queue_rules[queue].domain] +=
-        !has_trait(queue, UNCOUNTED) && !features->guest_failed;
+        !has_trait(queue, UNCOUNTED) && !features->provisional;
     return table_put(&features->seen, features->arena, key);
 }
 
-/* The features of runs in which the guest failed are remembered under the complement of their key.
- */
+/* The features of provisional runs are remembered under the complement of their key. */
 void features_offer(FeatureSet *features, Offer offer, uint64_t feature) {
     uint64_t key = mix(feature, offer.queue);
     if (is_refused(features, offer) || table_find(&features->seen, key)) return;
-    if (features->guest_failed && table_find(&features->seen, key = ~key)) return;
+    if (features->provisional && table_find(&features->seen, key = ~key)) return;
     if (remember(features, offer.queue, key)) add_to_novelty(features, offer);
 }
 
@@ -124,7 +123,7 @@ uint64_t features_offer_record(FeatureSet *features, Offer offer, uint64_t featu
                                uint64_t level) {
     uint64_t key = mix(feature, offer.queue);
     Cell *record = table_find(&features->seen, key);
-    if (features->guest_failed && !(record && level <= record->value))
+    if (features->provisional && !(record && level <= record->value))
         record = table_find(&features->seen, key = ~key);
     if (record && (level <= record->value || is_refused(features, offer))) return record->value;
     if (!record &&

@@ -48,9 +48,11 @@ typedef struct {
     Coverage coverage;
 
     /* Of the run that is being judged. */
-    uint64_t now;      /* its number */
-    bool replaying;    /* its input was kept before, so no throttle applies */
-    bool guest_failed; /* its input is not stored, so its features stay new for one that passes */
+    uint64_t now;   /* its number */
+    bool replaying; /* its input was kept before, so no throttle applies */
+    /* The guest failed, or a fault was injected. The input is not stored, so the features stay new
+     * for one that is. */
+    bool provisional;
     Novelty novelty;
     ARRAY(Location) locations[QUEUE_COUNT];
 

@@ -47,7 +47,7 @@ const RunView *evaluator_execute(Evaluator *evaluator, Bytes input, Logging logg
     if (evaluator->settings->only_ascii && !evaluator->channel->replaying) make_ascii(input);
     const RunView *run = execute(evaluator->executor, input, logging);
     evaluator->work += run->work;
-    if (run->verdict == VERDICT_REJECTED) evaluator->channel->rejected++;
+    if (run->verdict == VERDICT_REJECTED && !run->faulted) evaluator->channel->rejected++;
     if (run->verdict == VERDICT_GUEST_FAILED) report_guest_failure(evaluator, run);
     return run;
 }
@@ -65,6 +65,13 @@ void evaluator_publish(Evaluator *evaluator) {
     evaluator->channel->coverage = features->coverage;
 }
 
+static Outcome outcome_of(Evaluator *evaluator, const RunView *run) {
+    if (!run->faulted) return (Outcome){.verdict = run->verdict};
+    FaultPlan *faults = ARENA_NEW(evaluator->arena, FaultPlan, 1);
+    *faults = run_faults(run);
+    return (Outcome){run->verdict, faults};
+}
+
 /* Returns the queues of the new features that are not noise. */
 __attribute__((noinline)) static QueueSet keep_find(Evaluator *evaluator, const RunView *run,
                                                     Novelty novelty) {
@@ -75,14 +82,15 @@ __attribute__((noinline)) static QueueSet keep_find(Evaluator *evaluator, const 
     if (parent && parent->verdict == VERDICT_REJECTED) favored |= QUEUE_BIT(QUEUE_REJECTED);
     evaluator->favored_finds += (queues & favored) != 0;
 
-    if (parent && run->logging == LOG_ENTRY && run->verdict == parent->verdict)
+    if (parent && run->logging == LOG_ENTRY && run->verdict == parent->verdict &&
+        run->faulted == !!parent->faults)
         entry_adopt_features(parent, &novelty);
     else if (parent)
         schedule_reward(evaluator->corpus->schedule, parent, queues);
     Bytes completed = evaluator_completed_input(evaluator);
     if (novelty.queues)
-        corpus_add(evaluator->corpus, completed.size ? completed : run->input, run->verdict,
-                   novelty, parent);
+        corpus_add(evaluator->corpus, completed.size ? completed : run->input,
+                   outcome_of(evaluator, run), novelty, parent);
 
     FeatureSet *features = evaluator->feedback->features;
     while (features->beaten.count)

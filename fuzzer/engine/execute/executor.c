@@ -14,6 +14,9 @@
 /* Where no triage follows, a leak check that comes late is costly to put right. */
 enum { SURE_LEAK_CHECKS = 256 };
 
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): the C library's */
+extern void *__libc_stack_end;
+
 Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input) {
     Executor *executor = ARENA_NEW(arena, Executor, 1);
     executor->map = &coverage_map;
@@ -88,7 +91,9 @@ static int call_sanitized(Executor *executor, Bytes input) {
     end_run(executor->recorder);
     if (executor->guards_input) guard_input(input, block + lead);
     free(block);
-    if (__lsan_do_recoverable_leak_check) heap_watch_check(&executor->heap);
+    /* Triage could not find a leak later on, since it would replay the inputs without faults. */
+    if (__lsan_do_recoverable_leak_check)
+        heap_watch_check(&executor->heap, coverage_map.run.injected);
     return result;
 }
 
@@ -109,18 +114,25 @@ const RunView *execute(Executor *executor, Bytes input, Logging logging) {
     Run *run = &coverage_map.run;
     *run = (Run){0};
     if (logging) map_begin_logging(!executor->logs_guest_only);
+    FaultLog *faults = &coverage_map.faults;
+    if (faults->plan.count) explicit_bzero(faults->reached, sizeof faults->reached);
+    /* A program's main is entered from a constructor's frame, far above this one. */
+    run->stack_top = (uintptr_t)(executor->harness ? __builtin_frame_address(0) : __libc_stack_end);
     bool refused = call_target(executor, input) == -1;
+    run->stack_top = 0;
     if (run->state && run->state_changes && executor->harness) mark_state_edges();
 
     RunView *view = &executor->last_run;
     view->input = input;
     view->logging = logging;
+    view->faulted = run->injected;
     view->verdict = run->failed                ? VERDICT_GUEST_FAILED
                     : run->rejected || refused ? VERDICT_REJECTED
                                                : VERDICT_ACCEPTED;
     view->work = (executor->harness ? WORK_PER_RUN : WORK_PER_FORK) +
                  run->comparisons * (run->logs_host ? WORK_PER_LOG_ENTRY : 1) +
                  executor->work_per_step * run->steps + input.size / BYTES_PER_WORK;
+    if (view->faulted) view->work += WORK_PER_LEAK_CHECK * executor->heap.was_urgent;
     return view;
 }
 

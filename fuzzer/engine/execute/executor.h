@@ -26,6 +26,14 @@ Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input
 /* Call in each process, when the target is ready. */
 void executor_start(Executor *executor, Harness harness, const Settings *settings);
 
+/* The faults for all runs from now on. NULL for none. */
+static inline void executor_plan_faults(Executor *executor, const FaultPlan *plan) {
+    if (plan)
+        executor->map->faults.plan = *plan;
+    else
+        executor->map->faults.plan.count = 0;
+}
+
 /* Unless it is empty, the input must have COPY_SLACK bytes after it, as an arena_input has. */
 const RunView *execute(Executor *executor, Bytes input, Logging logging);
 

@@ -13,17 +13,39 @@ static void capture_text(GuestTrace *trace, const CoverageMap *map) {
     memcpy(trace->details, newline + 1, strlen(newline + 1));
 }
 
+static GuestStep described(GuestStep step, const GuestSource *source) {
+    if (step.opcode < MAP_OPCODES)
+        snprintf(step.opcode_name, sizeof step.opcode_name, "%.*s", MAP_OPCODE_NAME - 1,
+                 source->opcodes[step.opcode]);
+    const SourceLine *line =
+        source->line_count ? guest_source_find(source, step.unit, step.pc) : NULL;
+    if (!line) return step;
+    step.line = line->line;
+    snprintf(step.file, sizeof step.file, "%.*s", (int)sizeof step.file - 1,
+             source->files[line->file % MAP_SOURCE_FILES]);
+    return step;
+}
+
+static void capture_faults(GuestTrace *trace, const CoverageMap *map) {
+    trace->fault_count = map_injected_count(map);
+    for (uint32_t i = 0; i < trace->fault_count; i++) {
+        const InjectedFault *injected = &map->faults.injected[i];
+        GuestFault *fault = &trace->faults[i];
+        *fault = (GuestFault){injected->by_name, injected->by_context, .in_guest = injected->steps};
+        fault->by_name.name[FAULT_NAME_SIZE - 1] = fault->by_context.name[FAULT_NAME_SIZE - 1] =
+            '\0';
+        GuestStep step = {injected->unit, injected->pc, .opcode = injected->opcode};
+        if (fault->in_guest) fault->step = described(step, &map->source);
+        trace->ended_at_fault =
+            injected->steps == map->run.steps && injected->touched == map->run.touched;
+    }
+}
+
 void guest_trace_capture(GuestTrace *trace, const CoverageMap *map) {
     *trace = (GuestTrace){.key = map->finding_key};
     if (map->run.failed) capture_text(trace, map);
-    for (const Mark *mark; (mark = map_past_step(map, trace->count)); trace->count++) {
-        GuestStep *step = &trace->steps[trace->count];
-        *step = (GuestStep){mark->unit, mark->pc, mark->value, mark->opcode, .line = 0};
-        const SourceLine *source =
-            map->source.line_count ? guest_source_find(&map->source, mark->unit, mark->pc) : NULL;
-        if (!source) continue;
-        step->line = source->line;
-        snprintf(step->file, sizeof step->file, "%.*s", (int)sizeof step->file - 1,
-                 map->source.files[source->file % MAP_SOURCE_FILES]);
-    }
+    for (const Mark *mark; (mark = map_past_step(map, trace->count)); trace->count++)
+        trace->steps[trace->count] = described(
+            (GuestStep){mark->unit, mark->pc, mark->value, .opcode = mark->opcode}, &map->source);
+    capture_faults(trace, map);
 }

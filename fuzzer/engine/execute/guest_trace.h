@@ -8,7 +8,14 @@ typedef struct {
     uint32_t opcode;
     uint32_t line; /* 0 if it was not described */
     char file[256];
+    char opcode_name[MAP_OPCODE_NAME]; /* empty if it was not described */
 } GuestStep;
+
+typedef struct {
+    Fault by_name, by_context; /* two ways to have it happen again */
+    bool in_guest;             /* false: the guest had not yet taken a step */
+    GuestStep step;            /* the last before it; its height is not known */
+} GuestFault;
 
 typedef struct {
     uint64_t key;           /* of an LPC_FINDING */
@@ -16,6 +23,9 @@ typedef struct {
     char details[MAP_TEXT]; /* the lines after that */
     uint32_t count;
     GuestStep steps[MAP_TRAIL]; /* the last first */
+    uint32_t fault_count;
+    GuestFault faults[MOST_FAULTS]; /* in the order in which they happened */
+    bool ended_at_fault; /* the run reached no step and no new fault point after the last of them */
 } GuestTrace;
 
 void guest_trace_capture(GuestTrace *trace, const CoverageMap *map);

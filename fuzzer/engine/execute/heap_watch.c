@@ -68,11 +68,12 @@ static unsigned cost_factor(const HeapWatch *watch) {
     return 1 + MIN(watch->clean_checks / CLEAN_CHECKS_PER_STEP, MOST_STEPS);
 }
 
-void heap_watch_check(HeapWatch *watch) {
+void heap_watch_check(HeapWatch *watch, bool is_urgent) {
+    watch->was_urgent = is_urgent && unfreed > 0 && !watch->never;
     watch->late = watch->suspect;
     watch->suspect |= unfreed > 0;
     unfreed = 0;
-    if (!watch->suspect || !heap_watch_may_check(watch)) return;
+    if (!watch->suspect || !(heap_watch_may_check(watch) || watch->was_urgent)) return;
     double start = clock_now();
     bool leaked = __lsan_do_recoverable_leak_check();
     if (watch->sure_checks) {

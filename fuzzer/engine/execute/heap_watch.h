@@ -15,6 +15,7 @@ typedef struct {
     bool suspect;          /* some run since the last check kept memory */
     bool insist;           /* the next run is worth a check even on a tight budget */
     bool late;             /* the run that kept memory was not the latest */
+    bool was_urgent;       /* the latest run was checked whatever that cost */
     bool always, never;
     unsigned sure_checks;  /* still to be made whatever they cost */
     unsigned clean_checks; /* checks in a row that found nothing */
@@ -28,5 +29,6 @@ void heap_watch_start(HeapWatch *watch, const Recorder *watched, size_t largest_
 /* Whether there is time for a check now. */
 bool heap_watch_may_check(HeapWatch *watch);
 
-/* Call after each run. Ends the process if it finds a leak. */
-void heap_watch_check(HeapWatch *watch);
+/* Call after each run. Ends the process if it finds a leak. If an urgent run kept memory, it is
+ * checked whatever that costs. */
+void heap_watch_check(HeapWatch *watch, bool is_urgent);

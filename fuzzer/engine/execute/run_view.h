@@ -26,12 +26,21 @@ typedef struct {
     Bytes input;
     Logging logging;
     Verdict verdict;
+    bool faulted; /* a fault was injected, so the input alone may not do the same again */
     uint64_t work;
     const CoverageMap *map;
     /* Filled in for observers: the marks that have not fired this often in any earlier run. */
     const MarkHit *new_marks;
     size_t new_mark_count;
 } RunView;
+
+/* The faults that happened, as a plan that follows them through changes to the input. */
+static inline FaultPlan run_faults(const RunView *run) {
+    FaultPlan plan = {.count = map_injected_count(run->map)};
+    for (uint32_t i = 0; i < plan.count; i++)
+        plan.faults[i] = run->map->faults.injected[i].by_context;
+    return plan;
+}
 
 #define FOR_EACH_NEW_MARK(run)                                                                     \
     for (const MarkHit *hit = (run)->new_marks; hit < (run)->new_marks + (run)->new_mark_count;    \

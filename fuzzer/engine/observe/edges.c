@@ -48,8 +48,11 @@ static void see_accepted(Edges *edges, FeatureSet *features, Counter counter) {
     *seen |= counter.bucket;
 }
 
-static void see_counter(Edges *edges, FeatureSet *features, Counter counter, Verdict verdict) {
-    if (verdict == VERDICT_ACCEPTED)
+static void see_counter(Edges *edges, FeatureSet *features, Counter counter, const RunView *run) {
+    Verdict verdict = run->verdict;
+    if (run->faulted)
+        features_offer(features, counter_offer(QUEUE_FAULTED, counter, ANY_BUCKET), counter.edge);
+    else if (verdict == VERDICT_ACCEPTED)
         see_accepted(edges, features, counter);
     else if (verdict == VERDICT_REJECTED && !counter.is_extra)
         take_edge(edges, features, QUEUE_REJECTED, counter);
@@ -60,7 +63,8 @@ static void see_counter(Edges *edges, FeatureSet *features, Counter counter, Ver
 static void observe(void *state, FeatureSet *features, const RunView *run) {
     Edges *edges = state;
     if (!edges->scan) edges->scan = edge_scan_fastest();
-    const uint8_t *seen = run->verdict == VERDICT_REJECTED ? edges->reached : edges->accepted;
+    const uint8_t *seen =
+        run->verdict == VERDICT_REJECTED || run->faulted ? edges->reached : edges->accepted;
     for (uint64_t index = 0; index < run->map->module_count; index++) {
         const Module *module = &run->map->modules[index];
         if (!module->counters) continue;
@@ -70,7 +74,7 @@ static void observe(void *state, FeatureSet *features, const RunView *run) {
             see_counter(edges, features,
                         (Counter){module->first_edge + hit->index, index << 32 | hit->index,
                                   hit->bucket, module->extra},
-                        run->verdict);
+                        run);
     }
 }
 

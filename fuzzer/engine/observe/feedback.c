@@ -9,7 +9,7 @@ static const Observer *const observers[DOMAIN_COUNT] = {FEEDBACK(AS_OBSERVER, SK
 static void apply_policy(Feedback *feedback) {
     const Policy *policy = &feedback->classifier.policy;
     feedback->executor->logs_guest_only = policy->guest_comparisons_only;
-    feedback->executor->map->ignores_pc = policy->input == INPUT_PROGRAM;
+    feedback->executor->map->input_is_program = policy->input == INPUT_PROGRAM;
 }
 
 Feedback *feedback_create(Arena *arena, const Settings *settings, Executor *executor) {
@@ -25,7 +25,7 @@ Feedback *feedback_create(Arena *arena, const Settings *settings, Executor *exec
 
 /* Most marks fire just as they did in earlier runs. Each slot remembers the counts at which it has
  * been judged, so the observers see only the rest. Two sorts of mark must be judged every time: a
- * maximum, whose rank is no part of its slot, and any mark of a run in which the guest failed. */
+ * maximum, whose rank is no part of its slot, and any mark of a provisional run. */
 static void collect_new_marks(Feedback *feedback, CoverageMap *map, RunView *run) {
     MarkHit *hit = feedback->new_marks;
     for (uint32_t i = 0, touched = map_touched_count(map); i < touched; i++) {
@@ -34,7 +34,7 @@ static void collect_new_marks(Feedback *feedback, CoverageMap *map, RunView *run
         slot->count = 0;
         if (slot->judged & bucket || run->verdict == VERDICT_REJECTED) continue;
         const Mark *mark = &map->marks[map->touched[i]];
-        if (mark->kind != MARK_MAX && run->verdict == VERDICT_ACCEPTED) slot->judged |= bucket;
+        if (mark->kind != MARK_MAX && !feedback->features->provisional) slot->judged |= bucket;
         if (!mark->muted) *hit++ = (MarkHit){mark, slot->key, bucket};
     }
     map->run.touched = 0;
@@ -58,12 +58,12 @@ const Novelty *feedback_judge(Feedback *feedback) {
     RunView *run = &feedback->executor->last_run;
     features->now++;
     features->novelty.queues = 0;
-    features->guest_failed = run->verdict == VERDICT_GUEST_FAILED;
+    features->provisional = run->verdict == VERDICT_GUEST_FAILED || run->faulted;
 
     collect_new_marks(feedback, feedback->executor->map, run);
     ObserverInput present =
         READS_EVERY_RUN | (run->new_mark_count ? READS_NEW_MARKS : 0) |
-        (run->logging && run->verdict == VERDICT_ACCEPTED ? READS_COMPARISONS : 0);
+        (run->logging && run->verdict == VERDICT_ACCEPTED && !run->faulted ? READS_COMPARISONS : 0);
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
         if (observers[domain]->reads & present)
             observers[domain]->observe(feedback->observer_states[domain], features, run);

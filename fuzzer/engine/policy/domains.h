@@ -8,11 +8,12 @@
 #include <stdint.h>
 
 typedef enum {
-    WEAK = 0,      /* a new feature here is only a variation on a known one */
-    STRONG = 1,    /* a new feature here is real progress, and its entry is favored */
-    LOGGED = 2,    /* only a run whose comparisons are logged can show these features */
-    UNCOUNTED = 4, /* they are left out of the domain's count, as another queue counts them */
-    QUIET = 8,     /* they are throttled in any healthy campaign, so the user is not warned */
+    WEAK = 0,         /* a new feature here is only a variation on a known one */
+    STRONG = 1,       /* a new feature here is real progress, and its entry is favored */
+    LOGGED = 2,       /* only a run whose comparisons are logged can show these features */
+    UNCOUNTED = 4,    /* they are left out of the domain's count, as another queue counts them */
+    QUIET = 8,        /* they are throttled in any healthy campaign, so the user is not warned */
+    PROVISIONAL = 16, /* though weak, they count in a run whose input is not stored */
 } QueueTraits;
 
 /* The strongest come first, because an entry joins the first queue in which it has a new feature.
@@ -35,6 +36,7 @@ typedef enum {
     DOMAIN(COMPARE,  compare,  4,   0.8,  512,  64,   STRONG | LOGGED | QUIET)                     \
     DOMAIN(PROGRESS, progress, 4,   0.8,  1024, 2,    STRONG)                                      \
     QUEUE(PATHS,     PC,       2,   0.3,  1024, 8,    WEAK)                                        \
+    QUEUE(CONTEXTS,  OPS,      2,   0.3,  4096, 8,    WEAK | QUIET)                                \
     DOMAIN(OPS,      ops,      1,   0.2,  512,  256,  WEAK)                                        \
     DOMAIN(HEIGHT,   height,   1,   0.2,  256,  1024, WEAK)                                        \
     QUEUE(HITS,      EDGES,    3,   0.2,  0,    0,    WEAK)                                        \
@@ -42,6 +44,7 @@ typedef enum {
     QUEUE(VARIANTS,  VALUES,   1,   0.2,  512,  256,  WEAK | UNCOUNTED | QUIET)                    \
     QUEUE(MISSES,    COMPARE,  1,   0.05, 512,  1024, WEAK | LOGGED | QUIET)                       \
     QUEUE(REJECTED,  EDGES,    1,   0.2,  0,    0,    WEAK)                                        \
+    QUEUE(FAULTED,   EDGES,    1,   0.1,  0,    0,    WEAK | PROVISIONAL)                          \
     QUEUE(NOISE,     VALUES,   0.5, 0,    0,    0,    WEAK)
 /* clang-format on */
 

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "fuzzer/engine/policy/domains.h"
+#include "fuzzer/engine/policy/fault_filter.h"
 #include "fuzzer/engine/policy/mechanisms.h"
 
 /* What an input is to the target: data for a fixed guest, or the guest program itself. */
@@ -39,6 +40,7 @@ typedef struct {
     DomainSet domains;
     bool follow_guest; /* key comparisons by logical PC */
     uint64_t disabled; /* a bit for each Mechanism */
+    FaultFilter faults;
     uint64_t seed, jobs;
 
     double seconds, plateau; /* 0: no limit */

@@ -7,13 +7,14 @@
 
 /* Work. These are in proportion to the time that each takes. */
 enum {
-    WORK_PER_RUN = 24,           /* calling a harness that does nothing */
-    WORK_PER_FORK = 50000,       /* running a program that has its own main */
-    WORK_PER_STEP = 2,           /* LPC_STEP itself; the host's comparisons count the rest */
-    WORK_PER_UNTRACED_STEP = 64, /* a whole guest step, in a host that is not instrumented */
-    WORK_PER_LOG_ENTRY = 5,      /* a comparison that is logged as well as counted */
-    WORK_PER_DEATH = 1 << 18,    /* starting a new worker process */
-    BYTES_PER_WORK = 16,         /* copying the input */
+    WORK_PER_RUN = 24,             /* calling a harness that does nothing */
+    WORK_PER_FORK = 50000,         /* running a program that has its own main */
+    WORK_PER_STEP = 2,             /* LPC_STEP itself; the host's comparisons count the rest */
+    WORK_PER_UNTRACED_STEP = 64,   /* a whole guest step, in a host that is not instrumented */
+    WORK_PER_LOG_ENTRY = 5,        /* a comparison that is logged as well as counted */
+    WORK_PER_DEATH = 1 << 18,      /* starting a new worker process */
+    WORK_PER_LEAK_CHECK = 1 << 21, /* LeakSanitizer's scan of all memory */
+    BYTES_PER_WORK = 16,           /* copying the input */
 };
 
 /* The kind of target. */
@@ -81,6 +82,13 @@ enum {
     PARTNERS_PER_TURN = 24,   /* at up to eight runs each, about what trimming costs */
     MOST_MERGES = 6,          /* for one pair, as a line has few delimiters that matter */
     LONGEST_MERGED_LINE = 64, /* and those are near its start */
+};
+
+/* Faults. */
+#define FAULT_SHARE 0.25 /* of all work; the rest finds the inputs that lead to new contexts */
+enum {
+    MOST_FAULTED_MUTANTS = 16, /* in a turn, so that the budget is spread over many entries */
+    EXTRA_FAULT_ODDS = 4,      /* some bugs need one rare event while another is being handled */
 };
 
 /* Mutating. */

@@ -1,19 +1,9 @@
 /* Runs random mutants of the entry, and tells the mutator what came of each. */
-#include "fuzzer/engine/mutate/custom_mutator.h"
 #include "fuzzer/engine/stages/stage.h"
-
-static Bytes make_mutant(StageContext *context, const Entry *entry) {
-    if (custom_mutation_is_due(&context->rng))
-        custom_mutate(context->mutator, context->evaluator->executor, entry, &context->draft,
-                      &context->rng);
-    else
-        mutate(context->mutator, entry, &context->draft, &context->rng);
-    return input_bytes(&context->draft);
-}
 
 static void try_mutant(StageContext *context, Entry *entry) {
     Mutator *mutator = context->mutator;
-    Bytes mutant = make_mutant(context, entry);
+    Bytes mutant = draft_mutant(context, entry);
     bool is_sampled = ++entry->mutants % LOGGED_MUTANT_ODDS == 0 && context->settings->domains &&
                       settings_use(context->settings, MECHANISM_SAMPLE);
     Logging logging =

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "fuzzer/base/clock.h"
-#include "fuzzer/engine/mutate/custom_mutator.h"
 #include "fuzzer/engine/mutate/target_strings.h"
 #include "fuzzer/engine/stages/stage.h"
 #include "instrument/advice.h"
@@ -57,7 +56,7 @@ static void take_advice(StageContext *context) {
 static void add_seed(Evaluator *evaluator, Bytes input) {
     Verdict verdict = evaluate_replayed(evaluator, input);
     if (!evaluator->settings->domains)
-        corpus_add(evaluator->corpus, input, verdict, (Novelty){0}, NULL);
+        corpus_add(evaluator->corpus, input, (Outcome){.verdict = verdict}, (Novelty){0}, NULL);
 }
 
 /* Every seed is run, even past the limit on runs. */
@@ -99,7 +98,7 @@ static void load_corpus(Search *search) {
     }
     run_own_seeds(search);
     if (!evaluator->corpus->entries.count)
-        corpus_add(evaluator->corpus, bytes_of_text(""), VERDICT_ACCEPTED, (Novelty){0}, NULL);
+        corpus_add(evaluator->corpus, bytes_of_text(""), (Outcome){0}, (Novelty){0}, NULL);
     if (context->settings->domains && settings_use(context->settings, MECHANISM_STRINGS))
         target_strings_collect(&context->mutator->vocabulary.strings, evaluator->arena,
                                evaluator->executor->map);
@@ -117,6 +116,7 @@ static void end_turn(Search *search) {
                      evaluator->work - context->mutation_start};
     schedule_charge(evaluator->corpus->schedule, evaluator->parent, cost);
     evaluator->parent = NULL;
+    executor_plan_faults(evaluator->executor, NULL);
     features_review_noisy_sites(evaluator->feedback->features);
     take_advice(context);
     evaluator_publish(evaluator);
@@ -127,6 +127,7 @@ static void take_turn(Search *search, Entry *entry) {
     StageNeeds met = (context->settings->domains ? NEEDS_FEEDBACK : 0) |
                      (custom_mutator_exists() ? 0 : NEEDS_RAW_BYTES);
     context->evaluator->parent = entry;
+    executor_plan_faults(context->evaluator->executor, entry->faults);
     context->turn_start = context->mutation_start = context->evaluator->work;
     search->first_mutant = entry->mutants;
     /* A stage that kills the worker would do so in every turn, and the last would never run. */

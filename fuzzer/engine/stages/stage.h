@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fuzzer/engine/evaluate/evaluator.h"
+#include "fuzzer/engine/mutate/custom_mutator.h"
 #include "fuzzer/engine/mutate/mutator.h"
 #include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/stages/work_shares.h"
@@ -21,6 +22,7 @@ typedef enum {
     X(dry_run, ALWAYS, NEEDS_FEEDBACK)                                                             \
     X(solve, MECHANISM_SOLVE, NEEDS_FEEDBACK | NEEDS_RAW_BYTES)                                    \
     X(pair, MECHANISM_SPLICE, NEEDS_RAW_BYTES)                                                     \
+    X(faults, ALWAYS, NEEDS_NOTHING)                                                               \
     X(mutate, ALWAYS, NEEDS_NOTHING)
 
 /* What the stages share. */
@@ -78,6 +80,16 @@ static inline Logging usual_logging(const StageContext *context) {
 static inline Input *draft_from(StageContext *context, Bytes input) {
     input_assign(&context->draft, input);
     return &context->draft;
+}
+
+/* Makes the draft a mutant. Call mutator_begin_turn first. */
+static inline Bytes draft_mutant(StageContext *context, const Entry *entry) {
+    if (custom_mutation_is_due(&context->rng))
+        custom_mutate(context->mutator, context->evaluator->executor, entry, &context->draft,
+                      &context->rng);
+    else
+        mutate(context->mutator, entry, &context->draft, &context->rng);
+    return input_bytes(&context->draft);
 }
 
 /* Runs the draft, and keeps it if it is new. */

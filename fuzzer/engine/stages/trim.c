@@ -11,7 +11,8 @@ typedef struct {
 
 /* Whether the last run can stand for the entry's. One that the harness had to complete cannot. */
 static bool ended_as(const Evaluator *evaluator, const Entry *entry) {
-    return evaluator->executor->last_run.verdict == entry->verdict &&
+    const RunView *run = &evaluator->executor->last_run;
+    return run->verdict == entry->verdict && run->faulted == !!entry->faults &&
            !evaluator_completed_input(evaluator).size;
 }
 
@@ -84,8 +85,9 @@ static void shrink_entry(StageContext *context, Entry *entry, Bytes smaller) {
         entry->own[queue] = NULL;
     }
     if (left.queues)
-        corpus_add(evaluator->corpus, entry->input, entry->verdict, left, entry)->change =
-            entry->change;
+        corpus_add(evaluator->corpus, entry->input, (Outcome){entry->verdict, entry->faults}, left,
+                   entry)
+            ->change = entry->change;
     corpus_replace_input(evaluator->corpus, entry, smaller);
 }
 

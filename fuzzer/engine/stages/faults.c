@@ -1,0 +1,154 @@
+/* Runs inputs again with faults, at the fault points whose contexts have been tried least.
+ *
+ * A corpus reaches a hundred times as many fault points as contexts, so trying each context once is
+ * cheap. But whether a fault does harm depends on the program too. So the rest of the budget comes
+ * back to the contexts with new mutants. */
+#include <bsd/string.h>
+
+#include "fuzzer/engine/stages/stage.h"
+
+/* The fault points of one context in one run. */
+typedef struct {
+    uint64_t context;
+    uint32_t count;
+    uint16_t site;
+} Points;
+
+typedef ARRAY(Points) PointList;
+
+typedef struct {
+    Table tries;     /* for each context */
+    PointList plain; /* of the draft's run without faults */
+    PointList later; /* that a run first reached after its last fault */
+    uint64_t work;   /* of the runs with faults */
+    bool is_running; /* such a run is under way */
+    bool has_points; /* some run has reached a point that the user allows */
+} Injector;
+
+/* Call before the run is judged, since that clears the map. */
+static void list_points(PointList *list, const StageContext *context, uint32_t first_touched) {
+    const CoverageMap *map = context->evaluator->executor->map;
+    list->count = 0;
+    for (uint32_t i = first_touched; i < map_touched_count(map); i++) {
+        const Mark *mark = &map->marks[map->touched[i]];
+        Points points = {mark->value, map->slots[map->touched[i]].count, mark->site % MAP_SITES};
+        if (mark->kind == MARK_FAULT_POINT && points.count &&
+            fault_filter_allows(&context->settings->faults, map->sites[points.site].name))
+            ARRAY_PUSH(context->evaluator->arena, list, points);
+    }
+}
+
+/* Without the feedback on contexts, faults go to random points, so that comparisons are fair. */
+static bool is_guided(const StageContext *context) {
+    return features_want(context->evaluator->feedback->features, QUEUE_CONTEXTS);
+}
+
+static uint64_t tries_of(const Injector *injector, const Points *points) {
+    const Cell *cell = table_find(&injector->tries, points->context);
+    return cell ? cell->value : 0;
+}
+
+static bool has_untried(const Injector *injector, const StageContext *context,
+                        const PointList *list) {
+    for (size_t i = 0; i < list->count && is_guided(context); i++)
+        if (!tries_of(injector, &list->items[i])) return true;
+    return false;
+}
+
+/* Of the least tried contexts any one, or else the context of any one point. */
+static const Points *choose(const Injector *injector, StageContext *context,
+                            const PointList *list) {
+    const Points *chosen = NULL;
+    uint64_t least = UINT64_MAX, total = 0;
+    for (const Points *points = list->items; points < list->items + list->count; points++) {
+        uint64_t tries = is_guided(context) ? tries_of(injector, points) : 0;
+        uint64_t weight = is_guided(context) ? 1 : points->count;
+        if (tries > least) continue;
+        total = tries < least ? weight : total + weight;
+        least = tries;
+        if (rng_below(&context->rng, total) < weight) chosen = points;
+    }
+    return chosen;
+}
+
+/* The try is counted first, so that a context that kills the worker is not chosen for ever. */
+static Fault next_fault(Injector *injector, StageContext *context, const PointList *list) {
+    const Points *points = choose(injector, context, list);
+    table_put(&injector->tries, context->evaluator->arena, points->context)->value++;
+    Fault fault = {.nth = 1 + rng_below(&context->rng, points->count), .context = points->context};
+    strlcpy(fault.name, context->evaluator->executor->map->sites[points->site].name,
+            sizeof fault.name);
+    return fault;
+}
+
+/* Runs the draft with one fault, and then perhaps with more after it. An interpreter may collect
+ * garbage when an allocation fails, and try again: only a second fault makes that fail for good. */
+static void inject(Injector *injector, StageContext *context) {
+    Evaluator *evaluator = context->evaluator;
+    const CoverageMap *map = evaluator->executor->map;
+    FaultPlan plan = {0};
+    for (const PointList *list = &injector->plain; turn_goes_on(context); list = &injector->later) {
+        plan.faults[plan.count++] = next_fault(injector, context, list);
+        executor_plan_faults(evaluator->executor, &plan);
+        injector->is_running = true;
+        injector->work +=
+            evaluator_execute(evaluator, input_bytes(&context->draft), LOG_NOTHING)->work;
+        injector->is_running = false;
+        bool may_extend = plan.count < MOST_FAULTS && map_injected_count(map) == plan.count;
+        if (may_extend)
+            list_points(&injector->later, context, map->faults.injected[plan.count - 1].touched);
+        evaluator_judge(evaluator);
+        if (!may_extend || !injector->later.count) return;
+        if (!has_untried(injector, context, &injector->later) &&
+            !rng_one_in(&context->rng, EXTRA_FAULT_ODDS))
+            return;
+    }
+}
+
+static bool is_affordable(const Injector *injector, const StageContext *context) {
+    return (double)injector->work < FAULT_SHARE * (double)context->evaluator->work;
+}
+
+/* Untried contexts may overdraw the budget. Later retries then wait until it has recovered. */
+static void try_draft(Injector *injector, StageContext *context) {
+    executor_plan_faults(context->evaluator->executor, NULL);
+    evaluator_execute(context->evaluator, input_bytes(&context->draft), usual_logging(context));
+    list_points(&injector->plain, context, 0);
+    evaluator_judge(context->evaluator);
+    injector->has_points |= injector->plain.count;
+    if (injector->plain.count && is_affordable(injector, context)) inject(injector, context);
+    while (turn_goes_on(context) && has_untried(injector, context, &injector->plain))
+        inject(injector, context);
+}
+
+static void run(void *state, StageContext *context, Entry *entry) {
+    Injector *injector = state;
+    if (!context->evaluator->executor->map->has_fault_points) return;
+    if (!entry->faults_tried && turn_goes_on(context)) {
+        entry->faults_tried = true;
+        draft_from(context, entry->input);
+        try_draft(injector, context);
+    }
+    mutator_begin_turn(context->mutator, entry);
+    for (unsigned i = 0; i < MOST_FAULTED_MUTANTS && injector->has_points &&
+                         is_affordable(injector, context) && turn_goes_on(context);
+         i++) {
+        draft_mutant(context, entry);
+        try_draft(injector, context);
+    }
+    executor_plan_faults(context->evaluator->executor, entry->faults);
+}
+
+static void *create(StageContext *context) {
+    return ARENA_NEW(context->evaluator->arena, Injector, 1);
+}
+
+/* A target that never checks an allocation dies of most faults, and that must not take all the
+ * time. */
+static void recover(void *state) {
+    Injector *injector = state;
+    injector->work += injector->is_running ? WORK_PER_DEATH : 0;
+    injector->is_running = false;
+}
+
+const Stage faults_stage = {run, create, recover};
