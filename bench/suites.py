@@ -43,6 +43,7 @@ SUITES = {
     "ablation": Suite(ABLATIONS, 10, 5, [TIME]),
     "dispatch": Suite([*OURS, *PEERS, *ANNOTATED], 10, 10, [TIME, GUEST_PCS], dispatch.render),
     "noise": Suite(["lpcfuzz-edges", "lpcfuzz"], 10, 20, [EXECUTIONS]),
+    "bytecode": Suite([*OURS, "libFuzzer", "libFuzzer-annotated"], 10, 30, [TIME]),
     "vm": Suite(OURS, 3, 60, [TIME]),
     "vm-real": Suite(["lpcfuzz"], 3, 10, [], speed.render),
     "program": Suite(["lpcfuzz", "AFL++"], 3, 10, [SPEED], speed.render),

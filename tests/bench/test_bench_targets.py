@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bench.target import load_targets
+from bench.target import load_suite, load_targets
 
 BENCH = Path(__file__).parents[2] / "bench"
 WALKS = Path(__file__).with_name("solutions")  # found by exhaustive search
@@ -17,6 +17,7 @@ TARGETS = [
     for target in load_targets(BENCH / "targets.toml")
     if target.suite in ("deep", "noise", "dispatch")
 ]
+MACHINES = {target.name: target for target in load_suite(BENCH / "targets.toml", "bytecode")}
 
 
 def event_loop():
@@ -119,3 +120,52 @@ def test_the_bug_needs_the_whole_solution(build, target):
 def test_only_blocking_walls_forgive_a_wrong_move(build, name, status):
     [target] = (target for target in TARGETS if target.name == name)
     assert build(target)(b"w" + SOLUTIONS["maze"]()) == status
+
+
+def test_the_segmented_stack_fails_on_one_pair_at_one_height(build):
+    status_of = build(MACHINES["segmented-stack"])
+    one, dup, tuck, inc = 3, 8, 14, 30
+
+    def fails(height, *opcodes):
+        status = status_of(bytes([one] * height + list(opcodes)))
+        assert status in (0, -signal.SIGABRT)
+        return status != 0
+
+    assert [height for height in range(50) if fails(height, tuck, inc)] == [24]
+    assert [first for first in range(33) if fails(24, first, inc)] == [tuck]
+    assert [second for second in range(33) if fails(24, tuck, second)] == [inc]
+    assert not fails(24, tuck, dup, inc)
+
+
+def test_the_register_windows_fail_on_one_opcode_in_one_window(build):
+    status_of = build(MACHINES["register-windows"])
+    call, mulw = 1, 16
+
+    def fails(base, opcode):
+        slides = [15] * (base // 15) + [base % 15]
+        calls = b"".join(bytes([call, slide, 0, 0]) for slide in slides)
+        status = status_of(calls + bytes([opcode, 0, 0, 0]))
+        assert status in (0, -signal.SIGABRT)
+        return status != 0
+
+    assert [base for base in (0, 63, *range(110, 132)) if fails(base, mulw)] == [127]
+    assert [opcode for opcode in range(29) if fails(127, opcode)] == [mulw]
+
+
+def test_the_tagged_accumulator_fails_on_one_operation_between_two_keys(build):
+    status_of = build(MACHINES["tagged-accumulator"])
+    boolean, character, integer, to_fixed, to_set = range(2, 7)
+    store, get, put, sub = 11, 13, 14, 16
+
+    def fails(left=to_set, right=character, first=put, operation=sub, last=get):
+        program = [right, 1, store, 0, left, 1, first, 1, operation, 0, last, 1]
+        status = status_of(bytes(program))
+        assert status in (0, -signal.SIGABRT)
+        return status != 0
+
+    others = [boolean, character, integer, to_fixed, to_set]
+    assert [left for left in others if fails(left=left)] == [to_set]
+    assert [right for right in others if fails(right=right)] == [character]
+    assert [operation for operation in range(26) if fails(operation=operation)] == [sub]
+    assert not fails(first=store)
+    assert not fails(last=store)
