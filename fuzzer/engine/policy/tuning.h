@@ -87,8 +87,9 @@ enum {
 /* Faults. */
 #define FAULT_SHARE 0.25 /* of all work; the rest finds the inputs that lead to new contexts */
 enum {
-    MOST_FAULTED_MUTANTS = 16, /* in a turn, so that the budget is spread over many entries */
-    EXTRA_FAULT_ODDS = 4,      /* some bugs need one rare event while another is being handled */
+    MOST_IDLE_MUTANTS =
+        8,                /* in a row that reach no fault point; then another entry may do better */
+    EXTRA_FAULT_ODDS = 4, /* some bugs need one rare event while another is being handled */
 };
 
 /* Mutating. */

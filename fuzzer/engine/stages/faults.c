@@ -81,26 +81,31 @@ static Fault next_fault(Injector *injector, StageContext *context, const PointLi
     return fault;
 }
 
+/* Runs the draft, and returns the points from which to choose one more fault: none if a planned one
+ * was not reached. */
+static const PointList *run_with(Injector *injector, StageContext *context, const FaultPlan *plan) {
+    Evaluator *evaluator = context->evaluator;
+    const CoverageMap *map = evaluator->executor->map;
+    executor_plan_faults(evaluator->executor, plan);
+    injector->is_running = true;
+    injector->work += evaluator_execute(evaluator, input_bytes(&context->draft), LOG_NOTHING)->work;
+    injector->is_running = false;
+    bool is_complete = map_injected_count(map) == plan->count;
+    list_points(&injector->later, context,
+                is_complete ? map->faults.injected[plan->count - 1].touched : MAP_SLOTS);
+    evaluator_judge(evaluator);
+    return is_guided(context) || !is_complete ? &injector->later : &injector->plain;
+}
+
 /* Runs the draft with one fault, and then perhaps with more after it. An interpreter may collect
  * garbage when an allocation fails, and try again: only a second fault makes that fail for good. */
 static void inject(Injector *injector, StageContext *context) {
-    Evaluator *evaluator = context->evaluator;
-    const CoverageMap *map = evaluator->executor->map;
     FaultPlan plan = {0};
-    for (const PointList *list = &injector->plain; turn_goes_on(context); list = &injector->later) {
+    const PointList *list = &injector->plain;
+    while (turn_goes_on(context) && list->count && plan.count < MOST_FAULTS) {
         plan.faults[plan.count++] = next_fault(injector, context, list);
-        executor_plan_faults(evaluator->executor, &plan);
-        injector->is_running = true;
-        injector->work +=
-            evaluator_execute(evaluator, input_bytes(&context->draft), LOG_NOTHING)->work;
-        injector->is_running = false;
-        bool may_extend = plan.count < MOST_FAULTS && map_injected_count(map) == plan.count;
-        if (may_extend)
-            list_points(&injector->later, context, map->faults.injected[plan.count - 1].touched);
-        evaluator_judge(evaluator);
-        if (!may_extend || !injector->later.count) return;
-        if (!has_untried(injector, context, &injector->later) &&
-            !rng_one_in(&context->rng, EXTRA_FAULT_ODDS))
+        list = run_with(injector, context, &plan);
+        if (!has_untried(injector, context, list) && !rng_one_in(&context->rng, EXTRA_FAULT_ODDS))
             return;
     }
 }
@@ -116,9 +121,20 @@ static void try_draft(Injector *injector, StageContext *context) {
     list_points(&injector->plain, context, 0);
     evaluator_judge(context->evaluator);
     injector->has_points |= injector->plain.count;
-    if (injector->plain.count && is_affordable(injector, context)) inject(injector, context);
+    if (is_affordable(injector, context)) inject(injector, context);
     while (turn_goes_on(context) && has_untried(injector, context, &injector->plain))
         inject(injector, context);
+}
+
+static void try_mutants(Injector *injector, StageContext *context, const Entry *entry) {
+    uint64_t end = context->evaluator->work + stage_work_limit(context);
+    mutator_begin_turn(context->mutator, entry);
+    for (unsigned idle = 0; idle < MOST_IDLE_MUTANTS && context->evaluator->work < end &&
+                            is_affordable(injector, context) && turn_goes_on(context);) {
+        draft_mutant(context, entry);
+        try_draft(injector, context);
+        idle = injector->plain.count ? 0 : idle + 1;
+    }
 }
 
 static void run(void *state, StageContext *context, Entry *entry) {
@@ -129,13 +145,7 @@ static void run(void *state, StageContext *context, Entry *entry) {
         draft_from(context, entry->input);
         try_draft(injector, context);
     }
-    mutator_begin_turn(context->mutator, entry);
-    for (unsigned i = 0; i < MOST_FAULTED_MUTANTS && injector->has_points &&
-                         is_affordable(injector, context) && turn_goes_on(context);
-         i++) {
-        draft_mutant(context, entry);
-        try_draft(injector, context);
-    }
+    if (injector->has_points) try_mutants(injector, context, entry);
     executor_plan_faults(context->evaluator->executor, entry->faults);
 }
 

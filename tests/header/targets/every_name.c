@@ -72,6 +72,9 @@ int main(int argc, char **argv) {
     LPC_MAX(ARG(1)), LPC_MIN(ARG(1.5)), LPC_MAX_AT(ARG(1), ARG(1U)), LPC_MIN_AT(ARG(1), ARG(-1L));
     lpc_describe(lpc_unit_id(ARG("a"), ARG(1U)), ARG(1U), ARG("file"), ARG(1U), ARG(0));
     lpc_describe_text(ARG("file"), ARG("text"));
+    lpc_describe_opcode(ARG(1U), ARG("name"));
+    LPC_TYPES(ARG(1), ARG(GREEN));
+    if (LPC_FAULT("alloc")) return 1;
     lpc_mute(ARG(0));
     use_awkward_types(argc);
 #ifdef LPCFUZZ_IJON_H
