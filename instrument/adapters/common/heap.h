@@ -16,6 +16,10 @@ void *heap_resize(void *block, size_t size);
 /* The size that was asked for. */
 size_t heap_block_size(const void *block);
 
+/* Tells a live block from the others, as its address does, but is the same whenever a run is
+ * repeated. 0 for an address outside the heap. */
+size_t heap_block_id(const void *block);
+
 /* Call once. From then on a run may hold `allowance` bytes more than the heap holds now. */
 void heap_save(size_t allowance);
 

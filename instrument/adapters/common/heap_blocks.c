@@ -16,6 +16,7 @@ typedef struct {
     void *block;
     void *copy; /* of a saved block, which is never given back, but only poisoned */
     size_t size;
+    uint32_t serial;
     int is_freed;
 } Record;
 
@@ -24,6 +25,7 @@ enum { MOST_BLOCKS = 1 << 19, PLACE_BITS = 20, PLACES = 1 << PLACE_BITS };
 static Record records[MOST_BLOCKS];
 static uint32_t places[PLACES];
 static size_t count, saved_count, held, cap = HEAP_LIMIT;
+static uint32_t serial, saved_serial;
 
 /* Neighbours in memory stay neighbours here, which spares the cache. */
 UNCHECKED static size_t home_of(const void *block) {
@@ -71,7 +73,7 @@ UNCHECKED void *heap_resize(void *block, size_t size) {
         if (size > cap - held || count == MOST_BLOCKS || !(new = malloc(size))) return NULL;
         size_t old_size = block ? heap_block_size(block) : 0;
         if (block) memcpy(new, block, size < old_size ? size : old_size);
-        records[count] = (Record){.block = new, .size = size};
+        records[count] = (Record){.block = new, .size = size, .serial = ++serial};
         places[place_of(new)] = ++count;
         held += size;
     }
@@ -84,16 +86,23 @@ UNCHECKED size_t heap_block_size(const void *block) {
     return index ? records[index - 1].size : __sanitizer_get_allocated_size(block);
 }
 
+UNCHECKED size_t heap_block_id(const void *block) {
+    size_t index = places[place_of(block)];
+    return index ? records[index - 1].serial : 0;
+}
+
 UNCHECKED void heap_save(size_t allowance) {
     for (Record *record = records; record < records + count; record++) {
         if (!(record->copy = malloc(record->size))) abort();
         memcpy(record->copy, record->block, record->size);
     }
     saved_count = count;
+    saved_serial = serial;
     cap = held + allowance;
 }
 
 UNCHECKED void heap_restore(void) {
+    serial = saved_serial;
     while (count > saved_count) release(records[count - 1].block);
     for (Record *record = records; record < records + saved_count; record++) {
         if (record->is_freed) ASAN_UNPOISON_MEMORY_REGION(record->block, record->size);

@@ -68,6 +68,11 @@ HEAP_UNTRACED size_t heap_block_size(const void *block) {
     return ((const Header *)block - 1)->size;
 }
 
+HEAP_UNTRACED size_t heap_block_id(const void *block) {
+    size_t offset = (uintptr_t)block - (uintptr_t)region;
+    return offset < region->used ? offset / GRAIN : 0;
+}
+
 HEAP_UNTRACED void heap_save(size_t allowance) {
     if (!region) map_region();
     region->cap = region->used + allowance;

@@ -7,6 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifndef FIXED_GUEST
+#error "compile this harness, and the interpreter for it, with -DFIXED_GUEST"
+#endif
+
 enum { MEMORY = 64 << 20, MOST_TRACEBACK = 2048, MOST_MESSAGE = 256 };
 
 static const Budget LOADING = {.steps = 100000000, .work = 1000000000};

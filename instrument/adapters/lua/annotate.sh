@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # annotate.sh TREE OUT: copies Lua 5.4's sources into OUT, and adds the hooks to them.
+# The lines of its C files keep their numbers, so a stack trace can be read against TREE.
 set -euo pipefail
 
 here=$(dirname "${BASH_SOURCE[0]}")
@@ -11,64 +12,68 @@ tree=$1 out=$2
 [[ -f $tree/src/lvm.c ]] && tree=$tree/src
 [[ -f $tree/lvm.c ]] || die "the tree has no lvm.c or src/lvm.c; name the folder of Lua 5.4's source"
 mkdir -p "$out"
-cp --no-preserve=mode -- "$tree"/l*.[ch] "$here"/{hooks,vm_hooks}.h "$out"
+cp --no-preserve=mode -- "$tree"/l*.[ch] "$here"/*hooks.h "$here/../common/faults.h" "$out"
 cd "$out"
 rm -f lua.c luac.c linit.c liolib.c ltests.[ch]
 sed -i 's/\r$//' ./*.[ch]
 
 echo '#define DEB_HOST_MULTIARCH ""' >lua5.4-deb-multiarch.h
 
-begin_edits . "Lua 5.4"
+begin_edits . "Lua 5.4.0 to 5.4.8"
 last_line hooks lua.h '#include "hooks.h"'
 line_after compatibility luaconf.h '^#define luaconf_h' '#define LUA_COMPAT_5_3'
-line_after vm-hooks lvm.c '^#include "lvm.h"' '#include "vm_hooks.h"'
+replace_between vm-hooks lvm.c '^#include "lvm.h"' '^$' '^$' '#include "vm_hooks.h"'
 
 # Where the guest is.
-replace unit-field lobject.h '^} Proto;' 'uint64_t unit; &'
-line_after compiled lparser.c 'luaM_shrinkvector\(L, f->upvalues,' 'hook_compiled(f);'
-replace step lvm.c 'i = \*\(pc\+\+\);' \
-    '& hook_step(cl->p->unit, pcRel(pc, cl->p), GET_OPCODE(i), HEIGHT);'
-line_after throw ldo.c '^l_noret luaD_throw ' 'hook_throw(L, errcode);'
+replace unit-field lobject.h '^} Proto;' 'UNIT_FIELD &'
+end_of_line compiled lparser.c 'luaM_shrinkvector\(L, f->upvalues,' 'hook_compiled(f);'
+replace step lvm.c 'i = \*\(pc\+\+\);' '& STEP();'
+end_of_line freed lfunc.c '^void luaF_freeproto ' 'hook_freed(f);'
+end_of_line throw ldo.c '^l_noret luaD_throw ' 'hook_throw(L, errcode);'
+
+# Fault points. The last two are Lua's own stress tests, made to act once and not at every chance.
+replace alloc-fault lmem.c '\(\*g->frealloc\)\(' 'FALLIBLE(g->frealloc, '
+replace buffer-fault lauxlib.c '= allocf\(' '= FALLIBLE(allocf, '
+replace stress-tests llimits.h '^#if !defined\(HARD(STACK|MEM)TESTS\)' '#ifdef FIXED_GUEST'
+replace gc-fault llimits.h 'pre; luaC_fullgc\(L, 0\); pos;' 'if (FAULT("gc")) { & }'
+replace stack-fault llimits.h 'int sz_ = .* pos;' 'if (FAULT("stack")) { & }'
 
 # What it compares.
 for op in EQ LT LE; do
-    line_after "compare-$op" lvm.c "vmcase\\(OP_$op\\)" 'report_values(s2v(RA(i)), vRB(i));'
+    end_of_line "compare-$op" lvm.c "vmcase\\(OP_$op\\)" 'report_values(s2v(RA(i)), vRB(i));'
 done
-line_after compare-EQK lvm.c 'vmcase\(OP_EQK\)' 'report_values(s2v(RA(i)), KB(i));'
+end_of_line compare-EQK lvm.c 'vmcase\(OP_EQK\)' 'report_values(s2v(RA(i)), KB(i));'
 for op in EQI LTI LEI GTI GEI; do
-    line_after "compare-$op" lvm.c "vmcase\\(OP_$op\\)" 'report_number(s2v(RA(i)), GETARG_sB(i));'
+    end_of_line "compare-$op" lvm.c "vmcase\\(OP_$op\\)" 'report_number(s2v(RA(i)), GETARG_sB(i));'
 done
-line_after table-key lvm.c 'vmcase\(OP_GETTABLE\)' 'report_name(vRB(i), vRC(i));'
+end_of_line table-key lvm.c 'vmcase\(OP_GETTABLE\)' 'report_name(vRB(i), vRC(i));'
 replace_between missing-index lvm.c 'vmcase\(OP_GETTABLE\)' vmbreak \
     'Protect\(luaV_finishget.*' '{ report_index(rb, rc); & }'
 replace_between missing-field lvm.c 'vmcase\(OP_GETFIELD\)' vmbreak \
     'Protect\(luaV_finishget.*' '{ report_field(rb, rc); & }'
-line_after pattern-mismatch lstrlib.c 'if \(!singlematch\(ms, s, p, ep\)\) \{' \
+end_of_line pattern-mismatch lstrlib.c 'if \(!singlematch\(ms, s, p, ep\)\) \{' \
     'hook_mismatch(s, ms->src_end, p, ms->p_end);'
 replace string-search lstrlib.c 'if \(l2 == 0\) return s1;' 'hook_search(s1, l1, s2, l2); &'
 
 # Work that takes no steps.
-line_after geti-work lapi.c '^LUA_API int lua_geti ' 'hook_work(1);'
-line_after seti-work lapi.c '^LUA_API void lua_seti ' 'hook_work(1);'
-line_after next-work lapi.c '^LUA_API int lua_next ' 'hook_work(1);'
-line_after marking-work lgc.c '^static lu_mem propagatemark ' 'hook_work(1);'
-line_after collector-work lgc.c '^void luaC_fullgc ' \
+end_of_line geti-work lapi.c '^LUA_API int lua_geti ' 'hook_work(1);'
+end_of_line seti-work lapi.c '^LUA_API void lua_seti ' 'hook_work(1);'
+end_of_line next-work lapi.c '^LUA_API int lua_next ' 'hook_work(1);'
+end_of_line marking-work lgc.c '^static lu_mem propagatemark ' 'hook_work(1);'
+end_of_line collector-work lgc.c '^void luaC_fullgc ' \
     'hook_work(gettotalbytes(G(L)) / BYTES_PER_WORK);'
-line_after repeat-work lstrlib.c 'while \(n-- > 1\) \{' 'hook_work(1);'
-line_after search-work lstrlib.c 'init\+\+; ' 'hook_work(1);'
-line_after match-work lstrlib.c '^  init: ' 'hook_work(1);'
-line_after balance-work lstrlib.c 'while \(\+\+s < ms->src_end\) \{' 'hook_work(1);'
+end_of_line repeat-work lstrlib.c 'while \(n-- > 1\) \{' 'hook_work(1);'
+end_of_line search-work lstrlib.c 'init\+\+; ' 'hook_work(1);'
+end_of_line match-work lstrlib.c '^  init: ' 'hook_work(1);'
+end_of_line balance-work lstrlib.c 'while \(\+\+s < ms->src_end\) \{' 'hook_work(1);'
 replace character-work lstrlib.c 'if \(s >= ms->src_end\)' 'hook_work(1); &'
-line_after utf8-work lutf8lib.c '^static const char \*utf8_decode .*\{' 'hook_work(1);'
+end_of_line utf8-work lutf8lib.c '^static const char \*utf8_decode .*\{' 'hook_work(1);'
 
-# Nothing depends on an address or on the time.
-replace serial-field lobject.h '^#define CommonHeader.*marked' '&; unsigned serial'
-replace object-serial lgc.c 'o->tt = tt;' '& o->serial = hook_serial();'
-line_after thread-serial lstate.c '^static void preinit_thread ' 'L->serial = hook_serial();'
-replace object-hash ltable.c 'hashpointer\(t, o\)' 'hashpointer(t, (size_t)o->serial)'
-replace function-hash ltable.c 'hashpointer\(t, f\)' 'hashpointer(t, FUNCTION_SERIAL(f))'
-replace tostring-address lauxlib.c 'lua_topointer\(' 'hook_address('
-replace format-address lstrlib.c 'lua_topointer\(' 'hook_address('
+# Nothing depends on an address or on the time. Any hash is as right as an address, and the cache of
+# strings compares their text before it answers.
+replace address-hash ltable.c 'point2uint\(p\)' 'point2uint(hook_identity((const void *)(p)))'
+replace tostring-address lauxlib.c 'lua_topointer\(L, idx\)' '(void *)hook_identity(&)'
+replace format-address lstrlib.c 'lua_topointer\(L, arg\)' '(void *)hook_identity(&)'
 replace string-cache lstring.c 'point2uint\(str\)' 'cast_byte(*str)'
 replace seed-address lmathlib.c '\(size_t\)L;' '0;'
 replace seed-time lmathlib.c 'time\(NULL\)' FIXED_TIME

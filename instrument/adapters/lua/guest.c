@@ -7,6 +7,10 @@
 #include "guest_file.h"
 #include "sandbox.h"
 
+#ifndef FIXED_GUEST
+#error "compile this harness, and the interpreter for it, with -DFIXED_GUEST"
+#endif
+
 #ifdef LPC_FUZZ
 #define MOST_STEPS INT64_MAX /* --max-steps decides */
 #else

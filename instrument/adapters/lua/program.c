@@ -4,29 +4,36 @@
 
 #include "sandbox.h"
 
-static lua_State *lua;
+typedef struct {
+    const char *text;
+    size_t size;
+} Program;
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the signature is libFuzzer's */
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
-    lua = sandbox_open("");
+    describe_opcodes();
+    sandbox_open("");
     sandbox_seal((Budget){.steps = 20000, .work = 200000, .memory = 4 << 20}, NULL);
     return 0;
 }
 
-static int compile_and_run(lua_State *state) {
-    const char *text = lua_touserdata(state, 1);
-    if (luaL_loadbuffer(state, text, lua_tointeger(state, 2), "=input") == LUA_OK)
-        lua_call(state, 0, 0);
-    else
+/* Not a Lua function, which the program could get from debug.getinfo and call with any values. */
+static int compile_and_run(lua_State *lua, const void *argument) {
+    const Program *program = argument;
+    int status = luaL_loadbuffer(lua, program->text, program->size, "=input");
+    if (status == LUA_OK)
+        status = lua_pcall(lua, 0, 0, 0);
+    else if (status != LUA_ERRMEM)
         LPC_REJECT();
-    return 0;
+    /* Closing frees the libraries too, so it is paid for only when it would run guest code. */
+    if (has_finalizers(lua)) lua_close(lua);
+    return status;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    lua_pushlightuserdata(lua, (void *)data);
-    lua_pushinteger(lua, (lua_Integer)size);
-    sandbox_call(compile_and_run, 2);
+    forget_last_step();
+    sandbox_run(compile_and_run, &(Program){(const char *)data, size});
     sandbox_reset();
     return 0;
 }

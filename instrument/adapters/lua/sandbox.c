@@ -20,7 +20,7 @@ static struct {
     const char *folder;
     bool is_sealed, is_running;
     Budget budget, left;
-    unsigned serial, sealed_serial, functions;
+    unsigned functions;
     uint64_t unit, pc;
     ThrowHandler *on_throw;
     jmp_buf way_out;
@@ -67,6 +67,10 @@ HOOK void hook_step(uint64_t unit, int pc, int opcode, ptrdiff_t height) {
     if (LPC_STEP(unit, pc, opcode, height) && sandbox.is_sealed) stop();
 }
 
+HOOK void hook_count_step(lpc_bool is_spent) {
+    if (--sandbox.left.steps < 0 || is_spent) stop();
+}
+
 HOOK uint64_t hook_place(void) {
     return sandbox.is_sealed && sandbox.unit ? sandbox.unit << 32 | sandbox.pc << 10 : 0;
 }
@@ -79,8 +83,12 @@ HOOK void hook_throw(lua_State *lua, int status) {
     if (sandbox.on_throw && status != LUA_YIELD) sandbox.on_throw(lua, status);
 }
 
-HOOK unsigned hook_serial(void) {
-    return sandbox.serial++;
+/* A thread starts a little way into its block. What is in no block is a C function. */
+HOOK size_t hook_identity(const void *address) {
+    if (!address) return 0;
+    size_t id = heap_block_id(address);
+    if (!id) id = heap_block_id((const char *)address - LUA_EXTRASPACE);
+    return id ? id : (uint32_t)((uintptr_t)address - (uintptr_t)lua_newstate) | 1;
 }
 
 FILE *hook_open(const char *path, const char *mode) {
@@ -134,7 +142,6 @@ void sandbox_seal(Budget budget, ThrowHandler *on_throw) {
     lua_gc(sandbox.lua, LUA_GCCOLLECT);
     heap_save(budget.memory);
     sandbox.is_sealed = true;
-    sandbox.sealed_serial = sandbox.serial;
     sandbox.left = sandbox.budget = budget;
     sandbox.on_throw = on_throw;
 }
@@ -142,15 +149,22 @@ void sandbox_seal(Budget budget, ThrowHandler *on_throw) {
 void sandbox_reset(void) {
     heap_restore();
     sandbox.left = sandbox.budget;
-    sandbox.serial = sandbox.sealed_serial;
+}
+
+int sandbox_run(Task *task, const void *argument) {
+    volatile int status = SANDBOX_STOPPED;
+    sandbox.is_running = true;
+    if (!setjmp(sandbox.way_out)) status = task(sandbox.lua, argument);
+    sandbox.is_running = false;
+    return status;
+}
+
+static int call_protected(lua_State *lua, const void *count) {
+    return lua_pcall(lua, *(const int *)count, LUA_MULTRET, 0);
 }
 
 int sandbox_call(lua_CFunction body, int count) {
-    volatile int status = SANDBOX_STOPPED;
     lua_pushcfunction(sandbox.lua, body);
     lua_insert(sandbox.lua, -count - 1);
-    sandbox.is_running = true;
-    if (!setjmp(sandbox.way_out)) status = lua_pcall(sandbox.lua, count, LUA_MULTRET, 0);
-    sandbox.is_running = false;
-    return status;
+    return sandbox_run(call_protected, &count);
 }

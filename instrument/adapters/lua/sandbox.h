@@ -15,6 +15,7 @@ typedef struct {
 enum { SANDBOX_STOPPED = -1 };
 
 typedef void ThrowHandler(lua_State *thread, int status);
+typedef int Task(lua_State *lua, const void *argument);
 
 /* Until sandbox_seal, Lua files can be loaded, and modules are looked for in `folder`, which is
  * empty or ends in a slash. */
@@ -25,6 +26,9 @@ void sandbox_seal(Budget budget, ThrowHandler *on_throw);
 
 /* Undoes all that was done since sandbox_seal, and renews the budget. */
 void sandbox_reset(void);
+
+/* Returns the task's status, or SANDBOX_STOPPED. The task must catch Lua's errors itself. */
+int sandbox_run(Task *task, const void *argument);
 
 /* Calls `body` in protected mode, with the stack's top `count` values as arguments. An error is
  * left on the stack. After SANDBOX_STOPPED, the state is unusable until it is reset. */

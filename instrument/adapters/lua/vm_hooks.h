@@ -1,31 +1,13 @@
 /* The hooks that need Lua's internals. annotate.sh includes this in lvm.c. */
 #include <lpcfuzz.h>
 
+#ifdef FIXED_GUEST
+#include "guest_hooks.h"
+#else
+#include "program_hooks.h"
+#endif
+
 enum { MOST_REPORTED_KEYS = 128, MOST_INDEX_LINKS = 4 };
-
-/* Since 5.4.5 the stack is a union, whose first member is this pointer. */
-#define HEIGHT (base - *(StkId *)&L->stack)
-
-HOOK void hook_compiled(Proto *function) {
-    const char *source = getstr(function->source);
-    if (!(function->unit = hook_unit(source))) return;
-    for (int pc = 0; pc < function->sizecode; pc++) {
-        OpCode opcode = GET_OPCODE(function->code[pc]);
-        int is_branch = testTMode(opcode) || opcode == OP_FORLOOP || opcode == OP_TFORLOOP;
-        lpc_describe(function->unit, pc, source + 1, luaG_getfuncline(function, pc), is_branch);
-    }
-}
-
-/* What a script sees in place of an object's address. */
-const void *hook_address(lua_State *lua, int index) {
-    if (!lua_topointer(lua, index)) return NULL;
-    lua_pushvalue(lua, index);
-    const TValue *value = s2v(*(StkId *)&lua->top - 1);
-    size_t serial = iscollectable(value) ? gcvalue(value)->serial : 0;
-    if (ttislcf(value)) serial = FUNCTION_SERIAL(fvalue(value));
-    lua_pop(lua, 1);
-    return (const void *)(serial + 1);
-}
 
 /* A float counts as its integer part, which is what an input is likely to spell. */
 LPC_UNTRACED int as_integer(const TValue *value, lua_Integer *integer) {

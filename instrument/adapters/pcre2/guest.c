@@ -13,6 +13,10 @@
 #include "guest_file.h"
 #include "steps.h"
 
+#ifndef FIXED_GUEST
+#error "compile this harness, and the interpreter for it, with -DFIXED_GUEST"
+#endif
+
 #ifdef LPC_FUZZ
 #define STEPS UINT64_MAX /* --max-steps decides */
 #else
