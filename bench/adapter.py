@@ -23,11 +23,12 @@ def apply_adapter(target: Target, trees: Path) -> Target:
     _annotate(folder, tree, annotated)
 
     other_harness = str(folder / ("program.c" if target.guest else "guest.c"))
+    job_flags = ["-DFIXED_GUEST"] if target.guest else []
     sources = [*expand(folder / "*.c"), *expand(common / "*.c")]
     return replace(
         target,
         sources=[source for source in sources if source != other_harness],
-        flags=[*settings.get("CFLAGS", "").split(), *target.flags, "-lm"],
+        flags=[*settings.get("CFLAGS", "").split(), *job_flags, *target.flags, "-lm"],
         debian=settings["DEBIAN"],
         tree=str(annotated),
         library=["*.c"],
