@@ -9,16 +9,21 @@
 /* For code whose branches are not Duktape's. */
 #define UNTRACED __attribute__((no_sanitize("coverage")))
 
-/* Functions are numbered from 1 as they are compiled. That number is their unit. */
+/* Opcodes of regular expressions come after those of JavaScript. */
+enum { FIRST_REGEXP_OPCODE = 256 };
+
+/* A fixed guest's functions are numbered from 1 as they are compiled, and that number is their
+ * unit. A program's function has the number of instructions that were compiled before it. */
 typedef struct {
     uint32_t unit, pc;
 } Place;
 
-/* sandbox.c has these. The last three do not return once a budget is spent. */
+/* sandbox.c has these. The last four do not return once a budget is spent. */
 uint32_t on_function(const char *name, size_t instructions);
 void on_instruction(Place place, unsigned line, bool is_branch);
 void on_throw(duk_context *ctx); /* the value is on top of the stack */
 void on_step(uint32_t unit, uint32_t pc, unsigned opcode, size_t depth);
+void on_program_step(bool is_spent, uint32_t unit, uint32_t pc);
 void on_regexp_step(size_t pc, unsigned opcode);
 void on_work(size_t amount);
 
@@ -30,5 +35,8 @@ bool wants_comparisons(void);
 void on_numbers(double a, double b);
 void on_strings(const uint8_t *a, size_t a_size, const uint8_t *b, size_t b_size);
 
-/* probes.h has this: where the innermost guest calls stand. Returns how many it stored. */
+/* probes.h has these. */
+void probe_describe_opcodes(void);
+
+/* Where the innermost guest calls stand. Returns how many it stored. */
 size_t probe_callers(duk_context *ctx, Place *places, size_t most);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "events.h"
+#include "faults.h"
 
 /* Inlined, a probe would be traced with its caller. */
 #define PROBE static UNTRACED __attribute__((noinline))
@@ -21,11 +22,28 @@ PROBE void probe_compiled(duk_compiler_func *source, duk_hcompfunc *function,
     }
 }
 
+UNTRACED void probe_describe_opcodes(void) {
+    static const char *const names[] = {
+#include "opcode_names.h"
+    };
+    for (size_t opcode = 0; opcode < sizeof names / sizeof *names; opcode++)
+        lpc_describe_opcode(opcode, names[opcode]);
+}
+
+#ifdef FIXED_GUEST
+
+#define STEP() probe_step(thr, curr_pc - 1)
+#define MAY_REFUSE(heap, size)
+
 PROBE void probe_step(duk_hthread *thread, const duk_instr_t *instruction) {
     duk_hcompfunc *function = (duk_hcompfunc *)DUK_ACT_GET_FUNC(thread->callstack_curr);
     on_step(function->unit, instruction - DUK_HCOMPFUNC_GET_CODE_BASE(thread->heap, function),
             DUK_DEC_OP(*instruction), thread->callstack_top);
 }
+
+#else
+#include "program_probes.h"
+#endif
 
 UNTRACED size_t probe_callers(duk_context *ctx, Place *places, size_t most) {
     size_t count = 0;

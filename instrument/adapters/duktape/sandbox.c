@@ -1,5 +1,6 @@
 #include "sandbox.h"
 
+#include "faults.h"
 #include "heap.h"
 
 #include <lpcfuzz.h>
@@ -7,8 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Opcodes of regular expressions come after those of JavaScript. */
-enum { FIRST_REGEXP_OPCODE = 256 };
+enum { MOST_LINES = 1 << 14 };
 
 /* Duktape's events carry no context of ours. */
 static struct {
@@ -21,14 +21,22 @@ static struct {
     jmp_buf cut_off; /* past every catch, finally and finalizer */
 } sandbox;
 
+/* The line of each instruction that this run's program has compiled, while there is room. */
+static struct {
+    uint32_t count;
+    unsigned at[MOST_LINES];
+} lines;
+
 UNTRACED uint32_t on_function(const char *name, size_t instructions) {
-    if (sandbox.settings.input_is_program) return 0;
+    if (sandbox.settings.input_is_program) return lines.count;
     if (!sandbox.is_saved && sandbox.settings.watch.function)
         sandbox.settings.watch.function(name, instructions);
     return ++sandbox.functions;
 }
 
 UNTRACED void on_instruction(Place place, unsigned line, bool is_branch) {
+    if (sandbox.settings.input_is_program && lines.count < MOST_LINES)
+        lines.at[lines.count++] = line;
     if (!sandbox.is_saved && sandbox.settings.watch.instruction)
         sandbox.settings.watch.instruction(place, line, is_branch);
 }
@@ -45,6 +53,16 @@ UNTRACED static void step(uint64_t unit, uint64_t pc, unsigned opcode, size_t de
 UNTRACED void on_step(uint32_t unit, uint32_t pc, unsigned opcode, size_t depth) {
     sandbox.last = (Place){unit, pc};
     step(unit, pc, opcode, depth);
+}
+
+UNTRACED void on_program_step(bool is_spent, uint32_t unit, uint32_t pc) {
+    sandbox.last = (Place){unit, pc};
+    if (!sandbox.left.steps-- || is_spent) longjmp(sandbox.cut_off, 1);
+}
+
+UNTRACED void describe_fault(void) {
+    uint32_t index = sandbox.last.unit + sandbox.last.pc;
+    if (index < lines.count) lpc_describe(0, sandbox.last.pc, "input", lines.at[index], false);
 }
 
 /* The unit is the place that uses the pattern, since the pattern may come from the input. */
@@ -111,6 +129,7 @@ duk_context *sandbox_open(SandboxSettings settings) {
     sandbox.ctx = duk_create_heap(allocate, resize, release, NULL, fail);
     if (!sandbox.ctx) fail(NULL, "cannot create a heap");
     prepare_globals(sandbox.ctx);
+    probe_describe_opcodes();
     sandbox.settings = settings;
     return sandbox.ctx;
 }
@@ -129,6 +148,7 @@ UNTRACED static bool call_until_cut_off(duk_safe_call_function job, void *argume
 UNTRACED bool sandbox_run(duk_safe_call_function job, void *argument, Budget budget) {
     sandbox.last = (Place){0};
     sandbox.left = budget;
+    lines.count = 0;
     bool ended = call_until_cut_off(job, argument);
     if (sandbox.is_saved) {
         heap_restore();

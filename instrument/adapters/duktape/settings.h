@@ -9,3 +9,11 @@
 #undef DUK_USE_DATE_FMT_STRFTIME
 
 #undef DUK_USE_BYTECODE_DUMP_SUPPORT
+
+#ifndef FIXED_GUEST
+#define DUK_USE_ASSERTIONS
+
+/* Assertions and a sanitizer make frames so large that the usual 1000 could overflow the stack. */
+#undef DUK_USE_NATIVE_CALL_RECLIMIT
+#define DUK_USE_NATIVE_CALL_RECLIMIT 200
+#endif

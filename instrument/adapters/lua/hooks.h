@@ -61,6 +61,9 @@ void hook_search(const char *text, size_t text_size, const char *word, size_t wo
 void hook_mismatch(const char *text, const char *text_end, const char *pattern,
                    const char *pattern_end);
 
+/* vm_hooks.h */
+void describe_opcodes(void);
+
 struct Proto;
 
 #ifdef FIXED_GUEST
@@ -77,7 +80,6 @@ void hook_compiled(struct Proto *function);
 #define hook_compiled(function) ((void)0)
 void hook_freed(const struct Proto *function);
 void forget_last_step(void);
-void describe_opcodes(void);
 int has_finalizers(lua_State *lua);
 
 #endif

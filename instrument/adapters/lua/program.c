@@ -2,6 +2,7 @@
 #include <lauxlib.h>
 #include <lpcfuzz.h>
 
+#include "hooks.h"
 #include "sandbox.h"
 
 typedef struct {
@@ -12,7 +13,6 @@ typedef struct {
 /* NOLINTNEXTLINE(readability-non-const-parameter): the signature is libFuzzer's */
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
-    describe_opcodes();
     sandbox_open("");
     sandbox_seal((Budget){.steps = 20000, .work = 200000, .memory = 4 << 20}, NULL);
     return 0;

@@ -1,5 +1,4 @@
 /* The steps of a program that is the input. annotate.sh includes this in lvm.c. */
-#include "lopnames.h"
 
 /* Registers are allotted like a stack, so the one that an instruction writes is its height. In a
  * jump, those bits are part of the offset. */
@@ -88,11 +87,6 @@ LPC_UNTRACED void follow_step(lpc_bool is_spent, const Proto *function, const In
     last.pc = (int)(at - function->code);
     hook_count_step(is_spent);
     report_types(*at, base, function->k);
-}
-
-HOOK void describe_opcodes(void) {
-    for (int opcode = 0; opcode < NUM_OPCODES; opcode++)
-        lpc_describe_opcode(opcode, opnames[opcode]);
 }
 
 /* One finalizer is always there: the package library's. */

@@ -125,6 +125,7 @@ static int exit_script(lua_State *lua) {
 lua_State *sandbox_open(const char *folder) {
     setenv("TZ", "UTC0", 1);
     tzset();
+    describe_opcodes();
     sandbox.folder = folder;
     lua_State *lua = sandbox.lua = lua_newstate(allocate, NULL);
     for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {

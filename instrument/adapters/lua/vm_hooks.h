@@ -1,6 +1,8 @@
 /* The hooks that need Lua's internals. annotate.sh includes this in lvm.c. */
 #include <lpcfuzz.h>
 
+#include "lopnames.h"
+
 #ifdef FIXED_GUEST
 #include "guest_hooks.h"
 #else
@@ -8,6 +10,11 @@
 #endif
 
 enum { MOST_REPORTED_KEYS = 128, MOST_INDEX_LINKS = 4 };
+
+HOOK void describe_opcodes(void) {
+    for (int opcode = 0; opcode < NUM_OPCODES; opcode++)
+        lpc_describe_opcode(opcode, opnames[opcode]);
+}
 
 /* A float counts as its integer part, which is what an input is likely to spell. */
 LPC_UNTRACED int as_integer(const TValue *value, lua_Integer *integer) {

@@ -25,7 +25,9 @@ for file in "$src"/pcre2_*.[ch]; do
     esac
 done
 
-cp "$here"/{pcre2_settings,match_step,steps}.h "$out"
+cp "$here"/{pcre2_settings,match_step,describe_opcodes,steps}.h "$here/../common/faults.h" "$out"
+sed -En '/^ +OP_END,/,/^ +OP_TABLE_LENGTH/ s/^ +OP_(\w+),.*/"\1",/p' "$out/pcre2_internal.h" \
+    >"$out/opcode_names.h"
 
 begin_edits "$out" "PCRE2 10.42"
 for file in "$out"/*.c; do
@@ -40,3 +42,6 @@ once line_after backtracker-step pcre2_match.c '^ *Fop = \(uint8_t\)\(\*Fecode\)
     'MATCH_STEP(BACKTRACKER, Fecode - mb->start_code, Fop, Frdepth);'
 once line_after automaton-step pcre2_dfa_match.c '^ *codevalue = \*code;' \
     'MATCH_STEP(AUTOMATON, code - mb->start_code, codevalue, rlevel);'
+last_line opcode-names pcre2_match.c '#include "describe_opcodes.h"'
+first_line fault-header pcre2_context.c '#include "faults.h"'
+replace alloc-fault pcre2_context.c '\bmalloc\(size\)' '(FAULT("alloc") ? NULL : &)'

@@ -71,6 +71,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     char *text = guest_file_take(argc, argv, "usage: lpcfuzz-pcre2 PATTERN_FILE", &path, &size);
     guest = compile(path, text, tidy_line_ends(text, size));
     free(text);
+    describe_opcodes();
     if (!(context = pcre2_match_context_create(NULL))) errx(2, "out of memory");
     pcre2_set_heap_limit(context, MEMORY_KIB);
     pcre2_set_callout(context, report_callout, NULL);

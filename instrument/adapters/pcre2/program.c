@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "faults.h"
 #include "steps.h"
 
 /* The steps are for each of the three uses, so that one's blow-up does not hide the others. */
@@ -16,6 +17,9 @@ static const char replacement[] = "<\\U$0\\E|${1:+\\l$1:none}|${name:-unset}|$*M
 
 uint64_t match_steps_left;
 static pcre2_match_context *limits;
+
+/* A pattern has only one line. */
+void describe_fault(void) {}
 
 static void match(const pcre2_code *code, PCRE2_SPTR subject, size_t size,
                   pcre2_match_data *found) {
@@ -59,6 +63,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     if (!(limits = pcre2_match_context_create(NULL))) errx(2, "out of memory");
     pcre2_set_heap_limit(limits, MEMORY_KIB);
     pcre2_set_depth_limit(limits, DEPTH);
+    describe_opcodes();
     return 0;
 }
 
@@ -71,9 +76,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     }
     pcre2_match_data *found = pcre2_match_data_create_from_pattern(code, NULL);
-    match(code, subject, end - subject, found);
-    match_by_automaton(code, subject, end - subject, found);
-    substitute(code, subject, end - subject, found);
+    if (found) {
+        match(code, subject, end - subject, found);
+        match_by_automaton(code, subject, end - subject, found);
+        substitute(code, subject, end - subject, found);
+    }
     pcre2_match_data_free(found);
     pcre2_code_free(code);
     return 0;

@@ -11,3 +11,5 @@ extern uint64_t match_steps_left;
 
 /* PCRE2 keeps this code for its callers, so no limit of its own can be taken for ours. */
 #define OUT_OF_STEPS PCRE2_ERROR_CALLOUT
+
+void describe_opcodes(void);

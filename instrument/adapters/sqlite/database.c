@@ -4,7 +4,7 @@
 
 enum { SETUP_STEPS = 20 * 1000 * 1000 };
 
-SqlSteps sql_steps = {SQL_SETUP, SETUP_STEPS};
+SqlSteps sql_steps = {.job = SQL_SETUP, .left = SETUP_STEPS};
 
 static void *resize(void *block, int size) {
     return heap_resize(block, size);
@@ -40,6 +40,7 @@ sqlite3 *database_open(void) {
                                 .xInit = start_heap};
     sqlite3 *db;
     if (sqlite3_config(SQLITE_CONFIG_MALLOC, &heap) || sqlite3_open(":memory:", &db)) return NULL;
+    vdbe_describe_opcodes();
     sqlite3_extended_result_codes(db, 1);
     /* SQLite's own advice for untrusted SQL: it may not corrupt the database on purpose. */
     sqlite3_db_config(db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
@@ -51,7 +52,7 @@ void database_begin(SqlJob job, uint64_t steps) {
     sqlite3_randomness(0, NULL);
     sqlite3_hard_heap_limit64(0);
     sqlite3_soft_heap_limit64(0);
-    sql_steps = (SqlSteps){job, steps};
+    sql_steps = (SqlSteps){.job = job, .left = steps};
 }
 
 int database_run(sqlite3_stmt *statement) {

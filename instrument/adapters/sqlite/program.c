@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "database.h"
+#include "faults.h"
 #include "heap.h"
 
 enum { STEPS = 20000, MEMORY = 4 << 20 };
@@ -32,16 +33,28 @@ static const struct {
 
 static sqlite3 *db;
 
-/* Returns whether the first statement compiled. The next one that does not ends the run. */
+/* The input, and the statement in it that is being compiled or run. */
+static const char *input, *current;
+
+__attribute__((no_sanitize("coverage"))) void describe_fault(void) {
+    const char *start = current + strspn(current, " \t\r\n");
+    unsigned line = 1;
+    for (const char *letter = input; letter < start; letter++) line += *letter == '\n';
+    lpc_describe(0, sql_steps.pc, "input", line, false);
+}
+
+/* Returns false if SQLite refused the first statement. The first that fails to compile ends the
+ * run. */
 static bool run_statements(const char *sql) {
-    bool compiled = false;
-    sqlite3_stmt *statement;
-    while (sql_steps.left && !sqlite3_prepare_v2(db, sql, -1, &statement, &sql) && statement) {
-        compiled = true;
+    for (input = current = sql; sql_steps.left; current = sql) {
+        sqlite3_stmt *statement;
+        int result = sqlite3_prepare_v2(db, current, -1, &statement, &sql);
+        if (result == SQLITE_NOMEM || result == SQLITE_INTERRUPT) break;
+        if (!statement) return current != input;
         database_run(statement);
         sqlite3_finalize(statement);
     }
-    return compiled;
+    return true;
 }
 
 /* NOLINTNEXTLINE(misc-unused-parameters,readability-non-const-parameter) */

@@ -1,6 +1,10 @@
 /* How SQLite is compiled. */
 #pragma once
 
+#ifndef FIXED_GUEST
+#define SQLITE_DEBUG 1
+#endif
+
 /* SQLite's own code for files is left out: no_system.c stands in for it. */
 #define SQLITE_OS_OTHER 1
 #define SQLITE_TEMP_STORE 3
