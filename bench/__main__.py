@@ -126,6 +126,10 @@ def arrange(
     invited = choose("contestant", suite.contestants, known)
     if suite.lean and (peers := [c.name for c in invited if not isinstance(c, Lpcfuzz)]):
         raise BenchError(f"{MECHANISMS} reads lpcfuzz's own counts; race {peers[0]} in a suite")
+    if suite.judged and (unfit := [c.name for c in invited if not c.lists_artifacts]):
+        raise BenchError(f"{name} cannot collect the crashes of {unfit[0]}; leave it out")
+    if suite.judged and (unfit := [t.name for t in targets if not t.seeks_coverage]):
+        raise BenchError(f"[{unfit[0]}]: {name} needs a library or an adapter, and no guest")
     versions, skipped = roll_call(invited)
     if BASELINE in skipped:
         raise BenchError(f"--baseline needs the bin folder of a build: {skipped[BASELINE]}")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench import process
-from bench.library import DEBIAN_SOURCE
+from bench.library import fetch_debian
 from bench.target import Target, expand
 
 ADAPTERS = Path(__file__).parents[1] / "instrument/adapters"
@@ -18,8 +18,8 @@ def apply_adapter(target: Target, trees: Path) -> Target:
         return target
     folder, common = ADAPTERS / target.adapter, ADAPTERS / "common"
     settings = dict(re.findall(r"^(\w+) *[:?]= *(.*)", (folder / "adapter.mk").read_text(), re.M))
-    tree, annotated = trees / settings["DEBIAN"], trees / f"{target.adapter}-annotated"
-    process.run([DEBIAN_SOURCE, settings["DEBIAN"], tree])
+    tree = fetch_debian(settings["DEBIAN"], target.without_patches, trees)
+    annotated = trees / f"{tree.name}-annotated-for-{folder.name}"
     _annotate(folder, tree, annotated)
 
     other_harness = str(folder / ("program.c" if target.guest else "guest.c"))
@@ -36,10 +36,18 @@ def apply_adapter(target: Target, trees: Path) -> Target:
     )
 
 
+def adapter_files(target: Target) -> list[Path]:
+    return _files(ADAPTERS / target.adapter) if target.adapter else []
+
+
+def _files(adapter: Path) -> list[Path]:
+    return sorted(filter(Path.is_file, [*adapter.rglob("*"), *ADAPTERS.glob("common/*")]))
+
+
 def _annotate(adapter: Path, tree: Path, annotated: Path) -> None:
     """Keeps the last result while its inputs stay, since SQLite's takes seconds to make."""
     digest = hashlib.sha256()
-    for file in filter(Path.is_file, sorted([*adapter.rglob("*"), *ADAPTERS.glob("common/*")])):
+    for file in _files(adapter):
         digest.update(file.name.encode() + file.read_bytes())
     digest.update(str(max(file.lstat().st_mtime_ns for file in tree.rglob("*"))).encode())
     stamp = annotated / ".inputs"

@@ -1,20 +1,20 @@
 """Builds every binary that a suite's trials need, before any of them runs."""
 
 import os
-import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from bench import process
-from bench.adapter import apply_adapter
 from bench.contestants.contestant import Contestant
 from bench.cores import run_on_cores
 from bench.coverage import build_replay
 from bench.errors import BenchError
-from bench.library import compile_sources, prepare_library
-from bench.patching import apply_patch
+from bench.judge.verdicts import Judge
+from bench.library import compile_sources
+from bench.sources import prepare_sources
+from bench.suites import Suite
 from bench.target import Target
 
 
@@ -24,6 +24,7 @@ class Build:
     home: Path
     binaries: dict[str, list[Path]] = field(default_factory=dict)  # by contestant
     replay: Path | None = None
+    judge: Judge | None = None
 
     def is_ready(self, contestant: Contestant) -> bool:
         needed = [*self.binaries[contestant.name], *filter(None, [self.replay])]
@@ -33,7 +34,7 @@ class Build:
 def build_all(
     targets: Sequence[Target],
     contestants: Sequence[Contestant],
-    replays: bool,
+    suite: Suite,
     out: Path,
     cache: Path,
 ) -> tuple[dict[str, Build], list[str]]:
@@ -43,7 +44,10 @@ def build_all(
     for target in targets:
         try:
             build = _prepare(target, out / target.name, cache / "sources")
-            jobs += _plan(build, contestants, replays, cache / "objects")
+            jobs += _plan(build, contestants, suite.replays, cache / "objects")
+            if suite.judged:
+                build.judge = Judge(replace(target, debian=build.target.debian), build.home, cache)
+                jobs.append(build.judge.build)
             builds[target.name] = build
         except (BenchError, OSError) as error:
             problems.append(f"[{target.name}]: {error}")
@@ -56,9 +60,7 @@ def _prepare(target: Target, home: Path, trees: Path) -> Build:
         if not Path(given).exists():
             raise BenchError(f"{given} does not exist")
     home.mkdir(parents=True, exist_ok=True)
-    shutil.rmtree(home / "patched", ignore_errors=True)
-    fetched = prepare_library(apply_adapter(target, trees), trees)
-    return Build(apply_patch(fetched, home / "patched"), home)
+    return Build(prepare_sources(target, trees, home / "patched"), home)
 
 
 def _plan(

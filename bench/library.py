@@ -5,6 +5,7 @@ import os
 import re
 import threading
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,12 +18,27 @@ COMPILE_SECONDS = 3600
 _locks: dict[Path, threading.Lock] = {}  # by object, which two targets may share
 
 
+def fetch_debian(package: str, without_patches: list[str], trees: Path) -> Path:
+    """Gives the tree. Each choice of patches has its own."""
+    choice = hashlib.sha256(repr(without_patches).encode()).hexdigest()[:8]
+    tree = trees / (f"{package}-without-{choice}" if without_patches else package)
+    process.run([DEBIAN_SOURCE, package, tree, *without_patches])
+    return tree
+
+
+def patches_left_out(target: Target, trees: Path) -> list[str]:
+    if not target.debian or not target.without_patches:
+        return []
+    series = fetch_debian(target.debian, [], trees) / "debian/patches/series"
+    names = re.findall(r"^[^#\s]\S*", series.read_text(), re.MULTILINE)
+    return [name for name in names if any(fnmatchcase(name, p) for p in target.without_patches)]
+
+
 def prepare_library(target: Target, trees: Path) -> Target:
     """Gives the target with its library and includes as paths that exist."""
     tree = Path(target.tree)
     if target.debian and not target.adapter:
-        tree = trees / target.debian
-        process.run([DEBIAN_SOURCE, target.debian, tree])
+        tree = fetch_debian(target.debian, target.without_patches, trees)
     if target.prepare:
         process.run(["env", "--chdir", tree, "sh", "-ec", target.prepare])
     return replace(
@@ -53,7 +69,8 @@ def compile_sources(target: Target, compiler: list[str], cache: Path) -> Target:
 
 
 def source_version(target: Target, trees: Path) -> str:
-    changelog = (trees / str(target.debian) / "debian/changelog").read_text()
+    tree = fetch_debian(str(target.debian), target.without_patches, trees)
+    changelog = (tree / "debian/changelog").read_text()
     return changelog.split()[1].strip("()")
 
 

@@ -7,7 +7,7 @@ from bench.contestants import BASELINE, REFERENCE
 from bench.measures import GUEST_PCS, SPEED
 from bench.results import Results
 from bench.suites import Suite
-from bench.tables import comparison, gains
+from bench.tables import bugs, comparison, gains
 from bench.trial import Trial
 
 LEGEND = """\
@@ -36,6 +36,10 @@ def report(
         parts += [BIAS if tables.get(GUEST_PCS) else ""]
         parts += [_against_baseline(results, suite)]
         _write_csv(saved, path.with_suffix(".csv"))
+        if suite.judged:
+            listing = path.with_name(f"{path.stem}-listing.txt")
+            listing.write_text(bugs.listing(results, path.with_suffix("")))
+            parts += [f"Each bug: {listing}"]
         plots = draw(results, suite.measures, path)
         parts += ["\n".join(f"Plot: {plot} and .png" for plot in plots)]
     parts += [f"{name}: skipped: {reason}" for name, reason in results.skipped.items()]

@@ -13,7 +13,7 @@ import psutil
 
 from bench.errors import BenchError
 from bench.target import Target
-from bench.trial import Bug, Coverage, Measurement, Point, Profile, Trial
+from bench.trial import Bug, Coverage, Crash, Measurement, Point, Profile, Symptom, Trial, Verdict
 
 
 def describe_machine() -> dict[str, str | int | None]:
@@ -39,6 +39,7 @@ class Results:
     trials: list[Trial] = field(default_factory=list)
     sources: dict[str, str] = field(default_factory=dict)  # versions, by Debian source package
     settings: dict[str, str] = field(default_factory=dict)  # what must not change on resuming
+    verdicts: dict[str, dict[str, Verdict]] = field(default_factory=dict)  # by target and crash
 
     def select(self, targets: list[str] | None, contestants: list[str] | None) -> "Results":
         """Just these, seed by seed and in this order. None stands for all."""
@@ -71,6 +72,8 @@ class Results:
             raw["targets"] = [Target(**target) for target in raw["targets"]]
             for trial in raw["trials"]:
                 trial["measurement"] = _measurement(trial["measurement"])
+            for verdicts in raw.get("verdicts", {}).values():
+                verdicts.update({key: _verdict(verdict) for key, verdict in verdicts.items()})
             return Results(**raw | {"trials": [Trial(**trial) for trial in raw["trials"]]})
         except (ValueError, TypeError, KeyError) as error:
             raise BenchError(f"{path} is damaged ({error}); --fresh replaces it") from error
@@ -81,4 +84,10 @@ def _measurement(raw: dict[str, Any]) -> Measurement:
         coverage["curve"] = [Point(*point) for point in coverage.get("curve", [])]
     for key, kind in ("bug", Bug), ("coverage", Coverage), ("profile", Profile):
         raw[key] = raw.get(key) and kind(**raw[key])
+    raw["crashes"] = [Crash(**crash) for crash in raw.get("crashes", [])]
     return Measurement(**raw)
+
+
+def _verdict(raw: dict[str, Any]) -> Verdict:
+    raw["symptom"] = raw["symptom"] and Symptom(**raw["symptom"])
+    return Verdict(**raw)

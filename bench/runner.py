@@ -1,5 +1,6 @@
 """Decides who takes part, and runs the trials that are still missing, in a fair order."""
 
+import hashlib
 import shutil
 import sys
 import threading
@@ -13,15 +14,16 @@ from tempfile import TemporaryDirectory
 
 from bench import process
 from bench.builder import Build, build_all
-from bench.contestants.contestant import Contestant, Turn
+from bench.contestants.contestant import Artifact, Contestant, Turn
 from bench.cores import run_on_cores
 from bench.coverage import Capture, measure_coverage
 from bench.errors import BenchError
+from bench.judge.verdicts import input_path, sample
 from bench.library import source_version
 from bench.results import Results
 from bench.suites import Suite
 from bench.target import Target
-from bench.trial import Measurement, Trial
+from bench.trial import Crash, Measurement, Trial
 
 SCRATCH = "/dev/shm" if Path("/dev/shm").is_dir() else None
 SWEEPS = 50  # of the corpus in one trial, at most: each takes time from the fuzzer
@@ -53,6 +55,11 @@ class Race:
         ]
         return sorted(wanted, key=lambda trial: (trial[0] - 0.5) / counts[trial[2]])
 
+    def unjudged(self, target: Target) -> list[Crash]:
+        verdicts = self.results.verdicts.get(target.name, {})
+        runs = (trial.measurement for trial in self.results.trials if trial.target == target.name)
+        return [crash for run in runs for crash in run.crashes if crash.key not in verdicts]
+
     def longest_seconds(self) -> float:
         return len(self.missing()) * self.suite.seconds / len(self.core_sets)
 
@@ -77,9 +84,7 @@ def build_race(race: Race, targets: list[Target], out: Path) -> tuple[dict[str, 
     """Gives the builds by target, and what went wrong."""
     results, store = race.results, out / "cache"
     print(f"{results.suite}: building", file=sys.stderr)
-    builds, problems = build_all(
-        targets, race.contestants, race.suite.replays, out / results.suite, store
-    )
+    builds, problems = build_all(targets, race.contestants, race.suite, out / results.suite, store)
     for build in builds.values():
         if build.target.debian:
             results.sources[build.target.debian] = source_version(build.target, store / "sources")
@@ -89,9 +94,10 @@ def build_race(race: Race, targets: list[Target], out: Path) -> tuple[dict[str, 
 def run_race(race: Race, out: Path) -> list[str]:
     """Saves the trials as it goes, and gives what went wrong. Builds go in `out`."""
     results, missing = race.results, race.missing()
-    if not missing:
+    wanted = {target.name for _, target, _ in missing}
+    targets = [target for target in race.targets if target.name in wanted or race.unjudged(target)]
+    if not targets:
         return []
-    targets = list({target.name: target for _, target, _ in missing}.values())
     builds, problems = build_race(race, targets, out)
     saving, finished, saved = threading.Lock(), count(1), time.monotonic()
 
@@ -112,9 +118,30 @@ def run_race(race: Race, out: Path) -> list[str]:
         if target.name in builds and builds[target.name].is_ready(contestant)
     ]
     try:
-        return problems + run_on_cores(jobs, race.core_sets)
+        problems += run_on_cores(jobs, race.core_sets)
+        return problems + _judge(race, builds)
     finally:
         results.save(race.path)
+
+
+def _judge(race: Race, builds: dict[str, Build]) -> list[str]:
+    jobs = [
+        partial(build.judge.judge, crashes, race.results.verdicts.setdefault(name, {}))
+        for name, build in builds.items()
+        if build.judge and (crashes := race.unjudged(build.target))
+    ]
+    if jobs:
+        race.results.save(race.path)
+        print(f"{race.results.suite}: judging", file=sys.stderr)
+    return run_on_cores(jobs, race.core_sets)
+
+
+def _keep(artifact: Artifact, home: Path) -> Crash:
+    data = artifact.file.read_bytes()
+    crash = Crash(artifact.seconds, hashlib.sha1(data).hexdigest(), artifact.faults)
+    input_path(home, crash).parent.mkdir(exist_ok=True)
+    input_path(home, crash).write_bytes(data)
+    return crash
 
 
 def _run_trial(build: Build, contestant: Contestant, seed: int, suite: Suite) -> Measurement:
@@ -130,11 +157,14 @@ def _run_trial(build: Build, contestant: Contestant, seed: int, suite: Suite) ->
                 capture.sweep()
 
         binaries = build.binaries[contestant.name]
-        turn = Turn(build.target, binaries, folder, seed, seconds, tick, suite.lean)
+        turn = Turn(build.target, binaries, folder, seed, seconds, tick, suite.lean, suite.judged)
         outcome = contestant.fuzz(turn)
         measured = outcome.measurement
         if measured.bug and measured.bug.seconds > seconds:
             measured = replace(measured, bug=None)
+        if suite.judged:
+            crashes = [_keep(a, build.home) for a in outcome.artifacts if a.seconds <= seconds]
+            measured = replace(measured, crashes=sample(crashes))
         if not build.replay:
             return measured
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from bench.measures import EDGES, EXECUTIONS, GUEST_PCS, SPEED, TIME, Measure
 from bench.results import Results
-from bench.tables import dispatch, overhead, overview, speed, step
+from bench.tables import bugs, dispatch, overhead, overview, speed, step
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Suite:
     reference_trials: int = 0  # for the first contestant, if that is more than `trials`
     # Whether trials leave out all that only a race with another fuzzer or a full report needs.
     lean: bool = False
+    judged: bool = False  # whether every crash is kept, and then replayed in a plain program
 
     @property
     def replays(self) -> bool:
@@ -38,6 +39,7 @@ SUITES = {
     "speed": Suite(["lpcfuzz", "libFuzzer"], 3, 10, [SPEED], speed.render),
     "libraries": Suite(["lpcfuzz", *PEERS], 5, 30, [EDGES]),
     "interpreters": Suite([*OURS, *PEERS], 5, 30, [EDGES]),
+    "real-bugs": Suite([*OURS, "libFuzzer"], 3, 300, [], bugs.render, judged=True),
     "scripts": Suite([*OURS, *PEERS, *ANNOTATED], 5, 60, [TIME, GUEST_PCS]),
     "deep": Suite(EVERYONE, 10, 20, [TIME, GUEST_PCS]),
     "ablation": Suite(ABLATIONS, 10, 5, [TIME]),

@@ -26,6 +26,7 @@ class Target:
     includes: list[str] = field(default_factory=list)
     tree: str = "."
     debian: str | None = None
+    without_patches: list[str] = field(default_factory=list)
     prepare: str | None = None
     seeds: str | None = None
     dictionary: str | None = None
@@ -123,7 +124,11 @@ def _parse(path: Path, name: str, table: dict[str, Any]) -> Target:
         raise BenchError(f"{path}: [{name}]: it needs sources or an adapter")
     if target.patch and not target.root:
         raise BenchError(f"{path}: [{name}]: a patch needs a root to apply in")
+    if target.without_patches and not target.debian and not target.adapter:
+        raise BenchError(f"{path}: [{name}]: without_patches needs debian or an adapter")
     folder = path.resolve().parent
+    if target.adapter and "/" in target.adapter:
+        target = replace(target, adapter=normpath(folder / target.adapter))
     return replace(
         target,
         sources=[file for source in target.sources for file in expand(folder / source)],

@@ -15,6 +15,37 @@ class Bug:
     executions: int
 
 
+@dataclass(frozen=True)
+class Crash:
+    """An input that a fuzzer saved as a crash, which is no bug until the judge confirms it."""
+
+    seconds: float
+    input: str  # the SHA-1 of its bytes, which names its file
+    faults: list[str]  # each as NAME:NTH
+
+    @property
+    def key(self) -> str:
+        return " ".join([self.input, *self.faults])
+
+
+@dataclass(frozen=True)
+class Symptom:
+    """How an interpreter failed in a plain program."""
+
+    kind: str  # "assertion", or the sanitizer's word
+    functions: list[str]  # the interpreter's, innermost first; for a stack overflow, its cycle
+    place: str
+    assertion: str = ""
+    freed_in: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    symptom: Symptom | None  # None if the crash does not count
+    needs_fault: bool = False
+    fixed_by: str | None = None  # a patch that was left out
+
+
 class Point(NamedTuple):
     seconds: float
     edges: int
@@ -50,6 +81,7 @@ class Measurement:
     coverage: Coverage | None = None  # if it was replayed
     rejected: int | None = None  # executions; None if the fuzzer does not count them
     profile: Profile | None = None
+    crashes: list[Crash] = field(default_factory=list)  # if the suite is judged
 
     @property
     def executions_per_second(self) -> float:

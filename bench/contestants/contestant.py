@@ -1,6 +1,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf
 from pathlib import Path
 
@@ -22,6 +22,16 @@ class Turn:
     seconds: float
     tick: Callable[[], None]  # to call while the fuzzer runs
     lean: bool = False  # see Suite.lean
+    judged: bool = False  # see Suite.judged
+
+
+@dataclass(frozen=True)
+class Artifact:
+    """A file that a fuzzer saved as a crash."""
+
+    seconds: float
+    file: Path
+    faults: list[str] = field(default_factory=list)  # each as NAME:NTH
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,7 @@ class Outcome:
     launched: float  # when the fuzzer's command started, by the clock that stamps files
     trigger: Path | None  # the input of the first bug
     stopped: float = inf  # seconds; files written later hold inputs that were found by then
+    artifacts: list[Artifact] = field(default_factory=list)  # needed only if the turn is judged
 
 
 def bug_in(file: Path, launched: float, executions: int) -> Bug:
@@ -41,6 +52,7 @@ class Contestant(ABC):
 
     name: str
     jobs = 1  # and so, cores
+    lists_artifacts = False  # which a judged suite needs
 
     def __init__(self, tools: Path) -> None:
         self.tools = tools  # the folder of lpcfuzz's installed commands

@@ -6,7 +6,7 @@ from math import ceil
 from pathlib import Path
 
 from bench import process
-from bench.contestants.contestant import GRACE_SECONDS, Contestant, Outcome, Turn, bug_in
+from bench.contestants.contestant import GRACE_SECONDS, Artifact, Contestant, Outcome, Turn, bug_in
 from bench.errors import BenchError
 from bench.trial import Measurement
 
@@ -22,6 +22,7 @@ NO_SYMBOLS = {f"{runtime}_OPTIONS": "symbolize=0" for runtime in ("ASAN", "MSAN"
 
 class LibFuzzer(Contestant):
     name = "libFuzzer"
+    lists_artifacts = True
 
     def version(self) -> str:
         # The runtime is packaged apart from clang, so only linking shows that it is there.
@@ -39,6 +40,8 @@ class LibFuzzer(Contestant):
             for number, file in enumerate(seeds):
                 shutil.copy(file, self.corpus(turn.folder) / f"seed-{number}")
         first = self._fuzz_to_first_bug(turn)
+        if turn.judged:
+            return self._fuzz_past_crashes(turn, first)
         total = first.measurement
         while turn.target.seeks_coverage and (left := round(turn.seconds - total.seconds)) > 0:
             again = replace(turn, seed=turn.seed + SEED_STRIDE)
@@ -53,20 +56,55 @@ class LibFuzzer(Contestant):
             )
         return replace(first, measurement=total)
 
-    def _fuzz_to_first_bug(self, turn: Turn) -> Outcome:
+    def _fuzz_past_crashes(self, turn: Turn, first: Outcome) -> Outcome:
+        """Goes on in fork mode, where a crash does not cost a run of the whole corpus."""
+        total, folder = first.measurement, turn.folder / "artifacts"
+        found = {first.trigger: total.bug.seconds} if first.trigger and total.bug else {}
+        folder.mkdir()
+
+        def note_crashes() -> None:
+            """A file is written anew if its input comes again, so its first stamp is kept."""
+            for file in set(folder.glob("crash-*")) - set(found):
+                found[file] = bug_in(file, first.launched, 0).seconds
+
+        if (left := turn.seconds - total.seconds) > 0:
+            # It gets no -seed, since it would hand the same one to each of its jobs.
+            flags = ["-fork=1", "-ignore_crashes=1", f"-artifact_prefix={folder}/"]
+            finished = process.run(
+                self._command(replace(turn, seconds=left), flags),
+                timeout=left + GRACE_SECONDS,
+                statuses=STATUSES,
+                environment=NO_SYMBOLS | {"TMPDIR": str(turn.folder)},
+                tick=note_crashes,
+            )
+            note_crashes()
+            counts = re.findall(r"^#(\d+): cov:", finished.output, re.MULTILINE)
+            total = replace(
+                total,
+                seconds=total.seconds + finished.seconds,
+                executions=total.executions + max(map(int, counts), default=0),
+                corpus_size=len(list(self.corpus(turn.folder).iterdir())),
+                memory=total.memory + finished.memory,
+            )
+        artifacts = [Artifact(seconds, file) for file, seconds in found.items()]
+        return replace(first, measurement=total, artifacts=artifacts)
+
+    def _command(self, turn: Turn, own_flags: list[str]) -> list[str | Path]:
         target, [binary] = turn.target, turn.binaries
-        corpus, artifact = self.corpus(turn.folder), turn.folder / f"artifact-{turn.seed}"
         flags = [
-            f"-seed={turn.seed}",
             f"-max_total_time={ceil(turn.seconds)}",  # it would read 0.5 as no limit
-            f"-exact_artifact_path={artifact}",
             "-timeout=2",  # lpcfuzz's default
-            "-print_final_stats=1",
         ]
         flags += [f"-dict={target.dictionary}"] if target.dictionary else []
         flags += [f"-max_len={target.max_len}"] if target.max_len else []
+        return [binary, *target.arguments, *own_flags, *flags, self.corpus(turn.folder)]
+
+    def _fuzz_to_first_bug(self, turn: Turn) -> Outcome:
+        [binary] = turn.binaries
+        corpus, artifact = self.corpus(turn.folder), turn.folder / f"artifact-{turn.seed}"
+        flags = [f"-seed={turn.seed}", f"-exact_artifact_path={artifact}", "-print_final_stats=1"]
         finished = process.run(
-            [binary, *target.arguments, *flags, corpus],
+            self._command(turn, flags),
             timeout=turn.seconds + GRACE_SECONDS,
             statuses=STATUSES,
             environment=NO_SYMBOLS,

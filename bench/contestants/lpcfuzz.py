@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench import process, profiling
-from bench.contestants.contestant import GRACE_SECONDS, Contestant, Outcome, Turn
+from bench.contestants.contestant import GRACE_SECONDS, Artifact, Contestant, Outcome, Turn
 from bench.errors import BenchError
 from bench.trial import Bug, Coverage, Measurement
 
@@ -15,6 +15,8 @@ NO_SYMBOLS = {"LLVM_SYMBOLIZER_PATH": "true"}
 
 
 class Lpcfuzz(Contestant):
+    lists_artifacts = True
+
     def __init__(
         self, tools: Path, name: str = "lpcfuzz", options: Sequence[str] = (), jobs: int = 1
     ) -> None:
@@ -52,13 +54,17 @@ class Lpcfuzz(Contestant):
             statuses=(0, 1),
             tick=turn.tick,
             environment=NO_SYMBOLS if turn.lean else None,
-            until=(lambda: _is_only_triage_left(folder)) if turn.lean else None,
+            until=(lambda: _is_only_triage_left(folder)) if turn.lean or turn.judged else None,
         )
         stats = json.loads((folder / "stats.json").read_text())
-        bugs = {}
+        bugs, artifacts = {}, []
         for path in folder.glob("findings/*/finding.json"):
             finding = json.loads(path.read_text())
-            bugs[Bug(start_up + finding["seconds"], finding["executions"])] = path.parent / "input"
+            seconds, file = start_up + finding["seconds"], path.parent / "input"
+            bugs[Bug(seconds, finding["executions"])] = file
+            if finding["kind"] == "crash":
+                faults = [f"{f['name']}:{f['nth']}" for f in finding.get("faults") or []]
+                artifacts.append(Artifact(seconds, file, faults))
         bug = min(bugs, default=None)
         reached = stats["reached"]
         counted = Coverage(reached["edges"], stats["total_edges"], 0, reached["guest_pcs"])
@@ -72,7 +78,8 @@ class Lpcfuzz(Contestant):
             rejected=stats["rejected"],
         )
         stopped = min(measurement.seconds, turn.seconds)
-        return Outcome(measurement, finished.launched, bugs[bug] if bug else None, stopped)
+        trigger = bugs[bug] if bug else None
+        return Outcome(measurement, finished.launched, trigger, stopped, artifacts)
 
 
 def _is_only_triage_left(folder: Path) -> bool:

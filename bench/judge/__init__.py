@@ -1,0 +1,1 @@
+"""Decides which crashes are bugs, and which are the same bug, alike for every contestant."""
