@@ -3,11 +3,14 @@
 #include <bsd/string.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 
 #include "fuzzer/base/clock.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "instrument/modules.h"
+
+enum { NEAR_NULL = 1 << 16 }; /* Linux maps nothing below this */
 
 const char *const failure_kind_names[FAILURE_KINDS] = {"crash", "timeout", "oom", "leak", "guest"};
 
@@ -20,6 +23,45 @@ void failure_capture(Failure *failure, FailureKind kind, const Recorder *recorde
     if (kind != FAILURE_GUEST)
         bytes_move(failure->text, recorder->text, MIN(recorder->text_size, RECORDER_TEXT));
     guest_trace_capture(&failure->guest, map);
+    uint32_t faults = failure->guest.fault_count;
+    failure->in_faulted_step = faults && map->faults.injected[faults - 1].steps == map->run.steps;
+}
+
+static FaultPlan faults_of(const GuestTrace *guest, bool by_context) {
+    FaultPlan plan = {.count = MIN(guest->fault_count, MOST_FAULTS)};
+    for (uint32_t i = 0; i < plan.count; i++)
+        plan.faults[i] = by_context ? guest->faults[i].by_context : guest->faults[i].by_name;
+    return plan;
+}
+
+FaultPlan failure_faults_by_name(const Failure *failure) {
+    return faults_of(&failure->guest, false);
+}
+
+FaultPlan failure_faults_by_context(const Failure *failure) {
+    return faults_of(&failure->guest, true);
+}
+
+const char *failure_last_fault(const Failure *failure) {
+    uint32_t count = MIN(failure->guest.fault_count, MOST_FAULTS);
+    return count ? failure->guest.faults[count - 1].by_name.name : NULL;
+}
+
+/* On its way out a target may reach more fault points, as it words its message. */
+bool failure_is_exit_at_fault(const Failure *failure) {
+    return failure->in_faulted_step && failure->gave_up && WIFEXITED(failure->status);
+}
+
+bool failure_is_abort_at_fault(const Failure *failure) {
+    return failure->guest.ended_at_fault && failure->gave_up && WIFSIGNALED(failure->status) &&
+           WTERMSIG(failure->status) == SIGABRT && !strstr(failure->text, ABORT_MESSAGE);
+}
+
+bool failure_is_null_at_fault(const Failure *failure) {
+    if (!failure->guest.ended_at_fault || failure->kind != FAILURE_CRASH) return false;
+    const char *access = strstr(failure->text, BAD_ADDRESS "0x");
+    return access ? strtoull(access + strlen(BAD_ADDRESS), NULL, 16) < NEAR_NULL
+                  : strstr(failure->cause, "null pointer") != NULL;
 }
 
 /* Copies what follows `marker` in the text, up to any of `stops`. */
@@ -56,6 +98,8 @@ bool status_is_from_outside(int status) {
 
 void failure_classify(Failure *failure, int status, bool reported) {
     bool is_explained = reported && read_report(failure);
+    const char *message = strstr(failure->text, ABORT_MESSAGE);
+    if (message) assertion_read(&failure->assertion, message + strlen(ABORT_MESSAGE));
     failure->status = status;
     failure->by_sanitizer =
         reported && failure->kind != FAILURE_LEAK && !strstr(failure->text, OWN_SUMMARY);

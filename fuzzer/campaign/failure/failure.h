@@ -1,6 +1,7 @@
 /* One failed run: its kind and cause, and the evidence that the process left. */
 #pragma once
 
+#include "fuzzer/campaign/failure/assertion.h"
 #include "fuzzer/engine/execute/guest_trace.h"
 #include "fuzzer/engine/execute/recorder.h"
 
@@ -26,6 +27,8 @@ typedef struct {
     double time;       /* by clock_now */
     uint64_t executions;
     GuestTrace guest;
+    bool in_faulted_step; /* the guest has taken no step since the last fault */
+    Assertion assertion;
     Reproducer reproducer;        /* only from a replayer */
     char text[RECORDER_TEXT + 1]; /* the crash handler's or the sanitizer's report */
 } Failure;
@@ -33,6 +36,21 @@ typedef struct {
 /* Copies what a worker's recorder and map hold about its last run. */
 void failure_capture(Failure *failure, FailureKind kind, const Recorder *recorder,
                      const CoverageMap *map);
+
+/* The faults of the failed run. By name they hold in any process that starts as that one did. By
+ * context they stay in place while the input changes, but only among forks of this process. */
+FaultPlan failure_faults_by_name(const Failure *failure);
+FaultPlan failure_faults_by_context(const Failure *failure);
+
+/* The name of the last fault; NULL if there was none. */
+const char *failure_last_fault(const Failure *failure);
+
+/* Three answers to a fault, such as a failed allocation. To exit is no bug. To abort without a
+ * reason from the C library is the same habit, less politely. To use a null pointer at once is a
+ * bug, but a target that has one such usually has hundreds. */
+bool failure_is_exit_at_fault(const Failure *failure);
+bool failure_is_abort_at_fault(const Failure *failure);
+bool failure_is_null_at_fault(const Failure *failure);
 
 /* Whether a wait status is of SIGKILL, or of the SIGTERM that a scheduler sends to a whole job. */
 bool status_is_from_outside(int status);

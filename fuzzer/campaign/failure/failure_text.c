@@ -1,6 +1,7 @@
 #include "fuzzer/campaign/failure/failure_text.h"
 
 #include "fuzzer/base/text.h"
+#include "fuzzer/campaign/failure/fault_text.h"
 #include "fuzzer/campaign/failure/stack.h"
 
 static void print_argument(FILE *out, const char *word) {
@@ -40,7 +41,21 @@ static void print_guest(FILE *out, const GuestTrace *guest) {
     }
 }
 
+static void print_faults(FILE *out, const Failure *failure) {
+    FaultPlan plan = failure_faults_by_name(failure);
+    fputc('\n', out);
+    text_print_line(out, "Injected faults (--faults %s):", fault_list_text(&plan).text);
+    for (uint32_t i = 0; i < plan.count; i++)
+        text_print_line(out, "    %s", fault_in_words(&failure->guest.faults[i]).text);
+    if (failure_is_abort_at_fault(failure))
+        text_print_line(out,
+                        "The target aborted right after that. If it is meant to give up there, "
+                        "fuzz with --faults -%s.",
+                        failure_last_fault(failure));
+}
+
 void failure_print_details(FILE *out, const Failure *failure) {
+    if (failure->guest.fault_count) print_faults(out, failure);
     if (*failure->guest.details) {
         fputc('\n', out);
         text_print_lines(out, failure->guest.details);

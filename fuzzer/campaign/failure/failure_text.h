@@ -6,7 +6,7 @@
 #include "fuzzer/campaign/failure/failure.h"
 #include "fuzzer/engine/policy/settings.h"
 
-/* The guest's last steps and the host's stack. */
+/* The faults, the guest's last steps and the host's stack. */
 void failure_print_details(FILE *out, const Failure *failure);
 
 /* A shell command that replays `path` with the limits of these settings. */

@@ -1,14 +1,16 @@
 #include "fuzzer/campaign/failure/identity.h"
 
+#include <bsd/string.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
+#include "fuzzer/campaign/failure/fault_text.h"
 #include "fuzzer/campaign/failure/stack.h"
 #include "instrument/mix.h"
 
-enum { OVERFLOW_FRAMES = 100, CYCLE_REPEATS = 3 };
+enum { OVERFLOW_FRAMES = 100, CYCLE_REPEATS = 3, SHOWN_CONDITION = 200 };
 
 static uint64_t hash_text(const char *text) {
     return XXH3_64bits(text, strlen(text));
@@ -104,6 +106,13 @@ static uint64_t identify_by_step(Identity *identity, const Failure *failure, boo
                : mix3(step->unit, step->line ? step->line : step->pc, hash_text(failure->cause));
 }
 
+/* An interpreter may have an assertion handler of its own, which the C library knows nothing of. */
+static bool has_assertion_handler(const Stack *stack) {
+    for (const Frame *frame = stack->frames; frame < stack->frames + stack->count; frame++)
+        if (strcasestr(frame->function, "assert")) return true;
+    return false;
+}
+
 static uint64_t identify_by_stack(Identity *identity, const Failure *failure) {
     static Stack stack;
     stack_read(&stack, failure->text);
@@ -116,20 +125,55 @@ static uint64_t identify_by_stack(Identity *identity, const Failure *failure) {
     bool sampled = failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OOM;
     while (sampled && top && top->inlined && top + 1 < stack.frames + stack.count) top++;
     summarize(identity, failure->cause, top);
+    /* A target that gives up after a fault may do so in any number of places. */
+    if (failure_is_abort_at_fault(failure) && !has_assertion_handler(&stack))
+        return hash_text(failure_last_fault(failure));
     if ((!top || !failure->has_edges) && failure->guest.count)
         return identify_by_step(identity, failure, sampled);
     if (!top) return sampled ? 0 : hash_text(failure->cause);
     return sampled ? frame_name(top) : key_of_frames(failure, &stack, top);
 }
 
+static uint64_t identify_by_assertion(Identity *identity, const Failure *failure) {
+    const Assertion *assertion = &failure->assertion;
+    snprintf(identity->summary, sizeof identity->summary,
+             "%s in %s at %s:%u: Assertion `%.*s%s' failed", failure->cause, assertion->function,
+             assertion->file, assertion->line, SHOWN_CONDITION, assertion->condition,
+             strlen(assertion->condition) > SHOWN_CONDITION ? "..." : "");
+    return mix3(hash_text(assertion->file), assertion->line, hash_text(assertion->condition));
+}
+
+static void set_id(Identity *identity, FailureKind kind, uint64_t key) {
+    snprintf(identity->id, sizeof identity->id, "%s-%012lx", failure_kind_names[kind],
+             mix(key, kind) >> 16);
+}
+
+static void tell_faults(Identity *identity, const GuestTrace *guest) {
+    for (uint32_t i = 0; i < MIN(guest->fault_count, MOST_FAULTS); i++) {
+        strlcat(identity->summary, i ? ", and " : ", after ", sizeof identity->summary);
+        strlcat(identity->summary, fault_in_words(&guest->faults[i]).text,
+                sizeof identity->summary);
+    }
+}
+
 Identity identify(const Failure *failure) {
-    Identity identity;
+    Identity identity = {0};
     uint64_t key = failure->guest.key;
     if (failure->kind == FAILURE_GUEST)
         snprintf(identity.summary, sizeof identity.summary, "%.*s", MAP_TEXT, failure->guest.text);
     else
         key = identify_by_stack(&identity, failure);
-    snprintf(identity.id, sizeof identity.id, "%s-%012lx", failure_kind_names[failure->kind],
-             mix(key, failure->kind) >> 16);
+    set_id(&identity, failure->kind, key);
+    if (*failure->assertion.condition) {
+        memcpy(identity.id_by_stack, identity.id, sizeof identity.id);
+        set_id(&identity, failure->kind, identify_by_assertion(&identity, failure));
+    }
+    tell_faults(&identity, &failure->guest);
     return identity;
+}
+
+bool identity_matches(const Identity *saved, const Identity *hit) {
+    return strcmp(saved->id, hit->id) == 0 ||
+           (strcmp(saved->id, hit->id_by_stack) == 0 &&
+            strncmp(saved->summary, hit->summary, strlen(saved->summary)) == 0);
 }

@@ -8,6 +8,7 @@
 #include "fuzzer/base/limits.h"
 #include "fuzzer/base/text.h"
 #include "fuzzer/campaign/failure/failure_text.h"
+#include "fuzzer/campaign/findings/stored_faults.h"
 
 enum { SHOWN_INPUT_BYTES = 512 };
 
@@ -16,6 +17,13 @@ static const char *const reproduction_names[] = {REPRODUCTIONS(AS_STATUS)};
 
 #define AS_SENTENCE(id, status, sentence) sentence,
 const char *const reproduction_sentences[] = {REPRODUCTIONS(AS_SENTENCE)};
+
+void finding_set_failure(Finding *finding, const Failure *failure) {
+    finding->failure = failure;
+    finding->record.kind = failure->kind;
+    finding->record.faults = failure_faults_by_name(failure);
+    finding->record.is_null_at_fault = failure_is_null_at_fault(failure);
+}
 
 Path finding_path(const FindingFolder *folder, const char *id, const char *name) {
     return path_format("%s/%s/%s", folder->root.text, id, name);
@@ -48,6 +56,7 @@ static void set_reproduction(json_t *json, Reproduction reproduction) {
 
 static json_t *finding_json(const Finding *finding) {
     const FindingRecord *record = &finding->record;
+    const char *assertion = finding->failure->assertion.condition;
     json_t *json = json_pack(
         "{s:i, s:s, s:s, s:o, s:f, s:I, s:I, s:I, s:o}", "format", CAMPAIGN_FORMAT, "id",
         record->identity.id, "kind", failure_kind_names[record->kind], "summary",
@@ -55,6 +64,9 @@ static json_t *finding_json(const Finding *finding) {
         (json_int_t)record->executions, "size", (json_int_t)finding->input.size, "first_size",
         (json_int_t)record->first_size, "guest", guest_json(&finding->failure->guest));
     json_object_set_new(json, "writer", json_text(record->writer));
+    json_object_set_new(json, "assertion", *assertion ? json_text(assertion) : json_null());
+    json_object_set_new(json, "faults", stored_faults_to_json(&finding->failure->guest));
+    json_object_set_new(json, "null_at_fault", json_boolean(record->is_null_at_fault));
     set_reproduction(json, record->reproduction);
     return json;
 }
@@ -179,6 +191,8 @@ bool finding_load_record(const FindingFolder *folder, const char *id, FindingRec
         .seconds = json_number_at(json, "seconds"),
         .executions = json_count_at(json, "executions"),
         .first_size = json_count_at(json, "first_size"),
+        .faults = stored_faults_from_json(json_object_get(json, "faults")),
+        .is_null_at_fault = json_is_true(json_object_get(json, "null_at_fault")),
     };
     strlcpy(record->writer, json_text_at(json, "writer"), sizeof record->writer);
     strlcpy(record->identity.id, id, sizeof record->identity.id);

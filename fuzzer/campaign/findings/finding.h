@@ -32,6 +32,8 @@ typedef struct {
     uint64_t executions;
     char writer[NAME_MAX + 1]; /* that found it */
     size_t first_size;         /* of the input, before it was minimized */
+    FaultPlan faults;          /* by name, in the order in which they happen */
+    bool is_null_at_fault;     /* see failure_is_null_at_fault */
 } FindingRecord;
 
 typedef struct {
@@ -47,6 +49,9 @@ typedef struct {
     Path root;    /* findings/ */
     Path staging; /* this process's own */
 } FindingFolder;
+
+/* Sets the failure, and what the record says of it apart from its identity. */
+void finding_set_failure(Finding *finding, const Failure *failure);
 
 Path finding_path(const FindingFolder *folder, const char *id, const char *name);
 bool finding_exists(const FindingFolder *folder, const char *id);

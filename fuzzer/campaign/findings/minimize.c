@@ -15,8 +15,44 @@ static bool has_time(const Minimizer *minimizer) {
 
 static bool hits_bug(Minimizer *minimizer, Bytes input) {
     Error ignored;
-    return replayer_run(minimizer->replayer, input, &ignored) == REPLAY_FAILED &&
-           strcmp(identify(&minimizer->replayer->failure).id, minimizer->bug.id) == 0;
+    if (replayer_run(minimizer->replayer, input, &ignored) != REPLAY_FAILED) return false;
+    Identity hit = identify(&minimizer->replayer->failure);
+    return identity_matches(&minimizer->bug, &hit);
+}
+
+/* Keeps the change to the faults if the bug still shows with it. */
+static bool try_faults(Minimizer *minimizer, Bytes input, FaultPlan faults) {
+    Replayer *replayer = minimizer->replayer;
+    FaultPlan before = replayer->faults;
+    replayer->faults = faults;
+    bool holds = hits_bug(minimizer, input);
+    replayer->faults = holds ? failure_faults_by_context(&replayer->failure) : before;
+    return holds;
+}
+
+/* A cut before a fault may take away one of the points that lead up to it. */
+static bool try_earlier_faults(Minimizer *minimizer, Bytes input) {
+    FaultPlan faults = minimizer->replayer->faults;
+    bool differs = false;
+    for (Fault *fault = faults.faults; fault < faults.faults + faults.count; fault++)
+        if (fault->nth > 1) fault->nth--, differs = true;
+    return differs && try_faults(minimizer, input, faults);
+}
+
+/* Drops each fault, or else moves it to the first point of its context, so that the input after
+ * that can go. Returns whether it changed any. */
+static bool simplify_faults(Minimizer *minimizer, Bytes input) {
+    const FaultPlan *faults = &minimizer->replayer->faults;
+    bool changed = false;
+    for (uint32_t i = faults->count; i-- > 0 && has_time(minimizer);) {
+        if (i >= faults->count) continue;
+        FaultPlan fewer = *faults, sooner = *faults;
+        fewer.faults[i] = fewer.faults[--fewer.count];
+        sooner.faults[i].nth = 1;
+        changed |= try_faults(minimizer, input, fewer) ||
+                   (faults->faults[i].nth > 1 && try_faults(minimizer, input, sooner));
+    }
+    return changed;
 }
 
 static size_t next_cut_size(size_t size) {
@@ -29,7 +65,9 @@ static bool try_edit(Minimizer *minimizer, Input *best, Input *draft, size_t at,
     if (at > best->size || old_size > best->size - at) return false;
     input_assign(draft, input_bytes(best));
     input_replace(draft, at, old_size, with);
-    if (!hits_bug(minimizer, input_bytes(draft))) return false;
+    if (!hits_bug(minimizer, input_bytes(draft)) &&
+        !try_earlier_faults(minimizer, input_bytes(draft)))
+        return false;
     input_assign(best, input_bytes(draft));
     return true;
 }
@@ -70,15 +108,31 @@ static void simplify(Minimizer *minimizer, Input *best, Input *draft) {
     }
 }
 
-Bytes minimize_input(Minimizer *minimizer, Bytes input, FailureKind kind) {
-    Input best = arena_input(minimizer->arena, input.size);
-    Input draft = arena_input(minimizer->arena, input.size);
-    input_assign(&best, input);
+static bool hits_bug_afresh(Minimizer *minimizer, Bytes input, FaultPlan faults) {
+    minimizer->replayer->faults = faults;
+    replayer_reset(minimizer->replayer);
+    return hits_bug(minimizer, input);
+}
+
+bool minimize_confirm(Minimizer *minimizer, Bytes input, FaultPlan faults) {
+    if (!hits_bug_afresh(minimizer, input, faults)) return false;
+    FaultPlan named = failure_faults_by_name(&minimizer->replayer->failure);
+    if (named.count && !hits_bug_afresh(minimizer, input, named)) return false;
+    minimizer->faults = named;
+    return true;
+}
+
+bool minimize_input(Minimizer *minimizer, Bytes *input, FailureKind kind) {
+    Input best = arena_input(minimizer->arena, input->size);
+    Input draft = arena_input(minimizer->arena, input->size);
+    input_assign(&best, *input);
+    minimizer->faults = failure_faults_by_name(&minimizer->replayer->failure);
+    minimizer->replayer->faults = failure_faults_by_context(&minimizer->replayer->failure);
     double timeout = minimizer->replayer->timeout;
     if (kind == FAILURE_TIMEOUT) minimizer->replayer->timeout = MIN(timeout, hasty_timeout);
     simplify(minimizer, &best, &draft);
     for (bool shrank = true; shrank;) {
-        shrank = false;
+        shrank = simplify_faults(minimizer, input_bytes(&best));
         for (size_t size = best.size; size; size = next_cut_size(size))
             shrank |= cut_parts(minimizer, &best, &draft, size);
     }
@@ -86,16 +140,19 @@ Bytes minimize_input(Minimizer *minimizer, Bytes input, FailureKind kind) {
         hits_bug(minimizer, input_bytes(&best)))
         simplify(minimizer, &best, &draft);
     minimizer->replayer->timeout = timeout;
-    if (bytes_equal(input_bytes(&best), input)) return input;
-    replayer_reset(minimizer->replayer);
-    return hits_bug(minimizer, input_bytes(&best)) ? input_bytes(&best) : input;
+    if (bytes_equal(input_bytes(&best), *input) && !minimizer->faults.count) return false;
+    if (!minimize_confirm(minimizer, input_bytes(&best), minimizer->replayer->faults)) return false;
+    *input = input_bytes(&best);
+    return true;
 }
 
 /* Runs the series without the `skipped` inputs from `gap` on. If the bug shows, removes them. */
 static bool try_series(Minimizer *minimizer, InputList *series, size_t gap, size_t skipped) {
     replayer_reset(minimizer->replayer);
     for (size_t i = 0; i < series->count && has_time(minimizer); i++) {
+        minimizer->replayer->faults = i + 1 == series->count ? minimizer->faults : (FaultPlan){0};
         if (i - gap < skipped || !hits_bug(minimizer, series->items[i])) continue;
+        minimizer->faults = failure_faults_by_name(&minimizer->replayer->failure);
         series->count = i + 1;
         if (i < gap) return true;
         memmove(series->items + gap, series->items + gap + skipped,

@@ -9,13 +9,19 @@ typedef struct {
     Replayer *replayer;
     Arena *arena;
     Identity bug;
-    double deadline; /* by clock_now */
-    Meter *meter;    /* optional */
+    double deadline;  /* by clock_now */
+    Meter *meter;     /* optional */
+    FaultPlan faults; /* by name, for the input or for the last of the series */
 } Minimizer;
 
-/* The input must be the last that ran. The result is checked in a fresh process, with the full
- * timeout. */
-Bytes minimize_input(Minimizer *minimizer, Bytes input, FailureKind kind);
+/* The input must be the last that ran. Shortens it, drops the faults that it does not need, and
+ * returns whether either changed. If so, the last run was of the result, in a fresh process and
+ * with the full timeout. */
+bool minimize_input(Minimizer *minimizer, Bytes *input, FailureKind kind);
+
+/* Runs the input with these faults in a fresh process. If the bug shows, and shows again in another
+ * with the same faults given by name, sets `faults` to those and returns true. */
+bool minimize_confirm(Minimizer *minimizer, Bytes input, FaultPlan faults);
 
 /* Runs the series in a fresh process. If the bug shows, cuts the series to the inputs that it
  * needs, ending with the one that failed, and returns true. */

@@ -10,7 +10,7 @@
 #include "fuzzer/base/limits.h"
 #include "fuzzer/campaign/workers/children.h"
 
-enum { MOST_SAVES = 3 };
+enum { MOST_SAVES = 3, MOST_ANNOUNCED_NULLS = 3 };
 
 static bool matches(const char *pattern, const char *text) {
     return strstr(text, pattern) || fnmatch(path_format("*%s*", pattern).text, text, 0) == 0;
@@ -32,8 +32,15 @@ static KnownFinding *find(const Registry *registry, const char *id) {
     return NULL;
 }
 
+static KnownFinding *find_bug(const Registry *registry, const Identity *hit) {
+    for (size_t i = 0; i < registry->known.count; i++)
+        if (identity_matches(&registry->known.items[i]->finding.record.identity, hit))
+            return registry->known.items[i];
+    return NULL;
+}
+
 bool registry_knows(const Registry *registry, const Identity *identity) {
-    return find(registry, identity->id);
+    return find_bug(registry, identity);
 }
 
 static KnownFinding *enter(Registry *registry, const FindingRecord *record) {
@@ -69,6 +76,11 @@ static void announce(Registry *registry, KnownFinding *known) {
     const Identity *identity = &known->finding.record.identity;
     known->is_new = true;
     registry->new_count++;
+    bool is_null = known->finding.record.is_null_at_fault;
+    registry->new_nulls += is_null;
+    if (is_null && registry->new_nulls == MOST_ANNOUNCED_NULLS + 1)
+        notice("more null pointers are used right after faults; the summary will group them");
+    if (is_null && registry->new_nulls > MOST_ANNOUNCED_NULLS) return;
     notice("new finding %s: %s%s", identity->id, identity->summary,
            known->is_foreign ? " (from another writer)" : "");
 }
@@ -127,16 +139,34 @@ static bool add_new(Registry *registry, Finding finding, const Recorder *recorde
     return known->ignored || save(registry, known, finding, recorder, false, error);
 }
 
+/* An input that needs no fault makes the better report. */
+static void offer_plain_hit(Registry *registry, KnownFinding *known, Finding finding) {
+    if (!known->finding.record.faults.count || finding.record.faults.count || known->is_foreign ||
+        known->plain_hit || known->plain_hits == MOST_SAVES)
+        return;
+    finding.record.seconds = known->finding.record.seconds;
+    finding.record.executions = known->finding.record.executions;
+    keep_evidence(registry, &finding, NULL);
+    known->plain_hit = arena_copy(registry->arena, &finding, sizeof finding);
+    known->plain_hits++;
+}
+
 bool registry_add(Registry *registry, Finding finding, const Recorder *recorder, Error *error) {
     FindingRecord *record = &finding.record;
     record->identity = identify(finding.failure);
-    record->kind = finding.failure->kind;
+    finding_set_failure(&finding, finding.failure);
     record->first_size = finding.input.size;
     strlcpy(record->writer, registry->writer, sizeof record->writer);
     registry->has_timeout |= record->kind == FAILURE_TIMEOUT;
 
-    KnownFinding *known = find(registry, record->identity.id);
+    KnownFinding *known = find_bug(registry, &record->identity);
     if (!known) return add_new(registry, finding, recorder, error);
+    strlcpy(record->identity.id, known->finding.record.identity.id, sizeof record->identity.id);
+    /* A pattern may have matched only what the first hit's summary said of its faults. */
+    if (known->ignored && known->finding.record.faults.count &&
+        !is_ignored(registry, &record->identity))
+        known->ignored = false, registry->count++;
+    if (!known->ignored && !wants_new_evidence(known)) offer_plain_hit(registry, known, finding);
     if (known->ignored || known == registry->in_triage) return true;
     if (!finding_exists(&registry->plan.folder, record->identity.id)) /* the user has deleted it */
         return save(registry, known, finding, recorder, false, error);
@@ -146,14 +176,14 @@ bool registry_add(Registry *registry, Finding finding, const Recorder *recorder,
     return save(registry, known, finding, recorder, true, error);
 }
 
-static _Noreturn void be_triage_process(const Registry *registry, KnownFinding *known) {
+static _Noreturn void be_triage_process(const Registry *registry, Finding finding, bool is_plain_hit) {
     TriagePlan plan = registry->plan;
-    Finding finding = known->finding;
     Error error;
     plan.folder.staging = path_format("%s-triage", registry->plan.folder.staging.text);
     /* Interruptions so far were meant for the supervisor, which gives triage a moment more. */
     children_take_interruption();
-    if (triage_finding(&plan, &finding, &error)) _exit(EXIT_SUCCESS);
+    if ((is_plain_hit ? triage_plain_hit : triage_finding)(&plan, &finding, &error))
+        _exit(EXIT_SUCCESS);
     if (!children_interruptions())
         notice("cannot check %s: %s", finding.record.identity.id, error.text);
     _exit(EXIT_FAILURE);
@@ -171,19 +201,27 @@ static void end_triage(Registry *registry) {
     registry->in_triage = NULL;
 }
 
+static void start_triage(Registry *registry, KnownFinding *known) {
+    bool is_plain_hit = !known->awaits_triage;
+    Finding finding = is_plain_hit ? *known->plain_hit : known->finding;
+    if (is_plain_hit) known->plain_hit = NULL;
+    known->awaits_triage = false;
+    /* Triage needs the evidence, but a target that it runs must not reach it. */
+    arena_hide_from_children(registry->arena, false);
+    registry->triage_pid = children_fork(&registry->triage_lifeline);
+    arena_hide_from_children(registry->arena, true);
+    if (registry->triage_pid == 0) be_triage_process(registry, finding, is_plain_hit);
+    if (registry->triage_pid > 0) registry->in_triage = known;
+}
+
 bool registry_tend(Registry *registry) {
     if (registry->in_triage && children_has_ended(registry->triage_pid)) end_triage(registry);
     /* The newest first: a fresh finding matters more than a second look at an old one. */
     for (size_t i = registry->known.count; !registry->in_triage && i-- > 0;) {
         KnownFinding *known = registry->known.items[i];
-        if (!known->awaits_triage || known->ignored) continue;
-        /* Triage needs the evidence, but a target that it runs must not reach it. */
-        arena_hide_from_children(registry->arena, false);
-        registry->triage_pid = children_fork(&registry->triage_lifeline);
-        arena_hide_from_children(registry->arena, true);
-        if (registry->triage_pid == 0) be_triage_process(registry, known);
-        if (registry->triage_pid > 0) registry->in_triage = known;
-        known->awaits_triage = false;
+        if (!known->finding.record.faults.count) known->plain_hit = NULL;
+        if ((known->awaits_triage || known->plain_hit) && !known->ignored)
+            start_triage(registry, known);
     }
     return registry->in_triage;
 }

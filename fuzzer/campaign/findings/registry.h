@@ -7,8 +7,10 @@
 typedef struct {
     Finding finding;
     bool ignored, is_new, awaits_triage, is_announced;
-    bool is_foreign; /* another writer found it, and does its triage */
-    unsigned saves;  /* in this run */
+    bool is_foreign;    /* another writer found it, and does its triage */
+    unsigned saves;     /* in this run */
+    Finding *plain_hit; /* a later one that had no fault, and awaits triage */
+    unsigned plain_hits;
 } KnownFinding;
 
 typedef struct {
@@ -18,6 +20,7 @@ typedef struct {
     bool has_company; /* other writers were running at the start */
     ARRAY(KnownFinding *) known;
     size_t count, new_count; /* not ignored */
+    size_t new_nulls; /* of the new ones, those that use a null pointer right after a fault */
     bool has_timeout;
 
     KnownFinding *in_triage;

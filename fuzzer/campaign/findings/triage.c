@@ -31,6 +31,21 @@ static void append_folder(Triage *triage, const char *folder, InputList *series)
     }
 }
 
+/* Makes the last run's failure the finding's. The summary tells of the faults, and a guest's
+ * message may quote the input, so it changes with them. */
+static void adopt_failure(Triage *triage) {
+    Finding *finding = triage->finding;
+    Replayer *replayer = triage->minimizer.replayer;
+    FindingRecord *record = &finding->record;
+    triage->failure = replayer->failure;
+    if (record->faults.count || record->kind == FAILURE_GUEST ||
+        *triage->failure.assertion.condition)
+        strlcpy(record->identity.summary, identify(&triage->failure).summary,
+                sizeof record->identity.summary);
+    finding_set_failure(finding, &triage->failure);
+    finding->output = worker_take_output(&replayer->worker);
+}
+
 /* Tries to reproduce the bug by running the inputs of `folder`, if any, and then the recent
  * ones. */
 static bool reproduce_in_series(Triage *triage, const char *folder) {
@@ -43,6 +58,7 @@ static bool reproduce_in_series(Triage *triage, const char *folder) {
     ARRAY_PUSH(arena, &series, finding->input);
 
     triage->minimizer.deadline = clock_now() + seconds_to_minimize;
+    triage->minimizer.faults = finding->record.faults;
     if (!minimize_series(&triage->minimizer, &series)) return false;
     finding->input = series.items[--series.count];
     finding->history = series;
@@ -53,12 +69,11 @@ static bool reproduce_in_series(Triage *triage, const char *folder) {
 static ReplayResult reproduce_alone(Triage *triage, Error *error) {
     Replayer *replayer = triage->minimizer.replayer;
     replayer_reset(replayer);
+    replayer->faults = triage->finding->record.faults;
     ReplayResult result = replayer_run(replayer, triage->finding->input, error);
     if (result != REPLAY_FAILED) return result;
     if (replayer->failure.kind != triage->finding->record.kind) return REPLAY_PASSED;
-    triage->failure = replayer->failure;
-    triage->finding->failure = &triage->failure;
-    triage->finding->output = worker_take_output(&replayer->worker);
+    adopt_failure(triage);
     return REPLAY_FAILED;
 }
 
@@ -72,30 +87,53 @@ static bool minimize_and_save(Triage *triage, Error *error) {
 
     minimizer->bug = identify(finding->failure);
     minimizer->deadline = clock_now() + seconds_to_minimize;
-    Bytes smallest = minimize_input(minimizer, finding->input, finding->record.kind);
-    if (bytes_equal(smallest, finding->input)) return true;
-    finding->input = smallest;
-    triage->failure = minimizer->replayer->failure;
-    /* A guest's message may quote the input. */
-    if (finding->record.kind == FAILURE_GUEST)
-        strlcpy(finding->record.identity.summary, identify(&triage->failure).summary,
-                sizeof finding->record.identity.summary);
-    finding->output = worker_take_output(&minimizer->replayer->worker);
+    if (!minimize_input(minimizer, &finding->input, finding->record.kind)) return true;
+    adopt_failure(triage);
     return finding_save(&triage->plan->folder, finding, error);
+}
+
+/* A fresh process may reach more fault points than the worker did, as it fills its caches, so the
+ * faults are found again by their contexts. */
+static ReplayResult reproduce_new(Triage *triage, Error *error) {
+    Finding *finding = triage->finding;
+    FaultPlan faults = failure_faults_by_context(finding->failure);
+    if (!faults.count || !minimize_confirm(&triage->minimizer, finding->input, faults))
+        return reproduce_alone(triage, error);
+    adopt_failure(triage);
+    return REPLAY_FAILED;
+}
+
+/* The series may have shown the bug at an earlier input, which ran without faults. */
+static void forget_unneeded_faults(Triage *triage) {
+    Finding *finding = triage->finding;
+    if (triage->minimizer.faults.count || !finding->record.faults.count) return;
+    triage->failure = *finding->failure;
+    triage->failure.guest.fault_count = 0;
+    triage->failure.guest.ended_at_fault = false;
+    finding_set_failure(finding, &triage->failure);
+    strlcpy(finding->record.identity.summary, identify(&triage->failure).summary,
+            sizeof finding->record.identity.summary);
 }
 
 static bool triage_new(Triage *triage, Error *error) {
     Finding *finding = triage->finding;
-    ReplayResult result = reproduce_alone(triage, error);
+    ReplayResult result = reproduce_new(triage, error);
     if (result != REPLAY_PASSED) return result == REPLAY_FAILED && minimize_and_save(triage, error);
 
     bool in_series =
         reproduce_in_series(triage, NULL) || reproduce_in_series(triage, triage->plan->corpus);
+    if (in_series) forget_unneeded_faults(triage);
     /* A leak may be noticed some inputs after the one that made it. */
     if (in_series && !finding->history.count && reproduce_alone(triage, error) == REPLAY_FAILED)
         return minimize_and_save(triage, error);
     finding->record.reproduction = in_series ? REPRODUCES_AFTER_OTHERS : REPRODUCES_NEVER;
     return finding_save(&triage->plan->folder, finding, error);
+}
+
+static bool triage_plain(Triage *triage, Error *error) {
+    if (!minimize_confirm(&triage->minimizer, triage->finding->input, (FaultPlan){0})) return true;
+    adopt_failure(triage);
+    return minimize_and_save(triage, error);
 }
 
 static bool triage_old(Triage *triage, Error *error) {
@@ -117,15 +155,23 @@ static bool triage_old(Triage *triage, Error *error) {
     return finding_mark_gone(folder, id, error);
 }
 
-bool triage_finding(const TriagePlan *plan, Finding *finding, Error *error) {
+static bool carry_out(bool (*job)(Triage *triage, Error *error), const TriagePlan *plan,
+                      Finding *finding, Error *error) {
     Triage state = {.plan = plan, .finding = finding};
     state.minimizer = (Minimizer){.arena = arena_create(error), .bug = finding->record.identity};
     if (!state.minimizer.arena) return false;
     arena_hide_from_children(state.minimizer.arena, true);
     state.minimizer.replayer =
         replayer_create(plan->folder.settings, plan->scratch, OUTPUT_KEPT, error);
-    bool done = state.minimizer.replayer &&
-                (finding->failure ? triage_new(&state, error) : triage_old(&state, error));
+    bool done = state.minimizer.replayer && job(&state, error);
     replayer_destroy(state.minimizer.replayer);
     return done;
+}
+
+bool triage_finding(const TriagePlan *plan, Finding *finding, Error *error) {
+    return carry_out(finding->failure ? triage_new : triage_old, plan, finding, error);
+}
+
+bool triage_plain_hit(const TriagePlan *plan, Finding *finding, Error *error) {
+    return carry_out(triage_plain, plan, finding, error);
 }

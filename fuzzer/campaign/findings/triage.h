@@ -13,3 +13,7 @@ typedef struct {
 
 /* `finding->failure` is NULL for a finding of an earlier run; its input is then read from disk. */
 bool triage_finding(const TriagePlan *plan, Finding *finding, Error *error);
+
+/* For a later hit, without faults, of a bug that is saved with some. It takes the saved one's place
+ * if it reproduces alone. */
+bool triage_plain_hit(const TriagePlan *plan, Finding *finding, Error *error);

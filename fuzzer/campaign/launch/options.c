@@ -7,6 +7,7 @@
 
 #include "fuzzer/base/limits.h"
 #include "fuzzer/base/text.h"
+#include "fuzzer/campaign/failure/fault_text.h"
 #include "man/help.h"
 
 typedef struct Option Option;
@@ -111,6 +112,11 @@ static bool read_without(const Option *option, const char *value, Settings *sett
     return read_names(option, value, names, MECHANISM_COUNT, &settings->disabled, error);
 }
 
+static bool read_faults(const Option *option, const char *value, Settings *settings, Error *error) {
+    return require_value(option, value, settings, error) &&
+           fault_list_read(value, "--faults", &settings->faults, &settings->pinned_faults, error);
+}
+
 #define AT(field) offsetof(Settings, field)
 #define QUOTE(number) #number
 #define DEFAULT(number) " (default " QUOTE(number) ")"
@@ -127,6 +133,7 @@ static const Option options[] = {
     {"ignore", "PATTERN", OPTIONS_CAMPAIGN, read_word, AT(ignored), .help = "pass over findings whose id or summary has this glob"},
     {"feedback", "all|edges|none|LIST", OPTIONS_FEEDBACK, read_feedback, .help = "the domains that guide the search (default all)"},
     {"input", "auto|data|program", OPTIONS_CAMPAIGN | OPTIONS_FEEDBACK | OPTIONS_START, read_input, .help = "data for a fixed guest, or the guest program (default auto)"},
+    {"faults", "auto|off|LIST", OPTIONS_CAMPAIGN | OPTIONS_START | OPTIONS_REPLAY, read_faults, .help = "the faults to inject: alloc,gc or -alloc; in a replay, alloc:212"},
     {"without", "LIST", OPTIONS_CAMPAIGN, read_without, .help = "switch parts of the search off, to measure them"},
     {"seed", "N", OPTIONS_CAMPAIGN | OPTIONS_START, read_count, AT(seed), "seed the random generator (default: at random)", 0, UINT64_MAX},
     {"jobs", "N", OPTIONS_CAMPAIGN, read_count, AT(jobs), "run N workers (default 1)", 1, LIMIT_JOBS},
@@ -232,6 +239,13 @@ ParseResult options_parse(Settings *settings, unsigned groups, int argc, char **
         if (key == 'h') return PARSED_HELP;
         if (key == 'V') return PARSED_VERSION;
         if (!take_option(settings, key, argv[at], argv[0], error)) return PARSE_FAILED;
+    }
+    if (settings->pinned_faults.count && !(groups & OPTIONS_REPLAY)) {
+        fail(error,
+             "only replay and minimize can pin a fault; give %s the name alone, as in "
+             "--faults %s",
+             argv[0], settings->pinned_faults.faults[0].name);
+        return PARSE_FAILED;
     }
     settings->target_arguments = (Words){(const char **)argv + optind, argc - optind};
     return PARSED;

@@ -21,6 +21,7 @@ enum {
     OPTIONS_PYTHON = 1 << 10, /* these become the adapter's arguments */
     OPTIONS_WRITER = 1 << 11,
     OPTIONS_CLUSTER = 1 << 12,
+    OPTIONS_REPLAY = 1 << 13, /* for files that are run again; --faults may then pin faults */
 
     OPTIONS_FUZZING =
         OPTIONS_OUT | OPTIONS_CAMPAIGN | OPTIONS_TIME | OPTIONS_LIMITS | OPTIONS_QUIET,

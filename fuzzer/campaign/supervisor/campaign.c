@@ -97,5 +97,6 @@ static bool wind_down(Campaign *campaign, Error *error) {
 bool campaign_supervise(Campaign *campaign, Error *error) {
     bool ran = fuzz(campaign, error) && wind_down(campaign, error);
     jobs_end(campaign);
+    if (ran) jobs_check_fault_names(campaign);
     return ran;
 }

@@ -83,5 +83,8 @@ bool job_renew(Campaign *campaign, Job *job, Error *error);
  * ended. */
 bool job_tend(Campaign *campaign, Job *job, Error *error);
 
+/* Warns of each name in --faults that no worker has seen at a fault point. */
+void jobs_check_fault_names(Campaign *campaign);
+
 /* The executions of all workers, including those of earlier runs of the campaign. */
 uint64_t jobs_executions(const Campaign *campaign);

@@ -71,6 +71,25 @@ static void warn_once(Campaign *campaign, Bytes text) {
         notice("warning: %s", warning.text);
 }
 
+static bool has_seen_site(const Campaign *campaign, const char *name) {
+    FOR_EACH_JOB (campaign)
+        for (size_t i = 0; i < MAP_SITES; i++)
+            if (strncmp(job->worker.map->sites[i].name, name, FAULT_NAME_SIZE - 1) == 0)
+                return true;
+    return false;
+}
+
+void jobs_check_fault_names(Campaign *campaign) {
+    const FaultFilter *filter = &campaign->settings.faults;
+    for (uint32_t i = 0; i < filter->count; i++) {
+        Path text = path_format("--faults names %s, but no run reached LPC_FAULT(\"%s\"); "
+                                "lpcfuzz check lists the target's fault points",
+                                filter->names[i], filter->names[i]);
+        if (!has_seen_site(campaign, filter->names[i]))
+            warn_once(campaign, bytes_of_text(text.text));
+    }
+}
+
 static void take_noisy_site(Campaign *campaign, Bytes body) {
     NoisySiteReport report;
     if (body.size != sizeof report) return;
@@ -119,6 +138,14 @@ static double current_timeout(const Campaign *campaign, const Worker *worker) {
 }
 
 static bool note_death(Campaign *campaign, Job *job, bool cut_short, Error *error) {
+    if (failure_is_exit_at_fault(&campaign->failure)) {
+        const char *name = failure_last_fault(&campaign->failure);
+        Path text = path_format("the target exits after the fault %s. That is no bug, but each "
+                                "exit costs a new process; --faults -%s leaves it out",
+                                name, name);
+        warn_once(campaign, bytes_of_text(text.text));
+        return true;
+    }
     Bytes input = bytes_of_text("");
     recorder_past_input(job->worker.recorder, 0, &input);
     return campaign->front_end->take_failure(campaign, job, input, cut_short, error);

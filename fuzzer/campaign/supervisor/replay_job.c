@@ -1,6 +1,7 @@
 #include "fuzzer/campaign/supervisor/replay_job.h"
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/campaign/findings/stored_faults.h"
 #include "fuzzer/campaign/workers/children.h"
 
 static const double default_seconds_to_minimize = 60;
@@ -29,8 +30,20 @@ bool replay_job_open(ReplayJob *replay, Output output) {
     return list_inputs(replay, 0) && start_target(replay, output);
 }
 
+/* Faults are counted as in a fresh process, and what they leave behind must not harm the next
+ * input. */
+static bool plan_faults(ReplayJob *replay, const char *path) {
+    FileFaults faults;
+    if (!stored_faults_find(&faults, path, &replay->settings, &replay->error)) return false;
+    if (replay->faults.count || (faults.plan.count && !faults.ends_history))
+        replayer_reset(replay->replayer);
+    replay->replayer->faults = replay->faults = faults.plan;
+    return true;
+}
+
 ReplayResult replay_job_run(ReplayJob *replay, const char *path) {
-    if (!file_read(path, &replay->input, &replay->error)) return REPLAY_ERROR;
+    if (!file_read(path, &replay->input, &replay->error) || !plan_faults(replay, path))
+        return REPLAY_ERROR;
     ReplayResult result =
         replayer_run(replay->replayer, input_bytes(&replay->input), &replay->error);
     replay->failures += result == REPLAY_FAILED;
@@ -57,9 +70,11 @@ bool replay_job_shrink(ReplayJob *replay, Bytes *smallest) {
     const Failure *failure = &replay->replayer->failure;
     double seconds = settings->seconds ? settings->seconds : default_seconds_to_minimize;
     Minimizer minimizer = {replay->replayer, replay->arena, identify(failure),
-                           clock_now() + seconds, replay->meter};
-    replay->bug = minimizer.bug;
-    *smallest = minimize_input(&minimizer, input_bytes(&replay->input), failure->kind);
+                           clock_now() + seconds, .meter = replay->meter};
+    *smallest = input_bytes(&replay->input);
+    replay->bug =
+        minimize_input(&minimizer, smallest, failure->kind) ? identify(failure) : minimizer.bug;
+    replay->faults = minimizer.faults;
     meter_clear(replay->meter);
     return true;
 }
@@ -82,6 +97,8 @@ static bool merge_all(ReplayJob *replay, const Listing *inputs, const char *doin
 /* What is in the output folder runs first, so that only what it lacks is added. */
 bool replay_job_merge_into(ReplayJob *replay, Store *store) {
     Listing present = {0};
+    replay->settings.faults = (FaultFilter){.are_only_ones = true}; /* a corpus has plain inputs */
+    replay->settings.pinned_faults.count = 0;
     if (!list_inputs(replay, 1)) return false;
     store->arena = replay->arena;
     if (!store_open(store, &present, &replay->error)) return false;

@@ -17,13 +17,16 @@ typedef struct ReplayJob {
     Path scratch;
     Replayer *replayer;
     size_t failures;
-    Identity bug;    /* the bug that minimizing preserved */
-    Coverage before; /* of the folder that was merged into */
+    FaultPlan faults; /* of the input that ran last, or of the minimized one */
+    Identity bug;     /* the bug that minimizing preserved */
+    Coverage before;  /* of the folder that was merged into */
     Error error;
 } ReplayJob;
 
 /* Lists the operands' files in `inputs`, and prepares a worker for them. */
 bool replay_job_open(ReplayJob *replay, Output output);
+
+/* Runs the file with its faults; see stored_faults_find. */
 ReplayResult replay_job_run(ReplayJob *replay, const char *path);
 
 /* Minimizes the one operand. */

@@ -62,6 +62,7 @@ static bool renew_state(Replayer *replayer, Error *error) {
 static Health run_once(Replayer *replayer, Bytes input, Error *error) {
     Worker *worker = &replayer->worker;
     uint64_t replayed = worker->channel->replayed;
+    worker->map->faults.plan = replayer->faults;
     if (!ring_put(worker->inbox, MESSAGE_REPLAY, input)) return HEALTH_LOST;
     sem_post(&worker->channel->inbox_bell);
     if (!worker->pid && !worker_start(worker, error)) return HEALTH_BROKEN;
@@ -81,7 +82,8 @@ static Health run_once(Replayer *replayer, Bytes input, Error *error) {
 
 static void take_reproducer(Replayer *replayer) {
     const CoverageMap *map = replayer->worker.map;
-    if (!map->run.has_advice) return;
+    /* A harness's own test injects no fault, so it would pass while the bug is there. */
+    if (!map->run.has_advice || replayer->failure.guest.fault_count) return;
     Reproducer *copy = &replayer->failure.reproducer;
     *copy = map->advice.reproducer;
     copy->suffix[sizeof copy->suffix - 1] = copy->text[sizeof copy->text - 1] = '\0';
@@ -93,6 +95,8 @@ ReplayResult replayer_run(Replayer *replayer, Bytes input, Error *error) {
         Health health = run_once(replayer, input, error);
         children_reap_orphans();
         if (health == HEALTH_GOOD) return REPLAY_PASSED;
+        if (health == HEALTH_FAILED && failure_is_exit_at_fault(&replayer->failure))
+            return REPLAY_PASSED;
         if (health == HEALTH_FAILED) return take_reproducer(replayer), REPLAY_FAILED;
         if (health == HEALTH_BROKEN || !renew_state(replayer, error)) return REPLAY_ERROR;
         if (health == HEALTH_CORRUPTED) return REPLAY_FAILED;

@@ -6,7 +6,8 @@
 typedef struct Replayer {
     Worker worker;
     double timeout;
-    Failure failure; /* of the last run */
+    FaultPlan faults; /* for every run, until they are changed */
+    Failure failure;  /* of the last run */
     /* If set, gets each MESSAGE_HOLD and MESSAGE_RELEASE. */
     void (*on_entry)(void *context, MessageKind kind, Bytes input);
     void *context;

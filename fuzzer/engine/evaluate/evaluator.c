@@ -21,11 +21,12 @@ Evaluator *evaluator_create(Arena *arena, const Settings *settings, Channel *cha
     return evaluator;
 }
 
+/* A failure that was first seen with a fault is reported again if it comes without one. */
 static void report_guest_failure(Evaluator *evaluator, const RunView *run) {
     Table *known = &evaluator->guest_failures;
     if (!evaluator->repeats_failures &&
         (known->count > LIMIT_FINDINGS ||
-         !table_add(known, evaluator->arena, run->map->finding_key)))
+         !table_add(known, evaluator->arena, run->map->finding_key + run->faulted)))
         return;
     GuestFailure failure = {clock_now(), evaluator->executor->recorder->executions, .trace = {0}};
     guest_trace_capture(&failure.trace, run->map);

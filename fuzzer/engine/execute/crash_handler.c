@@ -18,11 +18,18 @@ typedef struct {
     size_t count;
 } Stack;
 
+/* Where glibc leaves the text of a failed assertion, or of a failed check of its heap. */
+typedef struct {
+    unsigned size;
+    char text[];
+} AbortMessage;
+
 /* Signal handlers and the sanitizers' callbacks take no argument of ours. */
 static Recorder *recorder;
 static pid_t listener;
 static Path executable;
 static Stack sampled;
+static AbortMessage *const *abort_message;
 static void (*death_callback)(int status);
 
 /* A process that the target forked shares the recorder, but its death is not a finding. */
@@ -84,8 +91,23 @@ static bool is_stack_overflow(int number, const siginfo_t *info, const ucontext_
            (uintptr_t)info->si_addr + STACK_REACH - stack_pointer < 2 * STACK_REACH;
 }
 
+static void write_abort_message(void) {
+    if (!abort_message || !*abort_message) return;
+    recorder_write(recorder, ABORT_MESSAGE);
+    recorder_write(recorder, (*abort_message)->text);
+}
+
+/* The kernel gives no address for one that is not canonical. */
+static void write_bad_address(const siginfo_t *info) {
+    if (info->si_code != SEGV_MAPERR && info->si_code != SEGV_ACCERR) return;
+    recorder_write_number(recorder, BAD_ADDRESS "0x", (uintptr_t)info->si_addr, 16);
+    recorder_write(recorder, "\n");
+}
+
 static void on_fatal_signal(int number, siginfo_t *info, void *context) {
     if (is_watched() && !recorder->reported) {
+        if (number == SIGABRT) write_abort_message();
+        if (number == SIGSEGV) write_bad_address(info);
         write_report(is_stack_overflow(number, info, context) ? "stack-overflow" : NULL);
         if (death_callback) death_callback(W_EXITCODE(0, number));
     }
@@ -100,7 +122,9 @@ static void on_exit_call(void) {
 }
 
 static void on_sanitizer_death(void) {
-    if (is_watched()) recorder->reported = true;
+    if (!is_watched()) return;
+    write_abort_message();
+    recorder->reported = true;
 }
 
 void __sanitizer_on_print(const char *text) {
@@ -149,6 +173,8 @@ void crash_handler_install(Recorder *into, bool exit_is_failure) {
     recorder = into;
     listener = getpid();
     executable = path_of_program();
+    /* The symbol is private, so a link to it would tie the target to one build of glibc. */
+    abort_message = dlsym(RTLD_DEFAULT, "__abort_msg");
     capture_stack(); /* the unwinder's first call is not safe in a handler */
 
     /* An overflowed stack has no room for a handler. */

@@ -13,6 +13,9 @@
 
 /* What precedes a cause that the engine found itself. */
 #define OWN_SUMMARY "SUMMARY: lpcfuzz: "
+/* What precedes the C library's reason for aborting, and the address of a bad access. */
+#define ABORT_MESSAGE "The C library says: "
+#define BAD_ADDRESS "SEGV on unknown address "
 #define CAUSE_INPUT_OVERWRITTEN "overwrites-const-input"
 
 /* Takes only the signals that have no handler yet, and leaves the target free to take them back. */

@@ -41,6 +41,7 @@ typedef struct {
     bool follow_guest; /* key comparisons by logical PC */
     uint64_t disabled; /* a bit for each Mechanism */
     FaultFilter faults;
+    FaultPlan pinned_faults; /* for files that are replayed, in place of their own */
     uint64_t seed, jobs;
 
     double seconds, plateau; /* 0: no limit */

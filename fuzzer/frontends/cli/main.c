@@ -59,12 +59,13 @@ static const Command commands[] = {
      "run ./target --time 60 --seeds examples/\n"
      "run ./target --jobs 4 --dict words.dict --stop-on-finding\n"
      "run ./interpreter --suffix .lua -- --strict @@"},
-    {"replay", "TARGET PATH...", 2, SIZE_MAX, OPTIONS_LIMITS | OPTIONS_QUIET, NULL,
+    {"replay", "TARGET PATH...", 2, SIZE_MAX, OPTIONS_REPLAY | OPTIONS_LIMITS | OPTIONS_QUIET, NULL,
      "Run files, or folders of them. The status is 1 if any fails.",
-     "replay ./target lpcfuzz-out/target/findings/*/input"},
-    {"minimize", "TARGET FILE -o OUT", 2, 2, OPTIONS_OUT | OPTIONS_TIME | OPTIONS_LIMITS,
-     command_minimize, "Shorten a failing input, keeping the same bug.",
-     "minimize ./target crash -o smaller"},
+     "replay ./target lpcfuzz-out/target/findings/*/input\n"
+     "replay ./target script.lua --faults alloc:212"},
+    {"minimize", "TARGET FILE -o OUT", 2, 2,
+     OPTIONS_OUT | OPTIONS_TIME | OPTIONS_REPLAY | OPTIONS_LIMITS, command_minimize,
+     "Shorten a failing input, keeping the same bug.", "minimize ./target crash -o smaller"},
     {"merge", "TARGET OUT IN...", 3, SIZE_MAX, OPTIONS_FEEDBACK | OPTIONS_LIMITS, NULL,
      "Add to the folder OUT the inputs that have a feature that it lacks.",
      "merge ./target corpus lpcfuzz-out/target/corpus more/"},

@@ -3,6 +3,8 @@
 
 #include "fuzzer/base/text.h"
 #include "fuzzer/campaign/failure/failure_text.h"
+#include "fuzzer/campaign/failure/fault_text.h"
+#include "fuzzer/campaign/findings/stored_faults.h"
 #include "fuzzer/campaign/supervisor/replay_job.h"
 #include "fuzzer/frontends/cli/target_commands.h"
 
@@ -20,14 +22,26 @@ static void print_failure(const ReplayJob *replay, const char *path) {
     fflush(stdout);
 }
 
+/* A wrong name or number would otherwise look like a bug that is fixed. */
+static void warn_of_missed_faults(const ReplayJob *replay, const char *path) {
+    uint32_t happened = map_injected_count(replay->replayer->worker.map);
+    if (happened < replay->faults.count)
+        notice("warning: %s reached only %u of its faults, %s", path, happened,
+               fault_list_text(&replay->faults).text);
+}
+
 static bool replay_all(ReplayJob *replay) {
+    size_t count = 0;
     for (size_t i = 0; i < replay->inputs.list.count; i++) {
         const char *path = replay->inputs.list.items[i].path;
+        if (stored_faults_are_in(path)) continue;
+        count++;
         ReplayResult result = replay_job_run(replay, path);
         if (result == REPLAY_ERROR) return false;
         if (result == REPLAY_FAILED) print_failure(replay, path);
+        if (result == REPLAY_PASSED) warn_of_missed_faults(replay, path);
     }
-    printf("%zu of %zu inputs failed\n", replay->failures, replay->inputs.list.count);
+    printf("%zu of %zu inputs failed\n", replay->failures, count);
     return true;
 }
 
@@ -44,9 +58,14 @@ static bool minimize_file(ReplayJob *replay) {
     Bytes smallest = {0};
     if (!replay_job_shrink(replay, &smallest)) return false;
     Path staging = path_format("%s.%d.tmp", settings->out, getpid());
-    if (!file_write(settings->out, staging.text, smallest, &replay->error)) return false;
+    if (!file_write(settings->out, staging.text, smallest, &replay->error) ||
+        !stored_faults_save(&replay->faults, settings->out, staging.text, &replay->error))
+        return false;
     text_print_line(stdout, "%s: %zu bytes, from %zu, for %s", settings->out, smallest.size,
                     replay->input.size, replay->bug.summary);
+    if (replay->faults.count)
+        text_print_line(stdout, "It needs --faults %s, which replay reads from %s.faults",
+                        fault_list_text(&replay->faults).text, settings->out);
     return true;
 }
 

@@ -8,6 +8,7 @@
 #include "fuzzer/base/limits.h"
 #include "fuzzer/base/text.h"
 #include "fuzzer/campaign/failure/failure_text.h"
+#include "fuzzer/campaign/failure/fault_text.h"
 #include "fuzzer/campaign/failure/stack.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "fuzzer/frontends/libfuzzer/log.h"
@@ -70,6 +71,8 @@ void ending_report(const Flags *flags, const Failure *failure, uint64_t memory, 
     } else {
         report_crash(failure);
     }
+    for (uint32_t i = 0; i < MIN(failure->guest.fault_count, MOST_FAULTS); i++)
+        log_line("INFO: injected: %s", fault_in_words(&failure->guest.faults[i]).text);
 }
 
 static void log_base64(Bytes input) {
@@ -101,6 +104,14 @@ bool artifact_write(const Flags *flags, const char *label, Bytes namesake, Bytes
     return written;
 }
 
-void artifact_write_failing(const Flags *flags, FailureKind kind, Bytes input) {
-    artifact_write(flags, failure_kind_names[kind], input, input, &(Path){{0}});
+void artifact_write_failing(const Flags *flags, FailureKind kind, Bytes input, FaultPlan faults) {
+    Path path;
+    if (artifact_write(flags, failure_kind_names[kind], input, input, &path))
+        artifact_tell_faults(flags, path.text, &faults);
+}
+
+void artifact_tell_faults(const Flags *flags, const char *path, const FaultPlan *faults) {
+    if (faults->count)
+        log_line("INFO: to reproduce it with its faults: %s -faults=%s %s", flags->program,
+                 fault_list_text(faults).text, path);
 }

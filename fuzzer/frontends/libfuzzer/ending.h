@@ -22,4 +22,7 @@ void ending_report(const Flags *flags, const Failure *failure, uint64_t memory, 
 bool artifact_write(const Flags *flags, const char *label, Bytes namesake, Bytes input, Path *path);
 
 /* The same, for an input that failed. */
-void artifact_write_failing(const Flags *flags, FailureKind kind, Bytes input);
+void artifact_write_failing(const Flags *flags, FailureKind kind, Bytes input, FaultPlan faults);
+
+/* Says how to run an artifact that needs faults. */
+void artifact_tell_faults(const Flags *flags, const char *path, const FaultPlan *faults);

@@ -7,6 +7,7 @@
 #include "fuzzer/base/files.h"
 #include "fuzzer/base/limits.h"
 #include "fuzzer/base/text.h"
+#include "fuzzer/campaign/failure/fault_text.h"
 #include "fuzzer/campaign/launch/options.h"
 
 typedef struct {
@@ -93,12 +94,26 @@ static bool require_parent(const char *path, Error *error) {
     return !slash || require_folder(path_format("%.*s", (int)(slash - path + 1), path).text, error);
 }
 
+/* An artifact must reproduce alone, so there are no faults unless the user asks. */
+static bool read_faults(const Flags *flags, Settings *settings, Error *error) {
+    return fault_list_read(*flags->faults ? flags->faults : "off", "-faults", &settings->faults,
+                           &settings->pinned_faults, error);
+}
+
+static bool check_faults(const Flags *flags, Mode mode, Error *error) {
+    Settings settings;
+    if (!read_faults(flags, &settings, error)) return false;
+    return !settings.pinned_faults.count || mode == MODE_REPLAY || mode == MODE_MINIMIZE ||
+           fail(error, "-faults can pin a fault only in files that are run or minimized");
+}
+
 bool flags_check(const Flags *flags, Error *error) {
     if (flags->max_len < 0 || flags->max_len > (int64_t)LIMIT_INPUT_BYTES)
         return fail(error, "-max_len must be from 0 to %zu", LIMIT_INPUT_BYTES);
     if (flags->fork > LIMIT_JOBS || flags->workers > LIMIT_JOBS)
         return fail(error, "-fork and -workers must be at most %d", LIMIT_JOBS);
     Mode mode = flags_mode(flags);
+    if (!check_faults(flags, mode, error)) return false;
     if (mode == MODE_MINIMIZE && flags->paths.count != 1)
         return fail(error, "-minimize_crash should be given one input file");
     for (size_t i = 0; mode != MODE_MINIMIZE && mode != MODE_REPLAY && i < flags->paths.count; i++)
@@ -127,6 +142,7 @@ Settings flags_settings(const Flags *flags) {
     settings.max_malloc_mb = limit_of(flags->malloc_limit_mb);
     settings.only_ascii = flags->only_ascii;
     settings.ignore_leaks = !flags->detect_leaks;
+    read_faults(flags, &settings, &(Error){{0}}); /* flags_check has refused a bad list */
     return settings;
 }
 

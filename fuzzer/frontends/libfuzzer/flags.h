@@ -36,6 +36,7 @@
 
 #define TEXT_FLAGS(X) \
     X(dict, "a dictionary, in libFuzzer's or AFL++'s form") \
+    X(faults, "not libFuzzer's: auto, or the faults to inject, as for lpcfuzz --faults") \
     X(artifact_prefix, "what the path of a failing input starts with") \
     X(exact_artifact_path, "the whole of that path")
 /* clang-format on */

@@ -123,6 +123,21 @@ static Bytes find_leaking_input(const Campaign *campaign, const Recorder *record
     return found ? input : last;
 }
 
+/* The user will run the artifact in a fresh process, which may reach more fault points before the
+ * fault than the worker did. So they are counted again in one. */
+static FaultPlan faults_in_fresh_process(const Campaign *campaign, Bytes input) {
+    const Failure *failure = &campaign->failure;
+    FaultPlan faults = failure_faults_by_name(failure);
+    if (!faults.count) return faults;
+    Error ignored;
+    Replayer *replayer = replayer_create(&campaign->settings, "", OUTPUT_KEPT, &ignored);
+    if (replayer) replayer->faults = failure_faults_by_context(failure);
+    if (replayer && replayer_run(replayer, input, &ignored) == REPLAY_FAILED)
+        faults = failure_faults_by_name(&replayer->failure);
+    replayer_destroy(replayer);
+    return faults;
+}
+
 static void report_failure(const Fuzzing *fuzzing, Worker *worker, Bytes input) {
     const Campaign *campaign = &fuzzing->campaign;
     const Failure *failure = &campaign->failure;
@@ -131,7 +146,9 @@ static void report_failure(const Fuzzing *fuzzing, Worker *worker, Bytes input) 
     ending_report(fuzzing->flags, failure, worker->memory, was_printed);
     if (failure->kind == FAILURE_LEAK && worker->evaluator->executor->heap.late)
         input = find_leaking_input(campaign, worker->recorder, input);
-    if (!failure->killed) artifact_write_failing(fuzzing->flags, ending_kind(failure), input);
+    if (!failure->killed)
+        artifact_write_failing(fuzzing->flags, ending_kind(failure), input,
+                               faults_in_fresh_process(campaign, input));
 }
 
 /* A stop signal that is sent to a worker is meant for the whole campaign. So is SIGPIPE, if the
@@ -209,7 +226,8 @@ static bool prepare(Fuzzing *fuzzing, const CoverageMap *map, Error *error) {
 static int status_at_exit(const Fuzzing *fuzzing) {
     const Worker *worker = &fuzzing->campaign.jobs->worker;
     if (fuzzing->flags->fork > 0 || worker->recorder->phase != PHASE_FINISHED) return 0;
-    if (worker->status) artifact_write_failing(fuzzing->flags, FAILURE_CRASH, bytes_of_text(""));
+    if (worker->status)
+        artifact_write_failing(fuzzing->flags, FAILURE_CRASH, bytes_of_text(""), (FaultPlan){0});
     return worker->status;
 }
 

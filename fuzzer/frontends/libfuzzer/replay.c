@@ -10,6 +10,7 @@
 
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/limits.h"
+#include "fuzzer/campaign/findings/stored_faults.h"
 #include "fuzzer/campaign/workers/watchdog.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "fuzzer/engine/execute/executor.h"
@@ -44,6 +45,10 @@ static _Noreturn void end_in_failure(FailureKind kind) {
     Failure *failure = &replay.failure;
     failure_capture(failure, kind, replay.recorder, &coverage_map);
     if (replay.death) failure_classify(failure, replay.death, replay.recorder->reported);
+    if (failure_is_exit_at_fault(failure)) {
+        log_line("INFO: the target exited after an injected fault, which is no bug");
+        _exit(EXIT_SUCCESS);
+    }
     ending_report(replay.flags, failure, replay.figures.memory, true);
     print_stats();
     _exit(WEXITSTATUS(ending_status(replay.flags, failure)));
@@ -148,6 +153,9 @@ static bool run_files(Harness harness, Error *error) {
         if (!file_read(path, &input, error)) return false;
         if (input.size > LIMIT_INPUT_BYTES)
             return fail(error, "cannot use %s: it is over 64 MiB", path);
+        FileFaults faults;
+        if (!stored_faults_find(&faults, path, &replay.settings, error)) return false;
+        executor_plan_faults(executor, &faults.plan);
         run_file(executor, path, input_bytes(&input));
     }
     return true;

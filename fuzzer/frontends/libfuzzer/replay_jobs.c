@@ -16,7 +16,8 @@ static void leave_out(ReplayJob *replay, const char *path) {
     const Replayer *replayer = replay->replayer;
     log_line("MERGE-INNER: '%s' caused a failure, and is left out", path);
     ending_report(flags, &replayer->failure, replayer->worker.memory, false);
-    artifact_write_failing(flags, ending_kind(&replayer->failure), input_bytes(&replay->input));
+    artifact_write_failing(flags, ending_kind(&replayer->failure), input_bytes(&replay->input),
+                           (FaultPlan){0});
 }
 
 static void log_merged(const ReplayJob *replay, const Store *store) {
@@ -59,6 +60,7 @@ int mode_minimize(const Flags *flags) {
              replay.input.size, replay.bug.summary);
     if (!artifact_write(flags, "minimized-from", input_bytes(&replay.input), smallest, &path))
         return W_EXITCODE(EXIT_FAILURE, 0);
+    artifact_tell_faults(flags, path.text, &replay.faults);
     log_line("CRASH_MIN: failed to minimize beyond %s (%zu bytes), exiting", path.text,
              smallest.size);
     return 0;

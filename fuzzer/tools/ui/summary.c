@@ -3,6 +3,8 @@
 #include "fuzzer/base/text.h"
 #include "fuzzer/tools/ui/progress.h"
 
+enum { SHOWN_NULLS = 3 };
+
 static void print_finding(const Registry *registry, const KnownFinding *known) {
     const FindingRecord *record = &known->finding.record;
     printf("  %s%s: ", failure_kind_names[record->kind], known->is_new ? " (new)" : "");
@@ -13,6 +15,46 @@ static void print_finding(const Registry *registry, const KnownFinding *known) {
     text_print(stdout,
                finding_path(&registry->plan.folder, record->identity.id, "report.txt").text);
     fputc('\n', stdout);
+}
+
+/* The name of the fault whose null pointer the target used at once; "" for any other finding. */
+static const char *unchecked_fault(const KnownFinding *known) {
+    const FindingRecord *record = &known->finding.record;
+    bool is_such = !known->ignored && record->is_null_at_fault && record->faults.count;
+    return is_such ? record->faults.faults[record->faults.count - 1].name : "";
+}
+
+static size_t count_unchecked(const Registry *registry, const char *name, size_t end) {
+    size_t count = 0;
+    for (size_t i = 0; i < end; i++)
+        count += strcmp(unchecked_fault(registry->known.items[i]), name) == 0;
+    return count;
+}
+
+/* A target that never checks an allocation has a finding for each, which would bury the others. */
+static void print_unchecked(const Registry *registry, const char *name) {
+    size_t count = count_unchecked(registry, name, registry->known.count), shown = 0;
+    text_print_line(stdout, "Of these, %zu use%s a null pointer right after the fault %s:", count,
+                    count == 1 ? "s" : "", name);
+    for (size_t i = 0; i < registry->known.count && shown < SHOWN_NULLS; i++) {
+        if (strcmp(unchecked_fault(registry->known.items[i]), name) != 0) continue;
+        print_finding(registry, registry->known.items[i]);
+        shown++;
+    }
+    if (count > shown) printf("  and %zu more, which lpcfuzz report lists\n", count - shown);
+    text_print_line(stdout, "  If the target is not meant to survive it, fuzz with --faults -%s",
+                    name);
+}
+
+static void print_findings(const Registry *registry) {
+    for (size_t i = 0; i < registry->known.count; i++) {
+        const KnownFinding *known = registry->known.items[i];
+        if (!known->ignored && !*unchecked_fault(known)) print_finding(registry, known);
+    }
+    for (size_t i = 0; i < registry->known.count; i++) {
+        const char *name = unchecked_fault(registry->known.items[i]);
+        if (*name && !count_unchecked(registry, name, i)) print_unchecked(registry, name);
+    }
 }
 
 static const char *const input_lines[INPUT_KINDS] = {
@@ -30,6 +72,5 @@ void summary_print(const Totals *totals, const Registry *registry, const char *s
     progress_print_features(stdout, &totals->coverage);
     if (input_lines[totals->input]) printf("\n%s", input_lines[totals->input]);
     printf("\nFindings: %zu\n", registry->count);
-    for (size_t i = 0; i < registry->known.count; i++)
-        if (!registry->known.items[i]->ignored) print_finding(registry, registry->known.items[i]);
+    print_findings(registry);
 }
