@@ -75,10 +75,10 @@ class PlainProgram:
     def _is_harness_to_blame(self, stack: list[Frame], kind: str) -> bool:
         """It is if it was running, unless as the interpreter's allocator or handler of errors."""
         for frame in stack:
-            if frame.file not in self.harness_files:
-                return frame is not stack[0] and kind not in ("double-free", "free")
             if MESSENGER.search(frame.function):
                 break
+            if frame.file not in self.harness_files:
+                return frame is not stack[0] and kind not in ("double-free", "free")
         return False
 
     def _first_stack(self, text: str) -> list[Frame]:

@@ -14,7 +14,7 @@ for line in '#include <assert.h>' '#include <lpcfuzz.h>' '#define lua_assert(c) 
     '#define l_randomizePivot() 0' 'void spend(void);'; do
     last_line settings luaconf.h "$line"
 done
-once replace step lvm.c 'i = \*\(ci->u.l.savedpc\+\+\);' \
+once replace step lvm.c '^  i = \*\(ci->u.l.savedpc\+\+\);' \
     '& spend(); LPC_STEP(0, ci->u.l.savedpc - cl->p->code, GET_OPCODE(i), ci->top - base);'
 
 # The budget also covers native loops.
