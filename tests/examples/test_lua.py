@@ -131,6 +131,26 @@ def test_programs_are_bounded(lua, lpcfuzz, script):
     assert replay.returncode == 0, replay.stdout + replay.stderr
 
 
+EXPECT = "local function expect(met) if not met then while true do end end end "
+
+
+@pytest.mark.parametrize(
+    ("text", "is_cut_off"),
+    [
+        ("expect(false)", True),
+        ("local function f() f() end expect(select(2, pcall(f)):find 'stack overflow')", False),
+        ("local function f() ('x'):gsub('x', f) end expect(select(2, pcall(f)):find 'C st')", False),
+        ("expect(not debug.getinfo(2))", False),
+    ],
+)
+def test_what_a_program_can_reach(lua, fuzz, script, text, is_cut_off):
+    """A program has no output, so it tells of a failure by not reaching its last instructions."""
+    rest = "x = 1 " * 300
+    seed = script(f"{EXPECT}{text} {rest}", "seed.lua")
+    campaign = fuzz(f"{lua}-program", "--seeds", seed, "--runs", 0, "--timeout", 30)
+    assert (campaign.stats["reached"]["guest_pcs"] < 300) == is_cut_off
+
+
 def test_runs_start_alike_and_reach_no_file(run_on, script):
     script("return 1", "late.lua")
     guest = """\
@@ -160,6 +180,16 @@ def test_time_chance_and_addresses_repeat(lua, lpcfuzz, script):
     assert "1700000000 0.0 " in first.stdout
     assert "noise" not in first.stdout + first.stderr
     assert first.stdout == second.stdout
+
+
+def test_tables_keyed_by_objects_repeat_under_a_sanitizer(lua, fuzz, script):
+    seed = script(
+        "local t = {[print] = 1} for i = 2, 30 do t[{}], t[coroutine.create(print)] = i, i end\n"
+        "for key, i in pairs(t) do string.format('%p', key):rep(i):find('1.2') end"
+    )
+    options = "--seeds", seed, "--runs", 500, "--faults", "off"
+    first, second = (fuzz(f"{lua}-program", *options, out=out) for out in ("first", "second"))
+    assert [path.name for path in first.corpus] == [path.name for path in second.corpus]
 
 
 def test_a_script_as_saved_on_windows_requires_its_sibling(run_on, script):
@@ -223,7 +253,6 @@ def test_programs_are_fuzzed(lua, fuzz):
         "--timeout",
         30,
     )
-    assert campaign.status == 0, campaign.stderr
     assert campaign.stats["reached"]["guest_pcs"] > 30
     assert 0 < campaign.stats["rejected"] < 5000
 

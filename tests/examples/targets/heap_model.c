@@ -64,5 +64,10 @@ int main(int argc, char **argv) {
         check_all();
     }
     heap_restore();
+    size_t id = heap_block_id(heap_resize(NULL, 8));
+    assert(id && id != heap_block_id(heap_resize(NULL, 8)) && !heap_block_id(blocks));
+    heap_restore();
+    assert(id == heap_block_id(heap_resize(NULL, 8)));
+    heap_restore();
     assert(refusals && blocks_that_fit() == room);
 }

@@ -1,0 +1,116 @@
+"""What each adapter's program harness has, and its guest harness lacks: assertions and faults."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+FAULTS = {
+    "lua": ["alloc", "gc", "stack"],
+    "duktape": ["alloc", "gc", "stack"],
+    "pcre2": ["alloc"],
+    "sqlite": ["alloc", "interrupt"],
+}
+GUESTS = {
+    "lua": "mail_server.lua",
+    "duktape": "calendar.js",
+    "pcre2": "request.re",
+    "sqlite": "tickets.sql",
+}
+
+# Debian's PCRE2 is older than its first assertion.
+ASSERTIONS = {
+    "lua": [b"!g->gcemergency", b"not enough elements in the stack"],
+    "duktape": [b"heap->ms_running == 0"],
+    "sqlite": [b"pOp>=aOp && pOp<&aOp[p->nOp]"],
+}
+
+
+@pytest.fixture
+def harnesses(example, tools, name):
+    """Built as the adapter's own tests build them, so that the objects are shared."""
+    built = example(name, "--build-only", *([] if name == "lua" else ["--sanitizer=none"]))
+    assert built.returncode == 0, built.stderr
+    guest = tools / f"lpcfuzz-{'js' if name == 'duktape' else name}"
+    return guest, Path(f"{guest}-program")
+
+
+def programs(name):
+    seeds = ROOT / "seeds" / name
+    return "--seeds", seeds / "inputs", "--dict", seeds / "tokens.dict", "--timeout", 30
+
+
+def unreached(campaign, names):
+    warnings = [line for line in campaign.stderr.splitlines() if "--faults" in line]
+    return [name for name in names if any(re.search(rf"\b{name}\b", line) for line in warnings)]
+
+
+@pytest.mark.parametrize("name", ASSERTIONS)
+def test_only_programs_run_with_assertions(harnesses, name):
+    guest, program = (harness.read_bytes() for harness in harnesses)
+    for condition in ASSERTIONS[name]:
+        assert condition in program
+        assert condition not in guest
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_only_programs_reach_fault_points(harnesses, fuzz, name):
+    guest, program = harnesses
+    names = [*FAULTS[name], "absent"]
+    options = "--runs", 200, "--faults", ",".join(names)
+    assert unreached(fuzz(program, *options, *programs(name)), names) == ["absent"]
+    script = ROOT / "seeds" / name / "guests" / GUESTS[name]
+    assert unreached(fuzz(guest, *options, "--", script, out="guest"), names) == names
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_no_finding_is_the_harnesss_fault(harnesses, fuzz, name):
+    """The interpreter may have real bugs, so a finding in its own code is no failure."""
+    campaign = fuzz(harnesses[1], "--runs", 5000, *programs(name))
+    assert campaign.stats["executions"] >= 5000, campaign.stderr
+    ours = [path.name for path in (ROOT / "instrument/adapters").glob("*/*.[ch]")]
+    for finding in campaign.findings:
+        place = re.search(r" at (\w+\.[ch]):\d+", finding["summary"])
+        assert finding["kind"] in ("crash", "assert"), finding["report"]
+        assert place and place[1] not in ours, finding["report"]
+        assert "does not reproduce" not in finding["report"]
+
+
+@pytest.fixture(scope="module")
+def trapped_lua(example, tools, tmp_path_factory):
+    """Lua, with assertions that an emergency collection and a closing state will fail."""
+    folder = tmp_path_factory.mktemp("trapped")
+    subprocess.run([ROOT / "scripts/debian-source.sh", "lua5.4", folder / "tree"], check=True)
+    source = folder / "tree/src/lgc.c"
+    text = source.read_text()
+    for line, trap in {
+        "g->gcemergency = isemergency;": "!isemergency || !isLua(L->ci)",
+        "g->gcstp = GCSTPCLS;": '!"closing"',
+    }.items():
+        assert line in text
+        text = text.replace(line, f"lua_assert({trap}); {line}")
+    source.write_text(text)
+    shutil.copytree(tools.parent, folder / "install", ignore=shutil.ignore_patterns("*-program"))
+    env = {"LPCFUZZ_BIN": str(folder / "install/bin"), "LPCFUZZ_EXAMPLES": str(folder)}
+    built = example("lua", "--source", folder / "tree", "--sanitizer=none", "--build-only", env=env)
+    assert built.returncode == 0, built.stderr
+    return folder / "install/bin/lpcfuzz-lua-program"
+
+
+def test_a_finding_tells_the_assertion_the_opcode_and_the_line(trapped_lua, fuzz, tmp_path):
+    (tmp_path / "seed").write_text("local a = 'x'\n\nlocal b = a .. 'y'\n")
+    options = "--seeds", "seed", "--faults", "alloc", "--runs", 5000, "--stop-on-finding"
+    [finding] = fuzz(trapped_lua, *options).findings
+    assert "!isemergency || !isLua(L->ci)" in finding["summary"]
+    assert "during CONCAT at line 3" in finding["summary"]
+
+
+def test_the_state_is_closed_if_a_finalizer_is_left(trapped_lua, lpcfuzz, tmp_path):
+    (tmp_path / "plain").write_text("x = setmetatable({}, {})")
+    (tmp_path / "finalized").write_text("x = setmetatable({}, {__gc = print})")
+    assert lpcfuzz("replay", trapped_lua, "plain").returncode == 0
+    closed = lpcfuzz("replay", trapped_lua, "finalized")
+    assert '!"closing"' in closed.stdout + closed.stderr
