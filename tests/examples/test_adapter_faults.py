@@ -100,12 +100,12 @@ def trapped_lua(example, tools, tmp_path_factory):
     return folder / "install/bin/lpcfuzz-lua-program"
 
 
-def test_a_finding_tells_the_assertion_the_opcode_and_the_line(trapped_lua, fuzz, tmp_path):
-    (tmp_path / "seed").write_text("local a = 'x'\n\nlocal b = a .. 'y'\n")
-    options = "--seeds", "seed", "--faults", "alloc", "--runs", 5000, "--stop-on-finding"
-    [finding] = fuzz(trapped_lua, *options).findings
-    assert "!isemergency || !isLua(L->ci)" in finding["summary"]
-    assert "during CONCAT at line 3" in finding["summary"]
+def test_a_finding_tells_the_assertion_the_opcode_and_the_line(trapped_lua, lpcfuzz, tmp_path):
+    (tmp_path / "input").write_text("local a = 'x'\n\nlocal b = a .. 'y'\n")
+    replays = (lpcfuzz("replay", trapped_lua, "input", f"--faults=alloc:{n}") for n in range(1, 60))
+    failed = next(replay for replay in replays if replay.returncode)
+    assert "!isemergency || !isLua(L->ci)" in failed.stdout
+    assert "during CONCAT at line 3" in failed.stdout
 
 
 def test_the_state_is_closed_if_a_finalizer_is_left(trapped_lua, lpcfuzz, tmp_path):

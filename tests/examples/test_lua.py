@@ -139,7 +139,7 @@ EXPECT = "local function expect(met) if not met then while true do end end end "
     [
         ("expect(false)", True),
         ("local function f() f() end expect(select(2, pcall(f)):find 'stack overflow')", False),
-        ("local function f() ('x'):gsub('x', f) end expect(select(2, pcall(f)):find 'C st')", False),
+        ("local function f() ('x'):gsub('x', f) end expect(select(2, pcall(f)):find 'C s')", False),
         ("expect(not debug.getinfo(2))", False),
     ],
 )

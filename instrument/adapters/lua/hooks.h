@@ -8,11 +8,12 @@
 
 #include "faults.h"
 
-/* This is what LUAI_ASSERT does, in the releases that have it, and it turns on the API's checks too.
+/* This is what LUAI_ASSERT does in the releases that have it, and it turns on the API's checks too.
  * As the macro takes no arguments, a failure quotes the source and not its expansion. */
 #ifndef FIXED_GUEST
 #undef NDEBUG
 #include <assert.h>
+#undef lua_assert
 #define lua_assert assert
 
 /* A setting of luaconf.h. With its million slots, no run could afford to overflow the stack. */
