@@ -3,17 +3,35 @@
 #include <lpcfuzz.h>
 #include <stdlib.h>
 
+#include "vm/array.h"
 #include "vm/semantics.h"
 
 Machine *machine_new(void) {
     return calloc(1, sizeof(Machine));
 }
 
-void machine_free(Machine *machine) {
-    if (!machine) return;
+void machine_shrink(Machine *machine) {
     storage_free(&machine->writes);
     plan_free(&machine->plan);
+    free(machine->frames);
+    machine->frames = NULL;
+    machine->frame_capacity = 0;
+}
+
+void machine_free(Machine *machine) {
+    if (!machine) return;
+    machine_shrink(machine);
     free(machine);
+}
+
+bool machine_move_frames(Machine *machine, uint32_t calls) {
+    uint32_t capacity = array_room(calls, machine->frame_capacity);
+    Frame *frames = array_move(machine->frames, calls, capacity, sizeof *frames);
+    if (!frames) return false;
+    machine->frames = frames;
+    machine->frame_capacity = capacity;
+    POISON(&frames[calls], capacity - calls);
+    return true;
 }
 
 const char *machine_status_name(RunStatus status) {

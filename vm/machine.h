@@ -17,7 +17,7 @@
     X(ASSERTION_FAILED, "assertion-failed")                                                        \
     X(STACK_UNDERFLOW, "stack-underflow")                                                          \
     X(STACK_OVERFLOW, "stack-overflow")                                                            \
-    X(INTERRUPTED, "interrupted")     /* the fuzzer's step budget is spent */                      \
+    X(INTERRUPTED, "interrupted")     /* by the fuzzer: a fault, or its step budget */             \
     X(OUT_OF_MEMORY, "out-of-memory") /* the host's */
 
 typedef enum {
@@ -58,6 +58,9 @@ typedef struct Machine Machine;
 /* NULL for lack of memory. */
 Machine *machine_new(void);
 void machine_free(Machine *machine);
+
+/* Releases the memory that runs have grown, and with it the last run's result. */
+void machine_shrink(Machine *machine);
 
 /* Checks the stack at each instruction, so the program need not be verified. */
 RunResult machine_run(Machine *machine, const Run *run);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "vm/fault.h"
+
 _Static_assert(HANDLER_COUNT <= UINT8_MAX + 1, "a handler must fit a byte");
 
 /* Zero where two opcodes make no pair. */
@@ -20,7 +22,7 @@ static void choose_handlers(uint8_t *handlers, const Instruction *code, const Fu
 
 /* malloc may answer a size of 0 with NULL, which would read as a failure. */
 static void *allocate(size_t size) {
-    return malloc(size ? size : 1);
+    return FALLIBLE(malloc(size ? size : 1));
 }
 
 bool plan_build(Plan *plan, const Program *program, uint32_t max_depth) {

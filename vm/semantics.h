@@ -6,6 +6,7 @@
 #include <lpcfuzz.h>
 
 #include "vm/bounds.h"
+#include "vm/fault.h"
 #include "vm/machine.h"
 #include "vm/plan.h"
 #include "vm/poison.h"
@@ -23,8 +24,9 @@ typedef struct {
 struct Machine {
     uint64_t epoch; /* counts runs */
     Storage writes;
-    Plan plan;                    /* of verified_run_once */
-    Frame frames[MAX_CALL_DEPTH]; /* poisoned unless in use */
+    Plan plan;     /* of verified_run_once */
+    Frame *frames; /* poisoned unless in use; a call may move them */
+    uint32_t frame_capacity;
     Cell memory[MEMORY_WORDS];
     Cell fence; /* poisoned: past the memory, or below the stack */
     Word stack[STACK_WORDS];
@@ -34,9 +36,12 @@ struct Machine {
 static inline void machine_reset(Machine *machine) {
     machine->epoch++;
     storage_clear(&machine->writes);
-    POISON(machine->frames, MAX_CALL_DEPTH);
+    POISON(machine->frames, machine->frame_capacity);
     POISON(&machine->fence, 1);
 }
+
+/* Moves the frames to where there is room for one more than `calls`. False for lack of memory. */
+bool machine_move_frames(Machine *machine, uint32_t calls);
 
 /* The registers of one run: a local of the interpreter, which the compiler can keep in its own. */
 typedef struct {
@@ -90,12 +95,23 @@ static inline void cpu_write(Cpu *cpu, uint64_t address, Word value) {
     cpu->machine->memory[address] = (Cell){value, cpu->machine->epoch};
 }
 
-static inline void cpu_call(Cpu *cpu, uint32_t index) {
+/* Every loop has a jump, so this is where a run can be interrupted. */
+static inline bool cpu_jump(Cpu *cpu, uint32_t target) {
+    if (FAULT("interrupt")) return false;
+    cpu->pc = target;
+    return true;
+}
+
+/* Fails only for lack of memory. */
+static inline bool cpu_call(Cpu *cpu, uint32_t index) {
+    bool moves = cpu->calls == cpu->machine->frame_capacity || FAULT("move");
+    if (moves && !machine_move_frames(cpu->machine, cpu->calls)) return false;
     const Function *callee = &cpu->run->program->functions[index];
     UNPOISON(&cpu->machine->frames[cpu->calls], 1);
     cpu->machine->frames[cpu->calls++] = (Frame){cpu->pc, cpu->end};
     cpu->pc = callee->start;
     cpu->end = callee->end;
+    return true;
 }
 
 /* There is always a frame, because the main code has no RET. */

@@ -8,7 +8,7 @@
 #include "vm/array.h"
 #include "vm/poison.h"
 
-/* array_grow keeps the capacity a power of two. */
+/* array_room keeps the capacity a power of two. */
 static uint32_t *bucket(const Storage *storage, Word key) {
     return &storage->buckets[XXH3_64bits(&key, sizeof key) & (storage->capacity - 1)];
 }
@@ -24,14 +24,16 @@ static void relink(Storage *storage) {
     for (uint32_t i = 0; i < storage->count; i++) link_slot(storage, i);
 }
 
-static bool grow(Storage *storage) {
-    uint32_t capacity = storage->capacity;
-    Slot *slots = array_grow(storage->slots, storage->count, &capacity, sizeof *slots);
-    if (!slots) return false;
-    storage->slots = slots;
-    uint32_t *buckets = reallocarray(storage->buckets, capacity, sizeof *buckets);
+/* The buckets go first: if the slots then fail, spare buckets do no harm. */
+static bool make_room(Storage *storage) {
+    if (storage->count < storage->capacity && !FAULT("move")) return true;
+    uint32_t capacity = array_room(storage->count, storage->capacity);
+    uint32_t *buckets = FALLIBLE(reallocarray(storage->buckets, capacity, sizeof *buckets));
     if (!buckets) return false;
     storage->buckets = buckets;
+    Slot *slots = array_move(storage->slots, storage->count, capacity, sizeof *slots);
+    if (!slots) return false;
+    storage->slots = slots;
     storage->capacity = capacity;
     POISON(&slots[storage->count], capacity - storage->count);
     relink(storage);
@@ -51,7 +53,7 @@ bool storage_put(Storage *storage, Word key, Word value) {
         slot->value = value;
         return true;
     }
-    if (storage->count == storage->capacity && !grow(storage)) return false;
+    if (!make_room(storage)) return false;
     UNPOISON(&storage->slots[storage->count], 1);
     storage->slots[storage->count] = (Slot){.key = key, .value = value};
     link_slot(storage, storage->count++);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "vm/bounds.h"
+#include "vm/fault.h"
 
 typedef struct {
     uint32_t function, pc;
@@ -180,9 +181,9 @@ bool verify(const Program *program, uint32_t argument_count, uint32_t *max_depth
     Verifier v = {
         .program = program,
         .why = why,
-        .arrivals = calloc(program->length + 1, sizeof *v.arrivals),
-        .summaries = calloc(program->function_count, sizeof *v.summaries),
-        .work = calloc(program->length + 1, sizeof *v.work),
+        .arrivals = FALLIBLE(calloc(program->length + 1, sizeof *v.arrivals)),
+        .summaries = FALLIBLE(calloc(program->function_count, sizeof *v.summaries)),
+        .work = FALLIBLE(calloc(program->length + 1, sizeof *v.work)),
     };
     bool ok = v.arrivals && v.summaries && v.work
                   ? assign_heights(&v, argument_count) && sum_calls(&v)

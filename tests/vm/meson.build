@@ -17,3 +17,13 @@ foreach name, sources : {'bytecode': harnesses['lpcvm-bytecode'], 'guest': harne
   )
   test('vm-' + name + '-harness', harness_test, workdir: meson.current_source_dir())
 endforeach
+
+# tests/bench/test_vm_bugs.py builds this again with each known bug.
+executable(
+  'replay',
+  ['replay.c', 'recorder.c', harnesses['lpcvm-bytecode']],
+  c_args: '-DLPC_FUZZ',
+  include_directories: vm_includes,
+  dependencies: [libbsd, xxhash],
+  build_by_default: false,
+)

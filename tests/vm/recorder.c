@@ -18,6 +18,19 @@ lpc_bool lpc_step(uint64_t unit, uint64_t pc, uint64_t opcode, uint64_t height, 
     return ++recording.steps == recording.step_budget;
 }
 
+lpc_bool lpc_fault(const char *name) {
+    return recording.fault && strcmp(name, recording.fault) == 0 &&
+           ++recording.fault_points == recording.fault_nth;
+}
+
+void lpc_mute(int muted) {
+    (void)muted;
+}
+
+void lpc_describe_opcode(uint64_t opcode, const char *name) {
+    (void)opcode, (void)name;
+}
+
 void lpc_cmp(uint64_t a, uint64_t b) {
     recording.compared[0] = a;
     recording.compared[1] = b;

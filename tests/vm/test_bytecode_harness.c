@@ -4,13 +4,18 @@
 #include "tests/vm/support.h"
 #include "vm/harness/harness.h"
 
-static void feed(const char *text, unsigned step_budget) {
+static void feed_as(const char *text, Recording setup) {
+    recording.fault = NULL; /* the assembler has fault points too */
     Program program = from_assembly(text);
     Buffer binary = to_bytecode(&program);
-    recording = (Recording){.step_budget = step_budget};
+    recording = setup;
     LLVMFuzzerTestOneInput((uint8_t *)binary.bytes, binary.size);
     free(binary.bytes);
     program_free(&program);
+}
+
+static void feed(const char *text, unsigned step_budget) {
+    feed_as(text, (Recording){.step_budget = step_budget});
 }
 
 TEST(each_step_is_reported) {
@@ -54,6 +59,28 @@ TEST(gas_or_the_step_budget_ends_a_loop) {
     assert_int_equal(recording.steps, 50);
 }
 
+/* An oracle that fails aborts the test. */
+TEST(no_single_fault_fails_an_oracle_or_is_a_rejection) {
+    static const char *const names[] = {"alloc", "move", "interrupt"};
+    static const char text[] = "top:\nDUP\nJZ done\nCALL outer\nPUSH 1\nSUB\nJMP top\ndone:\n"
+                               ".func outer 1 1\nDUP\nSTORE 1\nCALL inner\nRET\n"
+                               ".func inner 0 0\nLOAD 1\nSTORE 2\nRET";
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        unsigned nth = 0;
+        do {
+            feed_as(text, (Recording){.fault = names[i], .fault_nth = ++nth});
+            assert_int_equal(recording.rejections, 0);
+        } while (recording.fault_points >= nth);
+        assert_true(nth > 3);
+    }
+}
+
+TEST(an_interrupt_ends_the_run_at_a_jump) {
+    feed_as("INSIZE\nDROP\nJMP 0", (Recording){.fault = "interrupt", .fault_nth = 2});
+    assert_int_equal(recording.steps, 6);
+    assert_int_equal(recording.opcode, OP_JMP);
+}
+
 int main(int argc, char **argv) {
     LLVMFuzzerInitialize(&argc, &argv);
     const struct CMUnitTest tests[] = {
@@ -63,6 +90,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(narrow_comparisons_are_reported_as_numbers),
         cmocka_unit_test(wide_comparisons_are_reported_big_endian),
         cmocka_unit_test(gas_or_the_step_budget_ends_a_loop),
+        cmocka_unit_test(no_single_fault_fails_an_oracle_or_is_a_rejection),
+        cmocka_unit_test(an_interrupt_ends_the_run_at_a_jump),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

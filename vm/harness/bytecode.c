@@ -1,6 +1,7 @@
 /* lpcvm-bytecode fuzzes the VM itself: the input is a program, and the verifier is its filter.
  * A guest that fails is no fault of the VM's, so only the oracles and sanitizers make findings. */
 #include <err.h>
+#include <errno.h>
 #include <lpcfuzz.h>
 #include <string.h>
 
@@ -8,7 +9,6 @@
 #include "vm/harness/harness.h"
 #include "vm/harness/oracle.h"
 #include "vm/mutator/mutator.h"
-#include "vm/semantics.h"
 #include "vm/verified.h"
 #include "vm/verify.h"
 
@@ -25,7 +25,7 @@ static struct {
     Program program;
     Plan plan;
     Storage storage, storage_before;
-    Machine *checking, *verified; /* two, so that the reference result outlasts the other runs */
+    Machine *checking, *verified, *rerun; /* several, so that their results can be compared */
 } harness;
 
 static bool fill(Storage *storage) {
@@ -52,9 +52,12 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     harness.replaying = getenv("LPCFUZZ_REPLAY") != NULL;
     harness.checking = machine_new();
     harness.verified = machine_new();
-    if (!harness.checking || !harness.verified || !fill(&harness.storage) ||
+    harness.rerun = machine_new();
+    if (!harness.checking || !harness.verified || !harness.rerun || !fill(&harness.storage) ||
         !fill(&harness.storage_before))
         err(EXIT_BAD_SETUP, "cannot start the machine");
+    for (int opcode = 0; opcode < OPCODE_COUNT; opcode++)
+        lpc_describe_opcode(opcode, opcode_info[opcode].name);
     return 0;
 }
 
@@ -79,11 +82,32 @@ static RunResult run_reference(Run run, uint32_t proved_depth) {
     return result;
 }
 
+/* By the host, and so not where another run of the same program would end. */
+static bool is_cut_short(const RunResult *result) {
+    return result->status == RUN_INTERRUPTED || result->status == RUN_OUT_OF_MEMORY;
+}
+
+/* A failing instruction is charged and changes nothing. So the checking interpreter, given one gas
+ * less than the run used, must run out of it at the same instruction, with the same stack. */
+static void compare_cut_short(Run run, RunResult result, const char *name) {
+    run.gas = result.gas_used - 1;
+    lpc_mute(true);
+    RunResult reference = machine_run(harness.rerun, &run);
+    lpc_mute(false);
+    if (is_cut_short(&reference)) return;
+    result.status = RUN_OUT_OF_GAS;
+    result.gas_used = run.gas;
+    oracle_interpreters_agree(run.program, &reference, &result, name);
+}
+
 static void compare(const Run *run, const RunResult *reference, VerifiedInterpreter *interpret,
                     const char *name) {
     RunResult result = interpret(harness.verified, run, &harness.plan);
     oracle_failure_leaves_storage(run, &result, &harness.storage_before);
-    oracle_interpreters_agree(run->program, reference, &result, name);
+    if (is_cut_short(&result))
+        compare_cut_short(*run, result, name);
+    else
+        oracle_interpreters_agree(run->program, reference, &result, name);
 }
 
 static void run_everywhere(const Program *program, uint32_t proved_depth) {
@@ -97,8 +121,7 @@ static void run_everywhere(const Program *program, uint32_t proved_depth) {
         .gas = BYTECODE_HARNESS_GAS,
     };
     RunResult reference = run_reference(run, proved_depth);
-    if (reference.status == RUN_INTERRUPTED) return;
-    if (!plan_build(&harness.plan, program, proved_depth)) err(EXIT_BAD_SETUP, "cannot plan a run");
+    if (is_cut_short(&reference) || !plan_build(&harness.plan, program, proved_depth)) return;
     compare(&run, &reference, verified_run_switch, "switch");
     compare(&run, &reference, verified_run_threaded, "threaded");
 }
@@ -106,13 +129,14 @@ static void run_everywhere(const Program *program, uint32_t proved_depth) {
 static void test_input(const uint8_t *data, size_t size) {
     Program *program = &harness.program;
     oracle_begin();
+    errno = 0;
     bool readable = bytecode_read(data, size, program, NULL);
     /* A sanitizer gives no chance to print afterwards. */
     if (readable && harness.replaying) oracle_show(program);
 
     uint32_t proved_depth;
     if (!readable || !verify(program, 1, &proved_depth, NULL)) {
-        LPC_REJECT();
+        if (errno != ENOMEM) LPC_REJECT();
         return;
     }
     run_everywhere(program, proved_depth);
@@ -124,7 +148,8 @@ static void test_input(const uint8_t *data, size_t size) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     test_input(data, size);
     program_free(&harness.program);
-    storage_free(&harness.checking->writes);
-    storage_free(&harness.verified->writes);
+    machine_shrink(harness.checking);
+    machine_shrink(harness.verified);
+    machine_shrink(harness.rerun);
     return 0;
 }

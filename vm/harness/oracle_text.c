@@ -1,5 +1,6 @@
 /* The oracle for the disassembler and the assembler. */
 #include <err.h>
+#include <errno.h>
 
 #include "vm/assemble.h"
 #include "vm/disassemble.h"
@@ -20,7 +21,10 @@ static bool reassemble(const Program *program, Program *copy, Diagnostic *why) {
 ORACLE oracle_disassembly_reassembles(const Program *program) {
     Program copy = {0};
     Diagnostic why = {.text = "the code differs"};
+    errno = 0;
     bool holds = reassemble(program, &copy, &why) && program_same_code(program, &copy);
+    bool lacked_memory = errno == ENOMEM;
     program_free(&copy);
-    if (!holds) ORACLE_FAIL(program, "the disassembly does not reassemble: %s", why.text);
+    if (holds || lacked_memory) return;
+    ORACLE_FAIL(program, "the disassembly does not reassemble: %s", why.text);
 }
