@@ -47,6 +47,7 @@ SUITES = {
     "noise": Suite(["lpcfuzz-edges", "lpcfuzz"], 10, 20, [EXECUTIONS]),
     "bytecode": Suite([*OURS, "libFuzzer", "libFuzzer-annotated"], 10, 30, [TIME]),
     "vm": Suite(OURS, 3, 60, [TIME]),
+    "vm-rare": Suite([*OURS, "libFuzzer-annotated"], 5, 60, [TIME]),
     "vm-real": Suite(["lpcfuzz"], 3, 10, [], speed.render),
     "program": Suite(["lpcfuzz", "AFL++"], 3, 10, [SPEED], speed.render),
     "jobs": Suite(["lpcfuzz-2-jobs", "lpcfuzz"], 3, 10, [SPEED], speed.render),
