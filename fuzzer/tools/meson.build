@@ -8,16 +8,19 @@ tool_sources = files(
 
 # For the targets alone.
 target_tool_sources = files(
+  'check/allocations.c',
   'check/check.c',
   'check/compare.c',
   'check/diagnose.c',
   'check/digest.c',
   'check/host_functions.c',
+  'check/imports.c',
   'check/measure.c',
   'check/print_json.c',
   'check/print_text.c',
   'check/short_campaign.c',
   'check/sites.c',
+  'check/survey.c',
   'coverage/batch.c',
   'coverage/guest_tally.c',
   'coverage/host_tally.c',

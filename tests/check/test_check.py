@@ -172,3 +172,51 @@ def test_wrong_use(build, lpcfuzz, tmp_path, options, message):
     assert process.returncode == 2
     assert message in process.stderr
     assert contents(tmp_path) == {}
+
+
+ADVICE = {"no-assertions", "no-fault-points", "unreported-comparisons"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [
+        (("-DWITH_FAULTS", "-DWITH_COMPARISONS"), set()),
+        (("-DWITH_FAULTS", "-DWITH_COMPARISONS", "-DNDEBUG"), {"no-assertions"}),
+        (("-DWITH_COMPARISONS",), {"no-fault-points"}),
+        (("-DWITH_FAULTS",), {"unreported-comparisons"}),
+        (("-DNDEBUG", "-fsanitize=address"), ADVICE),
+        (("-DNDEBUG", "-no-pie", "-fno-plt"), ADVICE),
+    ],
+)
+def test_an_interpreter_is_told_what_it_could_report(build, check, flags, advice):
+    report = check(build("interpreter.c", *flags), *SHORT)
+    assert report["problems"] == []
+    assert kinds(report["notes"]) & ADVICE == advice
+    facts = report["interpreter"]
+    assert facts["assertions"] == ("-DNDEBUG" not in flags)
+    assert facts["allocations"] == 2 * report["replay"]["entries"]
+    assert bool(facts["guest_comparisons"]) == ("-DWITH_COMPARISONS" in flags)
+
+
+def test_a_guest_without_branches_or_allocations_needs_no_more_annotations(build, check):
+    assert kinds(check(build("fixed_guest.c"), *SHORT)["notes"]) & ADVICE == {"no-assertions"}
+
+
+def test_fault_points_are_listed_by_name_and_are_no_sites(build, check):
+    report = check(build("interpreter.c", "-DWITH_FAULTS"), *SHORT)
+    points = 2 * report["replay"]["entries"]
+    assert [(each["name"], each["points"]) for each in report["faults"]] == [
+        ("alloc", points),
+        ("gc", points),
+    ]
+    assert all(1 <= each["contexts"] <= 2 for each in report["faults"])
+    assert [site["macro"] for site in report["sites"]] == ["LPC_STEP"]
+
+
+def test_a_stalled_campaign_is_not_called_free_of_problems(build, fuzz, lpcfuzz):
+    target = build("interpreter.c", "-DWITH_FAULTS")
+    checked = lpcfuzz("check", target, "--out", fuzz(target, "--runs", 20000).folder)
+    assert checked.returncode == 0
+    assert "alloc: " in checked.stdout
+    assert "comparisons go unreported" in checked.stdout
+    assert "No problem found" not in checked.stdout

@@ -156,3 +156,10 @@ def test_each_assertion_is_one_finding_with_its_text(inject, flags):
         assert "in check_both at machine.c:" in finding["summary"]
         for text in finding["summary"], finding["report"], campaign.stdout:
             assert f"Assertion `{finding['assertion']}' failed" in text
+
+
+def test_a_handler_of_the_targets_own_is_quoted(inject):
+    campaign = inject("use_own_handler", flags=("-O0",), runs=30000)
+    messages = sorted(finding["assertion"] for finding in campaign.findings)
+    assert messages == ["assertion failed: has_key", "assertion failed: has_value"]
+    assert all(message in campaign.stdout for message in messages)

@@ -38,3 +38,11 @@ bool assertion_read(Assertion *assertion, const char *message) {
     snprintf(assertion->condition, sizeof assertion->condition, "%.*s", (int)(end - start), start);
     return true;
 }
+
+void assertion_find_in_output(Assertion *assertion, const char *output) {
+    const char *end = output + strlen(output);
+    while (end > output && end[-1] == '\n') end--;
+    char *message = assertion->own_message;
+    copy_word_before(message, sizeof assertion->own_message, output, end, "\n");
+    if (!strcasestr(message, "assert")) *message = '\0';
+}

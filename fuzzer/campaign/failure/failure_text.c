@@ -47,7 +47,7 @@ static void print_faults(FILE *out, const Failure *failure) {
     text_print_line(out, "Injected faults (--faults %s):", fault_list_text(&plan).text);
     for (uint32_t i = 0; i < plan.count; i++)
         text_print_line(out, "    %s", fault_in_words(&failure->guest.faults[i]).text);
-    if (failure_is_abort_at_fault(failure))
+    if (failure_is_abort_at_fault(failure) && !*failure->assertion.own_message)
         text_print_line(out,
                         "The target aborted right after that. If it is meant to give up there, "
                         "fuzz with --faults -%s.",

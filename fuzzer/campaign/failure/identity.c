@@ -167,6 +167,9 @@ Identity identify(const Failure *failure) {
     if (*failure->assertion.condition) {
         memcpy(identity.id_by_stack, identity.id, sizeof identity.id);
         set_id(&identity, failure->kind, identify_by_assertion(&identity, failure));
+    } else if (*failure->assertion.own_message) {
+        strlcat(identity.summary, path_format(": %s", failure->assertion.own_message).text,
+                sizeof identity.summary);
     }
     tell_faults(&identity, &failure->guest);
     return identity;

@@ -56,7 +56,7 @@ static void set_reproduction(json_t *json, Reproduction reproduction) {
 
 static json_t *finding_json(const Finding *finding) {
     const FindingRecord *record = &finding->record;
-    const char *assertion = finding->failure->assertion.condition;
+    const char *assertion = assertion_text(&finding->failure->assertion);
     json_t *json = json_pack(
         "{s:i, s:s, s:s, s:o, s:f, s:I, s:I, s:I, s:o}", "format", CAMPAIGN_FORMAT, "id",
         record->identity.id, "kind", failure_kind_names[record->kind], "summary",

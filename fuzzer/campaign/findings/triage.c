@@ -38,12 +38,15 @@ static void adopt_failure(Triage *triage) {
     Replayer *replayer = triage->minimizer.replayer;
     FindingRecord *record = &finding->record;
     triage->failure = replayer->failure;
+    finding->output = worker_take_output(&replayer->worker);
+    /* A worker's output is dropped while it fuzzes, so this is the first chance to read it. */
+    if (triage->failure.gave_up)
+        assertion_find_in_output(&triage->failure.assertion, finding->output);
     if (record->faults.count || record->kind == FAILURE_GUEST ||
-        *triage->failure.assertion.condition)
+        *assertion_text(&triage->failure.assertion))
         strlcpy(record->identity.summary, identify(&triage->failure).summary,
                 sizeof record->identity.summary);
     finding_set_failure(finding, &triage->failure);
-    finding->output = worker_take_output(&replayer->worker);
 }
 
 /* Tries to reproduce the bug by running the inputs of `folder`, if any, and then the recent

@@ -3,18 +3,34 @@
 #include "fuzzer/tools/check/check.h"
 
 #include "fuzzer/base/listing.h"
+#include "fuzzer/campaign/storage/view.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/tools/check/diagnose.h"
 
 /* At most this many entries of a short campaign are replayed. A noisy target may make far more. */
 enum { MOST_SAMPLED = 1000 };
 
+static void find_last_new_pc(Facts *facts) {
+    CampaignView view = {.arena = facts->arena, .root = path_format("%s", facts->settings.out)};
+    Timeline timeline = campaign_view_timeline(&view);
+    if (!timeline.points.count) facts->last_new_pc = facts->campaign.executions;
+    for (size_t i = 0; i < timeline.points.count; i++) {
+        const Totals *totals = &timeline.points.items[i].totals;
+        if (totals->coverage.guest_pcs < facts->campaign.coverage.guest_pcs)
+            facts->last_new_pc = totals->executions;
+    }
+}
+
 static bool read_campaign_figures(Facts *facts, Error *error) {
     const char *folder = facts->settings.out;
     Path stats = path_format("%s/stats.json", folder);
-    if (path_exists(stats.text)) return totals_read(stats.text, &facts->campaign, error);
-    return fail(error, "%s is not a campaign folder; make one with lpcfuzz run, or leave out --out",
-                folder);
+    if (!path_exists(stats.text))
+        return fail(error,
+                    "%s is not a campaign folder; make one with lpcfuzz run, or leave out --out",
+                    folder);
+    if (!totals_read(stats.text, &facts->campaign, error)) return false;
+    find_last_new_pc(facts);
+    return true;
 }
 
 /* The entries are read once, so that each measurement has the same ones even if their campaign is

@@ -92,6 +92,7 @@ static const TargetLayout *layout_in(const Facts *facts, MeasurementKind kind) {
 void facts_compare_runs(Facts *facts) {
     const Records *first = facts->measurements[MEASUREMENT_FIRST].parts;
     const TargetLayout *layout = layout_in(facts, MEASUREMENT_FIRST);
+    facts->survey = *(const Survey *)first[PART_SURVEY].items->data;
     facts->total_edges = layout->total_edges;
     facts->instrumented = layout->total_edges || first[PART_SITES].count;
     facts->randomized = layout->map_address != layout_in(facts, MEASUREMENT_SECOND)->map_address;

@@ -192,6 +192,35 @@ static void judge_budget(Diagnoses *diagnoses, const Facts *facts) {
         "%.0f%% of inputs spend the budget of %lu steps", 100 * share, facts->settings.max_steps);
 }
 
+/* These are only notes, since a small interpreter may have nothing more to report. */
+static void judge_interpreter(Diagnoses *diagnoses, const Facts *facts) {
+    const Survey *survey = &facts->survey;
+    if (!facts_show_assertions(facts))
+        add(diagnoses,
+            (Diagnosis){false, "no-assertions",
+                        .advice = "Build without NDEBUG, and with the interpreter's own debugging "
+                                  "checks. They catch bugs that crash nothing."},
+            "assertions seem to be off: the target never calls the C library's handler");
+    if (!survey->fault_count && 2 * survey->allocations >= survey->runs)
+        add(diagnoses,
+            (Diagnosis){false, "no-fault-points",
+                        .advice =
+                            "Start the allocator with: if (LPC_FAULT(\"alloc\")) return NULL; "
+                            "and let LPC_FAULT(\"gc\") start a collection."},
+            "the allocator has no fault point: %lu entries made %lu allocations, and reached no "
+            "LPC_FAULT",
+            survey->runs, survey->allocations);
+    diagnoses->may_be_stuck = facts->campaign.input == INPUT_DATA && survey->guest_branches &&
+                              !survey->guest_comparisons && facts_show_stall(facts);
+    if (diagnoses->may_be_stuck)
+        add(diagnoses,
+            (Diagnosis){false, "unreported-comparisons",
+                        .advice = "If the guest has code that is not reached, call LPC_CMP or "
+                                  "LPC_CMP_BYTES where it compares numbers, strings or keys."},
+            "the guest's comparisons go unreported, and the search stalled at %lu guest pcs",
+            facts->campaign.coverage.guest_pcs);
+}
+
 Diagnoses diagnose(const Facts *facts) {
     Diagnoses diagnoses = {.arena = facts->arena};
     if (!facts->instrumented) {
@@ -206,6 +235,8 @@ Diagnoses diagnose(const Facts *facts) {
     judge_replay(&diagnoses, &facts->replay);
     judge_campaign(&diagnoses, facts);
     judge_budget(&diagnoses, facts);
+    /* An interpreter without edges, such as CPython, is not the user's to build. */
+    if (facts->survey.steps && facts->total_edges) judge_interpreter(&diagnoses, facts);
     if (!facts->randomized)
         add(&diagnoses,
             (Diagnosis){false, "fixed-addresses",

@@ -14,6 +14,7 @@ typedef struct {
     Arena *arena;
     ARRAY(Diagnosis) list;
     size_t problems;
+    bool may_be_stuck; /* a note says why the search may have stalled */
 } Diagnoses;
 
 Diagnoses diagnose(const Facts *facts);

@@ -84,12 +84,18 @@ static void take_mark(Digester *digester, const Mark *mark, uint32_t count) {
     if (run->verdict != VERDICT_REJECTED) count_novelty(digester, site, mark);
 }
 
+/* Fault points and re-entries hash the host's stack. That is no value of the user's, and it changes
+ * with the addresses of shared libraries. */
+static bool is_from_host_stack(const Mark *mark) {
+    return mark->kind == MARK_FAULT_POINT || mark->kind == MARK_REENTRY;
+}
+
 /* The slots are emptied, because a slot remembers the site that first filled it. Otherwise, when
  * two sites report the same step, an earlier run would decide which of them is named. */
 static void take_marks(Digester *digester) {
     for (uint32_t i = 0, touched = map_touched_count(map); i < touched; i++) {
         uint16_t index = map->touched[i];
-        if (!map->marks[index].muted)
+        if (!map->marks[index].muted && !is_from_host_stack(&map->marks[index]))
             take_mark(digester, &map->marks[index], map->slots[index].count);
         map->slots[index] = (Slot){0};
     }

@@ -46,11 +46,14 @@ typedef struct {
     Totals campaign;
     size_t failures[FAILURE_KINDS]; /* failed runs of the short campaign */
     Table throttled_sites;          /* by id */
+    uint64_t last_new_pc; /* about how many executions the campaign took to reach its guest pcs */
     Measurement measurements[MEASUREMENTS];
 
     uint64_t total_edges;
-    bool instrumented; /* the target has edges, or an annotation fired */
-    bool randomized;   /* the processes had the target at different addresses */
+    bool instrumented;      /* the target has edges, or an annotation fired */
+    bool randomized;        /* the processes had the target at different addresses */
+    size_t assertion_texts; /* strings in the target's file that speak of a failed assertion */
+    Survey survey;
     ReplayFacts replay;
     size_t probes, probes_spent_budget;
     ARRAY(SiteFacts) sites;
@@ -72,6 +75,21 @@ static inline double share_of(uint64_t part, uint64_t whole) {
 static inline double facts_speed(const Facts *facts) {
     const Totals *campaign = &facts->campaign;
     return campaign->seconds > 0 ? (double)campaign->executions / campaign->seconds : 0;
+}
+
+/* An interpreter with an assertion handler of its own has a message for each assertion. A few such
+ * strings mean nothing: the engine has some, and so has a guest language with an assert. */
+static inline bool facts_show_assertions(const Facts *facts) {
+    enum { FEWEST_TEXTS = 16 };
+    return facts->survey.imports_assert || facts->assertion_texts >= FEWEST_TEXTS;
+}
+
+/* Whether the second half of the campaign reached no new guest pc. */
+static inline bool facts_show_stall(const Facts *facts) {
+    enum { FEWEST_EXECUTIONS = 1000 };
+    uint64_t executions = facts->campaign.executions;
+    return facts->campaign.coverage.guest_pcs && executions >= FEWEST_EXECUTIONS &&
+           facts->last_new_pc <= executions / 2;
 }
 
 /* short_campaign.c: fuzzes in the scratch folder, and leaves a corpus/ there. */

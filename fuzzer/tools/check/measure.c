@@ -21,6 +21,7 @@ typedef struct {
     ReplayJob replay;
     Records entries;
     Digester *digester;
+    Surveyor *surveyor;
     Table tried_inputs; /* by hash */
     bool empty_input_fails;
     double slowest; /* the seconds of the longest run */
@@ -127,6 +128,21 @@ static bool run_probes(Measurer *measurer) {
     return true;
 }
 
+/* It comes last, since it changes the worker: it counts the target's allocations from then on. */
+static bool survey_entries(Measurer *measurer) {
+    ReplayJob *replay = &measurer->replay;
+    replay->replayer->timeout = replay->settings.timeout;
+    for (size_t i = 0; i < measurer->entries.count; i++) {
+        if (!measurer->parts[PART_RUNS].items[i * REPEATS].size) continue;
+        *replay->replayer->worker.listener =
+            (RunListener){surveyor_take_run, .context = measurer->surveyor};
+        if (replayer_run(replay->replayer, measurer->entries.items[i], &replay->error) ==
+            REPLAY_ERROR)
+            return false;
+    }
+    return true;
+}
+
 static bool measure(Measurer *measurer, const char *scratch, MeasurementKind kind) {
     ReplayJob *replay = &measurer->replay;
     Error *error = &replay->error;
@@ -135,14 +151,17 @@ static bool measure(Measurer *measurer, const char *scratch, MeasurementKind kin
         !batch_start_replayer(replay, scratch))
         return false;
     measurer->digester = digester_create(arena);
+    measurer->surveyor = ARENA_NEW(arena, Surveyor, 1);
+    measurer->surveyor->arena = arena;
 
     const Worker *worker = &replay->replayer->worker;
     bool done = replay_entries(measurer, kind == MEASUREMENT_REVERSED) &&
-                (kind != MEASUREMENT_FIRST || run_probes(measurer));
+                (kind != MEASUREMENT_FIRST || (run_probes(measurer) && survey_entries(measurer)));
     /* A worker refuses a target that is not instrumented. That is a diagnosis, not an error. */
     if (!done && !worker_lacks_edges(worker)) return false;
     if (!done) measurer->parts[PART_RUNS].count = 0;
     measurer->parts[PART_SITES] = measurer->digester->sites;
+    records_add(&measurer->parts[PART_SURVEY], arena, &measurer->surveyor->survey, sizeof(Survey));
     TargetLayout layout = {modules_edge_count(worker->map), (uintptr_t)&coverage_map};
     records_add(&measurer->parts[PART_LAYOUT], arena, &layout, sizeof layout);
     for (MeasurementPart part = 0; part < PARTS; part++)

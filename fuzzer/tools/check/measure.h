@@ -4,6 +4,7 @@
 #pragma once
 
 #include "fuzzer/tools/check/digest.h"
+#include "fuzzer/tools/check/survey.h"
 
 typedef enum {
     MEASUREMENT_FIRST,    /* it also runs probes: entries with one byte changed or added */
@@ -25,6 +26,7 @@ typedef enum {
     PART_SITES,     /* Digester.sites */
     PART_RUNS,      /* a RunDigest for each entry and repeat; an empty record if the run failed */
     PART_PROBES,    /* a RunDigest for each probe that did not fail */
+    PART_SURVEY,    /* one Survey; all zeros except in the first measurement */
     PARTS,
 } MeasurementPart;
 

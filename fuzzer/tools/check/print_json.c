@@ -58,7 +58,28 @@ static json_t *figures_json(const Facts *facts, bool healthy) {
         "randomized", facts->randomized,
         "replay", replay_json(&facts->replay));
 }
+
+static json_t *interpreter_json(const Facts *facts) {
+    const Survey *survey = &facts->survey;
+    return json_pack("{s:b, s:I, s:I, s:b, s:b}",
+        "assertions", facts_show_assertions(facts),
+        "allocations", COUNT(survey->allocations),
+        "guest_comparisons", COUNT(survey->guest_comparisons),
+        "guest_branches", survey->guest_branches,
+        "stalled", facts_show_stall(facts));
+}
 /* clang-format on */
+
+static json_t *faults_json(const Survey *survey) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < survey->fault_count; i++) {
+        const FaultFacts *fault = &survey->faults[i];
+        json_array_append_new(list,
+                              json_pack("{s:o, s:I, s:I}", "name", json_text(fault->name), "points",
+                                        COUNT(fault->points), "contexts", COUNT(fault->contexts)));
+    }
+    return list;
+}
 
 static json_t *diagnoses_json(const Diagnoses *diagnoses, bool problems) {
     json_t *list = json_array();
@@ -86,6 +107,8 @@ void check_print_json(const Facts *facts, const Diagnoses *diagnoses) {
     }
     json_object_set_new(json, "failures", failures);
     json_object_set_new(json, "sites", sites);
+    json_object_set_new(json, "faults", faults_json(&facts->survey));
+    json_object_set_new(json, "interpreter", interpreter_json(facts));
     json_object_set_new(json, "unstable_functions", functions);
     json_object_set_new(json, "problems", diagnoses_json(diagnoses, true));
     json_object_set_new(json, "notes", diagnoses_json(diagnoses, false));

@@ -62,6 +62,16 @@ static void print_site(const SiteFacts *site) {
         puts("; too few accepted changes reached it to judge noise");
 }
 
+static void print_faults(const Survey *survey) {
+    if (survey->fault_count) puts("\nFault points");
+    for (size_t i = 0; i < survey->fault_count; i++) {
+        const FaultFacts *fault = &survey->faults[i];
+        text_print_line(stdout, "  %s: %lu point%s in %lu context%s", fault->name, fault->points,
+                        fault->points == 1 ? "" : "s", fault->contexts,
+                        fault->contexts == 1 ? "" : "s");
+    }
+}
+
 static void print_diagnoses(const Diagnoses *diagnoses, bool problems) {
     for (size_t i = 0; i < diagnoses->list.count; i++) {
         const Diagnosis *diagnosis = &diagnoses->list.items[i];
@@ -81,11 +91,15 @@ void check_print_text(const Facts *facts, const Diagnoses *diagnoses) {
         print_functions(facts);
         if (facts->sites.count) puts("\nAnnotations");
         FOR_EACH_SITE (facts) print_site(site);
+        print_faults(&facts->survey);
     }
     print_diagnoses(diagnoses, false);
     print_diagnoses(diagnoses, true);
     if (diagnoses->problems)
         printf("\n%zu problem%s found.\n", diagnoses->problems, diagnoses->problems > 1 ? "s" : "");
+    else if (diagnoses->may_be_stuck)
+        puts(
+            "\nThe annotations are sound, but the search may be stuck on the guest's comparisons.");
     else
         puts("\nNo problem found.");
 }

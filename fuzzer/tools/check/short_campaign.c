@@ -9,6 +9,7 @@ static const double default_seconds = 3, seconds_to_stop = 0.2;
 typedef struct {
     Campaign campaign;
     Facts *facts;
+    uint64_t guest_pcs, executions; /* at the last tick */
 } ShortCampaign;
 
 static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_short, Error *error) {
@@ -24,7 +25,14 @@ static void take_noisy_site(Campaign *campaign, const NoisySiteReport *report) {
 }
 
 static bool tend(Campaign *campaign, Error *error) {
-    (void)campaign, (void)error;
+    (void)error;
+    ShortCampaign *run = (ShortCampaign *)campaign;
+    const Worker *worker = &campaign->jobs->worker;
+    if (worker_is_intact(worker) && worker->channel->coverage.guest_pcs > run->guest_pcs) {
+        run->guest_pcs = worker->channel->coverage.guest_pcs;
+        run->facts->last_new_pc = run->executions;
+    }
+    run->executions = jobs_executions(campaign);
     return true;
 }
 

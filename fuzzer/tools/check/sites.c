@@ -1,5 +1,6 @@
 /* Lists the target's annotation sites in source order. A site that never fires leaves no trace in
- * the coverage map, but its name, "FILE:LINE: MACRO", is a string in the target's file. */
+ * the coverage map, but its name, "FILE:LINE: MACRO", is a string in the target's file. The same
+ * pass over that file counts the messages of assertions. */
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,13 +55,20 @@ static void add_string(Facts *facts, const char *text, size_t fired) {
     add_site(facts, lpc_unit_id(text, strlen(text)), text);
 }
 
+/* A space tells a message from a symbol's name. */
+static bool tells_of_assertion(const char *text) {
+    return strcasestr(text, "assert") && strcasestr(text, "fail") && strchr(text, ' ');
+}
+
 static bool add_silent_sites(Facts *facts, Error *error) {
     FILE *file = fopen(facts->settings.target, "re");
     if (!file) return fail(error, "cannot read the target %s: %m", facts->settings.target);
     char *text = NULL;
     size_t capacity = 0, fired = facts->sites.count;
-    while (getdelim(&text, &capacity, '\0', file) > 0)
+    while (getdelim(&text, &capacity, '\0', file) > 0) {
         if (names_a_site(text)) add_string(facts, text, fired);
+        facts->assertion_texts += tells_of_assertion(text);
+    }
     free(text);
     fclose(file);
     return true;

@@ -105,6 +105,17 @@ APART void fail_assertions(void) {
     check_both(allocate(), &cell);
 }
 
+APART static void own_assert_failed(const char *condition) {
+    fprintf(stderr, "assertion failed: %s\n", condition);
+    abort();
+}
+
+APART void use_own_handler(void) {
+    if (!allocate()) own_assert_failed("has_key");
+    sink++;
+    if (position && !allocate()) own_assert_failed("has_value");
+}
+
 APART void assert_plainly(void) {
     assert(position != 1);
 }

@@ -1,0 +1,10 @@
+/* The functions that the target's instrumented code takes from shared libraries. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Whether it calls a function of this name. */
+bool imports_have(const char *name);
+
+/* Sends its calls of that function to `replacement`, for the rest of this process. */
+void imports_redirect(const char *name, void (*replacement)(void));
