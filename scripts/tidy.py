@@ -24,6 +24,8 @@ def compiled_files(build: Path) -> set[Path]:
 def tidy(file: Path, build: Path, compiled: set[Path]) -> bool:
     checks = [f"--checks={TARGET_CHECKS}"] if "targets" in file.parts else []
     flags = [f"-p={build}"] if file.resolve() in compiled else ["--", *HARNESS_FLAGS]
+    if file.match("adapters/*/guest.c"):
+        flags.append("-DFIXED_GUEST")
     command = ["clang-tidy", "--quiet", *checks, str(file), *flags]
     result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode:
