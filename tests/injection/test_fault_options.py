@@ -9,7 +9,14 @@ import pytest
 
 @pytest.mark.parametrize(
     ("faults", "found"),
-    [("auto", 1), ("off", 0), ("alloc", 0), ("alloc,move-stack", 1), ("-alloc", 1), ("-move-stack", 0)],
+    [
+        ("auto", 1),
+        ("off", 0),
+        ("alloc", 0),
+        ("alloc,move-stack", 1),
+        ("-alloc", 1),
+        ("-move-stack", 0),
+    ],
 )
 def test_the_list_says_which_faults_are_injected(inject, faults, found):
     campaign = inject("use_moved_stack", "--faults", faults)

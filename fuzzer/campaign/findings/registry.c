@@ -176,7 +176,8 @@ bool registry_add(Registry *registry, Finding finding, const Recorder *recorder,
     return save(registry, known, finding, recorder, true, error);
 }
 
-static _Noreturn void be_triage_process(const Registry *registry, Finding finding, bool is_plain_hit) {
+static _Noreturn void be_triage_process(const Registry *registry, Finding finding,
+                                        bool is_plain_hit) {
     TriagePlan plan = registry->plan;
     Error error;
     plan.folder.staging = path_format("%s-triage", registry->plan.folder.staging.text);

@@ -8,6 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifndef BUG
+#define BUG use_null
+#endif
+
 #define APART __attribute__((noinline))
 
 static int cell, calls;
