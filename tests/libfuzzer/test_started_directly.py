@@ -182,7 +182,8 @@ def test_start_up_keeps_its_threads_and_may_leak(
     replay = lpcfuzz("replay", target, "c/seed", "--timeout", 20)
     assert ("1 of 1 inputs failed" in replay.stdout) == leaks
     # If the first leak check is slow, the seed gets none, and the next comes with its first mutant.
-    campaign = fuzz(target, "--seeds", "c", "--runs", 50, "--timeout", 20)
+    # The search is blind, so that it cannot find the word by itself.
+    campaign = fuzz(target, "--seeds", "c", "--runs", 50, "--timeout", 20, "--feedback", "none")
     assert [finding["input"] for finding in campaign.findings] == [b"leak"] * leaks
 
 
