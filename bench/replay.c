@@ -83,6 +83,11 @@ lpc_word lpc_current_state(void) {
     return state;
 }
 
+lpc_bool lpc_fault(const char *name) {
+    (void)name;
+    return 0;
+}
+
 lpc_bool lpc_wants_comparisons(void) {
     return false;
 }
@@ -91,6 +96,9 @@ lpc_bool lpc_wants_comparisons(void) {
 // NOLINTBEGIN(misc-unused-parameters)
 #pragma clang diagnostic ignored "-Wunused-parameter"
 void lpc_describe(lpc_word unit, lpc_word pc, const char *file, unsigned line, int is_branch) {}
+void lpc_describe_text(const char *file, const char *text) {}
+void lpc_describe_opcode(lpc_word opcode, const char *name) {}
+void lpc_types(lpc_word a, lpc_word b, const char *site) {}
 void lpc_mute(int muted) {}
 void lpc_cmp(lpc_word a, lpc_word b) {}
 void lpc_cmp_bytes(const void *a, size_t a_size, const void *b, size_t b_size) {}
