@@ -5,7 +5,7 @@
  *   interrupt  a jump that is taken ends the run
  *
  * They test the VM and tell nothing about a guest, so a guest's harness is built with
- * -DVM_NO_FAULTS. */
+ * -DFIXED_GUEST. */
 #ifndef VM_FAULT_H
 #define VM_FAULT_H
 
@@ -13,7 +13,7 @@
 #include <lpcfuzz.h>
 #include <stddef.h>
 
-#ifdef VM_NO_FAULTS
+#ifdef FIXED_GUEST
 #define FAULT(name) 0
 #else
 #define FAULT(name) LPC_FAULT(name)

@@ -64,6 +64,15 @@ static inline RunStatus execute(Cpu *cpu, const Instruction *in) {
     __builtin_unreachable();
 }
 
+/* When the input is the program, its pcs say nothing of how deep an instruction runs, or on what.
+ */
+static inline void report_situation(const Cpu *cpu) {
+#ifndef FIXED_GUEST
+    LPC_TYPES(cpu->calls, cpu->height && !word_fits_limb(cpu->machine->stack[cpu->height - 1]));
+#endif
+    (void)cpu;
+}
+
 static RunResult interpret(Cpu cpu) {
     const Run run = *cpu.run;
     const Instruction *code = run.program->code;
@@ -79,6 +88,7 @@ static RunResult interpret(Cpu cpu) {
             status = RUN_INTERRUPTED;
         } else {
             gas--;
+            report_situation(&cpu);
             if (run.tracer) run.tracer(run.tracer_context, pc, stack, cpu.height);
             status = execute(&cpu, &code[pc]);
         }

@@ -46,7 +46,7 @@ foreach name, sources : harnesses
     command: [
       uninstalled_wrappers['lpcfuzz-cc'],
       ['-O2', '-g', '-D_GNU_SOURCE', '-I' + meson.project_source_root()],
-      name == 'lpcvm-guest' ? ['-DVM_NO_FAULTS'] : [],
+      name == 'lpcvm-guest' ? ['-DFIXED_GUEST'] : [],
       ['@INPUT@', '-lbsd', '-o', '@OUTPUT@'],
     ],
     depends: vm_library, # it stands for the VM's headers

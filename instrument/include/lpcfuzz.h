@@ -23,7 +23,7 @@ typedef uint64_t lpc_word;
     LPC_TEST_(lpc_step(LPC_WORD_(unit), LPC_WORD_(pc), LPC_WORD_(opcode), LPC_WORD_(height),       \
                        LPC_SITE_("LPC_STEP")))
 
-/* The types of the operands of the instruction that is running, as small numbers. */
+/* The types of the running instruction's operands, or other small facts about it. */
 #define LPC_TYPES(a, b) LPC_CALL_(lpc_types(LPC_WORD_(a), LPC_WORD_(b), LPC_SITE_("LPC_TYPES")))
 
 /* True when lpcfuzz wants a rare event to happen here, and false in any other build:

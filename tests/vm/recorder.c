@@ -27,6 +27,10 @@ void lpc_mute(int muted) {
     (void)muted;
 }
 
+void lpc_types(uint64_t a, uint64_t b, const char *site) {
+    (void)a, (void)b, (void)site;
+}
+
 void lpc_describe_opcode(uint64_t opcode, const char *name) {
     (void)opcode, (void)name;
 }

@@ -79,10 +79,13 @@ static const QueueAccount *next_queue(const Schedule *schedule) {
 
 /* An entry that just reached something new is likely one mutation from the next thing. So an entry
  * that has had no turn goes first. After that, half of the turns go to the entry with the least
- * effort, which lets a new one catch up, and half are drawn by age, which keeps it ahead. */
+ * effort, which lets a new one catch up, and half are drawn by age, which keeps it ahead. In an
+ * EVEN queue, age does not count. */
 static Entry *at_frontier(const Queue *queue, Rng *rng) {
     Entry *least_tried = queue_least_tried(queue);
-    if (least_tried->effort == 0 || rng_one_in(rng, 2)) return least_tried;
+    if (least_tried->effort == 0 || queue_rules[least_tried->queue].traits & EVEN ||
+        rng_one_in(rng, 2))
+        return least_tried;
     return queue_at_age(queue, rng_log_below(rng, queue_size(queue)));
 }
 

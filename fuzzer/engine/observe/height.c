@@ -1,6 +1,7 @@
-/* The height domain: the guest's greatest stack height and, in a fixed guest, each height at each
- * pc. */
+/* The height domain: the guest's greatest stack height, and each height at each pc. When the input
+ * is the program, a pc means nothing, so the opcode takes its place. */
 #include "fuzzer/engine/observe/observer.h"
+#include "fuzzer/engine/policy/tuning.h"
 
 static void observe(void *state, FeatureSet *features, const RunView *run) {
     (void)state;
@@ -10,6 +11,9 @@ static void observe(void *state, FeatureSet *features, const RunView *run) {
         Offer offer = mark_offer(QUEUE_HEIGHT, hit);
         if (features->policy->input == INPUT_DATA)
             features_offer(features, offer, mix(step_place(hit->mark), height));
+        else if (height <= MOST_EXACT_HEIGHT)
+            features_offer(features, mark_offer(QUEUE_OP_HEIGHTS, hit),
+                           mix(hit->mark->opcode, height));
         features_offer_record(features, offer, 0, height);
     }
 }

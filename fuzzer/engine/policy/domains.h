@@ -14,6 +14,9 @@ typedef enum {
     UNCOUNTED = 4,    /* they are left out of the domain's count, as another queue counts them */
     QUIET = 8,        /* they are throttled in any healthy campaign, so the user is not warned */
     PROVISIONAL = 16, /* though weak, they count in a run whose input is not stored */
+    /* A bug may be one edit away from any of them, old or new, and no comparison leads to it. So
+     * their entries get even effort, and are not solved. */
+    EVEN = 32,
 } QueueTraits;
 
 /* The strongest come first, because an entry joins the first queue in which it has a new feature.
@@ -36,7 +39,9 @@ typedef enum {
     DOMAIN(COMPARE,  compare,  4,   0.8,  512,  64,   STRONG | LOGGED | QUIET)                     \
     DOMAIN(PROGRESS, progress, 4,   0.8,  1024, 2,    STRONG)                                      \
     QUEUE(PATHS,     PC,       2,   0.3,  1024, 8,    WEAK)                                        \
-    QUEUE(CONTEXTS,  OPS,      2,   0.3,  4096, 8,    WEAK | QUIET)                                \
+    QUEUE(CONTEXTS,  OPS,      4,   0.3,  4096, 8,    WEAK | QUIET | EVEN)                         \
+    QUEUE(OP_PAIRS,  OPS,      8,   0.3,  4096, 8,    WEAK | QUIET | EVEN)                         \
+    QUEUE(OP_HEIGHTS, HEIGHT,   16,  0.3,  4096, 8,    WEAK | QUIET | EVEN)                         \
     DOMAIN(OPS,      ops,      1,   0.2,  512,  256,  WEAK)                                        \
     DOMAIN(HEIGHT,   height,   1,   0.2,  256,  1024, WEAK)                                        \
     QUEUE(HITS,      EDGES,    3,   0.2,  0,    0,    WEAK)                                        \

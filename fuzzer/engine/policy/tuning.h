@@ -34,6 +34,7 @@ enum {
     MOST_FEATURES = 1 << 23,       /* bounds the memory of the feature set */
     MOST_COUNTED_PCS = 1 << 17,    /* a hashed pc would fill the feature set with pcs to count */
     MOST_MACHINE_STATES = 256,     /* pcs that still count in a program, in case it is none */
+    MOST_EXACT_HEIGHT = 260,       /* a little past what a byte can count, the last common limit */
     LONGEST_WORD = 48,             /* a longer compared string is data, and not a keyword */
     RUNS_PER_SLOT_RESET = 1 << 18, /* rare enough to cost nothing */
 };
@@ -69,7 +70,8 @@ enum {
 #define UNFAVORED_EDGE_SHARE 0.25 /* a heavy host's edges still show some of what a guest does */
 
 /* Sharing the work between mutating and solving. */
-#define STAGE_MEMORY 0.97      /* kept at each find, so about the last 30 finds count */
+#define STAGE_MEMORY 0.97  /* kept at each find, so about the last 30 finds count */
+#define DRY_RUN_SHARE 0.03 /* of all work, for running old entries again to learn their tokens */
 #define STAGE_HEAD_START 65536 /* work, so that solving can start before any mutation */
 #define TRUSTED_WORK 1e7       /* before this much, the finds so far are too few to trust fully */
 #define PRESUMED_FINDS 0.3     /* credited to a kind of work that has found nothing yet */
@@ -88,8 +90,9 @@ enum {
 #define FAULT_SHARE 0.25 /* of all work; the rest finds the inputs that lead to new contexts */
 enum {
     MOST_IDLE_MUTANTS =
-        8,                /* in a row that reach no fault point; then another entry may do better */
-    EXTRA_FAULT_ODDS = 4, /* some bugs need one rare event while another is being handled */
+        8, /* in a row that reach no fault point; then another entry may do better */
+    TRIES_PER_DEATH = 256, /* a context whose fault killed the worker has shown its bug */
+    EXTRA_FAULT_ODDS = 4,  /* some bugs need one rare event while another is being handled */
 };
 
 /* Mutating. */

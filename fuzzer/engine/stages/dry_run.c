@@ -1,18 +1,26 @@
 /* Runs the entry itself with its comparisons logged, for what they can teach the mutator. */
 #include "fuzzer/engine/stages/stage.h"
 
+/* A logged run of a slow entry can cost more than the rest of its turn. So `spent` counts the work,
+ * and only an entry's first dry run may exceed the share. */
 static void run(void *state, StageContext *context, Entry *entry) {
-    (void)state;
-    if (!turn_goes_on(context)) return;
-    Executor *executor = context->evaluator->executor;
+    uint64_t *spent = state;
     bool is_new = entry->mutants == 0;
+    bool is_affordable = (double)*spent < DRY_RUN_SHARE * (double)context->evaluator->work;
+    if (!turn_goes_on(context) || !(is_new || is_affordable)) return;
+    Executor *executor = context->evaluator->executor;
     executor->heap.insist = is_new;
     evaluate(context->evaluator, input_bytes(draft_from(context, entry->input)),
              is_new ? LOG_ENTRY : LOG_ONLY);
+    *spent += is_new ? 0 : executor->last_run.work;
 
     bool reads_all = is_new && policy_favors(context->policy, entry->queue);
     vocabulary_learn(&context->mutator->vocabulary, &executor->map->log, entry->input,
                      reads_all ? SIZE_MAX : SAMPLED_COMPARISONS, &context->rng);
 }
 
-const Stage dry_run_stage = {.run = run};
+static void *create(StageContext *context) {
+    return ARENA_NEW(context->evaluator->arena, uint64_t, 1);
+}
+
+const Stage dry_run_stage = {run, .create = create};

@@ -5,7 +5,7 @@
  * back to the contexts with new mutants. */
 #include <bsd/string.h>
 
-#include "fuzzer/engine/stages/stage.h"
+#include "fuzzer/engine/stages/mutants.h"
 
 /* The fault points of one context in one run. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     PointList plain; /* of the draft's run without faults */
     PointList later; /* that a run first reached after its last fault */
     uint64_t work;   /* of the runs with faults */
-    bool is_running; /* such a run is under way */
+    Cell *running;   /* the tries of the newest fault, while such a run is under way */
     bool has_points; /* some run has reached a point that the user allows */
 } Injector;
 
@@ -87,9 +87,9 @@ static const PointList *run_with(Injector *injector, StageContext *context, cons
     Evaluator *evaluator = context->evaluator;
     const CoverageMap *map = evaluator->executor->map;
     executor_plan_faults(evaluator->executor, plan);
-    injector->is_running = true;
+    injector->running = table_find(&injector->tries, plan->faults[plan->count - 1].context);
     injector->work += evaluator_execute(evaluator, input_bytes(&context->draft), LOG_NOTHING)->work;
-    injector->is_running = false;
+    injector->running = NULL;
     bool is_complete = map_injected_count(map) == plan->count;
     list_points(&injector->later, context,
                 is_complete ? map->faults.injected[plan->count - 1].touched : MAP_SLOTS);
@@ -114,25 +114,30 @@ static bool is_affordable(const Injector *injector, const StageContext *context)
     return (double)injector->work < FAULT_SHARE * (double)context->evaluator->work;
 }
 
-/* Untried contexts may overdraw the budget. Later retries then wait until it has recovered. */
-static void try_draft(Injector *injector, StageContext *context) {
+/* Runs the draft without faults, to learn its points. Returns the queues of its new features. */
+static QueueSet survey(Injector *injector, StageContext *context) {
     executor_plan_faults(context->evaluator->executor, NULL);
     evaluator_execute(context->evaluator, input_bytes(&context->draft), usual_logging(context));
     list_points(&injector->plain, context, 0);
-    evaluator_judge(context->evaluator);
-    injector->has_points |= injector->plain.count;
+    injector->has_points |= injector->plain.count > 0;
+    return evaluator_judge(context->evaluator);
+}
+
+/* Untried contexts may overdraw the budget. Later retries then wait until it has recovered. */
+static void try_points(Injector *injector, StageContext *context) {
     if (is_affordable(injector, context)) inject(injector, context);
     while (turn_goes_on(context) && has_untried(injector, context, &injector->plain))
         inject(injector, context);
 }
 
-static void try_mutants(Injector *injector, StageContext *context, const Entry *entry) {
+static void try_mutants(Injector *injector, StageContext *context, Entry *entry) {
     uint64_t end = context->evaluator->work + stage_work_limit(context);
     mutator_begin_turn(context->mutator, entry);
     for (unsigned idle = 0; idle < MOST_IDLE_MUTANTS && context->evaluator->work < end &&
                             is_affordable(injector, context) && turn_goes_on(context);) {
         draft_mutant(context, entry);
-        try_draft(injector, context);
+        learn_from_mutant(context, entry, survey(injector, context));
+        try_points(injector, context);
         idle = injector->plain.count ? 0 : idle + 1;
     }
 }
@@ -141,9 +146,10 @@ static void run(void *state, StageContext *context, Entry *entry) {
     Injector *injector = state;
     if (!context->evaluator->executor->map->has_fault_points) return;
     if (!entry->faults_tried && turn_goes_on(context)) {
-        entry->faults_tried = true;
         draft_from(context, entry->input);
-        try_draft(injector, context);
+        survey(injector, context);
+        try_points(injector, context);
+        entry->faults_tried = true;
     }
     if (injector->has_points) try_mutants(injector, context, entry);
     executor_plan_faults(context->evaluator->executor, entry->faults);
@@ -157,8 +163,10 @@ static void *create(StageContext *context) {
  * time. */
 static void recover(void *state) {
     Injector *injector = state;
-    injector->work += injector->is_running ? WORK_PER_DEATH : 0;
-    injector->is_running = false;
+    if (!injector->running) return;
+    injector->work += WORK_PER_DEATH;
+    injector->running->value += TRIES_PER_DEATH;
+    injector->running = NULL;
 }
 
 const Stage faults_stage = {run, create, recover};

@@ -1,22 +1,16 @@
 /* Runs random mutants of the entry, and tells the mutator what came of each. */
-#include "fuzzer/engine/stages/stage.h"
+#include "fuzzer/engine/stages/mutants.h"
 
 static void try_mutant(StageContext *context, Entry *entry) {
-    Mutator *mutator = context->mutator;
     Bytes mutant = draft_mutant(context, entry);
-    bool is_sampled = ++entry->mutants % LOGGED_MUTANT_ODDS == 0 && context->settings->domains &&
+    bool is_sampled = entry->mutants % LOGGED_MUTANT_ODDS == 0 && context->settings->domains &&
                       settings_use(context->settings, MECHANISM_SAMPLE);
     Logging logging =
         is_sampled || entry->queue == QUEUE_MISSES ? LOG_MUTANT : usual_logging(context);
-    QueueSet queues = evaluate(context->evaluator, mutant, logging);
-    const RunView *run = &context->evaluator->executor->last_run;
-
-    if (queues) mutator_reward(mutator, __builtin_ctz(queues));
-    if (mutator->parent_is_text && entry->verdict != VERDICT_REJECTED)
-        mutator_learn_verdict(mutator, run->verdict != VERDICT_REJECTED);
+    learn_from_mutant(context, entry, evaluate(context->evaluator, mutant, logging));
     if (is_sampled)
-        vocabulary_learn(&mutator->vocabulary, &run->map->log, mutant, SAMPLED_COMPARISONS,
-                         &context->rng);
+        vocabulary_learn(&context->mutator->vocabulary, &context->evaluator->executor->map->log,
+                         mutant, SAMPLED_COMPARISONS, &context->rng);
 }
 
 /* Turns start short, so that the search can move on to a new find, and lengthen with age. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/engine/mutate/custom_mutator.h"
 #include "fuzzer/engine/mutate/target_strings.h"
 #include "fuzzer/engine/stages/stage.h"
 #include "instrument/advice.h"

@@ -20,6 +20,7 @@ static bool is_at_frontier(const Policy *policy, const Entry *entry) {
 /* Every entry gets a quick try at once. A thorough try costs about a run for each byte, so it waits
  * until mutation has had as many, and twice as long after each try. WORK_MUTATE: nothing is due. */
 static WorkKind due_work(const Policy *policy, const Entry *entry) {
+    if (queue_rules[entry->queue].traits & EVEN) return WORK_MUTATE;
     bool is_hosts = policy->guest_comparisons_only && !policy_favors(policy, entry->queue);
     if (!entry->solves) return is_hosts ? WORK_SOLVE_AGAIN : WORK_SOLVE_QUICKLY;
     uint64_t wait = LEAST_SOLVER_WAIT + MIN(entry->input.size, MOST_SOLVER_WAIT);

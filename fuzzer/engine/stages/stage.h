@@ -3,7 +3,6 @@
 #pragma once
 
 #include "fuzzer/engine/evaluate/evaluator.h"
-#include "fuzzer/engine/mutate/custom_mutator.h"
 #include "fuzzer/engine/mutate/mutator.h"
 #include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/stages/work_shares.h"
@@ -80,16 +79,6 @@ static inline Logging usual_logging(const StageContext *context) {
 static inline Input *draft_from(StageContext *context, Bytes input) {
     input_assign(&context->draft, input);
     return &context->draft;
-}
-
-/* Makes the draft a mutant. Call mutator_begin_turn first. */
-static inline Bytes draft_mutant(StageContext *context, const Entry *entry) {
-    if (custom_mutation_is_due(&context->rng))
-        custom_mutate(context->mutator, context->evaluator->executor, entry, &context->draft,
-                      &context->rng);
-    else
-        mutate(context->mutator, entry, &context->draft, &context->rng);
-    return input_bytes(&context->draft);
 }
 
 /* Runs the draft, and keeps it if it is new. */
