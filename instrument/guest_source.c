@@ -38,7 +38,8 @@ void lpc_describe(uint64_t unit, uint64_t pc, const char *file, unsigned line, i
     uint32_t index = line_index(source, unit, pc), name = file_index(source, file ? file : "");
     if (index == MAP_SOURCE_LINES || name == MAP_SOURCE_FILES) return;
     source->line_count += !source->lines[index].used;
-    source->lines[index] = (SourceLine){unit, pc, line, name, is_branch, .used = true};
+    source->lines[index] =
+        (SourceLine){unit, pc, line, name, is_branch, .used = true, coverage_map.run.injected};
 }
 
 void lpc_describe_text(const char *file, const char *text) {

@@ -125,6 +125,7 @@ typedef struct {
     uint32_t line;
     uint16_t file;
     bool is_branch, used;
+    bool after_fault; /* it was told for one run's fault, and need not hold for any other step */
 } SourceLine;
 
 /* What the lpc_describe functions were told. */

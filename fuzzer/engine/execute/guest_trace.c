@@ -13,13 +13,13 @@ static void capture_text(GuestTrace *trace, const CoverageMap *map) {
     memcpy(trace->details, newline + 1, strlen(newline + 1));
 }
 
-static GuestStep described(GuestStep step, const GuestSource *source) {
+static GuestStep described(GuestStep step, const GuestSource *source, bool is_at_fault) {
     if (step.opcode < MAP_OPCODES)
         snprintf(step.opcode_name, sizeof step.opcode_name, "%.*s", MAP_OPCODE_NAME - 1,
                  source->opcodes[step.opcode]);
     const SourceLine *line =
         source->line_count ? guest_source_find(source, step.unit, step.pc) : NULL;
-    if (!line) return step;
+    if (!line || (line->after_fault && !is_at_fault)) return step;
     step.line = line->line;
     snprintf(step.file, sizeof step.file, "%.*s", (int)sizeof step.file - 1,
              source->files[line->file % MAP_SOURCE_FILES]);
@@ -35,7 +35,7 @@ static void capture_faults(GuestTrace *trace, const CoverageMap *map) {
         fault->by_name.name[FAULT_NAME_SIZE - 1] = fault->by_context.name[FAULT_NAME_SIZE - 1] =
             '\0';
         GuestStep step = {injected->unit, injected->pc, .opcode = injected->opcode};
-        if (fault->in_guest) fault->step = described(step, &map->source);
+        if (fault->in_guest) fault->step = described(step, &map->source, true);
         trace->ended_at_fault =
             injected->steps == map->run.steps && injected->touched == map->run.touched;
     }
@@ -45,7 +45,8 @@ void guest_trace_capture(GuestTrace *trace, const CoverageMap *map) {
     *trace = (GuestTrace){.key = map->finding_key};
     if (map->run.failed) capture_text(trace, map);
     for (const Mark *mark; (mark = map_past_step(map, trace->count)); trace->count++)
-        trace->steps[trace->count] = described(
-            (GuestStep){mark->unit, mark->pc, mark->value, .opcode = mark->opcode}, &map->source);
+        trace->steps[trace->count] =
+            described((GuestStep){mark->unit, mark->pc, mark->value, .opcode = mark->opcode},
+                      &map->source, false);
     capture_faults(trace, map);
 }

@@ -48,6 +48,20 @@ OPAQUE static size_t loose_tumblers(const uint8_t *data, size_t size) {
     return open;
 }
 
+/* Takes a step under `depth` calls of the host, whose places spell `path` in base 3. */
+__attribute__((optnone)) OPAQUE static void call_guest(size_t path, int depth) {
+    /* NOLINTBEGIN(bugprone-branch-clone): each call returns to another place */
+    if (!depth)
+        LPC_STEP(0, 0, 0, 0);
+    else if (path % 3 == 0)
+        call_guest(path / 3, depth - 1);
+    else if (path % 3 == 1)
+        call_guest(path / 3, depth - 1);
+    else
+        call_guest(path / 3, depth - 1);
+    /* NOLINTEND(bugprone-branch-clone) */
+}
+
 #define LOCK(name, depth, count, annotation)                                                       \
     static bool name(const uint8_t *data, size_t size) {                                           \
         size_t open = count;                                                                       \
@@ -58,6 +72,9 @@ OPAQUE static size_t loose_tumblers(const uint8_t *data, size_t size) {
 LOCK(pc, 20, tumblers(data, size, 0, 256), LPC_STEP(0, open, 0, 0))
 LOCK(height, 20, tumblers(data, size, 0, 256), LPC_STEP(0, 0, 0, open))
 LOCK(ops, 20, tumblers(data, size, 0, 256), LPC_STEP(0, 0, open, 0))
+LOCK(op_height, 20, tumblers(data, size, 0, 256), LPC_STEP(0, 0, open % 4, 1 + open / 4))
+LOCK(types, 20, tumblers(data, size, 0, 256), LPC_TYPES(open % 4, open / 4))
+LOCK(reentry, 20, tumblers(data, size, 0, 256), LPC_STEP(0, 0, 0, 0); call_guest(open, 3))
 LOCK(values, 20, tumblers(data, size, 0, 256), LPC_SET(open))
 LOCK(state, 20, tumblers(data, size, 0, 256), LPC_STATE(open))
 LOCK(progress, 20, tumblers(data, size, 0, 256), LPC_MAX(open))
@@ -194,7 +211,7 @@ static bool rephrased(const uint8_t *data, size_t size) {
     X(loose_lock) X(noisy_lock) X(crowded_lock) X(closest_miss) X(little_endian) X(big_endian)     \
     X(off_by_one) X(decimal) X(length) X(string) X(guest_string) X(one_host_site) X(line)          \
     X(bit_linear) X(out_of_order) X(all_at_once) X(overheard) X(hashed_literal) X(two_halves)     \
-    X(rephrased)
+    X(rephrased) X(op_height) X(types) X(reentry)
 /* clang-format on */
 
 static Puzzle *puzzle;
