@@ -23,7 +23,9 @@ def run_on_cores(jobs: Sequence[Callable[[], None]], core_sets: Sequence[set[int
     """Gives what went wrong: one failure does not cost the other jobs."""
     free, problems = list(core_sets), []
     # Affinity belongs to a thread, and passes to the commands that it starts.
-    pool = ThreadPoolExecutor(len(core_sets), initializer=lambda: os.sched_setaffinity(0, free.pop()))
+    pool = ThreadPoolExecutor(
+        len(core_sets), initializer=lambda: os.sched_setaffinity(0, free.pop())
+    )
     try:
         for future in [pool.submit(job) for job in jobs]:
             try:

@@ -4,9 +4,16 @@
  * opcode and of the innermost host functions on the stack. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { MOST_FAULTS = 4, FAULT_NAME_SIZE = 32 };
+
+/* Whether a name may have this character at this position, as --faults must be able to list it. */
+static inline bool fault_name_allows(char c, unsigned position) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+           (c == '-' && position);
+}
 
 /* A fault happens the nth time, counted from 1, that a run reaches a point of this name. If it has
  * a context, only the points in that context count. So it stays in place while the input changes,

@@ -27,19 +27,20 @@ static void record_injection(const Fault *fault, uint32_t nth, const Mark *point
     map->faults.injected[map->run.injected++ % MOST_FAULTS] = injected;
 }
 
-__attribute__((noinline)) static bool is_planned(const char *name, uint32_t slot) {
+__attribute__((noinline)) static bool is_planned(uint32_t slot) {
     FaultLog *log = &map->faults;
     const Mark *point = &map->marks[slot];
     uint32_t count = map->slots[slot].count;
     bool injects = false;
     for (uint32_t i = 0; i < log->plan.count && i < MOST_FAULTS; i++) {
         const Fault *fault = &log->plan.faults[i];
-        if (!has_name(fault, name)) continue;
+        if (!has_name(fault, map->sites[point->site % MAP_SITES].name)) continue;
         uint32_t nth = ++log->reached[i];
         bool is_due = fault->context ? fault->context == point->value && fault->nth == count
                                      : fault->nth == nth;
-        if (is_due && !injects) record_injection(fault, nth, point, count);
-        injects |= is_due;
+        if (!is_due || injects || map->run.injected >= MOST_FAULTS) continue;
+        record_injection(fault, nth, point, count);
+        injects = true;
     }
     return injects;
 }
@@ -47,8 +48,10 @@ __attribute__((noinline)) static bool is_planned(const char *name, uint32_t slot
 bool lpc_fault(const char *name) {
     if (!map->run.stack_top) return false;
     map->has_fault_points = true;
-    uint64_t where = mix((uintptr_t)name - (uintptr_t)map, last_opcode());
+    /* Each state has slots of its own, and a context must have one slot, which counts its points.
+     */
+    uint64_t where = mix((uintptr_t)name - (uintptr_t)map + map->run.salt, last_opcode());
     uint64_t context = host_stack_hash(where, THIS_FRAME, map->run.stack_top, CONTEXT_FRAMES) | 1;
     uint32_t slot = mark_value(MARK_FAULT_POINT, context, name);
-    return map->faults.plan.count && is_planned(name, slot);
+    return map->faults.plan.count && is_planned(slot);
 }

@@ -34,7 +34,13 @@ uint32_t slot_find_or_add(uint64_t key, bool *is_new) {
     return chosen;
 }
 
-static uint16_t site_index(const char *address) {
+static void clean_fault_name(char *name) {
+    name[FAULT_NAME_SIZE - 1] = '\0';
+    for (unsigned at = 0; name[at]; at++)
+        if (!fault_name_allows(name[at], at)) name[at] = '_';
+}
+
+static uint16_t site_index(MarkKind kind, const char *address) {
     uint32_t home = mix((uintptr_t)address, 0) % MAP_SITES;
     for (uint32_t probe = 0; probe < SITE_PROBES; probe++) {
         uint32_t index = (home + probe) % MAP_SITES;
@@ -42,6 +48,7 @@ static uint16_t site_index(const char *address) {
         if (site->address == address) return index;
         if (site->address) continue;
         strlcpy(site->name, address, sizeof site->name);
+        if (kind == MARK_FAULT_POINT) clean_fault_name(site->name);
         site->id = lpc_unit_id(address, strlen(address));
         site->address = address;
         return index;
@@ -51,7 +58,7 @@ static uint16_t site_index(const char *address) {
 
 Mark mark_at(MarkKind kind, const char *site) {
     return (Mark){.kind = kind,
-                  .site = site_index(site),
+                  .site = site_index(kind, site),
                   .state = map->run.state,
                   .state_site = map->run.state_site,
                   .muted = map->run.muted};

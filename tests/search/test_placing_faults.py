@@ -32,7 +32,7 @@ def test_faults_meet_other_inputs(solves, usually, puzzle, options):
 @pytest.mark.parametrize("options", [(), AT_RANDOM], ids=["guided", "random"])
 def test_faults_get_about_a_quarter_of_the_runs(build, fuzz, options):
     (finding,) = fuzz(build("fault_points.c"), "--runs", 21_000, *options, "--", "share").findings
-    assert 20 <= int(finding["summary"].split()[0]) <= 40
+    assert 20 <= int(finding["summary"].split(",")[0]) <= 40
 
 
 def test_no_fault_fires_while_a_process_starts(build, fuzz):

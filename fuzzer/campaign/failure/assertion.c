@@ -14,6 +14,15 @@ static void copy_word_before(char *word, size_t size, const char *text, const ch
     snprintf(word, size, "%.*s", (int)(end - start), start);
 }
 
+/* In C++ a signature may be "int (anonymous namespace)::pop(int)". */
+static void read_function(Assertion *assertion, const char *signature) {
+    static const char unnamed[] = "(anonymous namespace)::";
+    const char *end = signature + strcspn(signature, "(");
+    for (; strncmp(end, unnamed, strlen(unnamed)) == 0; end = signature + strcspn(signature, "("))
+        signature = end + strlen(unnamed);
+    copy_word_before(assertion->function, sizeof assertion->function, signature, end, " *&");
+}
+
 static bool read_place(Assertion *assertion, const char *place) {
     for (const char *colon = place; (colon = strchr(colon, ':')); colon++) {
         size_t digits = strspn(colon + 1, "0123456789");
@@ -21,8 +30,7 @@ static bool read_place(Assertion *assertion, const char *place) {
         if (!digits || (*rest && *rest != ':')) continue;
         assertion->line = strtoul(colon + 1, NULL, 10);
         copy_word_before(assertion->file, sizeof assertion->file, place, colon, " /");
-        copy_word_before(assertion->function, sizeof assertion->function, rest,
-                         rest + strcspn(rest, "("), " *&");
+        read_function(assertion, rest);
         return true;
     }
     return false;

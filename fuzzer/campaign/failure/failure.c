@@ -47,14 +47,22 @@ const char *failure_last_fault(const Failure *failure) {
     return count ? failure->guest.faults[count - 1].by_name.name : NULL;
 }
 
+/* A target may give up for lack of memory. After any other fault, such as a collection, that is a
+ * sign of a bug. */
+static bool gave_up_for_memory(const Failure *failure) {
+    const char *name = failure_last_fault(failure);
+    return failure->gave_up && name && strstr(name, "alloc");
+}
+
 /* On its way out a target may reach more fault points, as it words its message. */
 bool failure_is_exit_at_fault(const Failure *failure) {
-    return failure->in_faulted_step && failure->gave_up && WIFEXITED(failure->status);
+    return failure->in_faulted_step && gave_up_for_memory(failure) && WIFEXITED(failure->status);
 }
 
 bool failure_is_abort_at_fault(const Failure *failure) {
-    return failure->guest.ended_at_fault && failure->gave_up && WIFSIGNALED(failure->status) &&
-           WTERMSIG(failure->status) == SIGABRT && !strstr(failure->text, ABORT_MESSAGE);
+    return failure->guest.ended_at_fault && gave_up_for_memory(failure) &&
+           WIFSIGNALED(failure->status) && WTERMSIG(failure->status) == SIGABRT &&
+           !strstr(failure->text, ABORT_MESSAGE);
 }
 
 bool failure_is_null_at_fault(const Failure *failure) {

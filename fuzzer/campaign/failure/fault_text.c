@@ -6,9 +6,8 @@
 
 static bool is_name(const char *name) {
     size_t length = 0;
-    while (isalnum((unsigned char)name[length]) || name[length] == '-' || name[length] == '_')
-        length++;
-    return length && length < FAULT_NAME_SIZE && !name[length] && *name != '-';
+    while (fault_name_allows(name[length], length)) length++;
+    return length && length < FAULT_NAME_SIZE && !name[length];
 }
 
 static bool add_pin(FaultPlan *pinned, const char *name, const char *number, Error *error) {

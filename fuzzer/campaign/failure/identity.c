@@ -176,7 +176,9 @@ Identity identify(const Failure *failure) {
 }
 
 bool identity_matches(const Identity *saved, const Identity *hit) {
+    /* One stack may end in several assertions, so the saved one's file and line must agree too. */
+    const char *place = strrchr(saved->summary, ' ');
     return strcmp(saved->id, hit->id) == 0 ||
-           (strcmp(saved->id, hit->id_by_stack) == 0 &&
-            strncmp(saved->summary, hit->summary, strlen(saved->summary)) == 0);
+           (strcmp(saved->id, hit->id_by_stack) == 0 && place &&
+            strstr(hit->summary, path_format("%s:", place).text));
 }

@@ -15,8 +15,8 @@ typedef struct {
 } Minimizer;
 
 /* The input must be the last that ran. Shortens it, drops the faults that it does not need, and
- * returns whether either changed. If so, the last run was of the result, in a fresh process and
- * with the full timeout. */
+ * returns whether there is a result to store. If so, the last run was of the result, in a fresh
+ * process and with the full timeout. */
 bool minimize_input(Minimizer *minimizer, Bytes *input, FailureKind kind);
 
 /* Runs the input with these faults in a fresh process. If the bug shows, and shows again in another

@@ -20,6 +20,7 @@ static bool is_ignored(const Registry *registry, const Identity *identity) {
     Words patterns = registry->plan.folder.settings->ignored;
     for (size_t i = 0; i < patterns.count; i++)
         if (matches(patterns.items[i], identity->id) ||
+            matches(patterns.items[i], identity->id_by_stack) ||
             matches(patterns.items[i], identity->summary))
             return true;
     return false;

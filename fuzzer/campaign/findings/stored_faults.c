@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "fuzzer/base/json.h"
+#include "fuzzer/base/text.h"
 #include "fuzzer/campaign/failure/fault_text.h"
 
 #define SUFFIX ".faults"
@@ -82,13 +83,18 @@ bool stored_faults_find(FileFaults *faults, const char *path, const Settings *se
                         Error *error) {
     const FaultFilter *filter = &settings->faults;
     *faults = (FileFaults){.plan = settings->pinned_faults};
-    if (faults->plan.count || (filter->are_only_ones && !filter->count)) return true;
-    if (!find_own(faults, path, error)) return false;
+    if (faults->plan.count) return true;
+    bool are_off = filter->are_only_ones && !filter->count;
+    if (!find_own(faults, path, error) && !are_off) return false;
     FaultPlan *plan = &faults->plan;
+    Path list = fault_list_text(plan);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < plan->count; i++)
         if (fault_filter_allows(filter, plan->faults[i].name))
             plan->faults[kept++] = plan->faults[i];
+    /* Otherwise a mistyped name would look like a bug that is fixed. */
+    if (kept < plan->count)
+        notice("%s runs without some or all of its faults, %s", path, list.text);
     plan->count = kept;
     return true;
 }

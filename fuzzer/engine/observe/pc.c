@@ -26,7 +26,7 @@ static void see_program(FeatureSet *features, const MarkHit *hit) {
 static void observe(void *reached, FeatureSet *features, const RunView *run) {
     FOR_EACH_NEW_MARK (run) {
         if (hit->mark->kind != MARK_STEP) continue;
-        if (features->coverage.guest_pcs < MOST_COUNTED_PCS)
+        if (!run->faulted && features->coverage.guest_pcs < MOST_COUNTED_PCS)
             features->coverage.guest_pcs +=
                 table_add(reached, features->arena, step_place(hit->mark));
         (features->policy->input == INPUT_PROGRAM ? see_program : see_fixed_guest)(features, hit);

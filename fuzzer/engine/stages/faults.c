@@ -161,12 +161,13 @@ static void *create(StageContext *context) {
 
 /* A target that never checks an allocation dies of most faults, and that must not take all the
  * time. */
-static void recover(void *state) {
+static bool recover(void *state) {
     Injector *injector = state;
-    if (!injector->running) return;
+    if (!injector->running) return false;
     injector->work += WORK_PER_DEATH;
     injector->running->value += TRIES_PER_DEATH;
     injector->running = NULL;
+    return true;
 }
 
 const Stage faults_stage = {run, create, recover};

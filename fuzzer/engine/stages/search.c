@@ -145,10 +145,13 @@ static void recover(Search *search) {
     Entry *entry = evaluator->parent;
     feedback_recover(evaluator->feedback);
     evaluator->channel->replaying = false;
+    bool is_excused = false;
     for (size_t i = 0; i < COUNT_OF(stages); i++)
-        if (stages[i].stage->recover) stages[i].stage->recover(search->stage_states[i]);
+        if (stages[i].stage->recover)
+            is_excused |= stages[i].stage->recover(search->stage_states[i]);
     if (!entry) return;
-    entry->deaths += entry->mutants == search->first_mutant && entry->deaths < MOST_DEATHS;
+    entry->deaths +=
+        !is_excused && entry->mutants == search->first_mutant && entry->deaths < MOST_DEATHS;
     evaluator->work += WORK_PER_DEATH;
     end_turn(search);
 }

@@ -69,8 +69,9 @@ static void *create(StageContext *context) {
                          context);
 }
 
-static void recover(void *solver) {
+static bool recover(void *solver) {
     solver_note_death(solver);
+    return false;
 }
 
 const Stage solve_stage = {run, create, recover};

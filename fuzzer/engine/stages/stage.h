@@ -40,8 +40,9 @@ typedef struct {
     void (*run)(void *state, StageContext *context, Entry *entry);
     /* Optional: makes `state` in the evaluator's arena, before the target starts. */
     void *(*create)(StageContext *context);
-    /* Optional: called at the start of each process. The last one may have died in `run`. */
-    void (*recover)(void *state);
+    /* Optional: called at the start of each process. The last one may have died in `run`. Returns
+     * true if the stage will not cause that death again, so that the entry is not to blame. */
+    bool (*recover)(void *state);
 } Stage;
 
 #define DECLARE_STAGE(name, ...) extern const Stage name##_stage;
