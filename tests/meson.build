@@ -3,10 +3,11 @@ if not cmocka.found()
   subdir_done()
 endif
 
-# The engine that users link is never sanitized, so these tests get a copy that is.
+# The engine that users link is never sanitized, so these tests get a copy that is. It is
+# linked whole, or the sanitizer's own weak coverage callbacks would stand in for ours.
 if get_option('b_sanitize') != 'none'
   engine = declare_dependency(
-    link_with: static_library(
+    link_whole: static_library(
       'sanitized_engine',
       runtime_sources + engine_sources + help_source,
       # Under a sanitizer, gcc has its own idea of the coverage callbacks' types.

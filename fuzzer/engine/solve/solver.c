@@ -69,6 +69,15 @@ static void sweep_goals(Solver *solver, bool continuing) {
     }
 }
 
+/* The guest compares a number that has never matched, and that does not come from near the focus.
+ * In a short input, even a quick try can afford to look for it everywhere. */
+static bool lacks_a_near_source(const Solver *solver) {
+    const Goal *last = solver->goals; /* of the run */
+    return solver->goal_count && solver->base.size <= QUICK_BUDGET / 4 && last->open &&
+           last->comparison.by_guest && last->comparison.kind != COMPARE_BYTES &&
+           !last->source_count;
+}
+
 static void solve_base(Solver *solver, const Entry *entry) {
     bool chains = settings_use(solver->settings, MECHANISM_CHAIN);
     bool thorough = solver->effort == SOLVE_THOROUGH;
@@ -79,6 +88,7 @@ static void solve_base(Solver *solver, const Entry *entry) {
         bool scrambles = probes && thorough && !links;
         if (scrambles || (probes && solver->goal_count))
             thorough ? probe_everywhere(solver) : probe_near_focus(solver);
+        if (probes && !thorough && !links && lacks_a_near_source(solver)) probe_everywhere(solver);
         calculate_goals(solver, links > 0);
         /* Brute force must leave something for the links that are waiting. */
         size_t held_back = solver->link_count ? solver->budget / 4 * 3 : 0;
