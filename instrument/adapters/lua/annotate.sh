@@ -59,6 +59,7 @@ replace string-search lstrlib.c 'if \(l2 == 0\) return s1;' 'hook_search(s1, l1,
 end_of_line geti-work lapi.c '^LUA_API int lua_geti ' 'hook_work(1);'
 end_of_line seti-work lapi.c '^LUA_API void lua_seti ' 'hook_work(1);'
 end_of_line next-work lapi.c '^LUA_API int lua_next ' 'hook_work(1);'
+end_of_line reader-work lzio.c '^int luaZ_fill ' 'hook_work(1);'
 end_of_line marking-work lgc.c '^static lu_mem propagatemark ' 'hook_work(1);'
 end_of_line collector-work lgc.c '^void luaC_fullgc ' \
     'hook_work(gettotalbytes(G(L)) / BYTES_PER_WORK);'
