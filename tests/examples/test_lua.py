@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from itertools import chain, islice
 from pathlib import Path
 
 import pytest
@@ -221,9 +222,11 @@ def test_a_bad_script_is_refused(lua, fuzz, script, text, complaint):
     [("mail_server.lua", "(field 'sender')"), ("sensor_log.lua", "attempt to call a nil value")],
 )
 def test_an_example_guests_bug_is_found_from_no_seed(lua, fuzz, name, error):
-    options = "--runs", 600_000, "--stop-on-finding", "--", SEEDS / "guests" / name
-    [summary] = summaries(fuzz(lua, *options, timeout=600))
-    assert error in summary
+    options = "--runs", 200_000, "--stop-on-finding", "--", SEEDS / "guests" / name
+    campaigns = (fuzz(lua, *options, out=f"out-{seed}", seed=seed) for seed in range(1, 6))
+    found = list(islice(chain.from_iterable(map(summaries, campaigns)), 3))
+    assert len(found) == 3
+    assert all(error in summary for summary in found)
 
 
 def test_a_second_build_changes_nothing(lua, example):
