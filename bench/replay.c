@@ -106,6 +106,7 @@ void lpc_set(lpc_word value, const char *site) {}
 void lpc_inc(lpc_word value, const char *site) {}
 void lpc_max(lpc_word key, lpc_word rank, const char *site) {}
 void lpc_reject(void) {}
+void lpc_error(void) {}
 void lpc_finding(const char *text, const char *site) {}
 void lpc_finding_at(lpc_word key, const char *text, const char *site) {}
 // NOLINTEND(misc-unused-parameters)

@@ -179,7 +179,7 @@ typedef struct {
     uint16_t state_site;
     uint8_t state_changes;
     uint8_t injected; /* how many faults have happened */
-    bool muted, rejected, failed;
+    bool muted, rejected, has_error, failed;
     bool logging, logs_host; /* record the guest's comparisons, and the host's too */
 } Run;
 

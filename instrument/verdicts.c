@@ -1,4 +1,5 @@
-/* What a target says of a whole run: that its input was refused, or that the guest failed. */
+/* What a target says of a whole run: that its input was refused, that the guest ended in an
+ * ordinary error, or that it failed. */
 #include <bsd/string.h>
 
 #include "instrument/map.h"
@@ -7,6 +8,10 @@
 
 void lpc_reject(void) {
     coverage_map.run.rejected = true;
+}
+
+void lpc_error(void) {
+    coverage_map.run.has_error = true;
 }
 
 void lpc_finding_at(uint64_t key, const char *text, const char *site) {

@@ -51,6 +51,7 @@ void lpc_inc(lpc_word value, const char *site) {}
 void lpc_max(lpc_word key, lpc_word rank, const char *site) {}
 void lpc_state(lpc_word state, const char *site) {}
 void lpc_reject(void) {}
+void lpc_error(void) {}
 void lpc_finding(const char *text, const char *site) {}
 void lpc_finding_at(lpc_word key, const char *text, const char *site) {}
 /* clang-format on */

@@ -52,6 +52,7 @@ worker_sources = files(
   'stages/solve.c',
   'stages/trim.c',
   'stages/work_shares.c',
+  'syntax/lexeme.c',
   'syntax/outline.c',
   'syntax/phrases.c',
   'syntax/survival.c',

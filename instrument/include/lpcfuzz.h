@@ -55,6 +55,10 @@ typedef uint64_t lpc_word;
 /* The verifier or parser refused this input. */
 #define LPC_REJECT() LPC_CALL_(lpc_reject())
 
+/* The guest ended in an ordinary run-time error, or was cut off. This is neither a finding nor a
+ * rejection: it teaches lpcfuzz to write programs that run to their end. */
+#define LPC_ERROR() LPC_CALL_(lpc_error())
+
 /* The guest failed. One finding for each unit and last pc; the process lives on. */
 #define LPC_FINDING(text) LPC_CALL_(lpc_finding(text, LPC_SITE_("LPC_FINDING")))
 
@@ -143,6 +147,7 @@ LPC_API_ void lpc_inc(lpc_word value, const char *site);
 LPC_API_ void lpc_max(lpc_word key, lpc_word rank, const char *site);
 LPC_API_ void lpc_state(lpc_word state, const char *site);
 LPC_API_ void lpc_reject(void);
+LPC_API_ void lpc_error(void);
 LPC_API_ void lpc_finding(const char *text, const char *site);
 LPC_API_ void lpc_finding_at(lpc_word key, const char *text, const char *site);
 
@@ -302,6 +307,7 @@ LPC_HIDE_FROM_AFL_(lpc_current_state)
 LPC_HIDE_FROM_AFL_(lpc_mute)
 LPC_HIDE_FROM_AFL_(lpc_wants_comparisons)
 LPC_HIDE_FROM_AFL_(lpc_reject)
+LPC_HIDE_FROM_AFL_(lpc_error)
 LPC_HIDE_FROM_AFL_(lpc_unit_id)
 
 /* Neither engine announces an input, but cell 0 is zero again when one begins. */
@@ -417,6 +423,8 @@ LPC_API_ void lpc_reject(void) {
     run->marked = 0;
     run->rejected = 1;
 }
+
+LPC_API_ void lpc_error(void) {}
 
 LPC_API_ void lpc_finding(const char *text, const char *site) {
     lpc_print_(2, "%s: %s\n", site, text ? text : "the guest failed");

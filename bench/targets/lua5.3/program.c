@@ -45,17 +45,20 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 }
 
 static void compile_and_run(const char *text, size_t size) {
-    if (luaL_loadbuffer(lua, text, size, "=input") == LUA_OK)
-        lua_pcall(lua, 0, 0, 0);
-    else
+    if (luaL_loadbuffer(lua, text, size, "=input") != LUA_OK)
         LPC_REJECT();
+    else if (lua_pcall(lua, 0, 0, 0) != LUA_OK)
+        LPC_ERROR();
     lua_close(lua);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     budget = BUDGET;
     srand(1);
-    if (!setjmp(way_out)) compile_and_run((const char *)data, size);
+    if (setjmp(way_out))
+        LPC_ERROR();
+    else
+        compile_and_run((const char *)data, size);
     heap_restore();
     return 0;
 }

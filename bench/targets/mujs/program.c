@@ -44,7 +44,7 @@ static void compile_and_run(js_State *js, const char *text) {
         LPC_REJECT();
     } else {
         js_pushundefined(js);
-        js_pcall(js, 0);
+        if (js_pcall(js, 0)) LPC_ERROR();
     }
     js_freestate(js);
 }
@@ -53,7 +53,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = strndup((const char *)data, size);
     if (!text) return 0;
     budget = BUDGET;
-    if (!setjmp(way_out)) compile_and_run(interpreter, text);
+    if (setjmp(way_out))
+        LPC_ERROR();
+    else
+        compile_and_run(interpreter, text);
     heap_restore();
     free(text);
     return 0;

@@ -49,6 +49,7 @@ const RunView *evaluator_execute(Evaluator *evaluator, Bytes input, Logging logg
     const RunView *run = execute(evaluator->executor, input, logging);
     evaluator->work += run->work;
     if (run->verdict == VERDICT_REJECTED && !run->faulted) evaluator->channel->rejected++;
+    if (run->has_error && !run->faulted) evaluator->channel->errors++;
     if (run->verdict == VERDICT_GUEST_FAILED) report_guest_failure(evaluator, run);
     return run;
 }

@@ -47,7 +47,7 @@ typedef struct {
     atomic_bool searching;
     _Atomic uint64_t replayed;
     volatile bool replaying;
-    volatile uint64_t rejected;
+    volatile uint64_t rejected, errors; /* runs with a fault count as neither */
     volatile InputKind input; /* the kind that holds now; never INPUT_AUTO once inputs run */
     Coverage coverage;        /* never ahead of the inputs in the outbox */
 } Channel;

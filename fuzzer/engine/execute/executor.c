@@ -129,6 +129,7 @@ const RunView *execute(Executor *executor, Bytes input, Logging logging) {
     view->verdict = run->failed                ? VERDICT_GUEST_FAILED
                     : run->rejected || refused ? VERDICT_REJECTED
                                                : VERDICT_ACCEPTED;
+    view->has_error = run->has_error && view->verdict == VERDICT_ACCEPTED;
     view->work = (executor->harness ? WORK_PER_RUN : WORK_PER_FORK) +
                  run->comparisons * (run->logs_host ? WORK_PER_LOG_ENTRY : 1) +
                  executor->work_per_step * run->steps + input.size / BYTES_PER_WORK;

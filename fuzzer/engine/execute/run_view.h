@@ -26,7 +26,8 @@ typedef struct {
     Bytes input;
     Logging logging;
     Verdict verdict;
-    bool faulted; /* a fault was injected, so the input alone may not do the same again */
+    bool has_error; /* the input was accepted, but the guest did not run to its end */
+    bool faulted;   /* a fault was injected, so the input alone may not do the same again */
     uint64_t work;
     const CoverageMap *map;
     /* Filled in for observers: the marks that have not fired this often in any earlier run. */

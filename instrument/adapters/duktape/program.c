@@ -29,6 +29,7 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    sandbox_run(compile_and_run, &(Source){size ? (const char *)data : "", size}, BUDGET);
+    Source source = {size ? (const char *)data : "", size};
+    if (!sandbox_run(compile_and_run, &source, BUDGET)) LPC_ERROR();
     return 0;
 }

@@ -33,7 +33,7 @@ static int compile_and_run(lua_State *lua, const void *argument) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     forget_last_step();
-    sandbox_run(compile_and_run, &(Program){(const char *)data, size});
+    if (sandbox_run(compile_and_run, &(Program){(const char *)data, size}) != LUA_OK) LPC_ERROR();
     sandbox_reset();
     return 0;
 }

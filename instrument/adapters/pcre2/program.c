@@ -24,7 +24,7 @@ void describe_fault(void) {}
 static void match(const pcre2_code *code, PCRE2_SPTR subject, size_t size,
                   pcre2_match_data *found) {
     match_steps_left = STEPS;
-    pcre2_match(code, subject, size, 0, 0, found, limits);
+    if (pcre2_match(code, subject, size, 0, 0, found, limits) < PCRE2_ERROR_PARTIAL) LPC_ERROR();
 }
 
 static void match_by_automaton(const pcre2_code *code, PCRE2_SPTR subject, size_t size,

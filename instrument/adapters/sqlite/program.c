@@ -43,18 +43,28 @@ __attribute__((no_sanitize("coverage"))) void describe_fault(void) {
     lpc_describe(0, sql_steps.pc, "input", line, false);
 }
 
-/* Returns false if SQLite refused the first statement. The first that fails to compile ends the
- * run. */
-static bool run_statements(const char *sql) {
+/* A missing table or column is found while compiling, but it is no fault of the statement's form.
+ */
+static bool is_syntax_error(const char *message) {
+    return strstr(message, "syntax error") || strstr(message, "unrecognized token") ||
+           strstr(message, "incomplete input");
+}
+
+/* A statement that fails to compile ends the run. One that fails later does not, so that the state
+ * which it leaves is tested too. */
+static void run_statements(const char *sql) {
     for (input = current = sql; sql_steps.left; current = sql) {
         sqlite3_stmt *statement;
         int result = sqlite3_prepare_v2(db, current, -1, &statement, &sql);
-        if (result == SQLITE_NOMEM || result == SQLITE_INTERRUPT) break;
-        if (!statement) return current != input;
-        database_run(statement);
+        if (result == SQLITE_OK && !statement) return;
+        if (!statement) {
+            if (is_syntax_error(sqlite3_errmsg(db))) LPC_REJECT();
+            break;
+        }
+        if (database_run(statement) != SQLITE_DONE) LPC_ERROR();
         sqlite3_finalize(statement);
     }
-    return true;
+    LPC_ERROR();
 }
 
 /* NOLINTNEXTLINE(misc-unused-parameters,readability-non-const-parameter) */
@@ -70,7 +80,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *sql = strndup((const char *)data, size);
     database_begin(SQL_PROGRAM, STEPS);
-    if (!sql || !run_statements(sql)) LPC_REJECT();
+    if (sql) run_statements(sql);
     free(sql);
     heap_restore();
     return 0;
