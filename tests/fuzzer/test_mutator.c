@@ -49,6 +49,18 @@ TEST(every_mutation_changes_inputs_and_stays_within_them) {
 #define CHECK(name, ...) check_mutation(name, mutator, least_changes);
     BYTE_MUTATIONS(CHECK)
     least_changes = 200; /* these need a structure, which random bytes often lack */
+#define CHECK_ON_DATA(name, weight, ...)                                                           \
+    if (weight) check_mutation(name, mutator, least_changes);
+    TEXT_MUTATIONS(CHECK_ON_DATA)
+
+    least_changes = 20;
+    ((Policy *)mutator->corpus->policy)->is_source = true;
+    mutator_list_words(mutator);
+    Bytes donor = bytes_of_text("a=0\nb(a,{a})");
+    corpus_add((Corpus *)mutator->corpus, donor, (Outcome){0}, (Novelty){0}, NULL);
+    Lexeme variable;
+    lexeme_read(&variable, donor, 0);
+    lexicon_add(&mutator->syntax.language.lexicon, &variable, donor)->harmless_renamings = 1;
     TEXT_MUTATIONS(CHECK)
     arena_destroy(arena);
 }

@@ -7,7 +7,7 @@
 static void check_phrase(PhraseChoice *choose, const char *text, char at, const char *expected) {
     Outline outline;
     Rng rng = rng_from_seed(1);
-    outline_text(&outline, bytes_of_text(text), strchr(text, at) - text);
+    outline_text(&outline, bytes_of_text(text), strchr(text, at) - text, DATA_LEAD);
     Bytes phrase = phrase_text(choose(&outline, outline.focus, &rng));
     assert_true(bytes_equal(phrase, bytes_of_text(expected)));
 }
@@ -19,6 +19,10 @@ TEST(phrases_follow_lexemes_and_separators) {
     check_phrase(element, "f(a, b + g(c, d), e)", 'b', "b + g(c, d)");
     check_phrase(element, "f(a, b + g(c, d), e)", 'c', "c");
     check_phrase(element, "x = [1,\n2] * y; z", 'y', "x = [1,\n2] * y");
+    check_phrase(list_item, "f(a, g(b, c), d)", 'g', ", g(b, c)");
+    check_phrase(list_item, "f(a, b)", 'a', "a,");
+    check_phrase(one_statement, "a(1); b(2; 3); c", 'b', "b(2; 3);");
+    check_phrase(extension, "a * f(b) - c", '*', "* f(b)");
 }
 
 static bool parts_no_brackets(Phrase phrase) {
@@ -30,9 +34,10 @@ static bool parts_no_brackets(Phrase phrase) {
 }
 
 TEST(phrases_of_any_bytes_are_balanced_and_within_the_text) {
-    static PhraseChoice *const choices[] = {nothing,    one_lexeme,     some_lexemes,
-                                            element,    element_end,    element_tail,
-                                            statements, statement_start};
+    static PhraseChoice *const choices[] = {
+        nothing,      one_lexeme,  some_lexemes,    element,    element_end,
+        element_tail, statements,  statement_start, operand,    one_statement,
+        list_item,    clause_body, clause,          clause_end, extension};
     static const char alphabet[] = "(){}[]'\"\\,;\n +a1\xff";
     Rng rng = rng_from_seed(2);
     for (int round = 0; round < 20000; round++) {
@@ -40,7 +45,10 @@ TEST(phrases_of_any_bytes_are_balanced_and_within_the_text) {
         uint8_t *text = malloc(size + !size);
         for (size_t i = 0; i < size; i++) text[i] = alphabet[rng_below(&rng, letters)];
         Outline outline;
-        outline_text(&outline, (Bytes){text, size}, rng_below(&rng, size + 1));
+        outline_text(&outline, (Bytes){text, size}, rng_below(&rng, size + 1), PROGRAM_LEAD);
+        for (size_t i = 1; i <= outline.count; i++)
+            outline.lexemes[i].is_keyword =
+                outline.lexemes[i].kind == LEXEME_WORD && rng_one_in(&rng, 2);
         assert_in_range(outline.focus, 1, outline.count + 1);
         Phrase phrase = choices[round % COUNT_OF(choices)](
             &outline, 1 + rng_below(&rng, outline.count + 1), &rng);
@@ -111,7 +119,8 @@ static size_t count_survivors(bool learns) {
     for (int left = 20000; left > 0; left--) {
         mutate(mutator, parent, &mutant, &rng);
         bool survived = parses(&mutant);
-        if (learns) mutator_learn_verdict(mutator, survived);
+        RunView run = {.verdict = survived ? VERDICT_ACCEPTED : VERDICT_REJECTED};
+        if (learns) mutator_learn_ending(mutator, parent, &run);
         survivors += survived && left <= 1000;
     }
     arena_destroy(arena);
@@ -123,11 +132,39 @@ TEST(rejections_teach_the_mutator_a_language) {
     assert_in_range(count_survivors(true), 600, 1000);
 }
 
+static Language *language_with_variables(Arena *arena, const char *variables) {
+    static const Policy policy = {.is_source = true};
+    Language *language = ARENA_NEW(arena, Language, 1);
+    language->policy = &policy;
+    language->lexicon.arena = arena;
+    FOR_EACH_LEXEME (lexeme, bytes_of_text(variables))
+        lexicon_add(&language->lexicon, &lexeme, bytes_of_text(variables))->harmless_renamings = 1;
+    return language;
+}
+
+TEST(a_variable_is_bound_to_an_earlier_one_of_its_type) {
+    Arena *arena = arena_create(&(Error){{0}});
+    const Language *language = language_with_variables(arena, "n list text later other");
+    Outline input, donor;
+    language_outline(language, &input,
+                     bytes_of_text("n = 1; list = [2]; text = 'a'; ?; later = [3]"), 0);
+    language_outline(language, &donor, bytes_of_text("other = [4, 5]"), 0);
+    Phrase place = {&input, 15, 16};
+    assert_true(bytes_equal(phrase_text(place), bytes_of_text("?")));
+    for (uint64_t salt = 1; salt < 100; salt++) {
+        const Lexeme *bound = names_bind(place, &donor.lexemes[1], salt);
+        assert_true(bytes_equal(lexeme_text(bound, input.text), bytes_of_text("list")));
+    }
+    assert_null(names_bind((Phrase){&input, 1, 2}, &donor.lexemes[1], 1));
+    arena_destroy(arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(phrases_follow_lexemes_and_separators),
         cmocka_unit_test(phrases_of_any_bytes_are_balanced_and_within_the_text),
         cmocka_unit_test(rejections_teach_the_mutator_a_language),
+        cmocka_unit_test(a_variable_is_bound_to_an_earlier_one_of_its_type),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

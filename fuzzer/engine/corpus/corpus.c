@@ -11,8 +11,8 @@ Corpus *corpus_create(Arena *arena, const Settings *settings, const Policy *poli
 /* An input on which the guest fails is a finding, and would make a stored corpus fail. One
  * that needs faults has nothing to offer as a plain file. */
 static void tell_supervisor(Corpus *corpus, MessageKind kind, const Entry *entry, Bytes input) {
-    if (entry->verdict == VERDICT_REJECTED && corpus->settings->as_libfuzzer) return;
-    if (entry->verdict != VERDICT_GUEST_FAILED && !entry->faults && input.size)
+    if (entry->outcome.verdict == VERDICT_REJECTED && corpus->settings->as_libfuzzer) return;
+    if (entry->outcome.verdict != VERDICT_GUEST_FAILED && !entry->outcome.faults && input.size)
         channel_send(corpus->channel, kind, input);
 }
 
@@ -43,8 +43,7 @@ Entry *corpus_add(Corpus *corpus, Bytes input, Outcome outcome, Novelty novelty,
     QueueSet favored = novelty.queues & corpus->policy->favored;
     Entry *entry = ARENA_NEW(corpus->arena, Entry, 1);
     *entry = (Entry){
-        .verdict = outcome.verdict,
-        .faults = outcome.faults,
+        .outcome = outcome,
         .queue = novelty.queues ? __builtin_ctz(favored ? favored : novelty.queues) : 0,
         .parent = parent,
         .change = {0, input.size},

@@ -18,12 +18,6 @@ typedef struct {
 Corpus *corpus_create(Arena *arena, const Settings *settings, const Policy *policy,
                       Channel *channel);
 
-/* How an input's run ended, and the faults in it. Those must stay in the arena. */
-typedef struct {
-    Verdict verdict;
-    const FaultPlan *faults;
-} Outcome;
-
 /* The new entry takes the features. With none, it stays for good. `parent` may be NULL. */
 Entry *corpus_add(Corpus *corpus, Bytes input, Outcome outcome, Novelty novelty, Entry *parent);
 

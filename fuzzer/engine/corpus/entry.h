@@ -4,10 +4,17 @@
 #include "fuzzer/engine/corpus/own_features.h"
 #include "fuzzer/engine/policy/domains.h"
 
-typedef struct Entry {
-    Bytes input;
+/* How an input's run went. */
+typedef struct {
     Verdict verdict;
     const FaultPlan *faults; /* that it needs for its features, and its mutants run with; or NULL */
+    bool has_error;
+    uint64_t work;
+} Outcome;
+
+typedef struct Entry {
+    Bytes input;
+    Outcome outcome;
     OwnFeatures *own[QUEUE_COUNT];
     QueueId queue;        /* the one that it is scheduled in */
     struct Entry *parent; /* NULL for a seed, or for what another worker found */
@@ -15,7 +22,7 @@ typedef struct Entry {
     Span change;  /* the bytes in which it differs from its parent */
 
     /* What has been done with it. */
-    bool trimmed, faults_tried;
+    bool trimmed, has_been_read, faults_tried;
     bool has_favored_child;
     uint8_t deaths; /* of the worker, in a stage before mutation */
     uint8_t solves;

@@ -11,7 +11,31 @@ Schedule *schedule_create(Arena *arena, const Settings *settings, const Policy *
     return schedule;
 }
 
+/* How many times the usual effort an entry deserves. A program with many new edges has opened a
+ * part of the interpreter, and one with a single edge has found a corner of it. */
+static unsigned merit_of(const Schedule *schedule, const Entry *entry) {
+    const OwnFeatures *edges = entry->own[QUEUE_EDGES];
+    return schedule->policy->is_source && edges ? bit_length(edges->count) : 1;
+}
+
+/* Effort is the number of mutants, times about the square root of the work of each. Counting only
+ * mutants would let slow entries take over, and counting only work would starve the long entries,
+ * which reach deepest. A long program reaches no deeper than a short one, so its work counts whole.
+ */
+static double effort_of(const Schedule *schedule, const Entry *entry, uint64_t mutants,
+                        uint64_t work_each) {
+    if (!schedule->policy->is_source) return (double)(mutants << bit_length(work_each) / 2);
+    return (double)(mutants * (work_each + WORK_PER_PROGRAM)) / PROGRAM_WORK_PER_EFFORT /
+           merit_of(schedule, entry);
+}
+
 void schedule_add(Schedule *schedule, Entry *entry) {
+    /* Programs find edges faster than turns can be given. If the newest always went first, the
+     * search would never leave one corner, so each waits as if it had had a turn. */
+    if (schedule->policy->is_source && entry->queue == QUEUE_EDGES) {
+        entry->effort = effort_of(schedule, entry, SHORTEST_TURN, entry->outcome.work);
+        schedule->strong_effort += entry->effort;
+    }
     QueueAccount *account = &schedule->queues[entry->queue];
     /* A queue saves up no turns while it is empty. */
     if (!queue_size(&account->entries))
@@ -95,8 +119,10 @@ Entry *schedule_next(Schedule *schedule, Rng *rng) {
 
     /* A new host edge cannot be noise, so its entry waits for no other queue. */
     const Queue *edges = &schedule->queues[QUEUE_EDGES].entries;
-    schedule->is_free_turn = frontier && policy_favors(schedule->policy, QUEUE_EDGES) &&
-                             queue_size(edges) && queue_least_tried(edges)->mutants < FIRST_MUTANTS;
+    schedule->is_free_turn =
+        frontier && policy_favors(schedule->policy, QUEUE_EDGES) && queue_size(edges) &&
+        queue_least_tried(edges)->mutants <
+            (uint64_t)FIRST_MUTANTS * merit_of(schedule, queue_least_tried(edges));
     if (schedule->is_free_turn) return queue_least_tried(edges);
 
     const QueueAccount *account = next_queue(schedule);
@@ -120,14 +146,6 @@ static double price_of(const Schedule *schedule, const Entry *entry) {
     return relative_effort > STALE_EFFORT ? STALE_PRICE : 1;
 }
 
-/* Effort is the number of mutants, times about the square root of the work of each. Counting only
- * mutants would let slow entries take over, and counting only work would starve the long entries,
- * which reach deepest. */
-static double effort_of(TurnCost cost) {
-    uint64_t work_each = cost.mutation_work / MAX(cost.mutants, 1);
-    return (double)(MAX(cost.mutants, 1) << bit_length(work_each) / 2);
-}
-
 void schedule_charge(Schedule *schedule, Entry *entry, TurnCost cost) {
     QueueAccount *account = &schedule->queues[entry->queue];
     account->work += (double)cost.work;
@@ -136,7 +154,8 @@ void schedule_charge(Schedule *schedule, Entry *entry, TurnCost cost) {
             (double)(cost.work + 1) * price_of(schedule, entry) / account->share;
 
     if (entry->retired) return;
-    double effort = effort_of(cost);
+    uint64_t mutants = MAX(cost.mutants, 1);
+    double effort = effort_of(schedule, entry, mutants, cost.mutation_work / mutants);
     if (STRONG_QUEUES & QUEUE_BIT(entry->queue)) schedule->strong_effort += effort;
     queue_add_effort(&account->entries, entry, effort);
 }

@@ -68,10 +68,9 @@ void evaluator_publish(Evaluator *evaluator) {
 }
 
 static Outcome outcome_of(Evaluator *evaluator, const RunView *run) {
-    if (!run->faulted) return (Outcome){.verdict = run->verdict};
-    FaultPlan *faults = ARENA_NEW(evaluator->arena, FaultPlan, 1);
-    *faults = run_faults(run);
-    return (Outcome){run->verdict, faults};
+    FaultPlan *faults = run->faulted ? ARENA_NEW(evaluator->arena, FaultPlan, 1) : NULL;
+    if (faults) *faults = run_faults(run);
+    return (Outcome){run->verdict, faults, run->has_error, run->work};
 }
 
 /* Returns the queues of the new features that are not noise. */
@@ -81,11 +80,11 @@ __attribute__((noinline)) static QueueSet keep_find(Evaluator *evaluator, const 
     QueueSet queues = novelty.queues & ~QUEUE_BIT(QUEUE_NOISE),
              favored = evaluator->policy->favored;
     /* From an input that the verifier rejects, getting further through the verifier is progress. */
-    if (parent && parent->verdict == VERDICT_REJECTED) favored |= QUEUE_BIT(QUEUE_REJECTED);
+    if (parent && parent->outcome.verdict == VERDICT_REJECTED) favored |= QUEUE_BIT(QUEUE_REJECTED);
     evaluator->favored_finds += (queues & favored) != 0;
 
-    if (parent && run->logging == LOG_ENTRY && run->verdict == parent->verdict &&
-        run->faulted == !!parent->faults)
+    if (parent && run->logging == LOG_ENTRY && run->verdict == parent->outcome.verdict &&
+        run->faulted == !!parent->outcome.faults)
         entry_adopt_features(parent, &novelty);
     else if (parent)
         schedule_reward(evaluator->corpus->schedule, parent, queues);

@@ -3,15 +3,18 @@
 
 #include "fuzzer/engine/corpus/corpus.h"
 #include "fuzzer/engine/mutate/vocabulary.h"
-#include "fuzzer/engine/syntax/survival.h"
+#include "fuzzer/engine/policy/tuning.h"
+#include "fuzzer/engine/syntax/language.h"
 
 /* What the edits for text work with. */
 typedef struct {
     Outline input, donor, word;
     uint8_t donor_text[OUTLINE_BYTES]; /* a copy, since the entry may change */
     unsigned donor_uses;
-    Survival survival;
-    Traits last_edit; /* to be learned from, when its verdict is in */
+    uint8_t new_text[LONGEST_REPETITION];
+    Language language;
+    Forecast forecasts[2]; /* of the last edit's rewrites: to be learned from, once it has run */
+    size_t forecast_count;
 } Syntax;
 
 typedef struct {
@@ -50,18 +53,28 @@ typedef bool Mutation(const Edit *edit);
     X(add_word, 5, MECHANISM_TOKENS)                                                               \
     X(write_target_string, 3, MECHANISM_STRINGS)
 
+/*       name, its weight in data and in a program, part of */
 #define TEXT_MUTATIONS(X)                                                                          \
-    X(replace_lexeme, 20, ALWAYS)                                                                  \
-    X(replace_lexemes, 10, ALWAYS)                                                                 \
-    X(insert_lexemes, 8, ALWAYS)                                                                   \
-    X(erase_lexemes, 5, ALWAYS)                                                                    \
-    X(replace_element, 12, ALWAYS)                                                                 \
-    X(extend_element, 6, ALWAYS)                                                                   \
-    X(replace_statements, 3, ALWAYS)                                                               \
-    X(insert_statements, 6, ALWAYS)                                                                \
-    X(erase_statements, 5, ALWAYS)                                                                 \
-    X(change_number, 5, ALWAYS)                                                                    \
-    X(change_string, 10, ALWAYS)
+    X(replace_lexeme, 20, 10, ALWAYS)                                                              \
+    X(replace_lexemes, 10, 6, ALWAYS)                                                              \
+    X(insert_lexemes, 8, 5, ALWAYS)                                                                \
+    X(erase_lexemes, 5, 3, ALWAYS)                                                                 \
+    X(replace_element, 12, 10, ALWAYS)                                                             \
+    X(extend_element, 6, 6, ALWAYS)                                                                \
+    X(replace_statements, 3, 1, ALWAYS)                                                            \
+    X(insert_statements, 6, 5, ALWAYS)                                                             \
+    X(erase_statements, 5, 1, ALWAYS)                                                              \
+    X(change_number, 5, 6, ALWAYS)                                                                 \
+    X(change_string, 10, 10, ALWAYS)                                                               \
+    X(replace_operand, 0, 10, ALWAYS)                                                              \
+    X(replace_clause_body, 0, 4, ALWAYS)                                                           \
+    X(insert_clause, 0, 4, ALWAYS)                                                                 \
+    X(try_listed_word, 0, 12, MECHANISM_BUILT_INS)                                                 \
+    X(fuse_programs, 0, 6, MECHANISM_FUSE)                                                         \
+    X(wrap_operand, 0, 6, MECHANISM_WRAP)                                                          \
+    X(wrap_statements, 0, 3, MECHANISM_WRAP)                                                       \
+    X(repeat_phrase, 0, 0.4, MECHANISM_REPEAT)                                                     \
+    X(nest_phrase, 0, 0.4, MECHANISM_REPEAT)
 
 #define DECLARE_MUTATION(name, ...) Mutation name;
 BYTE_MUTATIONS(DECLARE_MUTATION)

@@ -5,9 +5,10 @@
 #include "fuzzer/engine/mutate/mutations.h"
 #include "fuzzer/engine/mutate/weights.h"
 
-enum { MOST_STACKED_EDITS = 16, WINNING_RECIPES = 32 };
+enum { MOST_STACKED_EDITS = 16, WINNING_RECIPES = 32, RECENT_MUTANTS = 1 << 18 };
 
-typedef enum { FAMILY_BYTES, FAMILY_TEXT, FAMILY_COUNT } Family;
+/* The last two are the edits of text, with their weights for data and for programs. */
+typedef enum { FAMILY_BYTES, FAMILY_DATA, FAMILY_SOURCE, FAMILY_COUNT } Family;
 
 /* A stack of edits. The input is run after each of them, so a mutant costs one edit. */
 typedef struct {
@@ -22,6 +23,8 @@ typedef struct {
     Weights families, mutations[FAMILY_COUNT], places, depths;
     float acceptance[FAMILY_COUNT]; /* of the recent mutants of accepted parents */
     bool parent_is_text;
+    bool weighed_for_source; /* what the policy said when the families got their weights */
+    float usual_work;        /* of recent mutants of source */
     uint64_t mutants, last_win, last_review;
     size_t size_limit; /* mutants of small parents stay below it; it grows when progress stalls */
 
@@ -32,6 +35,8 @@ typedef struct {
     uint32_t used_mutations;
     Recipe recipe;
     unsigned edits_made, repeats;
+
+    uint32_t recent_mutants[RECENT_MUTANTS]; /* hashes, of programs only */
 
     Vocabulary vocabulary;
     Syntax syntax;
@@ -47,10 +52,13 @@ void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng);
 /* Makes one edit, anywhere in the input. */
 void mutate_in_place(Mutator *mutator, Input *input, Rng *rng);
 
-/* Whether the target accepted the last mutant, as it had its parent, which was text. */
-void mutator_learn_verdict(Mutator *mutator, bool accepted);
+/* How the last mutant's run ended. Its parent was text, and was not rejected. */
+void mutator_learn_ending(Mutator *mutator, const Entry *parent, const RunView *run);
 
 /* The last mutant found something; this is the strongest queue in which it did. */
 void mutator_reward(Mutator *mutator, QueueId queue);
+
+/* Call once the dictionary and the target's strings are known. */
+void mutator_list_words(Mutator *mutator);
 
 void mutator_add_token(Mutator *mutator, Arena *arena, Bytes token);

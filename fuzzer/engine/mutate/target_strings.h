@@ -5,4 +5,4 @@
 #include "fuzzer/engine/mutate/vocabulary.h"
 
 /* Copies them, since a later process may not have loaded the same modules. */
-void target_strings_collect(TokenList *strings, Arena *arena, const CoverageMap *map);
+void target_strings_collect(Vocabulary *vocabulary, Arena *arena, const CoverageMap *map);

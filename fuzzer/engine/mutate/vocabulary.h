@@ -16,8 +16,9 @@ typedef struct {
 } Token;
 
 typedef struct {
-    TokenList *dictionary; /* the user's and the harness's */
-    TokenList strings;     /* from the target's read-only data */
+    TokenList *dictionary;   /* the user's and the harness's */
+    TokenList strings;       /* from the target's read-only data */
+    TokenList table_strings; /* those that its tables point to, in the tables' order */
     size_t learned_count;
     Token learned[LEARNED_TOKENS];
     uint32_t filter[TOKEN_FILTER]; /* hashes of what was learned */

@@ -3,6 +3,7 @@
  * This observer also clears the counters, because one pass over them costs half as much as two. */
 #include "fuzzer/engine/execute/edge_scan.h"
 #include "fuzzer/engine/observe/observer.h"
+#include "fuzzer/engine/syntax/lexeme.h"
 
 enum { ANY_BUCKET = 0xff };
 
@@ -48,10 +49,20 @@ static void see_accepted(Edges *edges, FeatureSet *features, Counter counter) {
     *seen |= counter.bucket;
 }
 
+/* The edges of a program that ends in an error stay new for one that finishes. The kind of target
+ * is not known yet while a stored corpus is read. */
+static bool is_unfinished(const FeatureSet *features, const RunView *run) {
+    if (!run->has_error) return false;
+    if (!features->replaying) return features->policy->avoids_errors;
+    return settings_use(features->settings, MECHANISM_ERRORS) && looks_like_text(run->input);
+}
+
 static void see_counter(Edges *edges, FeatureSet *features, Counter counter, const RunView *run) {
     Verdict verdict = run->verdict;
     if (run->faulted)
         features_offer(features, counter_offer(QUEUE_FAULTED, counter, ANY_BUCKET), counter.edge);
+    else if (is_unfinished(features, run) && !counter.is_extra)
+        take_edge(edges, features, QUEUE_ERRORS, counter);
     else if (verdict == VERDICT_ACCEPTED)
         see_accepted(edges, features, counter);
     else if (verdict == VERDICT_REJECTED && !counter.is_extra)
@@ -64,7 +75,9 @@ static void observe(void *state, FeatureSet *features, const RunView *run) {
     Edges *edges = state;
     if (!edges->scan) edges->scan = edge_scan_fastest();
     const uint8_t *seen =
-        run->verdict == VERDICT_REJECTED || run->faulted ? edges->reached : edges->accepted;
+        run->verdict == VERDICT_REJECTED || run->faulted || is_unfinished(features, run)
+            ? edges->reached
+            : edges->accepted;
     for (uint64_t index = 0; index < run->map->module_count; index++) {
         const Module *module = &run->map->modules[index];
         if (!module->counters) continue;

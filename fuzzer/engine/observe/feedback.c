@@ -2,6 +2,7 @@
 
 #include "fuzzer/engine/observe/observer.h"
 #include "fuzzer/engine/policy/tuning.h"
+#include "fuzzer/engine/syntax/lexeme.h"
 
 #define AS_OBSERVER(id, name, ...) &name##_observer,
 static const Observer *const observers[DOMAIN_COUNT] = {FEEDBACK(AS_OBSERVER, SKIP_ROW)};
@@ -23,17 +24,24 @@ Feedback *feedback_create(Arena *arena, const Settings *settings, Executor *exec
     return feedback;
 }
 
+/* These are so many that a corpus would soon consist of programs with errors. */
+static bool waits_for_finish(const Mark *mark) {
+    return mark->kind == MARK_STEP || mark->kind == MARK_TYPES || mark->kind == MARK_FAULT_POINT;
+}
+
 /* Most marks fire just as they did in earlier runs. Each slot remembers the counts at which it has
  * been judged, so the observers see only the rest. Two sorts of mark must be judged every time: a
  * maximum, whose rank is no part of its slot, and any mark of a provisional run. */
 static void collect_new_marks(Feedback *feedback, CoverageMap *map, RunView *run) {
     MarkHit *hit = feedback->new_marks;
+    bool is_unfinished = run->has_error && feedback->classifier.policy.avoids_errors;
     for (uint32_t i = 0, touched = map_touched_count(map); i < touched; i++) {
         Slot *slot = &map->slots[map->touched[i]];
         uint32_t bucket = slot_bucket(slot->count);
         slot->count = 0;
         if (slot->judged & bucket || run->verdict == VERDICT_REJECTED) continue;
         const Mark *mark = &map->marks[map->touched[i]];
+        if (is_unfinished && waits_for_finish(mark)) continue;
         if (mark->kind != MARK_MAX && !feedback->features->provisional) slot->judged |= bucket;
         if (!mark->muted) *hit++ = (MarkHit){mark, slot->key, bucket};
     }
@@ -47,6 +55,8 @@ static bool classify_target(Feedback *feedback, const RunView *run, ObserverInpu
     Classifier *classifier = &feedback->classifier;
     FOR_EACH_NEW_MARK (run)
         if (hit->mark->kind == MARK_STEP) classifier_see_step(classifier, hit->mark);
+    if (feedback->features->novelty.queues && run->verdict == VERDICT_ACCEPTED && run->input.size)
+        classifier_see_find(classifier, looks_like_text(run->input));
     if (present & READS_COMPARISONS) classifier_see_logged_run(classifier, &run->map->run);
     if (!classifier_review(classifier, feedback->features->replaying)) return false;
     apply_policy(feedback);
@@ -70,7 +80,8 @@ const Novelty *feedback_judge(Feedback *feedback) {
     if (features->novelty.queues) features_end_run(features);
 
     /* After a change of policy or the end of a throttle's sleep, known marks may be worth more. */
-    if ((present != READS_EVERY_RUN && classify_target(feedback, run, present)) ||
+    if (((present != READS_EVERY_RUN || features->novelty.queues) &&
+         classify_target(feedback, run, present)) ||
         (features->next_wake && features_check_wakes(features)) ||
         features->now % RUNS_PER_SLOT_RESET == 0)
         executor_reset_slots(feedback->executor);

@@ -38,6 +38,7 @@ typedef enum {
     DOMAIN(VALUES,   values,   4,   0.8,  1024, 8,    STRONG)                                      \
     DOMAIN(COMPARE,  compare,  4,   0.8,  512,  64,   STRONG | LOGGED | QUIET)                     \
     DOMAIN(PROGRESS, progress, 4,   0.8,  1024, 2,    STRONG)                                      \
+    QUEUE(ERRORS,    EDGES,    4,   0.5,  0,    0,    WEAK)                                        \
     QUEUE(PATHS,     PC,       2,   0.3,  1024, 8,    WEAK)                                        \
     QUEUE(CONTEXTS,  OPS,      4,   0.3,  4096, 8,    WEAK | QUIET | EVEN)                         \
     QUEUE(OP_PAIRS,  OPS,      8,   0.3,  4096, 8,    WEAK | QUIET | EVEN)                         \

@@ -14,10 +14,16 @@
     X(STRINGS, "strings")   /* try the words in the target's read-only data */                     \
     X(SPLICE, "splice")     /* combine entries */                                                  \
     X(TEXT, "text")         /* edit text by lexemes, brackets and statements */                    \
-    X(ADAPT, "adapt")       /* prefer the mutations that have worked */                            \
-    X(GROW, "grow")         /* keep mutants short until progress stalls */                         \
-    X(SAMPLE, "sample")     /* log the comparisons of a few mutants */                             \
-    X(GUEST, "guest-first") /* under a heavy host, follow the guest and leave the host aside */
+    X(ERRORS, "errors")     /* learn which edits let a program run to its end */                   \
+    X(NAMES, "names") /* tell variables from built-in names, and use those that are defined */     \
+    X(BUILT_INS, "built-ins") /* try the words that are listed beside a known one */               \
+    X(FUSE, "fuse")           /* let one program's values flow into another */                     \
+    X(WRAP, "wrap")           /* put a phrase inside a construct of another program */             \
+    X(REPEAT, "repeat")       /* repeat or nest a phrase many times */                             \
+    X(ADAPT, "adapt")         /* prefer the mutations that have worked */                          \
+    X(GROW, "grow")           /* keep mutants short until progress stalls */                       \
+    X(SAMPLE, "sample")       /* log the comparisons of a few mutants */                           \
+    X(GUEST, "guest-first")   /* under a heavy host, follow the guest and leave the host aside */
 
 #define AS_MECHANISM(id, name) MECHANISM_##id,
 typedef enum { MECHANISMS(AS_MECHANISM) MECHANISM_COUNT } Mechanism;

@@ -19,10 +19,16 @@ static const Policy heavy_host_policy = {INPUT_DATA, STRONG_QUEUES & ~QUEUE_BIT(
 static const Policy program_policy = {INPUT_PROGRAM, STRONG_QUEUES, INTERPRETER_SOLVER_WORK,
                                       .keeps_host_misses = false};
 
+/* That program is text, and not bytecode. */
+static const Policy source_policy = {INPUT_PROGRAM, STRONG_QUEUES, INTERPRETER_SOLVER_WORK,
+                                     .is_source = true};
+
 static const Policy *choose_policy(const Classifier *classifier) {
     InputKind input = classifier->settings->input;
     if (input == INPUT_AUTO ? classifier->looks_like_program : input == INPUT_PROGRAM)
-        return &program_policy;
+        return classifier->looks_like_source && settings_use(classifier->settings, MECHANISM_TEXT)
+                   ? &source_policy
+                   : &program_policy;
     return classifier->looks_heavy && settings_use(classifier->settings, MECHANISM_GUEST)
                ? &heavy_host_policy
                : &data_policy;
@@ -33,17 +39,24 @@ void classifier_init(Classifier *classifier, Arena *arena, const Settings *setti
     classifier->policy = *choose_policy(classifier);
 }
 
-/* In a fixed guest, each pc has one opcode. If many opcodes turn up at most pcs, the input is the
- * program. Only short steps forward count, because a state machine may pass its event as the
- * opcode: it reports many events in each state, but few of them advance it. */
+/* In a fixed guest, each pc has one opcode. If most instructions share their pc with many other
+ * opcodes, the input is the program. Only short steps forward count, because a state machine may
+ * pass its event as the opcode: it reports many events in each state, but few of them advance it.
+ */
 void classifier_see_step(Classifier *classifier, const Mark *step) {
     if (step->pc - step->previous_pc - 1 >= LONGEST_INSTRUCTION ||
         classifier->seen.count >= MOST_REMEMBERED_STEPS)
         return;
     uint64_t place = mix(step->unit, step->previous_pc);
-    classifier->places += table_add(&classifier->seen, classifier->arena, place);
-    classifier->opcodes +=
-        table_add(&classifier->seen, classifier->arena, mix(place, step->previous_opcode));
+    if (!table_add(&classifier->seen, classifier->arena, mix(place, step->previous_opcode))) return;
+    uint64_t others = table_put(&classifier->seen, classifier->arena, place)->value++;
+    classifier->places += !others;
+    classifier->instructions++;
+    classifier->rivals += 2 * others;
+}
+
+void classifier_see_find(Classifier *classifier, bool is_text) {
+    classifier->text_votes = MIN(MAX(classifier->text_votes + (is_text ? 1 : -2), 0), MOST_VOTES);
 }
 
 /* A run votes for a heavy host if the host compared many times for each guest step, and against if
@@ -52,21 +65,25 @@ void classifier_see_logged_run(Classifier *classifier, const Run *run) {
     if (!run->guest_comparisons || run->steps < LEAST_VOTING_STEPS) return;
     uint64_t per_step = (run->comparisons - run->guest_comparisons) / run->steps;
     int votes = classifier->heavy_votes + (per_step >= HEAVY_STEP) - (per_step < HEAVY_STEP / 2);
-    classifier->heavy_votes = MIN(MAX(votes, 0), MOST_HEAVY_VOTES);
+    classifier->heavy_votes = MIN(MAX(votes, 0), MOST_VOTES);
 }
 
 /* Each guess takes more evidence to make than to keep, so that it does not flip back and forth. */
 bool classifier_review(Classifier *classifier, bool replaying) {
-    const Policy *before = choose_policy(classifier);
-    uint64_t opcodes_per_place = PROGRAM_OPCODES_PER_PLACE >> classifier->looks_like_program;
     /* What a stored corpus is worth must not depend on the order in which it is read. */
-    if (!replaying)
-        classifier->looks_like_program =
-            classifier->places >= LEAST_PROGRAM_PLACES &&
-            classifier->opcodes >= opcodes_per_place * classifier->places;
+    if (replaying) return false;
+    const Policy *before = choose_policy(classifier);
+    uint64_t rivals_each = PROGRAM_RIVALS >> classifier->looks_like_program;
+    classifier->looks_like_program = classifier->places >= LEAST_PROGRAM_PLACES &&
+                                     classifier->rivals >= rivals_each * classifier->instructions;
+    classifier->looks_like_source =
+        classifier->text_votes >= (classifier->looks_like_source ? 1 : LEAST_TEXT_VOTES);
     classifier->looks_heavy =
         classifier->heavy_votes >= (classifier->looks_heavy ? 1 : LEAST_HEAVY_VOTES);
     const Policy *after = choose_policy(classifier);
-    if (after != before) classifier->policy = *after;
-    return after != before;
+    if (after == before) return false;
+    classifier->policy = *after;
+    classifier->policy.avoids_errors =
+        after->is_source && settings_use(classifier->settings, MECHANISM_ERRORS);
+    return true;
 }

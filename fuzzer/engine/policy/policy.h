@@ -17,6 +17,8 @@ typedef struct {
     /* Inputs are likely to be sequences of lines, whose order matters in ways that no feature
      * shows. So favored entries are trimmed throughout, and joined to each other. */
     bool joins_lines;
+    bool is_source;     /* the input is a program, and is text */
+    bool avoids_errors; /* programs that run to their end are preferred */
 } Policy;
 
 /* The policy, and the evidence that it rests on. */
@@ -25,16 +27,19 @@ typedef struct {
     Arena *arena;
     const Settings *settings;
     Table seen;
-    uint64_t places;  /* from which a guest has taken a short step forward */
-    uint64_t opcodes; /* the distinct opcodes that took such steps, summed over those places */
-    int heavy_votes;
-    bool looks_like_program, looks_heavy;
+    uint64_t places;       /* from which a guest has taken a short step forward */
+    uint64_t instructions; /* the distinct opcodes that took such steps, summed over those places */
+    uint64_t rivals; /* the other opcodes seen at the same place, summed over those instructions */
+    int heavy_votes, text_votes;
+    bool looks_like_program, looks_like_source, looks_heavy;
 } Classifier;
 
 void classifier_init(Classifier *classifier, Arena *arena, const Settings *settings);
 
-/* Evidence: a guest step that may not have been seen before, and a run that logged comparisons. */
+/* Evidence: a guest step that may not have been seen before, an accepted input that is kept, and a
+ * run that logged comparisons. */
 void classifier_see_step(Classifier *classifier, const Mark *step);
+void classifier_see_find(Classifier *classifier, bool is_text);
 void classifier_see_logged_run(Classifier *classifier, const Run *run);
 
 /* Brings the policy up to date with the evidence, and returns whether that changed it. */

@@ -21,12 +21,13 @@ enum {
 enum {
     LONGEST_INSTRUCTION = 40,        /* a longer step forward is a jump */
     LEAST_PROGRAM_PLACES = 16,       /* fewer pcs than this say too little */
-    PROGRAM_OPCODES_PER_PLACE = 4,   /* a state machine has fewer ways on from a state */
+    PROGRAM_RIVALS = 4,              /* a state machine has fewer ways on from a state */
     MOST_REMEMBERED_STEPS = 1 << 18, /* by then the guess is settled, and memory stays bounded */
     LEAST_VOTING_STEPS = 32,         /* in a shorter run, the harness's own set-up dominates */
     HEAVY_STEP = 6,                  /* host comparisons; small interpreters make two to four */
     LEAST_HEAVY_VOTES = 8,           /* one odd input must not decide */
-    MOST_HEAVY_VOTES = 256,          /* so that as many runs against can revise the guess */
+    LEAST_TEXT_VOTES = 4, /* short bytecode looks like text by chance, but seldom so often */
+    MOST_VOTES = 256,     /* so that as many runs against can revise the guess */
 };
 
 /* Features. */
@@ -88,6 +89,7 @@ enum {
 
 /* Faults. */
 #define FAULT_SHARE 0.25 /* of all work; the rest finds the inputs that lead to new contexts */
+#define EARLY_FAULT_SHARE 0.05 /* in the first turns of an entry with a new edge */
 enum {
     MOST_IDLE_MUTANTS =
         8, /* in a row that reach no fault point; then another entry may do better */
@@ -109,7 +111,12 @@ enum {
     CUSTOM_CROSSOVER_ODDS = 4, /* beside a custom mutator; twice this beside our own */
     LARGEST_INTEGER_STEP = 35, /* counters and sizes are usually off by less */
     LONGEST_COPY = 512,        /* bytes within an input; longer parts come from splicing */
-    TEXT_PROPOSALS = 10,       /* for one edit; then another mutation has a better chance */
+    DATA_PROPOSALS = 10,       /* for one edit; then another mutation has a better chance */
+    PROGRAM_PROPOSALS = 40,    /* a program's run costs more, and fewer edits of it are good */
+    PROPOSALS_PER_SOURCE = 10, /* then another donor may have more to give */
+    LONGEST_PHRASE = 512,      /* bytes; longer parts come from fusing or splicing */
+    DATA_LEAD = 120,           /* bytes outlined before an edit's place: about a line */
+    PROGRAM_LEAD = 400,        /* enough to hold the definitions in most entries */
     TEXT_NEARBY_LEXEMES = 8,   /* how far from its place an edit may stray: about a statement */
     USES_PER_DONOR = 4,        /* splitting a donor into lexemes costs more than an edit */
 };
@@ -123,6 +130,30 @@ enum {
 #define WEIGHT_DOUBT 1      /* average wins imputed to each option, against lucky starts */
 #define LEARNING_RATE 0.25F /* a rule of the language is learned from about ten verdicts */
 #define KEYWORD_WEIGHT (-0.5F) /* a word is a keyword once swapping it has failed a few times */
+#define SURE_KEYWORD_WEIGHT (-2.0F) /* as if it had failed a dozen times */
+#define LEAST_APPEAL 0.002F         /* the chance that an edit is made, however bad it looks */
+
+/* Programs. */
+enum {
+    MOST_WORDS = 1 << 16,      /* bounds the lexicon's memory */
+    FARTHEST_NEIGHBOR = 32,    /* places in a list: about one library's functions */
+    SHORTEST_BUILT_IN = 3,     /* letters; shorter words are in every binary by chance */
+    MOST_RENAMINGS = 3,        /* a variable may also be named in a string, which is not renamed */
+    MOST_REPETITIONS = 300,    /* past the 256 that one byte can count */
+    LONGEST_REPETITION = 8192, /* bytes, so that such programs do not slow the search */
+    STRAY_WORD_ODDS = 6,       /* a word from anywhere in the list may start a new family */
+    KNOWN_WORD_ODDS = 5,       /* a word that has run may still do more in another place */
+    OLD_DONOR_ODDS = 4,        /* the first entries are seeds, which show the most constructs */
+    WORK_PER_PROGRAM = 1000,   /* making a mutant, and resetting the interpreter, are not counted */
+    PROGRAM_WORK_PER_EFFORT = 64, /* so that effort is on the same scale as for other inputs */
+};
+#define FAMILIARITY_PER_TRY                                                                        \
+    0.3F                       /* three tries halve the appeal of putting one type in one place    \
+                                */
+#define EXPLORING_APPEAL 0.2F  /* what is left of it when an unknown word will surely fail */
+#define PROGRAM_BYTE_WEIGHT 1  /* a program's bytes matter mostly to its lexer */
+#define WEAK_PROGRAM_WORTH 0.2 /* any edit that lengthens a program finds weak features */
+#define LEAST_CUT_CHANCE 0.05F /* a smaller entry repays many failed cuts */
 
 /* Solving. A goal is a comparison to be met, and budgets are in runs. */
 enum {

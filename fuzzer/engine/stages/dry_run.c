@@ -2,17 +2,19 @@
 #include "fuzzer/engine/stages/stage.h"
 
 /* A logged run of a slow entry can cost more than the rest of its turn. So `spent` counts the work,
- * and only an entry's first dry run may exceed the share. */
+ * and only an entry's first dry run may exceed the share. Programs are too many and too alike for
+ * that, unless they are seeds. */
 static void run(void *state, StageContext *context, Entry *entry) {
     uint64_t *spent = state;
     bool is_new = entry->mutants == 0;
     bool is_affordable = (double)*spent < DRY_RUN_SHARE * (double)context->evaluator->work;
-    if (!turn_goes_on(context) || !(is_new || is_affordable)) return;
+    bool is_exempt = is_new && !(context->policy->is_source && entry->parent);
+    if (!turn_goes_on(context) || !(is_exempt || is_affordable)) return;
     Executor *executor = context->evaluator->executor;
     executor->heap.insist = is_new;
     evaluate(context->evaluator, input_bytes(draft_from(context, entry->input)),
              is_new ? LOG_ENTRY : LOG_ONLY);
-    *spent += is_new ? 0 : executor->last_run.work;
+    *spent += is_exempt ? 0 : executor->last_run.work;
 
     bool reads_all = is_new && policy_favors(context->policy, entry->queue);
     vocabulary_learn(&context->mutator->vocabulary, &executor->map->log, entry->input,

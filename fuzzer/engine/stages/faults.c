@@ -110,8 +110,11 @@ static void inject(Injector *injector, StageContext *context) {
     }
 }
 
+/* While new edges come faster than their entries can be mutated, those come first. */
 static bool is_affordable(const Injector *injector, const StageContext *context) {
-    return (double)injector->work < FAULT_SHARE * (double)context->evaluator->work;
+    double share =
+        context->evaluator->corpus->schedule->is_free_turn ? EARLY_FAULT_SHARE : FAULT_SHARE;
+    return (double)injector->work < share * (double)context->evaluator->work;
 }
 
 /* Runs the draft without faults, to learn its points. Returns the queues of its new features. */
@@ -123,11 +126,16 @@ static QueueSet survey(Injector *injector, StageContext *context) {
     return evaluator_judge(context->evaluator);
 }
 
-/* Untried contexts may overdraw the budget. Later retries then wait until it has recovered. */
-static void try_points(Injector *injector, StageContext *context) {
+/* Untried contexts may overdraw the budget, by one stage's work at most. Later retries then wait
+ * until it has recovered. Returns whether all have been tried. */
+static bool try_points(Injector *injector, StageContext *context) {
+    uint64_t end = context->evaluator->work + stage_work_limit(context);
     if (is_affordable(injector, context)) inject(injector, context);
-    while (turn_goes_on(context) && has_untried(injector, context, &injector->plain))
+    while (has_untried(injector, context, &injector->plain)) {
+        if (!turn_goes_on(context) || context->evaluator->work >= end) return false;
         inject(injector, context);
+    }
+    return true;
 }
 
 static void try_mutants(Injector *injector, StageContext *context, Entry *entry) {
@@ -145,14 +153,15 @@ static void try_mutants(Injector *injector, StageContext *context, Entry *entry)
 static void run(void *state, StageContext *context, Entry *entry) {
     Injector *injector = state;
     if (!context->evaluator->executor->map->has_fault_points) return;
+    bool is_early = context->evaluator->corpus->schedule->is_free_turn;
+    if (is_early && !is_affordable(injector, context)) return;
     if (!entry->faults_tried && turn_goes_on(context)) {
         draft_from(context, entry->input);
         survey(injector, context);
-        try_points(injector, context);
-        entry->faults_tried = true;
+        entry->faults_tried = try_points(injector, context);
     }
-    if (injector->has_points) try_mutants(injector, context, entry);
-    executor_plan_faults(context->evaluator->executor, entry->faults);
+    if (injector->has_points && !is_early) try_mutants(injector, context, entry);
+    executor_plan_faults(context->evaluator->executor, entry->outcome.faults);
 }
 
 static void *create(StageContext *context) {

@@ -19,7 +19,6 @@ static inline Bytes draft_mutant(StageContext *context, Entry *entry) {
 static inline void learn_from_mutant(StageContext *context, const Entry *entry, QueueSet queues) {
     Mutator *mutator = context->mutator;
     if (queues) mutator_reward(mutator, __builtin_ctz(queues));
-    if (mutator->parent_is_text && entry->verdict != VERDICT_REJECTED)
-        mutator_learn_verdict(mutator,
-                              context->evaluator->executor->last_run.verdict != VERDICT_REJECTED);
+    if (mutator->parent_is_text && entry->outcome.verdict != VERDICT_REJECTED)
+        mutator_learn_ending(mutator, entry, &context->evaluator->executor->last_run);
 }

@@ -101,8 +101,9 @@ static void load_corpus(Search *search) {
     if (!evaluator->corpus->entries.count)
         corpus_add(evaluator->corpus, bytes_of_text(""), (Outcome){0}, (Novelty){0}, NULL);
     if (context->settings->domains && settings_use(context->settings, MECHANISM_STRINGS))
-        target_strings_collect(&context->mutator->vocabulary.strings, evaluator->arena,
+        target_strings_collect(&context->mutator->vocabulary, evaluator->arena,
                                evaluator->executor->map);
+    mutator_list_words(context->mutator);
 
     channel->searching = !channel->stop;
     if (!channel->searching) return;
@@ -128,7 +129,7 @@ static void take_turn(Search *search, Entry *entry) {
     StageNeeds met = (context->settings->domains ? NEEDS_FEEDBACK : 0) |
                      (custom_mutator_exists() ? 0 : NEEDS_RAW_BYTES);
     context->evaluator->parent = entry;
-    executor_plan_faults(context->evaluator->executor, entry->faults);
+    executor_plan_faults(context->evaluator->executor, entry->outcome.faults);
     context->turn_start = context->mutation_start = context->evaluator->work;
     search->first_mutant = entry->mutants;
     /* A stage that kills the worker would do so in every turn, and the last would never run. */

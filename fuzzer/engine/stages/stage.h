@@ -18,6 +18,7 @@ typedef enum {
  *    name, the mechanism that --without switches it off with, what it needs */
 #define STAGES(X)                                                                                  \
     X(trim, MECHANISM_TRIM, NEEDS_RAW_BYTES)                                                       \
+    X(rename, MECHANISM_NAMES, NEEDS_RAW_BYTES)                                                    \
     X(dry_run, ALWAYS, NEEDS_FEEDBACK)                                                             \
     X(solve, MECHANISM_SOLVE, NEEDS_FEEDBACK | NEEDS_RAW_BYTES)                                    \
     X(pair, MECHANISM_SPLICE, NEEDS_RAW_BYTES)                                                     \

@@ -7,18 +7,23 @@ typedef struct {
     Entry *entry;
     Input *best; /* the shortest input so far that has the entry's main features */
     unsigned cuts_left;
+    Span change; /* where the entry's change is in that input */
 } Trimmer;
 
 /* Whether the last run can stand for the entry's. One that the harness had to complete cannot. */
 static bool ended_as(const Evaluator *evaluator, const Entry *entry) {
     const RunView *run = &evaluator->executor->last_run;
-    return run->verdict == entry->verdict && run->faulted == !!entry->faults &&
-           !evaluator_completed_input(evaluator).size;
+    return run->verdict == entry->outcome.verdict && run->has_error <= entry->outcome.has_error &&
+           run->faulted == !!entry->outcome.faults && !evaluator_completed_input(evaluator).size;
 }
 
 static bool may_cut(const Trimmer *trimmer) {
     return trimmer->cuts_left && turn_work(trimmer->context) < stage_work_limit(trimmer->context) &&
            entry_main_features(trimmer->entry) && !search_is_over(trimmer->context);
+}
+
+static uint32_t after_cut(uint32_t position, size_t at, size_t size) {
+    return position - (MIN(position, at + size) - MIN(position, at));
 }
 
 /* Runs the best input without these bytes, and takes that if it has the entry's main features. */
@@ -36,6 +41,8 @@ static bool try_cut(Trimmer *trimmer, size_t at, size_t size) {
     evaluator_judge(evaluator);
     if (!holds || !ended_as(evaluator, entry)) return false;
     input_assign(trimmer->best, input_bytes(draft));
+    trimmer->change = (Span){after_cut(trimmer->change.begin, at, size),
+                             after_cut(trimmer->change.end, at, size)};
     return true;
 }
 
@@ -62,6 +69,56 @@ static void cut_within(Trimmer *trimmer, Span part) {
                 at += size;
 }
 
+static void trim_bytes(Trimmer *trimmer) {
+    const Entry *entry = trimmer->entry;
+    const Policy *policy = trimmer->context->policy;
+    cut_tail_off(trimmer);
+    /* The parent is either trimmed or a seed, which is kept whole, so only what changed is cut.
+     * But entries that will be joined to each other must have no slack anywhere. */
+    bool whole = policy->joins_lines && policy_favors(policy, entry->queue);
+    cut_within(trimmer, whole ? (Span){0, entry->input.size} : entry->change);
+}
+
+/* Without the whole of its change, the entry would be a part of its parent. */
+static bool is_worth_cutting(const Trimmer *trimmer, const Language *language, Phrase phrase) {
+    Span cut = phrase_span(phrase), change = trimmer->change;
+    bool holds_change =
+        cut.begin <= change.begin && change.begin < change.end && change.end <= cut.end;
+    if (phrase_is_empty(phrase) || holds_change) return false;
+    Rewrite rewrite = {phrase, {phrase.outline, phrase.first, phrase.first}, 0};
+    Forecast forecast = language_forecast_parsing(language, rewrite);
+    language_forecast_running(language, rewrite, &forecast);
+    return forecast.parses * forecast.finishes >= LEAST_CUT_CHANCE;
+}
+
+/* Goes from the end, so that the uses of a variable are gone before its definition is tried. What
+ * follows a statement that fails never runs, so it goes too, and so does that statement if the
+ * entry's features come before it. */
+static void cut_phrases(Trimmer *trimmer, PhraseChoice *choice) {
+    Syntax *syntax = &trimmer->context->mutator->syntax;
+    Outline *outline = &syntax->input;
+    for (size_t end = trimmer->best->size; end && may_cut(trimmer);) {
+        language_outline(&syntax->language, outline, input_bytes(trimmer->best), end - 1);
+        end = MIN(outline->lexemes[0].begin, end - 1);
+        for (size_t at = MIN(outline->focus, outline->count); at; at--) {
+            Phrase phrase = choice(outline, at, NULL);
+            Span cut = phrase_span(phrase);
+            if (!is_worth_cutting(trimmer, &syntax->language, phrase) ||
+                !try_cut(trimmer, cut.begin, cut.end - cut.begin))
+                continue;
+            end = cut.begin;
+            break;
+        }
+    }
+}
+
+/* A cut at an arbitrary byte would hardly ever compile. */
+static void trim_source(Trimmer *trimmer) {
+    cut_phrases(trimmer, one_statement);
+    cut_phrases(trimmer, list_item);
+    cut_phrases(trimmer, extension);
+}
+
 /* Gives the entry the smaller input. Any of its other features that the smaller input lacks stay
  * with the old input, which becomes a new entry. */
 static void shrink_entry(StageContext *context, Entry *entry, Bytes smaller) {
@@ -85,24 +142,23 @@ static void shrink_entry(StageContext *context, Entry *entry, Bytes smaller) {
         entry->own[queue] = NULL;
     }
     if (left.queues)
-        corpus_add(evaluator->corpus, entry->input, (Outcome){entry->verdict, entry->faults}, left,
-                   entry)
-            ->change = entry->change;
+        corpus_add(evaluator->corpus, entry->input, entry->outcome, left, entry)->change =
+            entry->change;
+    entry->outcome.has_error = run->has_error;
     corpus_replace_input(evaluator->corpus, entry, smaller);
 }
 
 static void run(void *best, StageContext *context, Entry *entry) {
     if (entry->trimmed) return;
     entry->trimmed = true;
-    Trimmer trimmer = {context, entry, best, MOST_CUTS};
+    Trimmer trimmer = {context, entry, best, MOST_CUTS, entry->change};
     input_assign(trimmer.best, entry->input);
-    cut_tail_off(&trimmer);
-    /* The parent is either trimmed or a seed, which is kept whole, so only what changed is cut.
-     * But entries that will be joined to each other must have no slack anywhere. */
-    bool whole = context->policy->joins_lines && policy_favors(context->policy, entry->queue);
-    cut_within(&trimmer, whole ? (Span){0, entry->input.size} : entry->change);
-    if (trimmer.best->size < entry->input.size)
-        shrink_entry(context, entry, input_bytes(trimmer.best));
+    bool is_source = context->policy->is_source && looks_like_text(entry->input);
+    (is_source ? trim_source : trim_bytes)(&trimmer);
+    if (trimmer.best->size == entry->input.size) return;
+    shrink_entry(context, entry, input_bytes(trimmer.best));
+    /* A program is cut on both sides of its change, so comparing it with its parent finds none. */
+    if (is_source && entry->input.size == trimmer.best->size) entry->change = trimmer.change;
 }
 
 static void *create(StageContext *context) {

@@ -21,6 +21,10 @@ typedef struct {
     /* An outline fills in the rest. */
     uint8_t partner;   /* the index of a bracket's other half; otherwise its own */
     uint8_t enclosure; /* the bracket that is open where it begins, or 0 */
+    /* And these, if the text is a program; see names.h. */
+    uint8_t definition; /* of a variable: the index of its first occurrence; otherwise 0 */
+    bool is_keyword;
+    uint32_t type;
 } Lexeme;
 
 /* Reads the first lexeme at or after `at`. False if only spaces are left. */

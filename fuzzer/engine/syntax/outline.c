@@ -3,11 +3,11 @@
 _Static_assert(OUTLINE_LEXEMES + 1 <= UINT8_MAX, "a partner's index fits a byte");
 
 /* A string does not span lines, so the start of a line is a safe place to begin. */
-static size_t window_start(Bytes text, size_t around) {
-    if (around <= OUTLINE_LEAD) return 0;
-    for (size_t at = around - OUTLINE_LEAD; at < around; at++)
+static size_t window_start(Bytes text, size_t around, size_t lead) {
+    if (around <= lead) return 0;
+    for (size_t at = around - lead; at < around; at++)
         if (text.data[at] == '\n') return at + 1;
-    return around - OUTLINE_LEAD;
+    return around - lead;
 }
 
 static void pair_brackets(Outline *outline) {
@@ -28,8 +28,8 @@ static void pair_brackets(Outline *outline) {
     }
 }
 
-void outline_text(Outline *outline, Bytes text, size_t around) {
-    size_t at = window_start(text, around), count = 0, focus = 1;
+void outline_text(Outline *outline, Bytes text, size_t around, size_t lead) {
+    size_t at = window_start(text, around, lead), count = 0, focus = 1;
     Bytes window = {text.data, MIN(text.size, at + OUTLINE_BYTES)};
     outline->lexemes[0] = (Lexeme){.begin = at, .end = at, .kind = LEXEME_BREAK};
     while (count < OUTLINE_LEXEMES && lexeme_read(&outline->lexemes[count + 1], window, at)) {

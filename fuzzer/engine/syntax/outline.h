@@ -4,7 +4,7 @@
 #include "fuzzer/engine/syntax/lexeme.h"
 
 /* An outline covers a window of the text, so an edit costs the same in an input of any size. */
-enum { OUTLINE_LEXEMES = 128, OUTLINE_LEAD = 120, OUTLINE_BYTES = 1024 };
+enum { OUTLINE_LEXEMES = 250, OUTLINE_BYTES = 1024 };
 
 /* Lexemes 1 to `count` are the text's. An empty break stands before and after them. */
 typedef struct {
@@ -14,4 +14,5 @@ typedef struct {
     Lexeme lexemes[OUTLINE_LEXEMES + 2];
 } Outline;
 
-void outline_text(Outline *outline, Bytes text, size_t around);
+/* The window starts up to `lead` bytes before `around`. */
+void outline_text(Outline *outline, Bytes text, size_t around, size_t lead);

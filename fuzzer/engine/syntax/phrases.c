@@ -67,6 +67,47 @@ Phrase element_tail(const Outline *outline, size_t at, Rng *rng) {
     return (Phrase){outline, has_comma && rng_one_in(rng, 2) ? whole.first - 1 : at, whole.end};
 }
 
+static bool touches_next(const Outline *outline, size_t at) {
+    return outline->lexemes[at].end == outline->lexemes[at + 1].begin;
+}
+
+Phrase operand(const Outline *outline, size_t at, Rng *rng) {
+    Phrase whole = element(outline, at, rng), phrase = {outline, at, at};
+    while (phrase.first > whole.first && touches_next(outline, phrase.first - 1))
+        phrase.first = item_before(outline, phrase.first);
+    while (phrase.end < whole.end) {
+        phrase.end = item_after(outline, phrase.end);
+        bool may_end = outline->lexemes[phrase.end - 1].kind != LEXEME_OPERATOR;
+        if (!touches_next(outline, phrase.end - 1) || (may_end && rng_one_in(rng, 4))) break;
+    }
+    return phrase;
+}
+
+Phrase clause_body(const Outline *outline, size_t at, Rng *rng) {
+    (void)rng;
+    while (outline->lexemes[at].is_keyword) at++;
+    Phrase phrase = {outline, at, at};
+    for (size_t first = back_to(outline, at, LEXEME_BREAK);
+         phrase.first > first && !outline->lexemes[phrase.first - 1].is_keyword;)
+        phrase.first = item_before(outline, phrase.first);
+    for (size_t end = forward_to(outline, at, LEXEME_BREAK);
+         phrase.end < end && !outline->lexemes[phrase.end].is_keyword;)
+        phrase.end = item_after(outline, phrase.end);
+    return phrase;
+}
+
+Phrase clause(const Outline *outline, size_t at, Rng *rng) {
+    Phrase phrase = clause_body(outline, at, rng);
+    while (outline->lexemes[phrase.first - 1].is_keyword) phrase.first--;
+    while (outline->lexemes[phrase.end].is_keyword && rng_one_in(rng, 3))
+        phrase.end = clause_body(outline, phrase.end, rng).end;
+    return phrase;
+}
+
+Phrase clause_end(const Outline *outline, size_t at, Rng *rng) {
+    return nothing(outline, clause_body(outline, at, rng).end, rng);
+}
+
 /* Parentheses and square brackets seldom hold statements, so this climbs out of them. */
 Phrase statement_start(const Outline *outline, size_t at, Rng *rng) {
     at = back_to(outline, at, LEXEME_BREAK);
@@ -84,4 +125,31 @@ Phrase statements(const Outline *outline, size_t at, Rng *rng) {
             phrase.end++;
     }
     return phrase;
+}
+
+Phrase one_statement(const Outline *outline, size_t at, Rng *rng) {
+    const Lexeme *before = &outline->lexemes[at - 1];
+    if (before->kind != LEXEME_BREAK && before->hash != '{') return nothing(outline, at, rng);
+    size_t end = forward_to(outline, at, LEXEME_BREAK);
+    while (end <= outline->count && outline->lexemes[end].kind == LEXEME_BREAK) end++;
+    return (Phrase){outline, at, outline->lexemes[at].kind == LEXEME_BREAK ? at : end};
+}
+
+Phrase list_item(const Outline *outline, size_t at, Rng *rng) {
+    Phrase item = element(outline, at, rng);
+    if (item.first != at) return nothing(outline, at, rng);
+    if (outline->lexemes[at - 1].kind == LEXEME_COMMA) return (Phrase){outline, at - 1, item.end};
+    if (outline->lexemes[item.end].kind == LEXEME_COMMA) return (Phrase){outline, at, item.end + 1};
+    return nothing(outline, at, rng);
+}
+
+Phrase extension(const Outline *outline, size_t at, Rng *rng) {
+    const Lexeme *lexeme = &outline->lexemes[at];
+    if (lexeme->is_keyword && !lexeme[-1].is_keyword)
+        return (Phrase){outline, at, clause_body(outline, at, rng).end};
+    if (lexeme->kind != LEXEME_OPERATOR) return nothing(outline, at, rng);
+    size_t end = item_after(outline, at + 1);
+    while (outline->lexemes[end].kind == LEXEME_OPEN && item_after(outline, end) != end)
+        end = item_after(outline, end);
+    return (Phrase){outline, at, end};
 }

@@ -19,8 +19,17 @@ PhraseChoice some_lexemes;    /* a few, each bracket with all that it holds */
 PhraseChoice element;         /* what lies between commas or breaks: an argument, say */
 PhraseChoice element_end;     /* the place after that */
 PhraseChoice element_tail;    /* from the lexeme, or the comma before it, to the element's end */
+PhraseChoice operand;         /* a run with no space in it, such as `a.b[i](x, y)`, or its start */
 PhraseChoice statements;      /* one or more, each with its break */
+PhraseChoice one_statement;   /* the one that starts at the lexeme, if any, with its break */
+PhraseChoice list_item;       /* the element that starts at the lexeme, if any, with one comma */
 PhraseChoice statement_start; /* the place before one */
+
+/* These need an outline whose keywords are known. */
+PhraseChoice clause_body; /* what lies between keywords: a condition, or a loop's body */
+PhraseChoice clause;      /* the same, with the keywords that lead it: `ORDER BY a` */
+PhraseChoice extension;   /* the keyword or operator at the lexeme, if any, with what it leads */
+PhraseChoice clause_end;  /* the place after that */
 
 static inline bool phrase_is_empty(Phrase phrase) {
     return phrase.first == phrase.end;
