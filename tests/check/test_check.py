@@ -220,3 +220,13 @@ def test_a_stalled_campaign_is_not_called_free_of_problems(build, fuzz, lpcfuzz)
     assert "alloc: " in checked.stdout
     assert "comparisons go unreported" in checked.stdout
     assert "No problem found" not in checked.stdout
+
+
+def test_a_program_that_never_reports_an_error_gets_advice(build, check, tools):
+    def advised(target, kind):
+        report = check(target, *SHORT, "--input", kind)
+        return "unreported-errors" in kinds(report["notes"]), report["finishing"] is not None
+
+    assert advised(build("healthy.c"), "program") == (True, False)
+    assert advised(build("healthy.c"), "data") == (False, False)
+    assert advised(tools / "../libexec/lpcfuzz/lpcvm-bytecode", "program") == (False, True)

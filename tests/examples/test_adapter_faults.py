@@ -1,4 +1,4 @@
-"""What each adapter's program harness has, and its guest harness lacks: assertions and faults."""
+"""What each adapter's program harness has, and its guest harness lacks: assertions, faults, errors."""
 
 import re
 import shutil
@@ -19,6 +19,19 @@ GUESTS = {
     "duktape": "calendar.js",
     "pcre2": "request.re",
     "sqlite": "tickets.sql",
+}
+
+# Programs that finish, fail, are cut off, and do not compile.
+ENDINGS = {
+    "lua": ["x = 1", "missing()", "while true do end", "x ="],
+    "duktape": ["x = 1", "missing()", "for (;;);", "x ="],
+    "pcre2": ["a\nb", "(*LIMIT_MATCH=1)(a|b)+c\nababc", "(a+)+$\n" + "a" * 40 + "b", "(\na"],
+    "sqlite": [
+        "SELECT 1",
+        "SELECT missing",
+        "WITH n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n",
+        "SELECT FROM",
+    ],
 }
 
 # Debian's PCRE2 is older than its first assertion.
@@ -114,3 +127,15 @@ def test_the_state_is_closed_if_a_finalizer_is_left(trapped_lua, lpcfuzz, tmp_pa
     assert lpcfuzz("replay", trapped_lua, "plain").returncode == 0
     closed = lpcfuzz("replay", trapped_lua, "finalized")
     assert '!"closing"' in closed.stdout + closed.stderr
+
+
+@pytest.mark.parametrize("name", ENDINGS)
+def test_programs_report_their_errors(harnesses, fuzz, name, tmp_path):
+    def ending(number, program):
+        (tmp_path / str(number)).write_text(program)
+        stats = fuzz(harnesses[1], "--runs", 0, "--seeds", number, out=f"out{number}").stats
+        return "error" if stats["errors"] else "finished" if stats["finished"] > empty else None
+
+    empty = fuzz(harnesses[1], "--runs", 0).stats["finished"]
+    endings = [ending(number, program) for number, program in enumerate(ENDINGS[name])]
+    assert endings == ["finished", "error", "error", None]

@@ -114,6 +114,13 @@ def test_a_rejected_input_earns_no_guest_coverage(run_case):
     assert guest_features(campaign) == {}
 
 
+def test_an_error_is_counted_and_keeps_its_guest_coverage(run_case):
+    campaign = run_case("error")
+    assert (campaign.status, campaign.stats["rejected"]) == (0, 0)
+    assert campaign.stats["errors"] > 10_000
+    assert guest_features(campaign) == {"values": 4}
+
+
 @pytest.mark.parametrize(("feedback", "found"), [("all", 1), ("edges", 0)])
 def test_annotated_comparisons_are_solved(build, fuzz, feedback, found):
     options = ["--runs", 100_000, "--stop-on-finding", "--feedback", feedback]

@@ -110,6 +110,7 @@ def test_a_stored_writer_carries_on(start, campaign, stored):
     assert new["executions"] == old["executions"] + 3000
     assert new["seconds"] > old["seconds"]
     assert new["rejected"] > old["rejected"]
+    assert new["errors"] == 0 < new["finished"] <= 3000  # the release counted neither
     assert (new["findings"], new["writers"]) == (old["findings"], old["writers"])
 
     before, after = (read_timeline(folder / "writers/first-1") for folder in (stored, campaign))

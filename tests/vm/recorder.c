@@ -52,7 +52,9 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size) {
     abort();
 }
 
-void lpc_error(void) {}
+void lpc_error(void) {
+    recording.errors++;
+}
 
 void lpc_reject(void) {
     recording.rejections++;

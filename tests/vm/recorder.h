@@ -9,7 +9,7 @@ typedef struct {
     unsigned step_budget; /* 0 for none */
     const char *fault;    /* the name of the one fault to inject, or NULL */
     unsigned fault_nth, fault_points;
-    unsigned steps, rejections, findings;
+    unsigned steps, rejections, errors, findings;
     uint64_t unit, pc, opcode, height; /* of the last step */
     char finding[FILENAME_MAX];
     uint64_t compared[2];

@@ -25,6 +25,7 @@ TEST(each_step_is_reported) {
     assert_int_equal(recording.opcode, OP_ADD);
     assert_int_equal(recording.height, 3);
     assert_int_equal(recording.rejections, 0);
+    assert_int_equal(recording.errors, 0);
 }
 
 TEST(what_the_reader_or_verifier_refuses_is_rejected_unrun) {
@@ -37,6 +38,7 @@ TEST(what_the_reader_or_verifier_refuses_is_rejected_unrun) {
 TEST(a_failing_guest_is_no_finding) {
     feed("PUSH 0\nASSERT", 0);
     assert_int_equal(recording.opcode, OP_ASSERT);
+    assert_int_equal(recording.errors, 1);
     assert_int_equal(recording.findings, 0);
 }
 

@@ -121,6 +121,7 @@ static void run_everywhere(const Program *program, uint32_t proved_depth) {
         .gas = BYTECODE_HARNESS_GAS,
     };
     RunResult reference = run_reference(run, proved_depth);
+    if (reference.status != RUN_OK) LPC_ERROR();
     if (is_cut_short(&reference) || !plan_build(&harness.plan, program, proved_depth)) return;
     compare(&run, &reference, verified_run_switch, "switch");
     compare(&run, &reference, verified_run_threaded, "threaded");

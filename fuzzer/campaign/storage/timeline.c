@@ -84,7 +84,7 @@ void timeline_sum(Timeline *sum, const Timeline *writers, size_t count) {
     for (const Advance *next = advances.items; next < advances.items + advances.count; next++) {
         totals.seconds -= next->earlier->seconds;
         totals.executions -= next->earlier->executions;
-        totals.rejected -= next->earlier->rejected;
+        endings_subtract(&totals.endings, next->earlier->endings);
         totals.writers -= next->earlier->writers;
         totals.running -= next->earlier->running;
         totals_add(&totals, next->totals);

@@ -5,8 +5,7 @@
 #include "fuzzer/base/text.h"
 
 /* The members of Totals that are counts. Each has a key of its own name. */
-#define COUNTS(X)                                                                                  \
-    X(executions) X(rejected) X(corpus_size) X(findings) X(total_edges) X(writers) X(running)
+#define COUNTS(X) X(executions) X(corpus_size) X(findings) X(total_edges) X(writers) X(running)
 
 bool warnings_add(Warnings *warnings, Arena *arena, const char *text) {
     for (size_t i = 0; i < warnings->count; i++)
@@ -35,6 +34,8 @@ json_t *totals_to_json(const Totals *totals, const Warnings *warnings) {
     json_t *features = json_object(), *reached = json_object();
 #define WRITE_COUNT(name) json_set_count(json, #name, totals->name);
     COUNTS(WRITE_COUNT)
+#define WRITE_ENDING(name) json_set_count(json, #name, totals->endings.name);
+    ENDINGS(WRITE_ENDING)
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
         json_set_count(features, domain_names[domain], coverage->features[domain]);
     json_set_count(reached, "edges", coverage->edges);
@@ -59,6 +60,8 @@ Totals totals_from_json(const json_t *json) {
     };
 #define READ_COUNT(name) totals.name = json_count_at(json, #name);
     COUNTS(READ_COUNT)
+#define READ_ENDING(name) totals.endings.name = json_count_at(json, #name);
+    ENDINGS(READ_ENDING)
     for (Domain domain = 0; domain < DOMAIN_COUNT; domain++)
         totals.coverage.features[domain] =
             json_count_at(json_object_get(json, "features"), domain_names[domain]);
@@ -73,8 +76,22 @@ bool totals_read(const char *path, Totals *totals, Error *error) {
     return true;
 }
 
+uint64_t totals_unfaulted(const Totals *totals) {
+    return totals->executions - MIN(totals->endings.faulted, totals->executions);
+}
+
+/* A running worker's counts are read at different moments, so a part may be ahead of the whole. */
+static double percent_of_unfaulted(const Totals *totals, uint64_t part) {
+    uint64_t whole = totals_unfaulted(totals);
+    return 100 * (double)MIN(part, whole) / (double)MAX(whole, 1);
+}
+
 double totals_accepted_percent(const Totals *totals) {
-    return 100 - 100 * (double)totals->rejected / (double)MAX(totals->executions, 1);
+    return 100 - percent_of_unfaulted(totals, totals->endings.rejected);
+}
+
+double totals_finished_percent(const Totals *totals) {
+    return percent_of_unfaulted(totals, totals->endings.finished);
 }
 
 void coverage_raise(Coverage *coverage, const Coverage *other) {
@@ -87,7 +104,7 @@ void coverage_raise(Coverage *coverage, const Coverage *other) {
 void totals_add(Totals *sum, const Totals *other) {
     sum->seconds += other->seconds;
     sum->executions += other->executions;
-    sum->rejected += other->rejected;
+    endings_add(&sum->endings, other->endings);
     sum->writers += other->writers;
     sum->running += other->running;
     sum->last_gain = MAX(sum->last_gain, other->last_gain);

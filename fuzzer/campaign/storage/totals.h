@@ -3,12 +3,14 @@
 
 #include "fuzzer/base/arena.h"
 #include "fuzzer/base/json.h"
+#include "fuzzer/engine/execute/endings.h"
 #include "fuzzer/engine/policy/settings.h"
 
 typedef struct {
     double seconds;
     double last_gain; /* when a feature was last new, by clock_date; or 0 */
-    uint64_t executions, rejected, corpus_size, findings;
+    uint64_t executions, corpus_size, findings;
+    Endings endings;
     uint64_t writers, running; /* supervisors */
     uint64_t total_edges;      /* in the target */
     InputKind input;           /* INPUT_AUTO if no run has said */
@@ -27,7 +29,16 @@ json_t *totals_to_json(const Totals *totals, const Warnings *warnings);
 Totals totals_from_json(const json_t *json);
 bool totals_read(const char *path, Totals *totals, Error *error);
 
+/* The executions that had no fault, which are the ones that the shares below are of. */
+uint64_t totals_unfaulted(const Totals *totals);
 double totals_accepted_percent(const Totals *totals);
+double totals_finished_percent(const Totals *totals);
+
+/* If the target never calls LPC_ERROR, every accepted run seems to finish, so that share is not
+ * to be shown. */
+static inline bool totals_know_finishing(const Totals *totals) {
+    return totals->endings.errors > 0;
+}
 
 /* Time and executions add up. Coverage overlaps, so the greater figure is kept. The input is a
  * program if either side says so. */

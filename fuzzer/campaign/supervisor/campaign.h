@@ -13,7 +13,8 @@ typedef struct {
     Worker worker;
     FeedCursor cursor;
     uint64_t run_limit;
-    uint64_t past_executions, past_rejected; /* of workers that were here before */
+    uint64_t past_executions; /* of workers that were here before */
+    Endings past_endings;
     unsigned renewals, false_starts;
     bool done;
 } Job;
@@ -85,6 +86,9 @@ bool job_tend(Campaign *campaign, Job *job, Error *error);
 
 /* Warns of each name in --faults that no worker has seen at a fault point. */
 void jobs_check_fault_names(Campaign *campaign);
+
+/* Of this job's workers, past and present. */
+Endings job_endings(const Job *job);
 
 /* The executions of all workers, including those of earlier runs of the campaign. */
 uint64_t jobs_executions(const Campaign *campaign);

@@ -10,6 +10,12 @@ static int job_number(const Campaign *campaign, const Job *job) {
     return (int)(job - campaign->jobs);
 }
 
+Endings job_endings(const Job *job) {
+    Endings endings = job->past_endings;
+    if (worker_is_intact(&job->worker)) endings_add(&endings, job->worker.channel->endings);
+    return endings;
+}
+
 uint64_t jobs_executions(const Campaign *campaign) {
     uint64_t executions = campaign->earlier_executions;
     FOR_EACH_JOB (campaign) executions += job->past_executions + worker_executions(&job->worker);
@@ -59,7 +65,7 @@ bool job_renew(Campaign *campaign, Job *job, Error *error) {
                     "does %s write wildly? Build it with -fsanitize=address",
                     campaign->settings.target);
     job->past_executions += worker_executions(worker);
-    job->past_rejected += intact ? worker->channel->rejected : 0;
+    job->past_endings = job_endings(job);
     job->renewals++;
     worker_destroy(worker);
     return store_flush(&campaign->store, error) && create_worker(campaign, job, error);

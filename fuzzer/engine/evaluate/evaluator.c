@@ -44,12 +44,22 @@ static void make_ascii(Bytes input) {
     }
 }
 
+static void count_ending(volatile Endings *endings, const RunView *run) {
+    if (run->faulted)
+        endings->faulted++;
+    else if (run->verdict == VERDICT_REJECTED)
+        endings->rejected++;
+    else if (run->has_error)
+        endings->errors++;
+    else if (run->verdict == VERDICT_ACCEPTED)
+        endings->finished++;
+}
+
 const RunView *evaluator_execute(Evaluator *evaluator, Bytes input, Logging logging) {
     if (evaluator->settings->only_ascii && !evaluator->channel->replaying) make_ascii(input);
     const RunView *run = execute(evaluator->executor, input, logging);
     evaluator->work += run->work;
-    if (run->verdict == VERDICT_REJECTED && !run->faulted) evaluator->channel->rejected++;
-    if (run->has_error && !run->faulted) evaluator->channel->errors++;
+    count_ending(&evaluator->channel->endings, run);
     if (run->verdict == VERDICT_GUEST_FAILED) report_guest_failure(evaluator, run);
     return run;
 }

@@ -8,6 +8,7 @@
 
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/ring.h"
+#include "fuzzer/engine/execute/endings.h"
 #include "fuzzer/engine/execute/guest_trace.h"
 #include "fuzzer/engine/policy/settings.h"
 
@@ -47,7 +48,7 @@ typedef struct {
     atomic_bool searching;
     _Atomic uint64_t replayed;
     volatile bool replaying;
-    volatile uint64_t rejected, errors; /* runs with a fault count as neither */
+    volatile Endings endings;
     volatile InputKind input; /* the kind that holds now; never INPUT_AUTO once inputs run */
     Coverage coverage;        /* never ahead of the inputs in the outbox */
 } Channel;

@@ -48,14 +48,13 @@ static Totals count_up(FolderRun *run) {
     double now = campaign->ended ? campaign->ended : clock_now();
     Totals totals = {.seconds = earlier->seconds + now - campaign->started,
                      .executions = jobs_executions(campaign),
-                     .rejected = earlier->rejected,
+                     .endings = earlier->endings,
                      .writers = 1,
                      .running = !campaign->ended};
     FOR_EACH_JOB (campaign) {
         const Channel *channel = job->worker.channel;
-        totals.rejected += job->past_rejected;
+        endings_add(&totals.endings, job_endings(job));
         if (!worker_is_intact(&job->worker)) continue;
-        totals.rejected += channel->rejected;
         totals.total_edges = MAX(totals.total_edges, modules_edge_count(job->worker.map));
         coverage_raise(&run->reached, &channel->coverage);
         run->replayed |= channel->searching;

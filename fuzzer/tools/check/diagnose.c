@@ -210,6 +210,13 @@ static void judge_interpreter(Diagnoses *diagnoses, const Facts *facts) {
             "the allocator has no fault point: %lu entries made %lu allocations, and reached no "
             "LPC_FAULT",
             survey->runs, survey->allocations);
+    const Endings *endings = &facts->campaign.endings;
+    if (facts->campaign.input == INPUT_PROGRAM && endings->finished && !endings->errors)
+        add(diagnoses,
+            (Diagnosis){false, "unreported-errors",
+                        .advice = "Call LPC_ERROR() where a program ends in a run-time error or is "
+                                  "cut off, so that the search learns to write ones that finish."},
+            "none of %lu accepted programs reported an error", endings->finished);
     diagnoses->may_be_stuck = facts->campaign.input == INPUT_DATA && survey->guest_branches &&
                               !survey->guest_comparisons && facts_show_stall(facts);
     if (diagnoses->may_be_stuck)

@@ -8,6 +8,11 @@ static json_t *variations_json(const size_t counts[VARIATIONS]) {
                      COUNT(counts[VARIES_BY_PROCESS]), "history", COUNT(counts[VARIES_BY_HISTORY]));
 }
 
+static json_t *finishing_json(const Totals *campaign) {
+    if (!totals_know_finishing(campaign)) return json_null();
+    return json_real(totals_finished_percent(campaign) / 100);
+}
+
 /* clang-format off */
 static json_t *site_json(const SiteFacts *site) {
     return json_pack("{s:o, s:i, s:o, s:I, s:I, s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:b}",
@@ -39,7 +44,7 @@ static json_t *replay_json(const ReplayFacts *replay) {
 
 static json_t *figures_json(const Facts *facts, bool healthy) {
     InputKind input = facts->campaign.input;
-    return json_pack("{s:o, s:b, s:s?, s:{s:I, s:I}, s:I, s:f, s:f, s:f, s:I, s:{s:I, s:I, s:I}, s:b, s:o}",
+    return json_pack("{s:o, s:b, s:s?, s:{s:I, s:I}, s:I, s:f, s:f, s:f, s:o, s:I, s:{s:I, s:I, s:I}, s:b, s:o}",
         "target", json_text(facts->settings.target),
         "healthy", healthy,
         "input", input == INPUT_AUTO ? NULL : input_kind_names[input],
@@ -50,6 +55,7 @@ static json_t *figures_json(const Facts *facts, bool healthy) {
         "seconds", facts->campaign.seconds,
         "speed", facts_speed(facts),
         "acceptance", totals_accepted_percent(&facts->campaign) / 100,
+        "finishing", finishing_json(&facts->campaign),
         "probes", COUNT(facts->probes),
         "step_budget",
             "steps", COUNT(facts->settings.max_steps),

@@ -16,6 +16,13 @@ static double percent(uint64_t part, uint64_t whole) {
     return (double)tenths / 10;
 }
 
+static void print_endings(const Totals *campaign) {
+    uint64_t runs = totals_unfaulted(campaign);
+    printf("Accepted     %.1f%%\n", percent(runs - MIN(campaign->endings.rejected, runs), runs));
+    if (totals_know_finishing(campaign))
+        printf("Finished     %.1f%%\n", percent(MIN(campaign->endings.finished, runs), runs));
+}
+
 static void print_figures(const Facts *facts) {
     const Totals *campaign = &facts->campaign;
     const ReplayFacts *replay = &facts->replay;
@@ -24,8 +31,7 @@ static void print_figures(const Facts *facts) {
            campaign->coverage.edges);
     printf("Speed        %s executions/s (%lu in %.1f s)\n", text_count(facts_speed(facts)).text,
            campaign->executions, campaign->seconds);
-    printf("Accepted     %.1f%%\n",
-           percent(campaign->executions - campaign->rejected, campaign->executions));
+    print_endings(campaign);
     printf("Step budget  spent by %zu of %zu entries and %zu of %zu one-byte changes\n",
            replay->spent_budget, replay->entries, facts->probes_spent_budget, facts->probes);
     printf("Replay       %zu of %zu entries (%.1f%%) have the same features in %d runs, in %d "

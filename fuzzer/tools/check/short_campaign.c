@@ -52,9 +52,8 @@ static Totals count_up(const Campaign *campaign) {
     const Job *job = campaign->jobs;
     Totals totals = {.seconds = campaign->ended - campaign->started,
                      .executions = jobs_executions(campaign),
-                     .rejected = job->past_rejected};
+                     .endings = job_endings(job)};
     if (!worker_is_intact(&job->worker)) return totals;
-    totals.rejected += job->worker.channel->rejected;
     totals.input = job->worker.channel->input;
     totals.coverage = job->worker.channel->coverage;
     return totals;

@@ -34,6 +34,8 @@ static void print_figures(FILE *out, const Report *report, const Side *side) {
                                       : text_duration(totals->seconds).text);
     print_figure(out, "executions", text_count((double)totals->executions).text);
     print_figure(out, "accepted", path_format("%.0f%%", totals_accepted_percent(totals)).text);
+    if (totals_know_finishing(totals))
+        print_figure(out, "finished", path_format("%.0f%%", totals_finished_percent(totals)).text);
     print_figure(out, "entries", path_format("%lu", totals->corpus_size).text);
     print_figure(out, "guest pcs", path_format("%lu", totals->coverage.guest_pcs).text);
     if (totals->total_edges)

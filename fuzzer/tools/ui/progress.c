@@ -17,7 +17,10 @@ static void print_line(FILE *out, const Snapshot *snapshot, double speed) {
             text_count((double)totals->executions).text, text_count(speed).text, totals->findings,
             totals->corpus_size);
     progress_print_features(out, &totals->coverage);
-    if (totals->rejected) fprintf(out, "  accepted %.0f%%", totals_accepted_percent(totals));
+    if (totals->endings.rejected)
+        fprintf(out, "  accepted %.0f%%", totals_accepted_percent(totals));
+    if (totals_know_finishing(totals))
+        fprintf(out, "  finished %.0f%%", totals_finished_percent(totals));
     if (snapshot->loaded < snapshot->inputs)
         fprintf(out, "  loading %zu of %zu inputs", snapshot->loaded, snapshot->inputs);
     else if (snapshot->idle >= 1)

@@ -40,8 +40,11 @@ static void draw_head(FILE *out, const Snapshot *snapshot, double speed) {
     fprintf(out, "\n\n" LABEL "%-16s" LABEL "%s at %s/s\n", "time",
             text_duration(totals->seconds).text, "runs",
             text_count((double)totals->executions).text, text_count(speed).text);
-    fprintf(out, LABEL "%-16lu" LABEL "%.0f%%\n", "corpus", totals->corpus_size, "accepted",
+    fprintf(out, LABEL "%-16lu" LABEL "%.0f%%", "corpus", totals->corpus_size, "accepted",
             totals_accepted_percent(totals));
+    if (totals_know_finishing(totals))
+        fprintf(out, LABEL "%.0f%%", "finished", totals_finished_percent(totals));
+    fputc('\n', out);
     if (snapshot->loaded < snapshot->inputs)
         fprintf(out, LABEL "%zu of %zu inputs\n", "loading", snapshot->loaded, snapshot->inputs);
     else

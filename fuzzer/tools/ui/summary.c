@@ -67,7 +67,8 @@ void summary_print(const Totals *totals, const Registry *registry, const char *s
     printf("Campaign %s: %lu executions in %.1f s (%s/s)", state, totals->executions,
            totals->seconds,
            text_count(totals->seconds > 0 ? executions / totals->seconds : 0).text);
-    if (totals->rejected) printf(", %.1f%% accepted", totals_accepted_percent(totals));
+    if (totals->endings.rejected) printf(", %.1f%% accepted", totals_accepted_percent(totals));
+    if (totals_know_finishing(totals)) printf(", %.1f%% finished", totals_finished_percent(totals));
     printf("\nCorpus: %lu inputs. Features: ", totals->corpus_size);
     progress_print_features(stdout, &totals->coverage);
     if (input_lines[totals->input]) printf("\n%s", input_lines[totals->input]);

@@ -73,6 +73,7 @@ __attribute__((noinline)) static void print_stack_hash(void) {
     CASE(state,          LPC_STATE(x % 4); set_elsewhere(x / 4 % 4))                               \
     CASE(mute,           lpc_mute(1); set_elsewhere(x); lpc_mute(0); LPC_SET(x % 4); lpc_mute(1))  \
     CASE(reject,         LPC_STEP(0, x, x, x); LPC_REJECT(); LPC_SET(x))                           \
+    CASE(error,          LPC_ERROR(); set_elsewhere(x % 4))                                        \
     CASE(finding,        fail_at(x % 2, x / 2 % 2, x / 4))                                         \
     CASE(cmp,            LPC_CMP(x, 0x5a))                                                         \
     CASE(cmp_bytes,      LPC_CMP_BYTES(&x, 1, "Z", 1))                                             \

@@ -75,6 +75,7 @@ int main(int argc, char **argv) {
     lpc_describe_opcode(ARG(1U), ARG("name"));
     LPC_TYPES(ARG(1), ARG(GREEN));
     if (LPC_FAULT("alloc")) return 1;
+    LPC_ERROR();
     lpc_mute(ARG(0));
     use_awkward_types(argc);
 #ifdef LPCFUZZ_IJON_H
