@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench import process
+from bench.compiler_edges import in_compiler
 from bench.library import compile_library, compile_sources
 from bench.target import Target
 from bench.trial import SHORTEST_SECONDS, Coverage, Point
@@ -16,7 +17,7 @@ DRIVER = Path(__file__).with_name("replay.c")
 PLAIN = ["clang", "-DLPC_FUZZ", f"-I{Path(__file__).parents[1] / 'instrument/include'}"]
 
 # Unpruned, so that every edge counts, even one that another implies.
-COUNTING = [*PLAIN, "-fsanitize-coverage=trace-pc-guard,no-prune"]
+COUNTING = [*PLAIN, "-fsanitize-coverage=trace-pc-guard,no-prune,pc-table"]
 
 CURVE_POINTS = 48
 
@@ -55,7 +56,7 @@ def build_replay(target: Target, binary: Path, cache: Path) -> None:
 
 
 def measure_coverage(
-    command: list[str], arrivals: list[Arrival], limit: float, scratch: Path
+    target: Target, binary: Path, arrivals: list[Arrival], limit: float, scratch: Path
 ) -> Coverage:
     """Inputs that came after the limit do not count."""
     arrivals = sorted(arrival for arrival in arrivals if arrival[0] <= limit)
@@ -64,14 +65,19 @@ def measure_coverage(
         for _, file in arrivals:
             data = file.read_bytes()
             stream.write(struct.pack("Q", len(data)) + data)
-    process.run([*command, pack, str(len(arrivals)), report])
+    process.run([binary, *target.arguments, pack, str(len(arrivals)), report])
     lines = report.read_text().splitlines()
-    (total_edges, failed_inputs), *counts = ([int(n) for n in line.split()] for line in lines)
-    counts.insert(0, [0, 0])
+    (total_edges, failed_inputs), *rows = ([int(n) for n in line.split()] for line in lines)
+    counts, edges = [[0, 0], *rows[: len(arrivals)]], rows[len(arrivals) :]
 
     times = [seconds for seconds, _ in arrivals]
     curve = [Point(moment, *counts[bisect_right(times, moment)]) for moment in _moments(limit)]
-    return Coverage(curve[-1].edges, total_edges, failed_inputs, curve[-1].guest_pcs, curve)
+    coverage = Coverage(curve[-1].edges, total_edges, failed_inputs, curve[-1].guest_pcs, curve)
+    if not target.compiler:
+        return coverage
+    left_out = in_compiler(target, binary, [address for address, _ in edges])
+    runtime = [reached for (_, reached), out in zip(edges, left_out, strict=True) if not out]
+    return replace(coverage, runtime_edges=sum(runtime), total_runtime_edges=len(runtime))
 
 
 def _moments(limit: float) -> list[float]:

@@ -37,6 +37,9 @@ EXECUTIONS = Measure(
     lambda run, _: run.executions,
 )
 EDGES = Measure("edges", "Host edges", lambda run: run.coverage.edges if run.coverage else 0)
+RUNTIME_EDGES = Measure(
+    "runtime_edges", "Run-time edges", lambda run: run.coverage.runtime_edges if run.coverage else 0
+)
 GUEST_PCS = Measure(
     "guest_pcs", "Guest pcs", lambda run: run.coverage.guest_pcs if run.coverage else 0
 )

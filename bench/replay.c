@@ -1,11 +1,16 @@
 /* Gives a harness each input of a pack, in which each follows its size as a native uint64_t.
- * Writes "edges in all, inputs failed", then "edges, guest pcs" reached so far after each input.
+ * Writes "edges in all, inputs failed", then "edges, guest pcs" reached so far after each input,
+ * and then "address in the file, whether reached" for each edge.
  * One child runs inputs until it dies. The counts are shared, so a crash or a hang loses none. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 #ifndef LPC_FUZZ
 #define LPC_FUZZ /* for the declarations of what is defined here */
 #endif
 
 #include <err.h>
+#include <link.h>
 #include <lpcfuzz.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -35,6 +40,12 @@ static struct {
     lpc_word pcs[PC_SLOTS]; /* a hash set */
 } * reached;
 
+/* A row of clang's table, which has one for each guard, in the same order. */
+typedef struct {
+    uintptr_t address, flags;
+} Edge;
+
+static const Edge *edge_table;
 static uint32_t edge_count;
 static lpc_word steps, state;
 
@@ -48,6 +59,11 @@ void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, const uint32_t *stop) 
     if (!reached) reached = shared(sizeof *reached);
     for (uint32_t *guard = start; guard < stop && !*guard; guard++) *guard = ++edge_count;
     if (edge_count >= MAX_EDGES) errx(EXIT_FAILURE, "%d edges or more", MAX_EDGES);
+}
+
+void __sanitizer_cov_pcs_init(const Edge *start, const Edge *stop) {
+    if (stop - start != edge_count) errx(EXIT_FAILURE, "the edges are in more than one module");
+    edge_table = start;
 }
 
 void __sanitizer_cov_trace_pc_guard(const uint32_t *guard) {
@@ -149,6 +165,15 @@ static unsigned count_failures(const Input *inputs, size_t count, Count *after) 
     return failures;
 }
 
+/* The first object is the program itself. */
+static int write_edges(struct dl_phdr_info *program, size_t size, void *report) {
+    (void)size;
+    for (uint32_t i = 0; i < edge_count; i++)
+        fprintf(report, "%lu %d\n", edge_table[i].address - program->dlpi_addr,
+                reached->edges[i + 1]);
+    return 1;
+}
+
 int main(int argc, char **argv) {
     if (argc < 4) errx(EXIT_FAILURE, "usage: %s [ARGUMENT...] PACK COUNT REPORT", argv[0]);
     const char *path = argv[--argc];
@@ -165,6 +190,7 @@ int main(int argc, char **argv) {
     if (!report) err(EXIT_FAILURE, "%s", path);
     fprintf(report, "%u %u\n", edge_count, failures);
     for (size_t i = 0; i < count; i++) fprintf(report, "%u %u\n", after[i].edges, after[i].pcs);
+    dl_iterate_phdr(write_edges, report);
     if (fclose(report)) err(EXIT_FAILURE, "%s", path);
     _exit(EXIT_SUCCESS); /* past a sanitizer's search for leaks */
 }

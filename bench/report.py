@@ -87,4 +87,6 @@ def _row(results: Results, trial: Trial) -> dict[str, object]:
         "version": results.versions[trial.contestant],
         "parallel": results.parallel,
         **results.machine,
+        "runtime_edges": (run.coverage and run.coverage.runtime_edges) or None,
+        "finished_share": run.finished and run.share(run.finished),
     }

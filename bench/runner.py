@@ -177,6 +177,5 @@ def _run_trial(build: Build, contestant: Contestant, seed: int, suite: Suite) ->
             return measured
         if measured.bug and outcome.trigger:
             arrivals.append((measured.bug.seconds, outcome.trigger))
-        replay = [str(build.replay), *build.target.arguments]
-        coverage = measure_coverage(replay, arrivals, seconds, Path(scratch))
+        coverage = measure_coverage(build.target, build.replay, arrivals, seconds, Path(scratch))
         return replace(measured, coverage=coverage)

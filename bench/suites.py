@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from bench.measures import EDGES, EXECUTIONS, GUEST_PCS, SPEED, TIME, Measure
+from bench.measures import EDGES, EXECUTIONS, GUEST_PCS, RUNTIME_EDGES, SPEED, TIME, Measure
 from bench.results import Results
 from bench.tables import bugs, dispatch, overhead, overview, speed, step
 
@@ -33,12 +33,14 @@ EVERYONE = [*OURS, "lpcfuzz-blind", *PEERS, *ANNOTATED]
 ABLATIONS = ["lpcfuzz", "no-*", "without-*"]
 
 # For any other suite that a user's file of targets names.
-DEFAULT_SUITE = Suite(["lpcfuzz", "libFuzzer"], 3, 10, [TIME, EDGES, GUEST_PCS, SPEED])
+DEFAULT_SUITE = Suite(
+    ["lpcfuzz", "libFuzzer"], 3, 10, [TIME, EDGES, RUNTIME_EDGES, GUEST_PCS, SPEED]
+)
 
 SUITES = {
     "speed": Suite(["lpcfuzz", "libFuzzer"], 3, 10, [SPEED], speed.render),
     "libraries": Suite(["lpcfuzz", *PEERS], 5, 30, [EDGES]),
-    "interpreters": Suite([*OURS, *PEERS], 5, 30, [EDGES]),
+    "interpreters": Suite([*OURS, *PEERS], 5, 30, [EDGES, RUNTIME_EDGES]),
     "real-bugs": Suite([*OURS, "libFuzzer"], 3, 300, [], bugs.render, judged=True),
     "scripts": Suite([*OURS, *PEERS, *ANNOTATED], 5, 60, [TIME, GUEST_PCS]),
     "deep": Suite(EVERYONE, 10, 20, [TIME, GUEST_PCS]),
@@ -97,6 +99,7 @@ PLANS = {
         "scripts": _lean(TIME, 3, "mail-server", "sensor-log", "calendar"),
         "vm": _lean(TIME, 0.5),
         "libraries": _lean(EDGES, 0.5),
-        "interpreters": _lean(EDGES, 1),
+        # Jim is left out, so that one language shows how the search does where it was not tuned.
+        "interpreters": _lean(EDGES, 1, "lua", "duktape", "pcre2", "sqlite"),
     },
 }

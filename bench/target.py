@@ -33,6 +33,7 @@ class Target:
     max_len: int | None = None
     adapter: str | None = None
     guest: str | None = None
+    compiler: list[str] = field(default_factory=list)
     also: list[str] = field(default_factory=list)
 
     @property

@@ -61,6 +61,8 @@ class Coverage:
     failed_inputs: int  # those that crashed or hung
     guest_pcs: int = 0
     curve: list[Point] = field(default_factory=list)
+    runtime_edges: int = 0  # those outside the compiler, if the target says where that is
+    total_runtime_edges: int = 0
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,12 @@ class Measurement:
     rejected: int | None = None  # executions; None if the fuzzer does not count them
     profile: Profile | None = None
     crashes: list[Crash] = field(default_factory=list)  # if the suite is judged
+    finished: int | None = None  # executions; None unless the target reported an error
+    faulted: int = 0  # executions with a fault, which are neither rejected nor finished
+
+    def share(self, executions: int) -> float:
+        """Of the executions that had no fault."""
+        return executions / (self.executions - self.faulted)
 
     @property
     def executions_per_second(self) -> float:

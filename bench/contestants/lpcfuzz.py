@@ -13,6 +13,14 @@ from bench.trial import Bug, Coverage, Measurement
 # The bench reads no names from a finding, and looking them up takes longer than many a trial.
 NO_SYMBOLS = {"LLVM_SYMBOLIZER_PATH": "true"}
 
+# The targets use these, and an older baseline's header may lack them. There they do nothing.
+NEWER = {
+    "LPC_FAULT": "0",
+    "LPC_TYPES": "((void)0)",
+    "LPC_ERROR": "((void)0)",
+    "lpc_describe_opcode": "((void)0)",
+}
+
 
 class Lpcfuzz(Contestant):
     lists_artifacts = True
@@ -28,7 +36,10 @@ class Lpcfuzz(Contestant):
         return process.run([self.command, "--version"]).output.strip()
 
     def compilers(self, is_program: bool) -> list[list[str]]:
-        return [[str(self.tools / "lpcfuzz-cc")]]
+        header = self.tools.parent / "include/lpcfuzz.h"
+        known = header.read_text() if header.exists() else ""
+        missing = (f"-D{name}(...)={value}" for name, value in NEWER.items() if name not in known)
+        return [[str(self.tools / "lpcfuzz-cc"), *missing]]
 
     def files(self) -> list[Path]:
         return [*super().files(), self.command, self.tools / "lpcfuzz-cc", self.library]
@@ -76,6 +87,8 @@ class Lpcfuzz(Contestant):
             memory=finished.memory,
             coverage=counted if turn.lean else None,
             rejected=stats["rejected"],
+            finished=stats["finished"] if stats.get("errors") else None,
+            faulted=stats.get("faulted", 0),
         )
         stopped = min(measurement.seconds, turn.seconds)
         trigger = bugs[bug] if bug else None

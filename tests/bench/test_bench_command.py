@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -141,6 +142,25 @@ def test_a_baseline_joins_a_suite_with_its_own_engine(bench, tools, tmp_path):
 
     (tmp_path / "old/lib/liblpcfuzz.a").unlink()
     assert "liblpcfuzz.a" in bench(*options, "--build-only", targets=shallow_bug()).stderr
+
+
+def test_a_baseline_may_lack_the_newer_annotations(bench, tools, tmp_path):
+    shutil.copytree(tools.parent, tmp_path / "old")
+    header = tmp_path / "old/include/lpcfuzz.h"
+    newer = "LPC_FAULT|LPC_TYPES|LPC_ERROR|lpc_describe_opcode"
+    header.write_text(re.sub(newer, lambda name: name[0][:-1], header.read_text()))
+    (tmp_path / "new.c").write_text("""
+        #include <lpcfuzz.h>
+        int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+            lpc_describe_opcode(0, "NOP"), LPC_TYPES(size, 0);
+            if (LPC_FAULT("alloc")) LPC_ERROR();
+            return 0;
+        }
+    """)
+    options = ["--contestants=baseline", "--baseline", tmp_path / "old/bin", "--build-only"]
+    result = bench(*options, targets=f'[new]\nsuite = "bugs"\nsources = ["{tmp_path}/new.c"]\n')
+    assert result.returncode == 0, result.stderr
+    assert (tmp_path / "bugs/new/baseline").exists()
 
 
 def test_step_suite_subtracts_the_bare_loop(bench):

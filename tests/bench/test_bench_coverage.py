@@ -4,12 +4,14 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 
 import pytest
 
 from bench.coverage import Capture, build_replay, measure_coverage
+from bench.errors import BenchError
 from bench.library import compile_library
 from bench.target import Target
 
@@ -27,7 +29,7 @@ def cover(tmp_path):
         for number, text in enumerate(inputs):
             (corpus / str(number)).write_text(text)
         arrivals = list(enumerate(sorted(corpus.iterdir()), 1))
-        return measure_coverage([tmp_path / "replay"], arrivals, 10, tmp_path)
+        return measure_coverage(target, tmp_path / "replay", arrivals, 10, tmp_path)
 
     return cover
 
@@ -49,6 +51,24 @@ def test_the_curve_follows_the_arrivals(cover):
     assert {point.edges for point in curve if point.seconds < 1} == {0}
     assert {point.edges for point in curve if 1 <= point.seconds < 2} == {cover("a").edges}
     assert curve[-1].edges > cover("a").edges
+
+
+@pytest.mark.parametrize("compiler", ["parse", "pars*.c"])
+def test_a_compiler_is_told_by_function_or_by_its_part_of_an_amalgamation(compiler, tmp_path):
+    library = [str(LIBRARY.with_name("amalgamation.c"))]
+    target = Target("two", "mine", [str(HARNESS)], library=library, compiler=[compiler])
+    build_replay(target, tmp_path / "replay", tmp_path / "cache")
+
+    def cover(text, target=target):
+        (tmp_path / "input").write_text(text)
+        return measure_coverage(target, tmp_path / "replay", [(1, tmp_path / "input")], 9, tmp_path)
+
+    idle, parsed, ran = cover("x"), cover("p"), cover("r")
+    assert 0 < idle.total_runtime_edges < idle.total_edges
+    assert parsed.runtime_edges < parsed.edges
+    assert ran.runtime_edges == ran.edges > idle.runtime_edges == idle.edges
+    with pytest.raises(BenchError, match="no file or function is like 'lexer"):
+        cover("x", replace(target, compiler=[compiler, "lexer.c"]))
 
 
 def test_a_captured_input_outlasts_its_deletion(tmp_path):

@@ -2,7 +2,7 @@ import re
 
 from bench.measures import EDGES, EXECUTIONS, TIME
 from bench.results import Results
-from bench.tables import comparison, gains, speed, step
+from bench.tables import comparison, gains, overview, speed, step
 from bench.target import Target
 from bench.trial import Bug, Coverage, Measurement, Trial
 
@@ -33,6 +33,16 @@ def test_ratio_is_of_medians():
     )
     assert (ours["executions/s"], ours["range"]) == ("3,000", "10 - 4,000")
     assert (ours["ours/this"], theirs["ours/this"]) == ("-", "3.00x")
+
+
+def test_the_overview_has_shares_of_runs_without_a_fault_and_of_runtime_edges():
+    coverage = Coverage(50, 400, 0, runtime_edges=30, total_runtime_edges=200)
+    ours = Measurement(2.0, 100, 5, None, [], coverage, rejected=20, finished=40, faulted=20)
+    theirs = Measurement(2.0, 100, 5, None, [], coverage)
+    trials = Trial("target", "ours", 1, ours), Trial("target", "theirs", 1, theirs)
+    first, second = parse(overview.render(results(*trials)))
+    assert (first["accepted"], first["finished"], second["finished"]) == ("75%", "50%", "-")
+    assert first["run-time edges"] == "30/200 (15.0%)"
 
 
 def test_misses_count_against_the_time_to_a_bug():

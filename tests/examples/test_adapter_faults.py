@@ -1,4 +1,4 @@
-"""What each adapter's program harness has, and its guest harness lacks: assertions, faults, errors."""
+"""What each adapter's program harness has, and its guest harness lacks."""
 
 import re
 import shutil

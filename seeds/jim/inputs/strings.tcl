@@ -1,0 +1,5 @@
+set s [string trim "  Hello, World "]
+puts [string toupper [string range $s 0 4]]
+puts [string map {l L o 0} $s][string first o $s]
+puts [string is integer 12][string match H*d $s]
+puts [split [string replace $s 1 2 [string repeat - 3]] ,]
