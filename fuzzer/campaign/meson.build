@@ -27,6 +27,7 @@ campaign_sources = files(
   'supervisor/feed.c',
   'supervisor/jobs.c',
   'supervisor/replay_job.c',
+  'supervisor/suite_files.c',
   'workers/argument_probe.c',
   'workers/children.c',
   'workers/replayer.c',

@@ -3,6 +3,7 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/campaign/storage/dictionary.h"
 #include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/engine/policy/tuning.h"
 
 static const double tick_seconds = 0.01, busy_tick_seconds = 0.0005;
 
@@ -31,8 +32,10 @@ bool campaign_list_seeds(Campaign *campaign, Listing *inputs, Error *error) {
 
 bool campaign_start_feed(Campaign *campaign, Listing *inputs, Error *error) {
     Settings *settings = &campaign->settings;
+    suite_files_take(&campaign->suite, inputs, campaign->arena, settings, campaign->scratch);
     if (!store_open(&campaign->store, inputs, error)) return false;
-    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, inputs->largest);
+    size_t longest = MAX(inputs->largest, MIN(campaign->suite.largest, LONGEST_WHOLE_TEST));
+    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, longest);
     if (inputs->largest > settings->max_len)
         notice("some inputs are longer than --max-len; only their first %lu bytes are used",
                settings->max_len);

@@ -6,6 +6,7 @@
 #include "fuzzer/campaign/storage/store.h"
 #include "fuzzer/campaign/storage/totals.h"
 #include "fuzzer/campaign/supervisor/feed.h"
+#include "fuzzer/campaign/supervisor/suite_files.h"
 #include "fuzzer/campaign/workers/watchdog.h"
 
 /* One of the --jobs. It keeps its counts when its worker has to be made anew. */
@@ -47,6 +48,7 @@ struct Campaign {
     Arena *arena;
     Store store;
     Feed feed;
+    SuiteFiles suite;
     TokenList dictionary;
     Warnings warnings;
     Job *jobs;
@@ -61,8 +63,8 @@ struct Campaign {
 bool campaign_open(Campaign *campaign, Error *error);
 
 /* Call these in order. The first lists the seeds and writes nothing, so that a wrong path is
- * refused early. The second needs the store's folder to be set: it adds that folder's files,
- * decides max_len and starts the feed. */
+ * refused early. The second needs `scratch` and the store's folder to be set: it sets a test
+ * suite aside, adds that folder's files, decides max_len and starts the feed. */
 bool campaign_list_seeds(Campaign *campaign, Listing *inputs, Error *error);
 bool campaign_start_feed(Campaign *campaign, Listing *inputs, Error *error);
 

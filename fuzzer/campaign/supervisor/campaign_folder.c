@@ -47,6 +47,7 @@ bool campaign_folder_open(CampaignFolder *folder, Campaign *campaign, Error *err
     writer->earlier.writers = writer->earlier.running = 1;
     folder->timeline.arena = campaign->arena;
     timeline_note(&folder->timeline, &writer->earlier, true);
+    campaign->scratch = writer->scratch.text;
     campaign->store.folder = path_format("%s/corpus", writer->root.text);
     campaign->store.staging = writer->staging;
     campaign->store.journal = &folder->journal;

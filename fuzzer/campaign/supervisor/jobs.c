@@ -31,6 +31,8 @@ static bool create_worker(Campaign *campaign, Job *job, Error *error) {
     if (!worker_create(&job->worker, plan, error)) return false;
     job->worker.channel->run_limit = job->run_limit - MIN(job->run_limit, job->past_executions);
     job->worker.channel->stop = campaign->ended > 0;
+    suite_files_deal(&campaign->suite, &job->worker, job_number(campaign, job),
+                     campaign->settings.jobs);
     job->cursor = (FeedCursor){.own_from = campaign->feed.list.count};
     feed_deliver(&campaign->feed, &job->cursor, &job->worker, job_number(campaign, job));
     return true;

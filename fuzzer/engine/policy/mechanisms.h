@@ -14,6 +14,7 @@
     X(STRINGS, "strings")   /* try the words in the target's read-only data */                     \
     X(SPLICE, "splice")     /* combine entries */                                                  \
     X(TEXT, "text")         /* edit text by lexemes, brackets and statements */                    \
+    X(CUT, "cut")           /* cut a test suite's files into small programs */                     \
     X(ERRORS, "errors")     /* learn which edits let a program run to its end */                   \
     X(NAMES, "names") /* tell variables from built-in names, and use those that are defined */     \
     X(BUILT_INS, "built-ins") /* try the words that are listed beside a known one */               \

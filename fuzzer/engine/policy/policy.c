@@ -87,3 +87,11 @@ bool classifier_review(Classifier *classifier, bool replaying) {
         after->is_source && settings_use(classifier->settings, MECHANISM_ERRORS);
     return true;
 }
+
+InputKind classifier_guess_from_samples(const Classifier *classifier, uint64_t accepted) {
+    if (classifier->places >= LEAST_SAMPLED_PLACES &&
+        classifier->opcodes >= SAMPLED_OPCODES_PER_PLACE * classifier->places)
+        return INPUT_PROGRAM;
+    bool is_fixed = classifier->opcodes == classifier->places && accepted >= TELLING_SAMPLES;
+    return is_fixed ? INPUT_DATA : INPUT_AUTO;
+}

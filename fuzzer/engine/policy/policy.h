@@ -45,6 +45,10 @@ void classifier_see_logged_run(Classifier *classifier, const Run *run);
 /* Brings the policy up to date with the evidence, and returns whether that changed it. */
 bool classifier_review(Classifier *classifier, bool replaying);
 
+/* An early guess, when all that has run is single statements of the seeds, of which `accepted`
+ * compiled. INPUT_AUTO if it takes more of them to tell. */
+InputKind classifier_guess_from_samples(const Classifier *classifier, uint64_t accepted);
+
 static inline bool policy_favors(const Policy *policy, QueueId queue) {
     return policy->favored & QUEUE_BIT(queue);
 }

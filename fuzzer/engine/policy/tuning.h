@@ -87,6 +87,27 @@ enum {
     LONGEST_MERGED_LINE = 64, /* and those are near its start */
 };
 
+/* Cutting a test suite. */
+#define SUITE_SHARE 0.75 /* of all work until it is done: a piece finds more than a mutant does */
+#define SUITE_HEAD_START 1e6 /* work, so that the search has some pieces to begin with */
+enum {
+    LONGEST_PLAIN_SEED = 1024,    /* bytes; a text seed that is longer is taken for a test file */
+    LONGEST_PIECE = 2048,         /* bytes: a large function and a call of it */
+    LONGEST_WHOLE_TEST = 1 << 15, /* bytes; a suite raises the default --max-len no further */
+    MENTIONS_PER_NAME = 6,        /* a table's definition and a few rows */
+    MOST_STATEMENT_NAMES = 64,    /* a piece has no room for the definitions of more */
+    SURE_NAME_VOTES = 2,          /* one renaming misleads if its word stands in dead code */
+    TRIES_PER_FINISH = 16,        /* an opening that works less often is hopeless */
+    HOPELESS_OPENING_ODDS = 32,   /* so that a file of them costs a few runs */
+    MOST_FAILED_PIECES = 1024,    /* that wait to be judged; more than most files have */
+    DEATHS_PER_FILE = 4, /* then the rest of it probably hangs or crashes in the same way */
+    WORK_PER_SUITE_DEATH =
+        1 << 22,              /* it may have been a timeout, which is far slower than a crash */
+    TELLING_SAMPLES = 256,    /* accepted statements; so many are not all comments */
+    LEAST_SAMPLED_PLACES = 4, /* a single statement has few pcs */
+    SAMPLED_OPCODES_PER_PLACE = 2, /* and statements are more alike than mutants are */
+};
+
 /* Faults. */
 #define FAULT_SHARE 0.25 /* of all work; the rest finds the inputs that lead to new contexts */
 #define EARLY_FAULT_SHARE 0.05 /* in the first turns of an entry with a new edge */

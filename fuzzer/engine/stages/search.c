@@ -5,7 +5,7 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/engine/mutate/custom_mutator.h"
 #include "fuzzer/engine/mutate/target_strings.h"
-#include "fuzzer/engine/stages/stage.h"
+#include "fuzzer/engine/stages/suite.h"
 #include "instrument/advice.h"
 
 #define AS_ROW(name, mechanism, needs) {&name##_stage, mechanism, needs},
@@ -18,6 +18,7 @@ static const struct {
 struct Search {
     StageContext context;
     void *stage_states[COUNT_OF(stages)];
+    Suite *suite;
     uint64_t first_mutant; /* the entry's count of mutants when its turn began */
     size_t own_seeds_run;  /* of those that the harness gives to lpc_seed */
     bool ran_empty_input;
@@ -37,7 +38,12 @@ Search *search_create(Evaluator *evaluator, TokenList *dictionary, uint64_t seed
     for (size_t i = 0; i < COUNT_OF(stages); i++)
         if (stages[i].stage->create)
             search->stage_states[i] = stages[i].stage->create(&search->context);
+    search->suite = suite_create(&search->context);
     return search;
+}
+
+void search_add_suite_file(Search *search, Bytes text) {
+    suite_add_file(search->suite, text);
 }
 
 /* Takes what the harness has given to lpc_token and lpc_warn since the last call. */
@@ -146,6 +152,7 @@ static void recover(Search *search) {
     Entry *entry = evaluator->parent;
     feedback_recover(evaluator->feedback);
     evaluator->channel->replaying = false;
+    suite_recover(search->suite);
     bool is_excused = false;
     for (size_t i = 0; i < COUNT_OF(stages); i++)
         if (stages[i].stage->recover)
@@ -161,7 +168,7 @@ void search_run(Search *search) {
     StageContext *context = &search->context;
     recover(search);
     if (!context->evaluator->channel->searching) load_corpus(search);
-    while (!search_is_over(context)) {
+    for (suite_advance(search->suite); !search_is_over(context); suite_advance(search->suite)) {
         take_turn(search, schedule_next(context->evaluator->corpus->schedule, &context->rng));
         run_inbox(context);
     }

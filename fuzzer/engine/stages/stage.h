@@ -55,6 +55,11 @@ static inline bool search_is_over(const StageContext *context) {
            atomic_load_explicit(&evaluator->channel->stop, memory_order_relaxed);
 }
 
+/* A campaign of no runs is one that only takes in its seeds, however many runs that takes. */
+static inline bool seeding_is_over(const StageContext *context) {
+    return context->settings->runs ? search_is_over(context) : context->evaluator->channel->stop;
+}
+
 /* A stage must ask this before each run, since any run may retire the entry and free its input. */
 static inline bool turn_goes_on(const StageContext *context) {
     return !context->evaluator->parent->retired && !search_is_over(context);

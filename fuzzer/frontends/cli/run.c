@@ -31,7 +31,6 @@ static bool start(FolderRun *run, Error *error) {
     if (!campaign_open(campaign, error) || !campaign_folder_open(&run->folder, campaign, error))
         return false;
     const Writer *writer = &run->folder.writer;
-    campaign->scratch = writer->scratch.text;
     campaign->earlier_executions = writer->earlier.executions;
     run->last_save = run->last_gain = clock_now();
     run->gain_date = writer->earlier.last_gain;
