@@ -97,6 +97,7 @@ enum {
     MENTIONS_PER_NAME = 6,        /* a table's definition and a few rows */
     MOST_STATEMENT_NAMES = 64,    /* a piece has no room for the definitions of more */
     SURE_NAME_VOTES = 2,          /* one renaming misleads if its word stands in dead code */
+    STEPS_TO_DEFINE = 4,          /* making a function, and storing or registering it */
     TRIES_PER_FINISH = 16,        /* an opening that works less often is hopeless */
     HOPELESS_OPENING_ODDS = 32,   /* so that a file of them costs a few runs */
     MOST_FAILED_PIECES = 1024,    /* that wait to be judged; more than most files have */

@@ -23,13 +23,15 @@ struct Cutter {
 
     /* What is known of the target and its language. */
     Table openings;
-    Table name_votes; /* for each word, the renamings that did no harm, less those that did */
+    Table name_votes;     /* for each word, the renamings that did no harm, less those that did */
+    bool adds_semicolons; /* between statements; it is what worked last */
     bool knows_idle_steps, has_seen_steps;
     uint64_t idle_steps; /* of a program that does nothing */
 
     /* The current file. */
     Bytes text;
     size_t next_start;
+    uint64_t statement_steps; /* of the last piece that was remembered */
     Definitions *definitions;
     Table renamed;
     ARRAY(FailedPiece) failed;
@@ -94,9 +96,20 @@ static Ending try_draft(Cutter *cutter, Ending least) {
     return ending;
 }
 
+static void write_piece(Cutter *cutter, const Needs *needs, Span statement) {
+    definitions_write(cutter->definitions, needs, statement, cutter->adds_semicolons,
+                      &cutter->context->draft);
+}
+
+/* Statements that compile apart but not together may want the other separator. */
 static Ending try_piece(Cutter *cutter, const Needs *needs, Span statement, Ending least) {
-    definitions_write(cutter->definitions, needs, statement, &cutter->context->draft);
-    return try_draft(cutter, least);
+    for (int separators = 0; separators < 2; separators++) {
+        write_piece(cutter, needs, statement);
+        Ending ending = try_draft(cutter, least);
+        if (ending != PIECE_REJECTED || !needs->count) return ending;
+        cutter->adds_semicolons ^= true;
+    }
+    return PIECE_REJECTED;
 }
 
 bool cutter_try_whole(Cutter *cutter, Bytes text) {
@@ -110,7 +123,7 @@ static bool survives_renaming(Cutter *cutter, const Needs *needs, Span statement
                               uint64_t steps) {
     Input *draft = &cutter->context->draft;
     if (seeding_is_over(cutter->context)) return false;
-    definitions_write(cutter->definitions, needs, statement, draft);
+    write_piece(cutter, needs, statement);
     FOR_EACH_LEXEME(other, input_bytes(draft)) {
         if (!bytes_equal(lexeme_text(&other, input_bytes(draft)), word)) continue;
         /* The case stays, since some languages give it a meaning. */
@@ -146,6 +159,7 @@ static void remember(Cutter *cutter, const Needs *needs, Span statement, bool de
     uint64_t steps = last_steps(cutter), names[MOST_STATEMENT_NAMES];
     size_t count = 0;
     Bytes text = text_of(cutter, statement);
+    cutter->statement_steps = steps;
     FOR_EACH_LEXEME(word, text) {
         /* This is how a comment looks, and its words define nothing. */
         if (word.begin == 0 && word.kind == LEXEME_OPERATOR && steps <= cutter->idle_steps) return;
@@ -190,6 +204,10 @@ static Ending try_with_needs(Cutter *cutter, Span statement) {
     return PIECE_FAILED;
 }
 
+static bool hears_of_rejections(const Cutter *cutter) {
+    return cutter->context->evaluator->channel->rejected || cutter->has_seen_steps;
+}
+
 static bool hears_of_errors(const Cutter *cutter) {
     return cutter->context->evaluator->channel->errors;
 }
@@ -213,12 +231,10 @@ static Ending try_statement(Cutter *cutter, Span statement) {
 /* Returns the end of the statement at `begin` if it finishes, or else 0. */
 static size_t find_statement(Cutter *cutter, size_t begin) {
     StatementEnds ends = boundary_ends(cutter->text, begin, cutter->longest_piece - 1);
-    bool hears_of_rejections =
-        cutter->context->evaluator->channel->rejected || cutter->has_seen_steps;
     for (size_t i = 0; i < ends.count; i++) {
         Ending ending = try_statement(cutter, (Span){begin, ends.at[i]});
         /* With no verdict at all, the second guess stands for a block that a keyword closes. */
-        if (ending == PIECE_FINISHED && (hears_of_rejections || i || ends.count == 1))
+        if (ending == PIECE_FINISHED && (hears_of_rejections(cutter) || i || ends.count == 1))
             return ends.at[i];
         if (ending == PIECE_FAILED && (i || !ends.first_is_longest)) break;
     }
@@ -233,6 +249,17 @@ static bool is_worth_trying(Opening *opening) {
            ++opening->seen % HOPELESS_OPENING_ODDS == 0;
 }
 
+/* A statement that finished may still hold tests that did not run. It may only have defined a
+ * function, which shows in its taking fewer steps than it has lines. Or it may have failed, if the
+ * harness keeps errors to itself. */
+static bool may_hide_tests(const Cutter *cutter, Span statement) {
+    uint64_t breaks = 0;
+    for (size_t at = statement.begin; at < statement.end; at++)
+        breaks += cutter->text.data[at] == '\n';
+    return !hears_of_errors(cutter) ||
+           (breaks > 1 && cutter->statement_steps <= cutter->idle_steps + STEPS_TO_DEFINE + breaks);
+}
+
 static void cut_next_statement(Cutter *cutter) {
     Arena *arena = cutter->context->evaluator->arena;
     size_t begin = cutter->next_start;
@@ -244,8 +271,8 @@ static void cut_next_statement(Cutter *cutter) {
     opening->tried++;
     size_t end = find_statement(cutter, begin);
     opening->finished += end > 0;
-    /* If the harness keeps errors to itself, any statement may be a wrapper that failed. */
-    if (end && hears_of_errors(cutter)) cutter->next_start = boundary_start(cutter->text, end);
+    if (end && !may_hide_tests(cutter, (Span){begin, end}))
+        cutter->next_start = boundary_start(cutter->text, end);
 }
 
 bool cutter_step(Cutter *cutter) {
@@ -260,7 +287,10 @@ bool cutter_step(Cutter *cutter) {
         FailedPiece piece = cutter->failed.items[--cutter->failed.count];
         try_piece(cutter, &piece.needs, piece.statement, PIECE_FAILED);
     } else if (!is_walked) {
+        bool was_blind = !hears_of_rejections(cutter);
         cut_next_statement(cutter);
+        /* Until now, what did not compile may have been taken for statements. */
+        if (was_blind && hears_of_rejections(cutter)) cutter_start(cutter, cutter->text);
     } else {
         return false;
     }

@@ -152,6 +152,10 @@ static Scan scan_statement(Bytes text, size_t begin, size_t longest, bool counts
             goes_on = see_closing_bracket(&scan, byte);
         if (counts_brackets && lexeme.kind == LEXEME_OPEN && scan.depth++ < DEEPEST_NESTING)
             scan.open[scan.depth - 1] = byte;
+        /* The last statement of several in a string ends at a quote that opens nothing. */
+        if (byte == '"' && lexeme.kind != LEXEME_STRING && scan.last && lexeme.begin == scan.last &&
+            !scan.depth && text.data[lexeme.begin - 1] != '=')
+            add_terminator(&scan);
         scan.last = lexeme.end;
         bool ends_line = lexeme.end < window.size && text.data[lexeme.end] == '\n';
         if (byte == ';' && !ends_line && !scan.depth && scan.indent <= scan.base)

@@ -78,7 +78,7 @@ static bool insert(const Proposal *proposal, Needs *needs, uint32_t number) {
     size_t at = 0;
     while (at < needs->count && needs->items[at] < number) at++;
     if (at < needs->count && needs->items[at] == number) return true;
-    needs->size += statement->span.end - statement->span.begin + 1;
+    needs->size += statement->span.end - statement->span.begin + LONGEST_SEPARATOR;
     if (statement->is_dropped || needs->count == MOST_NEEDS || needs->size > proposal->room ||
         (proposal->reach != REACH_HISTORY && definition_of(statement->subject) > number))
         return false;
@@ -128,13 +128,15 @@ Needs definitions_propose(const Definitions *definitions, Span statement, Reach 
 }
 
 void definitions_write(const Definitions *definitions, const Needs *needs, Span statement,
-                       Input *program) {
+                       bool adds_semicolons, Input *program) {
     program->size = 0;
     for (size_t i = 0; i <= needs->count; i++) {
         Span span =
             i < needs->count ? definitions->statements.items[needs->items[i]].span : statement;
         input_replace(program, program->size, 0, text_of(definitions, span));
-        input_replace(program, program->size, 0, bytes_of_text("\n"));
+        bool lacks_semicolon = i < needs->count && definitions->text.data[span.end - 1] != ';';
+        input_replace(program, program->size, 0,
+                      bytes_of_text(adds_semicolons && lacks_semicolon ? ";\n" : "\n"));
     }
 }
 

@@ -7,13 +7,13 @@
 
 #include "fuzzer/base/table.h"
 
-enum { MOST_NEEDS = 32 };
+enum { MOST_NEEDS = 32, LONGEST_SEPARATOR = 2 };
 
 /* Some of the statements, by number, in the order of the file. */
 typedef struct {
     uint32_t items[MOST_NEEDS];
     uint32_t count;
-    uint32_t size; /* of their text, with a line's end after each */
+    uint32_t size; /* of their text, with a separator after each */
 } Needs;
 
 /* How much to take for each name. */
@@ -39,9 +39,10 @@ bool definitions_know(const Definitions *definitions, uint64_t name);
 /* What the statement may need, in at most `room` bytes. */
 Needs definitions_propose(const Definitions *definitions, Span statement, Reach reach, size_t room);
 
-/* Writes the needs and then the statement, each on its own lines. */
+/* Writes the needs and then the statement, each on its own lines. With `adds_semicolons`, a need
+ * that does not end in one is given one. */
 void definitions_write(const Definitions *definitions, const Needs *needs, Span statement,
-                       Input *program);
+                       bool adds_semicolons, Input *program);
 
 /* Adds a statement that ran to its end after `needs`. `names` are the keys of its words that are
  * not the language's, in order. `defines` says whether it defines those that are already known. */
