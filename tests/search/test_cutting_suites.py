@@ -16,7 +16,7 @@ FILLER = "".join(
 SHAPES = {
     "after a missing helper": ("let a 501\nseen a\n", 501),
     "a distant definition": (f"let b 500\nadd b 2\n{FILLER}seen b\n", 502),
-    "a block that a keyword closes": ("let c 3\ntimes 5\n  add c 100 # it's (odd\nend\nseen c\n", 503),
+    "a keyword closes it": ("let c 3\ntimes 5\n  add c 100 # it's (odd\nend\nseen c\n", 503),
     "a function's own needs": ("let d 504\ndef show\n  seen d\nend\nload more\ncall show\n", 504),
     "a name that is defined again": ("let e 1\nadd e 7\nlet e 500\nadd e 5\nseen e\n", 505),
     "braces": ("test 1.1 {it's fine} {\n  let h 506\n} {}\ntest 1.2 {} {seen h} {506}\n", 506),

@@ -46,8 +46,8 @@ void definitions_write(const Definitions *definitions, const Needs *needs, Span 
 
 /* Adds a statement that ran to its end after `needs`. `names` are the keys of its words that are
  * not the language's, in order. `defines` says whether it defines those that are already known. */
-void definitions_add(Definitions *definitions, Span statement, const Needs *needs,
-                     const uint64_t *names, size_t name_count, bool defines);
+void definitions_add(Definitions *definitions, Span span, const Needs *needs, const uint64_t *names,
+                     size_t name_count, bool defines);
 
 /* Nothing could be put after these needs, so the last of them is never proposed again. It is
  * probably a statement that must end a block, such as `return`. */
