@@ -83,6 +83,12 @@ def test_a_suite_is_recognized_and_its_pieces_are_small(build, fuzz, shown, opti
     assert sizes[-2] < 200  # the last may be the whole file
 
 
+def test_a_suite_whose_tests_are_all_alike_is_recognized(build, fuzz, tmp_path):
+    write(tmp_path, one=FILLER * 3)
+    campaign = fuzz(build("tally.c"), "--seeds", "suite", "--runs", 0)
+    assert campaign.stats["executions"] > 50
+
+
 @pytest.mark.usefixtures("suite")
 def test_a_harness_that_gives_no_verdicts_gets_pieces_too(build, fuzz, shown):
     campaign = fuzz(build("tally.c", "-DMUTE"), "--seeds", "suite", "--runs", 0)

@@ -88,10 +88,13 @@ bool classifier_review(Classifier *classifier, bool replaying) {
     return true;
 }
 
+/* A fixed guest has one opcode at each place. Clear evidence decides early; a suite whose tests are
+ * much alike gives only a little, which counts once there will be no more. */
 InputKind classifier_guess_from_samples(const Classifier *classifier, uint64_t accepted) {
+    bool has_enough = accepted >= TELLING_SAMPLES;
+    double least = has_enough ? LEAST_SAMPLED_OPCODES : CLEAR_SAMPLED_OPCODES;
     if (classifier->places >= LEAST_SAMPLED_PLACES &&
-        classifier->opcodes >= SAMPLED_OPCODES_PER_PLACE * classifier->places)
+        (double)classifier->opcodes >= least * (double)classifier->places)
         return INPUT_PROGRAM;
-    bool is_fixed = classifier->opcodes == classifier->places && accepted >= TELLING_SAMPLES;
-    return is_fixed ? INPUT_DATA : INPUT_AUTO;
+    return has_enough ? INPUT_DATA : INPUT_AUTO;
 }

@@ -106,8 +106,9 @@ enum {
         1 << 22,              /* it may have been a timeout, which is far slower than a crash */
     TELLING_SAMPLES = 256,    /* accepted statements; so many are not all comments */
     LEAST_SAMPLED_PLACES = 4, /* a single statement has few pcs */
-    SAMPLED_OPCODES_PER_PLACE = 2, /* and statements are more alike than mutants are */
 };
+#define CLEAR_SAMPLED_OPCODES 2.0  /* for each place; statements are more alike than mutants are */
+#define LEAST_SAMPLED_OPCODES 1.25 /* a fixed guest that rewrites a few instructions has fewer */
 
 /* Faults. */
 #define FAULT_SHARE 0.25 /* of all work; the rest finds the inputs that lead to new contexts */
