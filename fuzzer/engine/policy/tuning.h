@@ -211,3 +211,14 @@ enum {
     MOST_LENGTH_GOALS = 8,             /* three runs each; few checks are of the whole length */
     PROBE_BLOCK = 16,                  /* bytes disturbed at once, to pass over idle ones quickly */
 };
+
+/* Adding fields. */
+enum {
+    CLUE_COMPARISONS = 1024,     /* the last of a run; a guest parses first, and then looks */
+    MOST_CLUES = 48,             /* of one run: a few for each field of a large record */
+    DISTINCT_CLUE_TURNS = 16,    /* of a loop over fields or elements; later turns count as one */
+    SIZE_REPORT_REACH = 32,      /* comparisons, from the sizes of a table's keys to the keys */
+    LONGEST_RESIZED_VALUE = 300, /* past the usual limit of 255; a larger number is no length */
+    MOST_WAITING_RECORDS = 64,   /* the oldest give way, as the newest have got the furthest */
+    FIELD_RUNS_PER_TURN = 1024,  /* then the waiting records go on in the next entry's turn */
+};

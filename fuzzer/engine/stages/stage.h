@@ -20,6 +20,7 @@ typedef enum {
     X(trim, MECHANISM_TRIM, NEEDS_RAW_BYTES)                                                       \
     X(rename, MECHANISM_NAMES, NEEDS_RAW_BYTES)                                                    \
     X(dry_run, ALWAYS, NEEDS_FEEDBACK)                                                             \
+    X(fields, MECHANISM_FIELDS, NEEDS_FEEDBACK | NEEDS_RAW_BYTES)                                  \
     X(solve, MECHANISM_SOLVE, NEEDS_FEEDBACK | NEEDS_RAW_BYTES)                                    \
     X(pair, MECHANISM_SPLICE, NEEDS_RAW_BYTES)                                                     \
     X(faults, ALWAYS, NEEDS_NOTHING)                                                               \
