@@ -10,6 +10,7 @@ campaign_sources = files(
   'findings/minimize.c',
   'findings/registry.c',
   'findings/stored_faults.c',
+  'findings/text_cuts.c',
   'findings/triage.c',
   'launch/launch.c',
   'launch/options.c',

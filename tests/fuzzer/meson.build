@@ -1,4 +1,5 @@
 names = ['base', 'edge_scan', 'feature_set', 'mutator', 'policy', 'queue', 'schedule', 'solver']
 foreach name : names + ['boundaries', 'syntax', 'throttle']
+foreach name : names + ['record', 'syntax', 'throttle']
   test('engine-' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: [engine, cmocka]))
 endforeach

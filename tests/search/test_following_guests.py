@@ -60,6 +60,11 @@ def test_records_of_several_entries_are_joined(solves, misses):
     assert misses("records", 50_000, "--without", "strings,text,splice", seeds=seeds)
 
 
+def test_the_fields_that_a_guest_looks_for_are_added(solves, misses):
+    assert solves("settings", 5000)
+    assert misses("settings", 5000, "--without", "fields")
+
+
 def test_a_parsed_number_is_replaced(solves):
     assert solves("decimal", 5000, seeds=[b"hold\n", b"hold\n47110000"])
 

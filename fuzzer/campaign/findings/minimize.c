@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/campaign/findings/text_cuts.h"
 #include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/engine/syntax/lexeme.h"
 
 enum { EVERY_SIZE_BELOW = 9 }; /* records are often 3, 5 or 6 bytes long */
 
@@ -59,30 +61,104 @@ static size_t next_cut_size(size_t size) {
     return size <= EVERY_SIZE_BELOW ? size - 1 : MAX(size / 2, EVERY_SIZE_BELOW - 1);
 }
 
-/* Makes the edit in `best` if the bug still shows with it. */
-static bool try_edit(Minimizer *minimizer, Input *best, Input *draft, size_t at, size_t old_size,
-                     Bytes with) {
+/* An input that is being shortened. */
+typedef struct {
+    Minimizer *minimizer;
+    Input best, draft;
+    bool is_text;
+    FaultPlan named;              /* the faults of the best input, by name */
+    bool has_counted;             /* since the best input last changed: */
+    uint32_t points[MOST_FAULTS]; /* how many of each fault's name it reaches, if none happens */
+} Shrinking;
+
+/* Runs the input with faults that never come due. Returns true if the bug shows even so. */
+static bool count_points(Shrinking *shrinking, Bytes input, uint32_t points[MOST_FAULTS]) {
+    FaultPlan never = shrinking->named;
+    for (uint32_t i = 0; i < never.count; i++) never.faults[i].nth = UINT32_MAX;
+    bool holds = try_faults(shrinking->minimizer, input, never);
+    const FaultLog *log = &shrinking->minimizer->replayer->worker.map->faults;
+    memcpy(points, log->reached, sizeof log->reached);
+    return holds;
+}
+
+/* A large cut before a fault takes many points away, but the fault stays as far from the end of the
+ * run. If the input had 900 allocations and has 500 now, the 880th has become the 480th. */
+static bool try_shifted_faults(Shrinking *shrinking, Bytes input) {
+    FaultPlan shifted = shrinking->named;
+    uint32_t points[MOST_FAULTS];
+    if (!shifted.count) return false;
+    if (!shrinking->has_counted)
+        count_points(shrinking, input_bytes(&shrinking->best), shrinking->points);
+    shrinking->has_counted = true;
+    if (count_points(shrinking, input, points)) return true;
+    bool differs = false;
+    for (uint32_t i = 0; i < shifted.count; i++) {
+        uint32_t lost = shrinking->points[i] - points[i];
+        if (lost && lost < shifted.faults[i].nth) shifted.faults[i].nth -= lost, differs = true;
+    }
+    return differs && try_faults(shrinking->minimizer, input, shifted);
+}
+
+/* The bug has just shown. */
+static void note_faults(Shrinking *shrinking) {
+    shrinking->named = failure_faults_by_name(&shrinking->minimizer->replayer->failure);
+    shrinking->has_counted = false;
+}
+
+static bool shows_bug(Shrinking *shrinking, Bytes input) {
+    Minimizer *minimizer = shrinking->minimizer;
+    meter_show(minimizer->meter, "minimizing: %zu bytes, from %zu", shrinking->best.size,
+               shrinking->best.capacity);
+    bool holds = hits_bug(minimizer, input);
+    /* Most cuts of a program do not compile, wherever the faults are. */
+    if (!holds && !minimizer->replayer->worker.map->run.rejected)
+        holds = try_earlier_faults(minimizer, input) || try_shifted_faults(shrinking, input);
+    if (holds) note_faults(shrinking);
+    return holds;
+}
+
+static TextVerdict judge_text(void *context, Bytes text) {
+    Shrinking *shrinking = context;
+    if (!has_time(shrinking->minimizer)) return TEXT_OUT_OF_TIME;
+    return shows_bug(shrinking, text) ? TEXT_SHOWS_BUG : TEXT_LOSES_BUG;
+}
+
+/* Makes the edit in the best input if the bug still shows with it. */
+static bool try_edit(Shrinking *shrinking, size_t at, size_t old_size, Bytes with) {
+    Input *best = &shrinking->best, *draft = &shrinking->draft;
     if (at > best->size || old_size > best->size - at) return false;
     input_assign(draft, input_bytes(best));
     input_replace(draft, at, old_size, with);
-    if (!hits_bug(minimizer, input_bytes(draft)) &&
-        !try_earlier_faults(minimizer, input_bytes(draft)))
-        return false;
+    if (!shows_bug(shrinking, input_bytes(draft))) return false;
     input_assign(best, input_bytes(draft));
     return true;
 }
 
 /* Tries to cut out parts of this size. It starts at the end, so that a cut does not move the parts
- * that are still to be tried. Returns whether it cut any. */
-static bool cut_parts(Minimizer *minimizer, Input *best, Input *draft, size_t size) {
-    size_t before = best->size, stride = size < EVERY_SIZE_BELOW ? 1 : size;
-    for (size_t end = best->size; end >= size && has_time(minimizer);) {
-        bool holds = try_edit(minimizer, best, draft, end - size, size, bytes_of_text(""));
-        end -= holds ? size : stride;
-        meter_show(minimizer->meter, "minimizing: %zu bytes, from %zu; trying cuts of %zu",
-                   best->size, best->capacity, size);
+ * that are still to be tried. */
+static void cut_parts(Shrinking *shrinking, size_t size) {
+    const Input *best = &shrinking->best;
+    size_t stride = size < EVERY_SIZE_BELOW ? 1 : size;
+    for (size_t end = best->size; end >= size && has_time(shrinking->minimizer);) {
+        bool is_allowed =
+            !shrinking->is_text || cut_keeps_layout(input_bytes(best), (Span){end - size, end});
+        end -=
+            is_allowed && try_edit(shrinking, end - size, size, bytes_of_text("")) ? size : stride;
     }
-    return best->size < before;
+}
+
+/* Returns whether it changed the input or its faults. */
+static bool shrink_once(Shrinking *shrinking) {
+    Minimizer *minimizer = shrinking->minimizer;
+    Input *best = &shrinking->best;
+    size_t before = best->size;
+    bool changed = simplify_faults(minimizer, input_bytes(best));
+    /* The last run may have been one that passed. */
+    if (changed && hits_bug(minimizer, input_bytes(best))) note_faults(shrinking);
+    shrinking->is_text = looks_like_text(input_bytes(best));
+    if (shrinking->is_text) shorten_text(minimizer->arena, best, judge_text, shrinking);
+    for (size_t size = best->size; size; size = next_cut_size(size)) cut_parts(shrinking, size);
+    return changed || best->size < before;
 }
 
 /* A harness may suggest edits that simplify the input that last ran. The next run overwrites them,
@@ -94,14 +170,15 @@ static void take_edits(const Minimizer *minimizer, RunAdvice *advice) {
 }
 
 /* The best input must be the last that ran. */
-static void simplify(Minimizer *minimizer, Input *best, Input *draft) {
+static void simplify(Shrinking *shrinking) {
+    Minimizer *minimizer = shrinking->minimizer;
     RunAdvice *advice = ARENA_NEW(minimizer->arena, RunAdvice, 1);
     take_edits(minimizer, advice);
     for (size_t next = 0, misses = 0; misses < advice->edit_count && has_time(minimizer);) {
         next %= advice->edit_count;
         const Simplification *edit = &advice->edits[next];
         Bytes with = {edit->bytes, MIN(edit->size, sizeof edit->bytes)};
-        bool holds = try_edit(minimizer, best, draft, edit->at, edit->old_size, with);
+        bool holds = try_edit(shrinking, edit->at, edit->old_size, with);
         if (holds) take_edits(minimizer, advice);
         misses = holds ? 0 : misses + 1;
         next += !holds;
@@ -123,26 +200,24 @@ bool minimize_confirm(Minimizer *minimizer, Bytes input, FaultPlan faults) {
 }
 
 bool minimize_input(Minimizer *minimizer, Bytes *input, FailureKind kind) {
-    Input best = arena_input(minimizer->arena, input->size);
-    Input draft = arena_input(minimizer->arena, input->size);
-    input_assign(&best, *input);
+    Shrinking shrinking = {minimizer, .best = arena_input(minimizer->arena, input->size),
+                           .draft = arena_input(minimizer->arena, input->size)};
+    Input *best = &shrinking.best;
+    input_assign(best, *input);
+    note_faults(&shrinking);
     minimizer->faults = failure_faults_by_name(&minimizer->replayer->failure);
     minimizer->replayer->faults = failure_faults_by_context(&minimizer->replayer->failure);
     double timeout = minimizer->replayer->timeout;
     if (kind == FAILURE_TIMEOUT) minimizer->replayer->timeout = MIN(timeout, hasty_timeout);
-    simplify(minimizer, &best, &draft);
-    for (bool shrank = true; shrank;) {
-        shrank = simplify_faults(minimizer, input_bytes(&best));
-        for (size_t size = best.size; size; size = next_cut_size(size))
-            shrank |= cut_parts(minimizer, &best, &draft, size);
-    }
+    simplify(&shrinking);
+    while (shrink_once(&shrinking)) continue;
     if (minimizer->replayer->worker.map->run.has_advice && has_time(minimizer) &&
-        hits_bug(minimizer, input_bytes(&best)))
-        simplify(minimizer, &best, &draft);
+        hits_bug(minimizer, input_bytes(best)))
+        simplify(&shrinking);
     minimizer->replayer->timeout = timeout;
-    if (bytes_equal(input_bytes(&best), *input) && !minimizer->faults.count) return false;
-    if (!minimize_confirm(minimizer, input_bytes(&best), minimizer->replayer->faults)) return false;
-    *input = input_bytes(&best);
+    if (bytes_equal(input_bytes(best), *input) && !minimizer->faults.count) return false;
+    if (!minimize_confirm(minimizer, input_bytes(best), minimizer->replayer->faults)) return false;
+    *input = input_bytes(best);
     return true;
 }
 

@@ -21,12 +21,16 @@ OPAQUE static Text take(Text *rest, size_t size) {
     return taken;
 }
 
-OPAQUE static Text take_line(Text *rest) {
+OPAQUE static Text take_until(Text *rest, uint8_t end) {
     size_t size = 0;
-    while (size < rest->size && rest->data[size] != '\n') size++;
-    Text line = take(rest, size);
+    while (size < rest->size && rest->data[size] != end) size++;
+    Text taken = take(rest, size);
     take(rest, 1);
-    return line;
+    return taken;
+}
+
+OPAQUE static Text take_line(Text *rest) {
+    return take_until(rest, '\n');
 }
 
 /* A size of one byte, and that many more. The result has no data if some are missing. */
@@ -136,6 +140,34 @@ OPAQUE static bool half_reported(Text input) {
     return host_equal(number, 0x0123456789abcdef);
 }
 
+/* The value of `key` among fields such as `a=1;b=2`. As an adapter does for a table, it reports the
+ * look-up as a comparison with each key that is there. */
+OPAQUE static Text look_up(Text fields, const char *key) {
+    while (fields.size) {
+        Text value = take_until(&fields, ';');
+        bool has_sign = value.size && memchr(value.data, '=', value.size);
+        if (has_sign && is(take_until(&value, '='), key)) return value;
+    }
+    return (Text){0};
+}
+
+/* Each field is checked by itself, and only all of them together matter. */
+OPAQUE static bool settings(Text input) {
+    static const char *const wanted[][2] = {
+        {"colour", "amber"}, {"shape", "oval"}, {"owner", "nobody"},
+        {"side", "left"},    {"lid", "shut"},
+    };
+    size_t right = 0;
+    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
+        (void)LPC_STEP(0, 2 * i, 0, 0);
+        Text value = look_up(input, wanted[i][0]);
+        if (!value.data || !is(value, wanted[i][1])) continue;
+        (void)LPC_STEP(0, 2 * i + 1, 0, 0);
+        right++;
+    }
+    return right == COUNT_OF(wanted);
+}
+
 /* Each byte is an instruction, so a longer input always has a new pc. */
 OPAQUE static bool program(Text input) {
     for (size_t pc = 0; pc < input.size; pc++) (void)LPC_STEP(0, pc, input.data[pc] % 16, 0);
@@ -155,7 +187,9 @@ OPAQUE static bool machine(Text input) {
 }
 
 #define GUESTS(X)                                                                                  \
-    X(keywords) X(counted) X(shortened) X(records) X(decimal) X(half_reported) X(program) X(machine)
+    X(keywords)                                                                                    \
+    X(counted) X(shortened) X(records) X(decimal) X(half_reported) X(settings) X(program)          \
+        X(machine)
 
 static Guest *guest;
 
