@@ -4,7 +4,7 @@
 static const char sample_string[] = "qzxjv", sample_number[] = "4711";
 
 /* Only the first few suit a format that has no brackets, and lists within lists are rare. */
-enum { FLAT_PATTERNS = 7, ELEMENT_PATTERNS = 10 };
+enum { FLAT_PATTERNS = 8, ELEMENT_PATTERNS = 12 };
 static const char *const patterns[] = {
     "$",
     "#",
@@ -13,6 +13,8 @@ static const char *const patterns[] = {
     "0",
     "1",
     "0.5",
+    "'QZX'",
+    "'4711'",
     "null",
     "{@#}",
     "[#]",
@@ -70,6 +72,8 @@ static size_t put_value(Input *draft, size_t at, const Shape *shape, Value value
         uint8_t sign = value.text.data[i];
         if (sign == '$')
             at = put_between(draft, at, shape->quote, bytes_of_text(sample_string), shape->quote);
+        else if (sign == '\'')
+            at = put(draft, at, shape->quote);
         else if (sign == '@')
             at = put_between(draft, at, shape->before_key, bytes_of_text(STAND_IN_KEY),
                              shape->after_key);

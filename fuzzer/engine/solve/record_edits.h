@@ -12,7 +12,7 @@ static inline bool item_is_stand_in(const Record *record, const Item *item) {
     return bytes_equal(record_part(record, item->key), bytes_of_text(STAND_IN_KEY));
 }
 
-/* In a pattern, `$` is a string, `#` a number and `@` the stand-in key. */
+/* In a pattern, `$` is a string, `#` a number, `'` a quote and `@` the stand-in key. */
 typedef struct {
     Bytes text;
     bool is_pattern;

@@ -220,13 +220,17 @@ static void try_other_types(Fields *fields, const Item *item) {
     }
 }
 
-static void work_on(Fields *fields, Bytes text) {
+/* Makes the text the base. Returns false, with no run, if it is no record. */
+static bool take_base(Fields *fields, Bytes text) {
     input_assign(&fields->text, text);
-    const Study *base = &fields->base;
     record_read(&fields->base.record, input_bytes(&fields->text));
-    if (!record_has_structure(&base->record)) return;
+    if (!record_has_structure(&fields->base.record)) return false;
     study(fields, &fields->base, input_bytes(&fields->text));
-    note_clues(fields, base, false);
+    return true;
+}
+
+static void work_on_base(Fields *fields) {
+    const Study *base = &fields->base;
     for (size_t i = 0; i < base->clues.count && may_run(fields); i++) {
         const Clue *clue = &base->clues.items[i];
         if (clue->kind == CLUE_KEY)
@@ -240,13 +244,13 @@ static void work_on(Fields *fields, Bytes text) {
         try_other_types(fields, &base->record.items[i]);
 }
 
-/* Mutation may come upon a good value first. */
+/* Most entries differ from the others only in how they are parsed, and are not worth the runs. */
 static void work_on_entry(Fields *fields, const Entry *entry) {
-    if (entry->own[QUEUE_PC]) {
-        record_read(&fields->last.record, entry->input);
-        remember_values(fields, &fields->last.record, entry->change, false);
-    }
-    work_on(fields, entry->input);
+    bool goes_further = entry->own[QUEUE_PC];
+    if (!take_base(fields, entry->input)) return;
+    /* Mutation may come upon a good value first. */
+    if (goes_further) remember_values(fields, &fields->base.record, entry->change, false);
+    if (note_clues(fields, &fields->base, false) || goes_further) work_on_base(fields);
 }
 
 static void run(void *state, StageContext *context, Entry *entry) {
@@ -265,8 +269,9 @@ static void run(void *state, StageContext *context, Entry *entry) {
     while (fields->waiting_count && fields->runs_left > FIELD_RUNS_PER_TURN / 2 &&
            may_run(fields)) {
         fields->waiting_count--;
-        work_on(fields,
-                input_bytes(&fields->waiting[--fields->waiting_end % MOST_WAITING_RECORDS]));
+        if (take_base(fields,
+                      input_bytes(&fields->waiting[--fields->waiting_end % MOST_WAITING_RECORDS])))
+            work_on_base(fields);
     }
 }
 
