@@ -83,6 +83,15 @@ def test_an_alarm_is_begun_from_no_seed(fuzz_script):
     assert [finding["summary"] for finding in campaign.findings] == ["VALARM"]
 
 
+def test_a_request_in_json_is_built_from_no_seed(js, fuzz, usually):
+    def finds(seed):
+        options = "--runs", 30_000, "--stop-on-finding", "--", SEEDS / "guests/shipping.js"
+        findings = fuzz(js, *options, out=f"out-{seed}", seed=seed).findings
+        return any("'toFixed' of undefined" in finding["summary"] for finding in findings)
+
+    assert usually(finds)
+
+
 def test_the_calendar_has_a_bug_of_five_records(js, fuzz, tmp_path):
     calendar = SEEDS / "guests/calendar.js"
     records = "BEGIN:VCALENDAR BEGIN:VEVENT BEGIN:VALARM TRIGGER;RELATED=END:1 END:VALARM"

@@ -219,7 +219,11 @@ def test_a_bad_script_is_refused(lua, fuzz, script, text, complaint):
 
 @pytest.mark.parametrize(
     ("name", "error"),
-    [("mail_server.lua", "(field 'sender')"), ("sensor_log.lua", "attempt to call a nil value")],
+    [
+        ("mail_server.lua", "(field 'sender')"),
+        ("sensor_log.lua", "attempt to call a nil value"),
+        ("deployment.lua", "attempt to index a nil value"),
+    ],
 )
 def test_an_example_guests_bug_is_found_from_no_seed(lua, fuzz, name, error):
     options = "--runs", 200_000, "--stop-on-finding", "--", SEEDS / "guests" / name

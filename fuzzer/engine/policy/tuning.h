@@ -219,6 +219,9 @@ enum {
     DISTINCT_CLUE_TURNS = 16,    /* of a loop over fields or elements; later turns count as one */
     SIZE_REPORT_REACH = 32,      /* comparisons, from the sizes of a table's keys to the keys */
     LONGEST_RESIZED_VALUE = 300, /* past the usual limit of 255; a larger number is no length */
-    MOST_WAITING_RECORDS = 64,   /* the oldest give way, as the newest have got the furthest */
-    FIELD_RUNS_PER_TURN = 1024,  /* then the waiting records go on in the next entry's turn */
+    MOST_WAITING_RECORDS = 64,   /* then the one with the least merit gives way */
+    MOST_RETYPED_ITEMS = 48, /* a larger record is a long list, which was typed when it was short */
+    MOST_ALIKE_CLUES = 12,   /* items that hold the same value; more are copies in a list */
+    GOOD_FIELD_MERIT = 3,    /* a field with a good value is worth more than two without */
+    FIELD_RUNS_PER_TURN = 1024, /* then the waiting records go on in the next entry's turn */
 };

@@ -31,12 +31,11 @@ static void add(const Collector *collector, ClueKind kind, const Item *item, Byt
                 int64_t number) {
     Clues *clues = collector->clues;
     if (clues->count == MOST_CLUES) return;
+    size_t alike = 0;
     for (const Clue *old = clues->items; old < clues->items + clues->count; old++) {
-        bool is_same_place =
-            kind == CLUE_KEY ? old->item->parent == item->parent : old->item == item;
-        if (old->kind == kind && is_same_place && old->number == number &&
-            bytes_equal(old->word, word))
-            return;
+        if (old->kind != kind || old->number != number || !bytes_equal(old->word, word)) continue;
+        bool is_same = kind == CLUE_KEY ? old->item->parent == item->parent : old->item == item;
+        if (is_same || ++alike == MOST_ALIKE_CLUES) return;
     }
     uint64_t id = clue_id(collector->comparison, kind, word);
     Clue *clue = &clues->items[clues->count++];

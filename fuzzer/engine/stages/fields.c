@@ -3,7 +3,8 @@
  *
  * It often takes two or three such edits to show a new feature: `"size":{"zq":4711}` has to become
  * `"size":{"w":4711}` and then `"size":{"w":80}`. So the stage does not wait for the corpus. A
- * draft that gives a new clue is kept here, and is worked on next. */
+ * draft that gives a new clue is kept here, and those with the most good fields are worked on
+ * first. */
 #include "fuzzer/engine/mutate/encoding.h"
 #include "fuzzer/engine/solve/clues.h"
 #include "fuzzer/engine/solve/record_edits.h"
@@ -23,6 +24,12 @@ typedef struct {
     Clues clues;
 } Study;
 
+/* A draft that is still to be worked on. */
+typedef struct {
+    Input text;
+    size_t merit; /* 0 if this place is free */
+} Waiting;
+
 typedef struct {
     StageContext *context;
     bool has_started;
@@ -33,8 +40,8 @@ typedef struct {
     Table sought;
     Input text; /* that `base` is a study of */
     Study base, last;
-    Input waiting[MOST_WAITING_RECORDS]; /* a ring, of which the newest goes next */
-    size_t waiting_end, waiting_count;
+    Waiting waiting[MOST_WAITING_RECORDS];
+    size_t base_merit;
 } Fields;
 
 static bool may_run(const Fields *fields) {
@@ -74,33 +81,49 @@ static Bytes best_value(const Cell *cell) {
     return (Bytes){cell->item, cell->value};
 }
 
-/* Those that hold their best value, or more fields. */
-static size_t count_good_fields(const Fields *fields, const Record *record) {
-    size_t count = 0;
-    for (const Item *item = record->items; item < record->items + record->count; item++) {
-        const Cell *cell = sought_cell(fields, record, item);
-        count += cell && cell->item &&
-                 (item->kind == VALUE_GROUP ||
-                  bytes_equal(best_value(cell), record_part(record, item->value)));
-    }
-    return count;
+static bool holds_best_value(const Record *record, const Item *item, const Cell *cell) {
+    Bytes value = record_part(record, item->value), best = best_value(cell);
+    /* A table or a list is expected to grow. */
+    if (item->kind == VALUE_GROUP) return best.size && *best.data == *value.data;
+    return best.size && bytes_equal(best, value);
 }
 
-/* Returns whether any is new. A clue is new again for each count of good fields, so that fields
- * which the guest checks apart come together. One in the wrong table must not count. */
-static bool note_clues(Fields *fields, const Study *study, bool is_sound) {
+/* One for each of the guest's keys that the record has, and more if it has its best value. */
+static size_t merit_of(const Fields *fields, const Record *record) {
+    size_t merit = 1;
+    const Cell *cells[MOST_ITEMS];
+    for (size_t i = 0; i < record->count; i++) {
+        cells[i] = sought_cell(fields, record, &record->items[i]);
+        size_t first = 0;
+        while (cells[first] != cells[i]) first++;
+        if (cells[i] && first == i)
+            merit += holds_best_value(record, &record->items[i], cells[i]) ? GOOD_FIELD_MERIT : 1;
+    }
+    return merit;
+}
+
+/* Returns whether any is new. A clue is new again for each `merit` that a record has risen to, so
+ * that fields which the guest checks apart come together. */
+static bool note_clues(Fields *fields, const Study *study, size_t merit) {
     Arena *arena = fields->context->evaluator->arena;
     bool is_read = has_sought_field(fields, &study->record), is_new = false;
-    size_t good = is_sound ? count_good_fields(fields, &study->record) : 0;
     for (size_t i = 0; i < study->clues.count; i++) {
         const Clue *clue = &study->clues.items[i];
         if (clue->kind == CLUE_KEY) table_put(&fields->sought, arena, word_hash(clue->word));
         /* Until the guest has looked for a key, there is no sign that it reads a record at all. */
         if (clue->kind != CLUE_KEY && !is_read) continue;
         is_new |= table_add(&fields->seen, arena, clue->id);
-        if (good) is_new |= table_add(&fields->seen, arena, mix(clue->id, good));
+        if (merit) is_new |= table_add(&fields->seen, arena, mix(clue->id, merit));
     }
     return is_new;
+}
+
+/* The one with the most merit if `sign` is 1, and with the least if it is -1. */
+static Waiting *extreme_waiting(Fields *fields, int sign) {
+    Waiting *extreme = fields->waiting;
+    for (Waiting *other = extreme; other < fields->waiting + MOST_WAITING_RECORDS; other++)
+        if (sign * ((int)other->merit - (int)extreme->merit) > 0) extreme = other;
+    return extreme;
 }
 
 /* Takes the values of the fields that the change touches as their best. */
@@ -128,10 +151,13 @@ static void try_draft(Fields *fields, const Clue *missing) {
     if (goes_further)
         remember_values(fields, &last->record, bytes_difference(input_bytes(&fields->text), draft),
                         true);
-    bool is_sound = !missing || !clues_have(&last->clues, missing->id);
-    if (!note_clues(fields, last, is_sound) && !goes_further) return;
-    input_assign(&fields->waiting[fields->waiting_end++ % MOST_WAITING_RECORDS], draft);
-    fields->waiting_count += fields->waiting_count < MOST_WAITING_RECORDS;
+    size_t merit = merit_of(fields, &last->record);
+    bool has_risen =
+        merit > fields->base_merit && !(missing && clues_have(&last->clues, missing->id));
+    if (!note_clues(fields, last, has_risen ? merit : 0) && !goes_further) return;
+    Waiting *place = extreme_waiting(fields, -1);
+    input_assign(&place->text, draft);
+    place->merit = merit;
 }
 
 static Input *new_draft(Fields *fields) {
@@ -226,6 +252,7 @@ static bool take_base(Fields *fields, Bytes text) {
     record_read(&fields->base.record, input_bytes(&fields->text));
     if (!record_has_structure(&fields->base.record)) return false;
     study(fields, &fields->base, input_bytes(&fields->text));
+    fields->base_merit = merit_of(fields, &fields->base.record);
     return true;
 }
 
@@ -240,6 +267,7 @@ static void work_on_base(Fields *fields) {
         else if (clue->kind == CLUE_NUMBER || is_true_size(fields, clue))
             follow_number(fields, clue);
     }
+    if (base->record.count > MOST_RETYPED_ITEMS) return;
     for (size_t i = 0; i < base->record.count && may_run(fields); i++)
         try_other_types(fields, &base->record.items[i]);
 }
@@ -250,7 +278,7 @@ static void work_on_entry(Fields *fields, const Entry *entry) {
     if (!take_base(fields, entry->input)) return;
     /* Mutation may come upon a good value first. */
     if (goes_further) remember_values(fields, &fields->base.record, entry->change, false);
-    if (note_clues(fields, &fields->base, false) || goes_further) work_on_base(fields);
+    if (note_clues(fields, &fields->base, 0) || goes_further) work_on_base(fields);
 }
 
 static void run(void *state, StageContext *context, Entry *entry) {
@@ -266,12 +294,11 @@ static void run(void *state, StageContext *context, Entry *entry) {
     }
     if (!entry->mutants && policy_favors(context->policy, entry->queue) && may_run(fields))
         work_on_entry(fields, entry);
-    while (fields->waiting_count && fields->runs_left > FIELD_RUNS_PER_TURN / 2 &&
-           may_run(fields)) {
-        fields->waiting_count--;
-        if (take_base(fields,
-                      input_bytes(&fields->waiting[--fields->waiting_end % MOST_WAITING_RECORDS])))
-            work_on_base(fields);
+    while (fields->runs_left > FIELD_RUNS_PER_TURN / 2 && may_run(fields)) {
+        Waiting *next = extreme_waiting(fields, 1);
+        if (!next->merit) return;
+        next->merit = 0;
+        if (take_base(fields, input_bytes(&next->text))) work_on_base(fields);
     }
 }
 
@@ -281,7 +308,7 @@ static void *create(StageContext *context) {
     fields->context = context;
     fields->text = arena_input(arena, context->settings->max_len);
     for (size_t i = 0; i < MOST_WAITING_RECORDS; i++)
-        fields->waiting[i] = arena_input(arena, context->settings->max_len);
+        fields->waiting[i].text = arena_input(arena, context->settings->max_len);
     return fields;
 }
 
