@@ -78,6 +78,14 @@ def test_minimize_drops_needless_faults_and_stores_the_rest(machine, lpcfuzz, tm
     assert not small.with_suffix(".faults").exists()
 
 
+def test_a_fault_follows_a_cut_that_removes_many_points(build, lpcfuzz, tmp_path):
+    (tmp_path / "long").write_bytes(b"+\n+\n!\n+\n")
+    options = "-o", "small", "--faults", "gc:101"
+    assert lpcfuzz("minimize", build("batches.c"), "long", *options).returncode == 0
+    assert (tmp_path / "small").read_bytes() == b"!"
+    assert (tmp_path / "small.faults").read_text() == "gc:1\n"
+
+
 def test_minimize_takes_the_faults_of_a_finding(inject, machine, lpcfuzz):
     [finding] = inject("fail_twice", "--stop-on-finding").findings
     target = machine("fail_twice")

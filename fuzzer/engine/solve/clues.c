@@ -69,7 +69,8 @@ static bool is_letter(Bytes word) {
     return word.size == 1 && is_word_byte(*word.data) && !is_digit(*word.data);
 }
 
-static void see_words(const Collector *collector, Bytes seen, Bytes wanted) {
+/* In a look-up, the first operand is the key that was asked for. */
+static void see_words(const Collector *collector, Bytes seen, Bytes wanted, bool seen_is_first) {
     const Record *record = collector->record;
     if (wanted.size > LONGEST_WORD) return;
     /* One character against another is most likely a parser at work, but `x` and `y` are keys. */
@@ -79,6 +80,9 @@ static void see_words(const Collector *collector, Bytes seen, Bytes wanted) {
     for (const Item *item = record->items; item < end; item++) {
         if (!item->has_key || !bytes_equal(record_part(record, item->key), seen)) continue;
         is_key = true;
+        /* A line whose own key the guest looks up is a command, and no field. Commands are better
+         * left to the solver and the pair stage, since their order matters. */
+        if (seen_is_first && item->parent == NO_ITEM) continue;
         /* Trimming leaves empty keys in many tables, so one does not tell which table it was. */
         if (seen.size && is_missing_key(record, item, wanted))
             add(collector, CLUE_KEY, item, wanted, 0);
@@ -134,8 +138,9 @@ void clues_collect(Clues *clues, const Record *record, const ComparisonLog *log)
         if (!comparison->by_guest) continue;
         if (comparison->kind == COMPARE_BYTES) {
             if (comparison->equal) continue;
-            see_words(&collector, comparison_b(log, comparison), comparison_a(log, comparison));
-            see_words(&collector, comparison_a(log, comparison), comparison_b(log, comparison));
+            Bytes a = comparison_a(log, comparison), b = comparison_b(log, comparison);
+            see_words(&collector, b, a, false);
+            see_words(&collector, a, b, true);
         } else if (!is_of_sizes(log, index)) {
             int64_t a = integer_signed(comparison->a, comparison->a_size);
             int64_t b = integer_signed(comparison->b, comparison->a_size);

@@ -43,12 +43,15 @@ OPAQUE static Text text_of(const char *word) {
     return (Text){(const uint8_t *)word, strlen(word)};
 }
 
+OPAQUE static bool equal(Text a, Text b) {
+    size_t shared = 0;
+    LPC_CMP_BYTES(a.data, a.size, b.data, b.size);
+    while (shared < a.size && shared < b.size && a.data[shared] == b.data[shared]) shared++;
+    return shared == a.size && a.size == b.size;
+}
+
 OPAQUE static bool is(Text text, const char *word) {
-    size_t size = strlen(word), shared = 0;
-    LPC_CMP_BYTES(text.data, text.size, word, size);
-    while (shared < size && shared < text.size && text.data[shared] == (uint8_t)word[shared])
-        shared++;
-    return shared == size && size == text.size;
+    return equal(text, text_of(word));
 }
 
 OPAQUE static uint32_t hash(Text text) {
@@ -146,7 +149,7 @@ OPAQUE static Text look_up(Text fields, const char *key) {
     while (fields.size) {
         Text value = take_until(&fields, ';');
         bool has_sign = value.size && memchr(value.data, '=', value.size);
-        if (has_sign && is(take_until(&value, '='), key)) return value;
+        if (has_sign && equal(text_of(key), take_until(&value, '='))) return value;
     }
     return (Text){0};
 }
@@ -188,8 +191,7 @@ OPAQUE static bool machine(Text input) {
 
 #define GUESTS(X)                                                                                  \
     X(keywords)                                                                                    \
-    X(counted) X(shortened) X(records) X(decimal) X(half_reported) X(settings) X(program)          \
-        X(machine)
+    X(counted) X(shortened) X(records) X(decimal) X(half_reported) X(settings) X(program) X(machine)
 
 static Guest *guest;
 
