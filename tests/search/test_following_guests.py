@@ -61,8 +61,8 @@ def test_records_of_several_entries_are_joined(solves, misses):
 
 
 def test_the_fields_that_a_guest_looks_for_are_added(solves, misses):
-    assert solves("settings", 5000)
-    assert misses("settings", 5000, "--without", "fields")
+    assert solves("settings", 10_000)
+    assert misses("settings", 10_000, "--without", "fields")
 
 
 def test_a_parsed_number_is_replaced(solves):

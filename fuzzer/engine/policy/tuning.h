@@ -222,6 +222,7 @@ enum {
     MOST_WAITING_RECORDS = 64,   /* then the one with the least merit gives way */
     MOST_RETYPED_ITEMS = 48, /* a larger record is a long list, which was typed when it was short */
     MOST_ALIKE_CLUES = 12,   /* items that hold the same value; more are copies in a list */
-    GOOD_FIELD_MERIT = 3,    /* a field with a good value is worth more than two without */
-    FIELD_RUNS_PER_TURN = 1024, /* then the waiting records go on in the next entry's turn */
+    RUNS_BEFORE_FIRST_RECORDS = 4096, /* a guest that reads none starts better without them */
+    GOOD_FIELD_MERIT = 3,             /* a field with a good value is worth more than two without */
+    FIELD_RUNS_PER_TURN = 1024,       /* then the waiting records go on in the next entry's turn */
 };

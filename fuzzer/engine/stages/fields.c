@@ -285,7 +285,8 @@ static void run(void *state, StageContext *context, Entry *entry) {
     Fields *fields = state;
     if (context->policy->input != INPUT_DATA || !guest_places(context)) return;
     fields->runs_left = FIELD_RUNS_PER_TURN;
-    if (!fields->has_started) {
+    if (!fields->has_started &&
+        context->evaluator->executor->recorder->executions >= RUNS_BEFORE_FIRST_RECORDS) {
         fields->has_started = true;
         for (size_t i = 0; i < COUNT_OF(first_records); i++) {
             draft_from(context, bytes_of_text(first_records[i]));
