@@ -63,7 +63,7 @@ static bool runs_as_programs(const Samples *samples, Settings settings, const ch
         if (replayer_run(replayer, draw_statement(samples, &rng), &ignored) == REPLAY_ERROR) break;
         if (!worker_is_intact(worker)) break;
         kind = classifier_guess_from_samples(&worker->evaluator->feedback->classifier,
-                                             runs - worker->channel->rejected);
+                                             runs - worker->channel->endings.rejected);
         if (runs == 1) deadline = clock_now() + sampling_seconds;
         if (clock_now() > deadline) break;
     }

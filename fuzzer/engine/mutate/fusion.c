@@ -51,6 +51,10 @@ static bool wrap(const Edit *edit, PhraseChoice *choose_wrapped, PhraseChoice *c
         Phrase wrapped = choose_near_focus(edit, choose_wrapped, failures);
         Phrase construct = choose_anywhere(edit, choose_construct, donor);
         Phrase part = choose_within(edit, choose_part, construct);
+        /* The construct has its own break after the part, if it needs one. */
+        while (!phrase_is_empty(wrapped) &&
+               phrase_lexeme(wrapped, wrapped.end - 1)->kind == LEXEME_BREAK)
+            wrapped.end--;
         if (phrase_is_empty(wrapped) || phrase_is_empty(part)) continue;
         Rewrite rewrites[] = {rewrite_of(edit, wrapped, construct), {part, wrapped, 0}};
         if (!rewrites_are_chosen(edit, rewrites, 2, AIM_FINISH)) continue;

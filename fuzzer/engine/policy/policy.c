@@ -94,7 +94,7 @@ InputKind classifier_guess_from_samples(const Classifier *classifier, uint64_t a
     bool has_enough = accepted >= TELLING_SAMPLES;
     double least = has_enough ? LEAST_SAMPLED_OPCODES : CLEAR_SAMPLED_OPCODES;
     if (classifier->places >= LEAST_SAMPLED_PLACES &&
-        (double)classifier->opcodes >= least * (double)classifier->places)
+        (double)classifier->instructions >= least * (double)classifier->places)
         return INPUT_PROGRAM;
     return has_enough ? INPUT_DATA : INPUT_AUTO;
 }

@@ -4,8 +4,6 @@
 #include "fuzzer/engine/syntax/definitions.h"
 #include "fuzzer/engine/syntax/lexeme.h"
 
-typedef enum { PIECE_REJECTED, PIECE_FAILED, PIECE_FINISHED } Ending;
-
 /* How the statements that open in one way have fared. */
 typedef struct {
     uint32_t seen, tried, finished;
@@ -69,9 +67,9 @@ static Ending run_draft(Cutter *cutter) {
         evaluator_execute(evaluator, input_bytes(&cutter->context->draft), LOG_NOTHING);
     cutter->has_seen_steps |= last_steps(cutter) > 0;
     if (run->verdict == VERDICT_REJECTED ||
-        (!evaluator->channel->rejected && cutter->has_seen_steps && !last_steps(cutter)))
-        return PIECE_REJECTED;
-    return run->has_error || run->verdict == VERDICT_GUEST_FAILED ? PIECE_FAILED : PIECE_FINISHED;
+        (!evaluator->channel->endings.rejected && cutter->has_seen_steps && !last_steps(cutter)))
+        return ENDING_REJECTED;
+    return run->has_error || run->verdict == VERDICT_GUEST_FAILED ? ENDING_ERROR : ENDING_FINISHED;
 }
 
 /* Like seeds, pieces find things at a pace that the throttle would take for noise. But the kind of
@@ -89,7 +87,7 @@ static void judge_run(Cutter *cutter) {
 
 /* Judges the run only if it ended at least this well. */
 static Ending try_draft(Cutter *cutter, Ending least) {
-    if (seeding_is_over(cutter->context)) return PIECE_REJECTED;
+    if (seeding_is_over(cutter->context)) return ENDING_REJECTED;
     Ending ending = run_draft(cutter);
     ending >= least ? judge_run(cutter)
                     : executor_discard_run(cutter->context->evaluator->executor);
@@ -106,15 +104,15 @@ static Ending try_piece(Cutter *cutter, const Needs *needs, Span statement, Endi
     for (int separators = 0; separators < 2; separators++) {
         write_piece(cutter, needs, statement);
         Ending ending = try_draft(cutter, least);
-        if (ending != PIECE_REJECTED || !needs->count) return ending;
+        if (ending != ENDING_REJECTED || !needs->count) return ending;
         cutter->adds_semicolons ^= true;
     }
-    return PIECE_REJECTED;
+    return ENDING_REJECTED;
 }
 
 bool cutter_try_whole(Cutter *cutter, Bytes text) {
     draft_from(cutter->context, text);
-    return try_draft(cutter, PIECE_FAILED) == PIECE_FINISHED;
+    return try_draft(cutter, ENDING_ERROR) == ENDING_FINISHED;
 }
 
 /* A word is the program's own, and not the language's, if the piece does the same with another word
@@ -124,13 +122,13 @@ static bool survives_renaming(Cutter *cutter, const Needs *needs, Span statement
     Input *draft = &cutter->context->draft;
     if (seeding_is_over(cutter->context)) return false;
     write_piece(cutter, needs, statement);
-    FOR_EACH_LEXEME(other, input_bytes(draft)) {
+    FOR_EACH_LEXEME (other, input_bytes(draft)) {
         if (!bytes_equal(lexeme_text(&other, input_bytes(draft)), word)) continue;
         /* The case stays, since some languages give it a meaning. */
         uint8_t *last = &draft->data[other.end - 1];
         *last = ((*last | 0x20) == 'q' ? 'j' : 'q') ^ (*last >= 'A' && *last <= 'Z' ? 0x20 : 0);
     }
-    bool survives = run_draft(cutter) == PIECE_FINISHED && last_steps(cutter) >= steps;
+    bool survives = run_draft(cutter) == ENDING_FINISHED && last_steps(cutter) >= steps;
     executor_discard_run(cutter->context->evaluator->executor);
     return survives;
 }
@@ -160,7 +158,7 @@ static void remember(Cutter *cutter, const Needs *needs, Span statement, bool de
     size_t count = 0;
     Bytes text = text_of(cutter, statement);
     cutter->statement_steps = steps;
-    FOR_EACH_LEXEME(word, text) {
+    FOR_EACH_LEXEME (word, text) {
         /* This is how a comment looks, and its words define nothing. */
         if (word.begin == 0 && word.kind == LEXEME_OPERATOR && steps <= cutter->idle_steps) return;
         if (word.kind == LEXEME_WORD && count < COUNT_OF(names) &&
@@ -188,40 +186,40 @@ static Ending try_with_needs(Cutter *cutter, Span statement) {
         Needs needs = propose(cutter, statement, reach);
         if (!needs.count || needs_equal(&needs, &previous)) continue;
         previous = needs;
-        Ending ending = try_piece(cutter, &needs, statement, PIECE_FINISHED);
-        if (ending == PIECE_FINISHED) {
+        Ending ending = try_piece(cutter, &needs, statement, ENDING_FINISHED);
+        if (ending == ENDING_FINISHED) {
             /* What only filled the names is left out, or each statement would need all before it.
              */
             if (reach == REACH_SETUP) needs = propose(cutter, statement, REACH_DEFINITION);
             remember(cutter, &needs, statement, false);
             return ending;
         }
-        if (ending == PIECE_REJECTED && reach != REACH_HISTORY)
+        if (ending == ENDING_REJECTED && reach != REACH_HISTORY)
             definitions_drop_last(cutter->definitions, &needs);
-        if (ending == PIECE_FAILED && !failed.needs.count) failed.needs = needs;
+        if (ending == ENDING_ERROR && !failed.needs.count) failed.needs = needs;
     }
     ARRAY_PUSH(cutter->context->evaluator->arena, &cutter->failed, failed);
-    return PIECE_FAILED;
+    return ENDING_ERROR;
 }
 
 static bool hears_of_rejections(const Cutter *cutter) {
-    return cutter->context->evaluator->channel->rejected || cutter->has_seen_steps;
+    return cutter->context->evaluator->channel->endings.rejected || cutter->has_seen_steps;
 }
 
 static bool hears_of_errors(const Cutter *cutter) {
-    return cutter->context->evaluator->channel->errors;
+    return cutter->context->evaluator->channel->endings.errors;
 }
 
 static Ending try_statement(Cutter *cutter, Span statement) {
-    Ending ending = try_piece(cutter, &no_needs, statement, PIECE_FINISHED);
-    if (ending == PIECE_FAILED) return try_with_needs(cutter, statement);
-    if (ending == PIECE_REJECTED) return ending;
+    Ending ending = try_piece(cutter, &no_needs, statement, ENDING_FINISHED);
+    if (ending == ENDING_ERROR) return try_with_needs(cutter, statement);
+    if (ending == ENDING_REJECTED) return ending;
     /* Some languages read an unknown name as nil, so it may do more after earlier statements. */
     Needs needs = propose(cutter, statement, REACH_SETUP);
     if (hears_of_errors(cutter)) {
         remember(cutter, &no_needs, statement, true);
-        if (needs.count) try_piece(cutter, &needs, statement, PIECE_FINISHED);
-    } else if (!needs.count || try_piece(cutter, &needs, statement, PIECE_FINISHED) == ending) {
+        if (needs.count) try_piece(cutter, &needs, statement, ENDING_FINISHED);
+    } else if (!needs.count || try_piece(cutter, &needs, statement, ENDING_FINISHED) == ending) {
         needs = propose(cutter, statement, REACH_DEFINITION);
         remember(cutter, &needs, statement, false);
     }
@@ -234,9 +232,9 @@ static size_t find_statement(Cutter *cutter, size_t begin) {
     for (size_t i = 0; i < ends.count; i++) {
         Ending ending = try_statement(cutter, (Span){begin, ends.at[i]});
         /* With no verdict at all, the second guess stands for a block that a keyword closes. */
-        if (ending == PIECE_FINISHED && (hears_of_rejections(cutter) || i || ends.count == 1))
+        if (ending == ENDING_FINISHED && (hears_of_rejections(cutter) || i || ends.count == 1))
             return ends.at[i];
-        if (ending == PIECE_FAILED && (i || !ends.first_is_longest)) break;
+        if (ending == ENDING_ERROR && (i || !ends.first_is_longest)) break;
     }
     return 0;
 }
@@ -285,7 +283,7 @@ bool cutter_step(Cutter *cutter) {
         /* Tests of errors reach code too. They wait, so that pieces that finish are kept for what
          * both reach. */
         FailedPiece piece = cutter->failed.items[--cutter->failed.count];
-        try_piece(cutter, &piece.needs, piece.statement, PIECE_FAILED);
+        try_piece(cutter, &piece.needs, piece.statement, ENDING_ERROR);
     } else if (!is_walked) {
         bool was_blind = !hears_of_rejections(cutter);
         cut_next_statement(cutter);
