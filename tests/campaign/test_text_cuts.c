@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "fuzzer/base/rng.h"
 #include "fuzzer/campaign/findings/text_cuts.h"
 #include "tests/fuzzer/engine.h"
@@ -17,7 +19,7 @@ static Input input_of(Arena *arena, Bytes text) {
 
 static void check_one_step(Arena *arena, const char *from, const char *to) {
     Input best = input_of(arena, bytes_of_text(from));
-    shorten_text(arena, &best, is_listed, (const char *[]){to, NULL});
+    shorten_text(arena, &best, is_listed, (const char *[]){to, NULL}, INFINITY);
     best.data[best.size] = 0;
     assert_string_equal((char *)best.data, to);
 }
@@ -68,7 +70,7 @@ ENGINE_TEST(large_cuts_come_first) {
         input_replace(&best, best.size, 0,
                       bytes_of_text(line == 617 ? "bug(1)\n" : "x = f(y, 2)\n"));
     Trial trial = {.most_runs = 30};
-    shorten_text(arena, &best, needs_one_line, &trial);
+    shorten_text(arena, &best, needs_one_line, &trial, INFINITY);
     assert_in_range(best.size, 6, 7);
     assert_in_range(trial.runs, 1, trial.most_runs + 1);
 }
@@ -90,7 +92,7 @@ ENGINE_TEST(any_bytes_end_as_the_last_text_that_showed_the_bug) {
         while (best.size < best.capacity)
             best.data[best.size++] = alphabet[rng_below(&trial.rng, letters)];
         trial.last_shown = input_of(arena, input_bytes(&best));
-        shorten_text(arena, &best, judge_at_random, &trial);
+        shorten_text(arena, &best, judge_at_random, &trial, INFINITY);
         assert_true(bytes_equal(input_bytes(&best), input_bytes(&trial.last_shown)));
     }
 }

@@ -30,7 +30,7 @@ ENGINE_TEST(many_opcodes_at_each_pc_make_a_program_until_more_pcs_say_otherwise)
     assert_int_equal(see_steps(classifier, 0, 4, 8), INPUT_DATA);
     assert_int_equal(see_steps(classifier, 0, 20, 8), INPUT_PROGRAM);
     assert_int_equal(see_steps(classifier, 20, 60, 1), INPUT_PROGRAM);
-    assert_int_equal(see_steps(classifier, 60, 200, 1), INPUT_DATA);
+    assert_int_equal(see_steps(classifier, 60, 600, 1), INPUT_DATA);
 }
 
 ENGINE_TEST(the_user_overrides_the_guess) {

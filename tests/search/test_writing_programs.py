@@ -36,17 +36,16 @@ def finishing_share(sprig, *options):
 
 
 def test_programs_finish_more_often_for_what_errors_teach(sprig):
-    assert finishing_share(sprig) > 1.3 * finishing_share(sprig, "--without", "errors")
+    assert finishing_share(sprig) > 2 * finishing_share(sprig, "--without", "errors")
 
 
 @pytest.mark.parametrize(
     ("mechanism", "bug", "runs"),
     [
-        ("built-ins", "lower", 2000),
-        ("names", "full-box", 2000),
-        ("fuse", "full-box", 2000),
-        ("wrap", "in-loops", 2000),
-        ("repeat", "many-arguments", 2000),
+        ("built-ins", "lower", 10_000),
+        ("fuse,names", "both-seeds", 30_000),
+        ("wrap", "in-loops", 100_000),
+        ("repeat", "many-arguments", 100_000),
     ],
 )
 def test_a_bug_needs_its_mechanism(sprig, usually, mechanism, bug, runs):

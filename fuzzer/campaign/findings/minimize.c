@@ -156,7 +156,8 @@ static bool shrink_once(Shrinking *shrinking) {
     /* The last run may have been one that passed. */
     if (changed && hits_bug(minimizer, input_bytes(best))) note_faults(shrinking);
     shrinking->is_text = looks_like_text(input_bytes(best));
-    if (shrinking->is_text) shorten_text(minimizer->arena, best, judge_text, shrinking);
+    if (shrinking->is_text)
+        shorten_text(minimizer->arena, best, judge_text, shrinking, minimizer->deadline);
     for (size_t size = best->size; size; size = next_cut_size(size)) cut_parts(shrinking, size);
     return changed || best->size < before;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "fuzzer/base/clock.h"
 #include "fuzzer/base/table.h"
 #include "fuzzer/engine/syntax/lexeme.h"
 
@@ -35,13 +36,14 @@ typedef struct {
     Arena *arena;
     TextJudge *judge;
     void *context;
+    double deadline;
     bool is_out_of_time;
     Table tried;
     Input *best, draft;
     Piece *pieces; /* of the best text, and an empty one at its end */
     uint32_t count;
     uint32_t *starts; /* of the parts of one group */
-} Cutter;
+} Reducer;
 
 static bool is_among(uint8_t byte, const char *bytes) {
     return byte && strchr(bytes, byte);
@@ -59,11 +61,11 @@ bool cut_keeps_layout(Bytes text, Span cut) {
     return !has_blank || is_among(before, " \t([{") || is_among(after, " \t)]},;");
 }
 
-static void split(Cutter *cutter) {
-    Bytes text = input_bytes(cutter->best);
-    Piece *pieces = cutter->pieces;
+static void split(Reducer *reducer) {
+    Bytes text = input_bytes(reducer->best);
+    Piece *pieces = reducer->pieces;
     uint32_t count = 0, group = TOP;
-    FOR_EACH_LEXEME(lexeme, text) {
+    FOR_EACH_LEXEME (lexeme, text) {
         pieces[count] = (Piece){lexeme.begin, lexeme.end, lexeme.kind, count, group};
         if (lexeme.kind == LEXEME_OPEN) group = count;
         if (lexeme.kind == LEXEME_CLOSE && group != TOP &&
@@ -75,30 +77,37 @@ static void split(Cutter *cutter) {
         count++;
     }
     pieces[count] = (Piece){text.size, text.size, LEXEME_BREAK, count, TOP};
-    cutter->count = count;
+    reducer->count = count;
 }
 
-static bool try_draft(Cutter *cutter) {
-    Bytes draft = input_bytes(&cutter->draft);
-    if (cutter->is_out_of_time || draft.size >= cutter->best->size ||
-        !table_add(&cutter->tried, cutter->arena, XXH3_64bits(draft.data, draft.size)))
+/* A long text may have millions of cuts that give what was tried before, and never reach the judge.
+ */
+static bool has_time(Reducer *reducer) {
+    reducer->is_out_of_time |= clock_now() > reducer->deadline;
+    return !reducer->is_out_of_time;
+}
+
+static bool try_draft(Reducer *reducer) {
+    Bytes draft = input_bytes(&reducer->draft);
+    if (!has_time(reducer) || draft.size >= reducer->best->size ||
+        !table_add(&reducer->tried, reducer->arena, XXH3_64bits(draft.data, draft.size)))
         return false;
-    TextVerdict verdict = cutter->judge(cutter->context, draft);
-    cutter->is_out_of_time = verdict == TEXT_OUT_OF_TIME;
+    TextVerdict verdict = reducer->judge(reducer->context, draft);
+    reducer->is_out_of_time = verdict == TEXT_OUT_OF_TIME;
     if (verdict != TEXT_SHOWS_BUG) return false;
-    input_assign(cutter->best, draft);
-    split(cutter);
+    input_assign(reducer->best, draft);
+    split(reducer);
     return true;
 }
 
 /* Cuts a stretch from the draft, with the spaces after it. The draft must not have changed before
  * the stretch's end. Words do not run together, and neither do lines. */
-static void cut_stretch(Cutter *cutter, Stretch stretch) {
-    const uint8_t *text = cutter->best->data;
-    const Piece *first = &cutter->pieces[stretch.first], *next = &cutter->pieces[stretch.end];
+static void cut_stretch(Reducer *reducer, Stretch stretch) {
+    const uint8_t *text = reducer->best->data;
+    const Piece *first = &reducer->pieces[stretch.first], *next = &reducer->pieces[stretch.end];
     size_t begin = first->begin, end = next->begin;
     const char *gap = "";
-    if (begin && end < cutter->best->size && text[begin - 1] != '\n') {
+    if (begin && end < reducer->best->size && text[begin - 1] != '\n') {
         bool starts_line = !stretch.first || text[first[-1].begin] == '\n';
         bool closes_up =
             next->kind == LEXEME_COMMA || (stretch.first && first[-1].partner == stretch.end);
@@ -108,76 +117,76 @@ static void cut_stretch(Cutter *cutter, Stretch stretch) {
         else if (is_word_byte(text[begin - 1]) && is_word_byte(text[end]))
             gap = " ";
     }
-    input_replace(&cutter->draft, begin, end - begin, bytes_of_text(gap));
+    input_replace(&reducer->draft, begin, end - begin, bytes_of_text(gap));
 }
 
 /* `head` comes before `tail`, and may be empty. */
-static bool try_cuts(Cutter *cutter, Stretch head, Stretch tail) {
-    if (cutter->is_out_of_time) return false;
-    input_assign(&cutter->draft, input_bytes(cutter->best));
-    cut_stretch(cutter, tail);
-    if (head.first < head.end) cut_stretch(cutter, head);
-    return try_draft(cutter);
+static bool try_cuts(Reducer *reducer, Stretch head, Stretch tail) {
+    if (reducer->is_out_of_time) return false;
+    input_assign(&reducer->draft, input_bytes(reducer->best));
+    cut_stretch(reducer, tail);
+    if (head.first < head.end) cut_stretch(reducer, head);
+    return try_draft(reducer);
 }
 
-static bool ends_part(const Cutter *cutter, const Piece *piece, Grain grain) {
+static bool ends_part(const Reducer *reducer, const Piece *piece, Grain grain) {
     if (grain == ELEMENTS) return piece->kind == LEXEME_COMMA;
     return grain == LEXEMES || piece->kind == LEXEME_BREAK ||
-           cutter->best->data[piece->begin] == '}';
+           reducer->best->data[piece->begin] == '}';
 }
 
 /* Notes where each part of the group starts, and then where the last ends. Returns how many there
  * are. A pair of brackets is never parted. */
-static uint32_t find_parts(Cutter *cutter, uint32_t group, Grain grain) {
+static uint32_t find_parts(Reducer *reducer, uint32_t group, Grain grain) {
     uint32_t at = group == TOP ? 0 : group + 1, count = 0;
-    uint32_t end = group == TOP ? cutter->count : cutter->pieces[group].partner;
+    uint32_t end = group == TOP ? reducer->count : reducer->pieces[group].partner;
     for (bool starts = true; at < end; at++) {
-        if (starts) cutter->starts[count++] = at;
-        at = MAX(at, cutter->pieces[at].partner);
-        starts = ends_part(cutter, &cutter->pieces[at], grain);
+        if (starts) reducer->starts[count++] = at;
+        at = MAX(at, reducer->pieces[at].partner);
+        starts = ends_part(reducer, &reducer->pieces[at], grain);
     }
-    cutter->starts[count] = end;
+    reducer->starts[count] = end;
     return count;
 }
 
 /* Tries to cut each run of this many parts, from the last to the first. */
-static void cut_runs(Cutter *cutter, uint32_t group, Grain grain, uint32_t length,
+static void cut_runs(Reducer *reducer, uint32_t group, Grain grain, uint32_t length,
                      uint32_t stride) {
-    uint32_t count = find_parts(cutter, group, grain);
-    for (uint32_t end = count; end >= length && !cutter->is_out_of_time;) {
-        Stretch run = {cutter->starts[end - length], cutter->starts[end]};
+    uint32_t count = find_parts(reducer, group, grain);
+    for (uint32_t end = count; end >= length && !reducer->is_out_of_time;) {
+        Stretch run = {reducer->starts[end - length], reducer->starts[end]};
         /* The last element has no comma after it, so the one before it goes. */
         run.first -= grain == ELEMENTS && end == count && end > length;
-        if (!try_cuts(cutter, (Stretch){0}, run)) {
+        if (!try_cuts(reducer, (Stretch){0}, run)) {
             end -= MIN(end, stride);
             continue;
         }
         /* What is left may pair its quotes or brackets in another way. */
-        if (group != TOP && group >= cutter->count) return;
-        count = find_parts(cutter, group, grain);
+        if (group != TOP && group >= reducer->count) return;
+        count = find_parts(reducer, group, grain);
         end = MIN(end - length, count);
     }
 }
 
 /* By halves, or else by runs of every short length at every place, which takes many more runs. */
-static void cut_group(Cutter *cutter, uint32_t group, Grain grain, bool by_halves) {
-    uint32_t length = by_halves ? find_parts(cutter, group, grain) : EVERY_LENGTH_UP_TO;
-    for (; length && (group == TOP || group < cutter->count);
+static void cut_group(Reducer *reducer, uint32_t group, Grain grain, bool by_halves) {
+    uint32_t length = by_halves ? find_parts(reducer, group, grain) : EVERY_LENGTH_UP_TO;
+    for (; length && (group == TOP || group < reducer->count);
          length = by_halves ? length / 2 : length - 1)
-        cut_runs(cutter, group, grain, length, by_halves ? length : 1);
+        cut_runs(reducer, group, grain, length, by_halves ? length : 1);
 }
 
 /* A group comes before those within it, which may go with it. */
-static void cut_groups(Cutter *cutter, Grain grain, bool by_halves) {
-    cut_group(cutter, TOP, grain, by_halves);
-    for (uint32_t at = 0; at < cutter->count && !cutter->is_out_of_time; at++)
-        if (cutter->pieces[at].partner > at) cut_group(cutter, at, grain, by_halves);
+static void cut_groups(Reducer *reducer, Grain grain, bool by_halves) {
+    cut_group(reducer, TOP, grain, by_halves);
+    for (uint32_t at = 0; at < reducer->count && !reducer->is_out_of_time; at++)
+        if (reducer->pieces[at].partner > at) cut_group(reducer, at, grain, by_halves);
 }
 
 /* The head leaves these brackets open, so the tail must close them. It may begin with the word that
  * ends a block, as in `end)`, or with the later elements of a list. */
-static bool unwrap_brackets(Cutter *cutter, Stretch head, uint32_t inner, uint32_t outer) {
-    const Piece *pieces = cutter->pieces;
+static bool unwrap_brackets(Reducer *reducer, Stretch head, uint32_t inner, uint32_t outer) {
+    const Piece *pieces = reducer->pieces;
     uint32_t close = pieces[inner].partner, word = close - 1, comma = head.end;
     if (close <= head.end) return false;
     while (word > head.end && pieces[word].kind == LEXEME_BREAK) word--;
@@ -185,9 +194,9 @@ static bool unwrap_brackets(Cutter *cutter, Stretch head, uint32_t inner, uint32
         comma = MAX(comma, pieces[comma].partner) + 1;
     uint32_t firsts[] = {close, pieces[word].kind == LEXEME_WORD ? word : close, MIN(comma, close)};
     uint32_t least = pieces[outer].partner + 1;
-    for (uint32_t end = least; end <= MIN(least + LONGEST_TAIL, cutter->count);) {
+    for (uint32_t end = least; end <= MIN(least + LONGEST_TAIL, reducer->count);) {
         for (size_t i = 0; i < COUNT_OF(firsts); i++)
-            if (try_cuts(cutter, head, (Stretch){firsts[i], end})) return true;
+            if (try_cuts(reducer, head, (Stretch){firsts[i], end})) return true;
         if (pieces[end].kind == LEXEME_BREAK || pieces[end].partner < end) break;
         end = pieces[end].partner + 1;
     }
@@ -196,17 +205,17 @@ static bool unwrap_brackets(Cutter *cutter, Stretch head, uint32_t inner, uint32
 
 /* In `while x do f() end`, nothing shows which word ends the block. But such a word is not followed
  * by an operator or by arguments. */
-static bool unwrap_block(Cutter *cutter, Stretch head) {
-    const Piece *pieces = cutter->pieces;
+static bool unwrap_block(Reducer *reducer, Stretch head) {
+    const Piece *pieces = reducer->pieces;
     size_t tries = 0;
     for (uint32_t at = head.end;
-         at < cutter->count && pieces[at].partner >= at && tries < MOST_BLOCK_ENDS;
+         at < reducer->count && pieces[at].partner >= at && tries < MOST_BLOCK_ENDS;
          at = pieces[at].partner + 1) {
         LexemeKind next = pieces[at + 1].kind;
         if (at == head.end || pieces[at].kind != LEXEME_WORD || next == LEXEME_OPERATOR ||
             next == LEXEME_OPEN || pieces[at - 1].kind == LEXEME_OPERATOR)
             continue;
-        if (try_cuts(cutter, head, (Stretch){at, at + 1})) return true;
+        if (try_cuts(reducer, head, (Stretch){at, at + 1})) return true;
         tries++;
     }
     return false;
@@ -214,10 +223,10 @@ static bool unwrap_block(Cutter *cutter, Stretch head) {
 
 /* Replaces a construct that begins at `first` by what it holds, which takes two cuts at once: its
  * head, such as `pcall(function()`, and its tail, `end)`. */
-static bool unwrap_at(Cutter *cutter, uint32_t first) {
-    const Piece *pieces = cutter->pieces;
+static bool unwrap_at(Reducer *reducer, uint32_t first) {
+    const Piece *pieces = reducer->pieces;
     if (pieces[first].kind != LEXEME_WORD && pieces[first].partner <= first) return false;
-    for (uint32_t end = first + 1; end < MIN(first + LONGEST_HEAD + 1, cutter->count); end++) {
+    for (uint32_t end = first + 1; end < MIN(first + LONGEST_HEAD + 1, reducer->count); end++) {
         const Piece *last = &pieces[end - 1];
         if (last->partner < first) break;
         if (last->kind == LEXEME_OPERATOR || last->kind == LEXEME_NUMBER ||
@@ -227,116 +236,118 @@ static bool unwrap_at(Cutter *cutter, uint32_t first) {
         for (uint32_t at = first; at < end; at++)
             if (pieces[at].partner >= end) inner = at, outer = MIN(outer, at);
         Stretch head = {first, end};
-        if (inner != TOP ? unwrap_brackets(cutter, head, inner, outer)
-                         : pieces[first].kind == LEXEME_WORD && unwrap_block(cutter, head))
+        if (inner != TOP ? unwrap_brackets(reducer, head, inner, outer)
+                         : pieces[first].kind == LEXEME_WORD && unwrap_block(reducer, head))
             return true;
     }
     return false;
 }
 
-static bool starts_statement(const Cutter *cutter, uint32_t at) {
-    return !at || cutter->pieces[at - 1].kind == LEXEME_BREAK ||
-           is_among(cutter->best->data[cutter->pieces[at - 1].begin], "{}");
+static bool starts_statement(const Reducer *reducer, uint32_t at) {
+    return !at || reducer->pieces[at - 1].kind == LEXEME_BREAK ||
+           is_among(reducer->best->data[reducer->pieces[at - 1].begin], "{}");
 }
 
-static void unwrap(Cutter *cutter, Grain grain) {
-    for (uint32_t at = 0; at < cutter->count && !cutter->is_out_of_time;)
-        if ((grain == STATEMENTS && !starts_statement(cutter, at)) || !unwrap_at(cutter, at)) at++;
+static void unwrap(Reducer *reducer, Grain grain) {
+    for (uint32_t at = 0; at < reducer->count && !reducer->is_out_of_time;)
+        if ((grain == STATEMENTS && !starts_statement(reducer, at)) || !unwrap_at(reducer, at))
+            at++;
 }
 
-static Bytes piece_text(const Cutter *cutter, uint32_t index) {
-    const Piece *piece = &cutter->pieces[index];
-    return bytes_slice(input_bytes(cutter->best), piece->begin, piece->end - piece->begin);
+static Bytes piece_text(const Reducer *reducer, uint32_t index) {
+    const Piece *piece = &reducer->pieces[index];
+    return bytes_slice(input_bytes(reducer->best), piece->begin, piece->end - piece->begin);
 }
 
-static size_t count_uses(const Cutter *cutter, Bytes word) {
+static size_t count_uses(const Reducer *reducer, Bytes word) {
     size_t uses = 0;
-    for (uint32_t i = 0; i < cutter->count; i++) uses += bytes_equal(piece_text(cutter, i), word);
+    for (uint32_t i = 0; i < reducer->count; i++) uses += bytes_equal(piece_text(reducer, i), word);
     return uses;
 }
 
 /* A name has to change in all of its places at once. It becomes the first letter that is free. */
-static void shorten_names(Cutter *cutter) {
+static void shorten_names(Reducer *reducer) {
     uint8_t letter = 'a';
-    for (uint32_t at = 0; at < cutter->count && !cutter->is_out_of_time; at++) {
-        Bytes name = piece_text(cutter, at), short_name = {&letter, 1};
-        if (cutter->pieces[at].kind != LEXEME_WORD || name.size == 1 ||
-            count_uses(cutter, name) < 2)
+    for (uint32_t at = 0; at < reducer->count && has_time(reducer); at++) {
+        Bytes name = piece_text(reducer, at), short_name = {&letter, 1};
+        if (reducer->pieces[at].kind != LEXEME_WORD || name.size == 1 ||
+            count_uses(reducer, name) < 2)
             continue;
-        while (letter <= 'z' && count_uses(cutter, short_name)) letter++;
+        while (letter <= 'z' && count_uses(reducer, short_name)) letter++;
         if (letter > 'z') return;
-        input_assign(&cutter->draft, input_bytes(cutter->best));
-        for (uint32_t i = cutter->count; i-- > 0;)
-            if (bytes_equal(piece_text(cutter, i), name))
-                input_replace(&cutter->draft, cutter->pieces[i].begin, name.size, short_name);
-        try_draft(cutter);
+        input_assign(&reducer->draft, input_bytes(reducer->best));
+        for (uint32_t i = reducer->count; i-- > 0;)
+            if (bytes_equal(piece_text(reducer, i), name))
+                input_replace(&reducer->draft, reducer->pieces[i].begin, name.size, short_name);
+        try_draft(reducer);
     }
 }
 
 /* Drops indentation, empty lines and double spaces in one run, which spares a run for each. */
-static void squeeze_spaces(Cutter *cutter) {
-    Input *draft = &cutter->draft;
+static void squeeze_spaces(Reducer *reducer) {
+    Input *draft = &reducer->draft;
     draft->size = 0;
-    for (uint32_t at = 0; at < cutter->count; at++) {
-        Bytes piece = piece_text(cutter, at);
+    for (uint32_t at = 0; at < reducer->count; at++) {
+        Bytes piece = piece_text(reducer, at);
         bool starts_line = !draft->size || draft->data[draft->size - 1] == '\n';
         if (starts_line && *piece.data == '\n') continue;
         if (!starts_line && *piece.data != '\n' &&
-            cutter->pieces[at - 1].end < cutter->pieces[at].begin)
+            reducer->pieces[at - 1].end < reducer->pieces[at].begin)
             input_replace(draft, draft->size, 0, bytes_of_text(" "));
         input_replace(draft, draft->size, 0, piece);
     }
-    try_draft(cutter);
+    try_draft(reducer);
 }
 
-static void cut_halves(Cutter *cutter) {
-    cut_groups(cutter, STATEMENTS, true);
-    cut_groups(cutter, ELEMENTS, true);
+static void cut_halves(Reducer *reducer) {
+    cut_groups(reducer, STATEMENTS, true);
+    cut_groups(reducer, ELEMENTS, true);
 }
 
-static void cut_blocks(Cutter *cutter) {
-    cut_groups(cutter, STATEMENTS, false);
-    squeeze_spaces(cutter);
+static void cut_blocks(Reducer *reducer) {
+    cut_groups(reducer, STATEMENTS, false);
+    squeeze_spaces(reducer);
 }
 
-static void cut_within_statements(Cutter *cutter) {
-    cut_groups(cutter, LEXEMES, true);
+static void cut_within_statements(Reducer *reducer) {
+    cut_groups(reducer, LEXEMES, true);
 }
 
-static void unwrap_statements(Cutter *cutter) {
-    unwrap(cutter, STATEMENTS);
+static void unwrap_statements(Reducer *reducer) {
+    unwrap(reducer, STATEMENTS);
 }
 
-static void cut_lexemes(Cutter *cutter) {
-    shorten_names(cutter);
-    cut_groups(cutter, LEXEMES, false);
+static void cut_lexemes(Reducer *reducer) {
+    shorten_names(reducer);
+    cut_groups(reducer, LEXEMES, false);
 }
 
-static void unwrap_expressions(Cutter *cutter) {
-    unwrap(cutter, LEXEMES);
+static void unwrap_expressions(Reducer *reducer) {
+    unwrap(reducer, LEXEMES);
 }
 
 /* Each pass costs more runs for a byte than the one before. So once a quarter of the text is gone,
  * the cheap ones get another turn. Returns whether it cut anything. */
-static bool run_passes(Cutter *cutter) {
-    static void (*const passes[])(Cutter *) = {
+static bool run_passes(Reducer *reducer) {
+    static void (*const passes[])(Reducer *) = {
         cut_halves,        cut_blocks,  cut_within_statements,
         unwrap_statements, cut_lexemes, unwrap_expressions,
     };
-    size_t size = cutter->best->size;
-    for (size_t i = 0; i < COUNT_OF(passes) && cutter->best->size >= size - size / 4; i++)
-        passes[i](cutter);
-    return cutter->best->size < size;
+    size_t size = reducer->best->size;
+    for (size_t i = 0; i < COUNT_OF(passes) && reducer->best->size >= size - size / 4; i++)
+        passes[i](reducer);
+    return reducer->best->size < size;
 }
 
-void shorten_text(Arena *arena, Input *best, TextJudge *judge, void *context) {
-    Cutter cutter = {arena,
-                     judge,
-                     context,
-                     .best = best,
-                     .draft = arena_input(arena, best->size),
-                     .pieces = ARENA_NEW(arena, Piece, best->size + 1),
-                     .starts = ARENA_NEW(arena, uint32_t, best->size + 1)};
-    split(&cutter);
-    while (run_passes(&cutter) && !cutter.is_out_of_time) continue;
+void shorten_text(Arena *arena, Input *best, TextJudge *judge, void *context, double deadline) {
+    Reducer reducer = {arena,
+                       judge,
+                       context,
+                       deadline,
+                       .best = best,
+                       .draft = arena_input(arena, best->size),
+                       .pieces = ARENA_NEW(arena, Piece, best->size + 1),
+                       .starts = ARENA_NEW(arena, uint32_t, best->size + 1)};
+    split(&reducer);
+    while (run_passes(&reducer) && !reducer.is_out_of_time) continue;
 }

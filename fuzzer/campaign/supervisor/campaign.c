@@ -34,9 +34,9 @@ bool campaign_start_feed(Campaign *campaign, Listing *inputs, Error *error) {
     Settings *settings = &campaign->settings;
     suite_files_take(&campaign->suite, inputs, campaign->arena, settings, campaign->scratch);
     if (!store_open(&campaign->store, inputs, error)) return false;
-    size_t longest = MAX(inputs->largest, MIN(campaign->suite.largest, LONGEST_WHOLE_TEST));
+    size_t longest = MAX(inputs->largest, campaign->suite.largest);
     if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, longest);
-    if (inputs->largest > settings->max_len)
+    if (longest > settings->max_len)
         notice("some inputs are longer than --max-len; only their first %lu bytes are used",
                settings->max_len);
     listing_sort_by_size(inputs);

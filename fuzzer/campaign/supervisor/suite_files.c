@@ -43,6 +43,7 @@ static Bytes draw_statement(const Samples *samples, Rng *rng) {
     Bytes text = samples->texts[rng_below(rng, samples->count)];
     size_t begin = boundary_next_start(text, rng_below(rng, text.size));
     if (begin == text.size) begin = boundary_start(text, 0);
+    if (begin == text.size) return bytes_slice(text, 0, 0);
     StatementEnds ends = boundary_ends(text, begin, LONGEST_PIECE);
     return bytes_slice(text, begin, ends.count ? ends.at[rng_below(rng, ends.count)] - begin : 0);
 }

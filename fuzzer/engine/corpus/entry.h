@@ -22,7 +22,7 @@ typedef struct Entry {
     Span change;  /* the bytes in which it differs from its parent */
 
     /* What has been done with it. */
-    bool trimmed, has_been_read, faults_tried;
+    bool trimmed, renamed, faults_tried;
     bool has_favored_child;
     uint8_t deaths; /* of the worker, in a stage before mutation */
     uint8_t solves;

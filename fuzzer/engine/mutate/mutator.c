@@ -141,7 +141,9 @@ __attribute__((noinline)) static void choose_recipe(Mutator *mutator, const Entr
                     (parent->mutants < YOUNG_PARENT || (random >> 17 & 3) == 0);
     const Recipe *winner =
         &mutator->winners[scale_below(random, MIN(mutator->winner_count, WINNING_RECIPES))];
-    if (imitates && (winner->family == FAMILY_BYTES || mutator->parent_is_text)) {
+    /* For source, whatever won in the first moments would crowd out the rest. */
+    if (imitates && !mutator->weighed_for_source &&
+        (winner->family == FAMILY_BYTES || mutator->parent_is_text)) {
         *recipe = *winner;
     } else {
         recipe->family = mutator->parent_is_text ? weights_choose(&mutator->families, random >> 24)
@@ -158,7 +160,8 @@ __attribute__((noinline)) static void choose_recipe(Mutator *mutator, const Entr
 
 void mutator_begin_turn(Mutator *mutator, const Entry *parent) {
     mutator->parent_is_text =
-        settings_use(mutator->settings, MECHANISM_TEXT) && looks_like_text(parent->input);
+        mutator->corpus->policy->is_source ||
+        (settings_use(mutator->settings, MECHANISM_TEXT) && looks_like_text(parent->input));
     mutator->repeats = mutator->recipe.edits = 0;
     if (mutator->weighed_for_source != mutator->corpus->policy->is_source) weigh_families(mutator);
 }

@@ -54,7 +54,8 @@ static void see_accepted(Edges *edges, FeatureSet *features, Counter counter) {
 static bool is_unfinished(const FeatureSet *features, const RunView *run) {
     if (!run->has_error) return false;
     if (!features->replaying) return features->policy->avoids_errors;
-    return settings_use(features->settings, MECHANISM_ERRORS) && looks_like_text(run->input);
+    return settings_use(features->settings, MECHANISM_ERRORS) &&
+           features->settings->input != INPUT_DATA && looks_like_text(run->input);
 }
 
 static void see_counter(Edges *edges, FeatureSet *features, Counter counter, const RunView *run) {

@@ -91,17 +91,16 @@ enum {
 #define SUITE_SHARE 0.75 /* of all work until it is done: a piece finds more than a mutant does */
 #define SUITE_HEAD_START 1e6 /* work, so that the search has some pieces to begin with */
 enum {
-    LONGEST_PLAIN_SEED = 1024,    /* bytes; a text seed that is longer is taken for a test file */
-    LONGEST_PIECE = 2048,         /* bytes: a large function and a call of it */
-    LONGEST_WHOLE_TEST = 1 << 15, /* bytes; a suite raises the default --max-len no further */
-    MENTIONS_PER_NAME = 6,        /* a table's definition and a few rows */
-    MOST_STATEMENT_NAMES = 64,    /* a piece has no room for the definitions of more */
-    SURE_NAME_VOTES = 2,          /* one renaming misleads if its word stands in dead code */
-    STEPS_TO_DEFINE = 4,          /* making a function, and storing or registering it */
-    TRIES_PER_FINISH = 16,        /* an opening that works less often is hopeless */
-    HOPELESS_OPENING_ODDS = 32,   /* so that a file of them costs a few runs */
-    MOST_FAILED_PIECES = 1024,    /* that wait to be judged; more than most files have */
-    DEATHS_PER_FILE = 4, /* then the rest of it probably hangs or crashes in the same way */
+    LONGEST_PLAIN_SEED = 1024,  /* bytes; a text seed that is longer is taken for a test file */
+    LONGEST_PIECE = 2048,       /* bytes: a large function and a call of it */
+    MENTIONS_PER_NAME = 6,      /* a table's definition and a few rows */
+    MOST_STATEMENT_NAMES = 64,  /* a piece has no room for the definitions of more */
+    SURE_NAME_VOTES = 2,        /* one renaming misleads if its word stands in dead code */
+    STEPS_TO_DEFINE = 4,        /* making a function, and storing or registering it */
+    TRIES_PER_FINISH = 16,      /* an opening that works less often is hopeless */
+    HOPELESS_OPENING_ODDS = 32, /* so that a file of them costs a few runs */
+    MOST_FAILED_PIECES = 1024,  /* that wait to be judged; more than most files have */
+    DEATHS_PER_FILE = 4,        /* then the rest of it probably hangs or crashes in the same way */
     WORK_PER_SUITE_DEATH =
         1 << 22,              /* it may have been a timeout, which is far slower than a crash */
     TELLING_SAMPLES = 256,    /* accepted statements; so many are not all comments */
@@ -171,12 +170,13 @@ enum {
     PROGRAM_WORK_PER_EFFORT = 64, /* so that effort is on the same scale as for other inputs */
 };
 #define FAMILIARITY_PER_TRY                                                                        \
-    0.3F                       /* three tries halve the appeal of putting one type in one place    \
-                                */
-#define EXPLORING_APPEAL 0.2F  /* what is left of it when an unknown word will surely fail */
-#define PROGRAM_BYTE_WEIGHT 1  /* a program's bytes matter mostly to its lexer */
-#define WEAK_PROGRAM_WORTH 0.2 /* any edit that lengthens a program finds weak features */
-#define LEAST_CUT_CHANCE 0.05F /* a smaller entry repays many failed cuts */
+    0.3F                         /* three tries halve the appeal of putting one type in one place  \
+                                  */
+#define EXPLORING_APPEAL 0.2F    /* what is left of it when an unknown word will surely fail */
+#define PROGRAM_BYTE_WEIGHT 1    /* a program's bytes matter mostly to its lexer */
+#define WEAK_PROGRAM_WORTH 0.2   /* any edit that lengthens a program finds weak features */
+#define SOURCE_SOLVER_SHARE 0.04 /* for each kind of solving, whose inputs seldom compile */
+#define LEAST_CUT_CHANCE 0.05F   /* a smaller entry repays many failed cuts */
 
 /* Solving. A goal is a comparison to be met, and budgets are in runs. */
 enum {

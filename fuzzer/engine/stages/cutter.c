@@ -87,7 +87,6 @@ static void judge_run(Cutter *cutter) {
 
 /* Judges the run only if it ended at least this well. */
 static Ending try_draft(Cutter *cutter, Ending least) {
-    if (seeding_is_over(cutter->context)) return ENDING_REJECTED;
     Ending ending = run_draft(cutter);
     ending >= least ? judge_run(cutter)
                     : executor_discard_run(cutter->context->evaluator->executor);
@@ -101,7 +100,7 @@ static void write_piece(Cutter *cutter, const Needs *needs, Span statement) {
 
 /* Statements that compile apart but not together may want the other separator. */
 static Ending try_piece(Cutter *cutter, const Needs *needs, Span statement, Ending least) {
-    for (int separators = 0; separators < 2; separators++) {
+    for (int separators = 0; separators < 2 && !seeding_is_over(cutter->context); separators++) {
         write_piece(cutter, needs, statement);
         Ending ending = try_draft(cutter, least);
         if (ending != ENDING_REJECTED || !needs->count) return ending;
@@ -122,12 +121,7 @@ static bool survives_renaming(Cutter *cutter, const Needs *needs, Span statement
     Input *draft = &cutter->context->draft;
     if (seeding_is_over(cutter->context)) return false;
     write_piece(cutter, needs, statement);
-    FOR_EACH_LEXEME (other, input_bytes(draft)) {
-        if (!bytes_equal(lexeme_text(&other, input_bytes(draft)), word)) continue;
-        /* The case stays, since some languages give it a meaning. */
-        uint8_t *last = &draft->data[other.end - 1];
-        *last = ((*last | 0x20) == 'q' ? 'j' : 'q') ^ (*last >= 'A' && *last <= 'Z' ? 0x20 : 0);
-    }
+    rename_word(draft, word);
     bool survives = run_draft(cutter) == ENDING_FINISHED && last_steps(cutter) >= steps;
     executor_discard_run(cutter->context->evaluator->executor);
     return survives;

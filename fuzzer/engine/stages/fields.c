@@ -167,7 +167,7 @@ static Input *new_draft(Fields *fields) {
 static void add_field(Fields *fields, const Clue *clue, Bytes delimiter) {
     const Record *record = &fields->base.record;
     const Cell *cell = table_find(&fields->sought, word_hash(clue->word));
-    if (cell->item) {
+    if (cell && cell->item) {
         Value remembered = {.text = best_value(cell)};
         record_add_field(new_draft(fields), record, clue->item, clue->word, remembered, delimiter);
         try_draft(fields, clue);

@@ -4,18 +4,6 @@
 #include "fuzzer/engine/stages/stage.h"
 #include "fuzzer/engine/syntax/survival.h"
 
-/* The start of the word is kept, because in some languages its first letter has a meaning. */
-static void draft_renamed(StageContext *context, Bytes text, uint32_t hash) {
-    Input *draft = draft_from(context, text);
-    size_t added = 0;
-    FOR_EACH_LEXEME (lexeme, text) {
-        if (lexeme.kind != LEXEME_WORD || lexeme.hash != hash || lexeme.end + added > draft->size)
-            continue;
-        input_replace(draft, lexeme.end + added, 0, bytes_of_text("zq"));
-        added += 2;
-    }
-}
-
 /* Returns the run's guest steps. It is not judged, since no entry should hold a made-up name. */
 static uint64_t run_draft(StageContext *context) {
     evaluator_execute(context->evaluator, input_bytes(&context->draft), LOG_NOTHING);
@@ -31,27 +19,30 @@ static bool is_undecided(const Word *word) {
 
 static void run(void *state, StageContext *context, Entry *entry) {
     (void)state;
-    if (!context->policy->is_source || entry->has_been_read || !turn_goes_on(context) ||
+    if (!context->policy->is_source || entry->renamed || !turn_goes_on(context) ||
         entry->outcome.verdict != VERDICT_ACCEPTED || entry->outcome.has_error ||
         entry->outcome.faults || !looks_like_text(entry->input))
         return;
-    entry->has_been_read = true;
+    entry->renamed = true;
     Language *language = &context->mutator->syntax.language;
     const RunView *last = &context->evaluator->executor->last_run;
+    /* Most words are first seen in a seed. */
+    uint64_t allowed =
+        entry->parent ? stage_work_limit(context) / 4 : stage_work_limit(context) * 4;
     uint64_t steps = UINT64_MAX;
     FOR_EACH_LEXEME (lexeme, entry->input) {
         Word *word = lexeme.kind == LEXEME_WORD
                          ? lexicon_add(&language->lexicon, &lexeme, entry->input)
                          : NULL;
         if (word) word->has_run = true;
-        bool is_affordable = !entry->parent || turn_work(context) < stage_work_limit(context) / 4;
+        bool is_affordable = turn_work(context) < allowed;
         if (!is_undecided(word) || !is_affordable || search_is_over(context)) continue;
         word->renamings++;
         if (steps == UINT64_MAX) {
             draft_from(context, entry->input);
             steps = run_draft(context);
         }
-        draft_renamed(context, entry->input, lexeme.hash);
+        rename_word(draft_from(context, entry->input), lexeme_text(&lexeme, entry->input));
         bool is_alike = run_draft(context) == steps;
         word->harmless_renamings +=
             is_alike && last->verdict == VERDICT_ACCEPTED && !last->has_error;

@@ -33,6 +33,10 @@ static WorkKind due_work(const Policy *policy, const Entry *entry) {
 
 /* Under a heavy host few entries are favored, so each is worth its quick try. */
 static bool is_affordable(const StageContext *context, WorkKind kind) {
+    const double *work = context->shares.work;
+    if (context->policy->is_source &&
+        work[kind] > SOURCE_SOLVER_SHARE * (work[WORK_MUTATE] + STAGE_HEAD_START))
+        return false;
     return (kind == WORK_SOLVE_QUICKLY && context->policy->guest_comparisons_only) ||
            work_is_affordable(&context->shares, kind);
 }

@@ -39,13 +39,16 @@ static void take_file(Suite *suite, SuiteFile *file) {
     if (suite->pass == PASS_CUT) {
         suite->is_cutting = !file->finishes;
         if (suite->is_cutting) cutter_start(suite->cutter, file->text);
-    } else if (is_short == (suite->pass == PASS_SHORT) && !file->deaths &&
-               file->text.size <= suite->context->settings->max_len) {
+    } else if (is_short == (suite->pass == PASS_SHORT) && !file->deaths) {
         file->finishes = cutter_try_whole(suite->cutter, file->text);
     }
 }
 
 static void step(Suite *suite) {
+    if (suite->pass == PASS_CUT && seeding_is_over(suite->context)) {
+        suite->is_cutting = false;
+        suite->next_file = suite->files.count;
+    }
     if (suite->is_cutting) {
         suite->is_cutting = suite->file->deaths < DEATHS_PER_FILE && cutter_step(suite->cutter);
     } else if (suite->next_file < suite->files.count) {
@@ -57,11 +60,12 @@ static void step(Suite *suite) {
 }
 
 /* Short files go before all mutation, as other seeds do, unless they have begun to hang or crash.
- * A campaign of no runs has nothing to share the work with. */
+ * A campaign of no runs has nothing to share the work with. Past the limit on runs, cutting ends,
+ * but every file is still run whole. */
 static bool is_due(const Suite *suite) {
     const StageContext *context = suite->context;
-    if (suite->pass == PASSES || seeding_is_over(context)) return false;
-    return !context->settings->runs || (suite->pass == PASS_SHORT && !suite->has_died) ||
+    if (suite->pass == PASSES || context->evaluator->channel->stop) return false;
+    return search_is_over(context) || (suite->pass == PASS_SHORT && !suite->has_died) ||
            (double)suite->work <= SUITE_SHARE * (double)context->evaluator->work + SUITE_HEAD_START;
 }
 

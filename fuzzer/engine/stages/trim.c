@@ -153,7 +153,7 @@ static void run(void *best, StageContext *context, Entry *entry) {
     entry->trimmed = true;
     Trimmer trimmer = {context, entry, best, MOST_CUTS, entry->change};
     input_assign(trimmer.best, entry->input);
-    bool is_source = context->policy->is_source && looks_like_text(entry->input);
+    bool is_source = context->policy->is_source;
     (is_source ? trim_source : trim_bytes)(&trimmer);
     if (trimmer.best->size == entry->input.size) return;
     shrink_entry(context, entry, input_bytes(trimmer.best));

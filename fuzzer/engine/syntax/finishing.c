@@ -90,29 +90,29 @@ static uint64_t scope_of(Phrase place, const Lexeme *variable) {
 
 static void add_variables(Traits *traits, Rewrite rewrite) {
     enum { MOST_VARIABLES = 2 };
-    Phrase new = rewrite.replacement;
-    for (size_t at = new.first, count = 0; at < new.end &&count < MOST_VARIABLES; at++) {
-        const Lexeme *lexeme = phrase_lexeme(new, at);
-        if (lexeme->definition == at && at == new.first)
-            traits_add(traits, TRAIT_NEW_DEFINITION, phrase_lexeme(new, at - 1)->type,
+    Phrase phrase = rewrite.replacement;
+    for (size_t at = phrase.first, count = 0; at < phrase.end && count < MOST_VARIABLES; at++) {
+        const Lexeme *lexeme = phrase_lexeme(phrase, at);
+        if (lexeme->definition == at && at == phrase.first)
+            traits_add(traits, TRAIT_NEW_DEFINITION, phrase_lexeme(phrase, at - 1)->type,
                        phrase_lexeme(rewrite.removed, rewrite.removed.first - 1)->type);
-        if (!is_free_in(new, lexeme)) continue;
+        if (!is_free_in(phrase, lexeme)) continue;
         count++;
         const Lexeme *meant = variable_meant(rewrite, lexeme);
-        bool is_local = rewrite.salt || new.outline == rewrite.removed.outline;
-        Phrase home = is_local ? rewrite.removed : new;
+        bool is_local = rewrite.salt || phrase.outline == rewrite.removed.outline;
+        Phrase home = is_local ? rewrite.removed : phrase;
         traits_add(traits, TRAIT_VARIABLE,
                    meant ? scope_of(home, phrase_lexeme(home, meant->definition)) : 0, is_local);
         if (meant && rewrite.salt)
             traits_add(traits, TRAIT_REBOUND, meant->type == lexeme->type,
-                       at + 1 < new.end ? lexeme[1].type : 0);
+                       at + 1 < phrase.end ? lexeme[1].type : 0);
     }
 }
 
 Traits finishing_traits(Rewrite rewrite) {
     Phrase removed = rewrite.removed, replacement = rewrite.replacement;
-    uint64_t old = type_of(removed, head_of(removed));
-    uint64_t new = type_of(replacement, variable_meant(rewrite, head_of(replacement)));
+    uint64_t old_type = type_of(removed, head_of(removed));
+    uint64_t new_type = type_of(replacement, variable_meant(rewrite, head_of(replacement)));
     const Lexeme *before = phrase_lexeme(removed, removed.first - 1);
     const Lexeme *after = phrase_lexeme(removed, removed.end);
     /* The operands on either side: the object whose method this is, or a call's first argument. */
@@ -125,17 +125,17 @@ Traits finishing_traits(Rewrite rewrite) {
     uint64_t argument = mix(governor.word, MIN(governor.commas, 4) << 2 | MIN(governor.items, 3));
 
     Traits traits = {0};
-    traits_add(&traits, TRAIT_PLACEMENT, mix(argument, left), mix(new, after->type));
-    traits_add(&traits, TRAIT_ARGUMENT, argument, new);
-    traits_add(&traits, TRAIT_GOVERNOR, argument, old == new);
-    traits_add(&traits, TRAIT_SUBSTITUTE, old, new);
-    traits_add(&traits, TRAIT_OLD, old, after->type);
-    traits_add(&traits, TRAIT_NEW, new, after->type);
-    traits_add(&traits, TRAIT_RECEIVER, left, new);
-    traits_add(&traits, TRAIT_OPERAND, new, right);
+    traits_add(&traits, TRAIT_PLACEMENT, mix(argument, left), mix(new_type, after->type));
+    traits_add(&traits, TRAIT_ARGUMENT, argument, new_type);
+    traits_add(&traits, TRAIT_GOVERNOR, argument, old_type == new_type);
+    traits_add(&traits, TRAIT_SUBSTITUTE, old_type, new_type);
+    traits_add(&traits, TRAIT_OLD, old_type, after->type);
+    traits_add(&traits, TRAIT_NEW, new_type, after->type);
+    traits_add(&traits, TRAIT_RECEIVER, left, new_type);
+    traits_add(&traits, TRAIT_OPERAND, new_type, right);
     traits_add(&traits, TRAIT_NEIGHBORS, mix(before->type, after->type),
-               (uint8_t)old << 8 | (uint8_t) new);
-    traits_add(&traits, TRAIT_LOST_DEFINITION, loses_definition(removed), !new);
+               (uint8_t)old_type << 8 | (uint8_t)new_type);
+    traits_add(&traits, TRAIT_LOST_DEFINITION, loses_definition(removed), !new_type);
     add_variables(&traits, rewrite);
     return traits;
 }

@@ -1,6 +1,6 @@
 #include "fuzzer/engine/syntax/lexeme.h"
 
-enum { BLANK = LEXEME_STRING + 1, LONGEST_OPERATOR = 3 };
+enum { BLANK = LEXEME_STRING + 1, LONGEST_OPERATOR = 3, LONGEST_STRING = 4096 };
 
 /* What each byte begins. Bytes outside ASCII belong to words, as in most languages' names. */
 static const uint8_t kinds[256] = {
@@ -25,9 +25,11 @@ static bool continues_word(uint8_t byte) {
     return kinds[byte] == LEXEME_WORD || kinds[byte] == LEXEME_NUMBER;
 }
 
-/* 0 if the quote is not closed on its line: it may be an apostrophe. */
+/* 0 if the quote is not closed on its line: it may be an apostrophe. The limit on its length keeps
+ * a line of such quotes from taking quadratic time. */
 static size_t string_end(Bytes text, size_t begin) {
-    for (size_t at = begin + 1; at < text.size && text.data[at] != '\n'; at++) {
+    size_t end = MIN(text.size, begin + LONGEST_STRING);
+    for (size_t at = begin + 1; at < end && text.data[at] != '\n'; at++) {
         if (text.data[at] == text.data[begin]) return at + 1;
         at += text.data[at] == '\\';
     }

@@ -60,3 +60,12 @@ const Lexeme *names_bind(Phrase place, const Lexeme *variable, uint64_t salt) {
     }
     return best;
 }
+
+/* The first letter and the case stay if they can, since some languages give them a meaning. */
+void rename_word(Input *text, Bytes word) {
+    FOR_EACH_LEXEME (other, input_bytes(text)) {
+        if (!bytes_equal(lexeme_text(&other, input_bytes(text)), word)) continue;
+        uint8_t *last = &text->data[other.end - 1];
+        *last = ((*last | 0x20) == 'q' ? 'j' : 'q') ^ (*last >= 'A' && *last <= 'Z' ? 0x20 : 0);
+    }
+}

@@ -20,3 +20,7 @@ static inline bool is_free_in(Phrase phrase, const Lexeme *lexeme) {
  * program. It is of the same type if there is one. The same salt gives the same choice. NULL if no
  * variable is defined there. */
 const Lexeme *names_bind(Phrase place, const Lexeme *variable, uint64_t salt);
+
+/* Turns the word into another of the same length, wherever it stands. `word` must not point into
+ * the text. */
+void rename_word(Input *text, Bytes word);

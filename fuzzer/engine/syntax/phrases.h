@@ -28,8 +28,8 @@ PhraseChoice statement_start; /* the place before one */
 /* These need an outline whose keywords are known. */
 PhraseChoice clause_body; /* what lies between keywords: a condition, or a loop's body */
 PhraseChoice clause;      /* the same, with the keywords that lead it: `ORDER BY a` */
-PhraseChoice extension;   /* the keyword or operator at the lexeme, if any, with what it leads */
 PhraseChoice clause_end;  /* the place after that */
+PhraseChoice extension;   /* the keyword or operator at the lexeme, if any, with what it leads */
 
 static inline bool phrase_is_empty(Phrase phrase) {
     return phrase.first == phrase.end;

@@ -44,15 +44,17 @@ static struct {
 } variables[MOST_VARIABLES];
 static int variable_count, loops, pc;
 static bool is_running; /* the first pass only parses */
+static bool has_upper;
 static jmp_buf way_out;
 
 /* The bugs give no feedback until they are hit. */
 LPC_UNTRACED void check_for_bug(int function, int arguments, int filled) {
-    const char *found = function == LOWER                    ? "lower"
-                        : function == SHOW && filled >= 5    ? "full-box"
-                        : function == SPELL && loops >= 2    ? "in-loops"
-                        : function == SUM && arguments > 100 ? "many-arguments"
-                                                             : "none";
+    has_upper |= function == UPPER;
+    const char *found = function == LOWER                              ? "lower"
+                        : function == SHOW && filled >= 4 && has_upper ? "both-seeds"
+                        : function == SPELL && loops >= 2              ? "in-loops"
+                        : function == SUM && arguments > 100           ? "many-arguments"
+                                                                       : "none";
     if (lpc_unit_id(found, strlen(found)) == lpc_unit_id(bug, strlen(bug))) abort();
 }
 
@@ -143,6 +145,7 @@ static void statement(void) {
 
 static void run(const char *text, bool runs) {
     is_running = runs;
+    has_upper = false;
     variable_count = loops = pc = 0;
     for (at = text; *(at += strspn(at, " \n"));) {
         statement();
