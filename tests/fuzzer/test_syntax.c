@@ -159,11 +159,43 @@ TEST(a_variable_is_bound_to_an_earlier_one_of_its_type) {
     arena_destroy(arena);
 }
 
+/* How many of 300 tries of the mutation give this text, beside one other program. */
+static size_t count_results(Mutation *mutation, const char *text, const char *other,
+                            const char *wanted) {
+    Arena *arena = arena_create(&(Error){{0}});
+    Corpus *corpus = make_evaluator(arena, settings_default())->corpus;
+    ((Policy *)corpus->policy)->is_source = true;
+    corpus_add(corpus, bytes_of_text(other), (Outcome){0}, (Novelty){0}, NULL);
+    Mutator *mutator = mutator_create(arena, corpus, &(TokenList){0});
+    mutator->syntax.language = *language_with_variables(arena, "mine theirs");
+    Input input = arena_input(arena, 256);
+    Rng rng = rng_from_seed(4);
+    size_t count = 0;
+    for (int round = 0; round < 300; round++) {
+        input_assign(&input, bytes_of_text(text));
+        mutation(
+            &(Edit){&input, input.size - 2, &rng, &mutator->vocabulary, corpus, &mutator->syntax});
+        count += bytes_equal(input_bytes(&input), bytes_of_text(wanted));
+    }
+    arena_destroy(arena);
+    return count;
+}
+
+TEST(values_flow_from_one_program_into_another) {
+    const char *text = "mine = 1\nf(mine, 2)", *other = "theirs = 3\ng(theirs)";
+    assert_true(
+        count_results(fuse_programs, text, other, "mine = 1\ntheirs = 3\nf(mine, g(theirs))"));
+    assert_true(count_results(replace_operand, text, other, "mine = 1\nf(mine, g(mine))"));
+    assert_false(count_results(replace_operand, text, other, "mine = 1\nf(mine, g(theirs))"));
+    assert_true(count_results(wrap_operand, text, other, "mine = 1\nf(mine, g(2))"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(phrases_follow_lexemes_and_separators),
         cmocka_unit_test(phrases_of_any_bytes_are_balanced_and_within_the_text),
         cmocka_unit_test(rejections_teach_the_mutator_a_language),
+        cmocka_unit_test(values_flow_from_one_program_into_another),
         cmocka_unit_test(a_variable_is_bound_to_an_earlier_one_of_its_type),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

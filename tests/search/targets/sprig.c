@@ -14,11 +14,6 @@
 typedef enum { NUMBER, TEXT, BOX, ANY } Type;
 enum { DEEPEST = 40, MOST_VARIABLES = 64, REJECTED = 1, FAILED };
 
-typedef struct {
-    Type type;
-    int filled; /* a box: how many times */
-} Value;
-
 /* Many names that are not built in, so that the right one is seldom drawn by chance. */
 #define TEN(x) x "a", x "b", x "c", x "d", x "e", x "f", x "g", x "h", x "i", x "j"
 #define HUNDRED(x)                                                                                 \
@@ -40,21 +35,18 @@ static const struct {
 static const char *bug = "", *at;
 static struct {
     uint64_t name;
-    Value value;
+    Type type;
 } variables[MOST_VARIABLES];
 static int variable_count, loops, pc;
 static bool is_running; /* the first pass only parses */
-static bool has_upper;
 static jmp_buf way_out;
 
 /* The bugs give no feedback until they are hit. */
-LPC_UNTRACED void check_for_bug(int function, int arguments, int filled) {
-    has_upper |= function == UPPER;
-    const char *found = function == LOWER                              ? "lower"
-                        : function == SHOW && filled >= 4 && has_upper ? "both-seeds"
-                        : function == SPELL && loops >= 2              ? "in-loops"
-                        : function == SUM && arguments > 100           ? "many-arguments"
-                                                                       : "none";
+LPC_UNTRACED void check_for_bug(int function, int arguments) {
+    const char *found = function == LOWER                    ? "lower"
+                        : function == SPELL && loops >= 2    ? "in-loops"
+                        : function == SUM && arguments > 100 ? "many-arguments"
+                                                             : "none";
     if (lpc_unit_id(found, strlen(found)) == lpc_unit_id(bug, strlen(bug))) abort();
 }
 
@@ -62,9 +54,9 @@ LPC_UNTRACED bool is_name(uint64_t hash, const char *name) {
     return hash == lpc_unit_id(name, strlen(name));
 }
 
-LPC_UNTRACED Value *find_variable(uint64_t name) {
+LPC_UNTRACED Type *find_variable(uint64_t name) {
     for (int i = variable_count; i-- > 0;)
-        if (variables[i].name == name) return &variables[i].value;
+        if (variables[i].name == name) return &variables[i].type;
     return NULL;
 }
 
@@ -84,40 +76,40 @@ static uint64_t take_word(void) {
     return lpc_unit_id(start, at - start);
 }
 
-static Value value(int depth);
+static Type value(int depth);
 
-static Value call(uint64_t name, int depth) {
+static Type call(uint64_t name, int depth) {
     int function = 0, arguments = 0;
     while (function < FUNCTIONS && !is_name(name, functions[function].name)) function++;
     require(function < FUNCTIONS, FAILED);
     function %= FUNCTIONS;
-    Value last;
+    Type last;
     do {
         last = value(depth + 1);
-        require(functions[function].takes == ANY || functions[function].takes == last.type, FAILED);
+        require(functions[function].takes == ANY || functions[function].takes == last, FAILED);
         arguments++;
     } while (take(','));
     require(take(')'), REJECTED);
     if (is_running) LPC_STEP(0, pc++, function, 0);
-    if (is_running) check_for_bug(function, arguments, last.filled);
-    return (Value){functions[function].gives, function == FILL ? last.filled + 1 : 0};
+    if (is_running) check_for_bug(function, arguments);
+    return functions[function].gives;
 }
 
-static Value value(int depth) {
+static Type value(int depth) {
     require(depth < DEEPEST, REJECTED);
     if (take('"')) {
         at += strcspn(at, "\"\n");
         require(take('"'), REJECTED);
-        return (Value){TEXT, 0};
+        return TEXT;
     }
     bool is_number = isdigit((unsigned char)*at);
     uint64_t name = take_word();
-    if (is_number) return (Value){NUMBER, 0};
+    if (is_number) return NUMBER;
     require(!is_name(name, "set") && !is_name(name, "twice") && !is_name(name, "done"), REJECTED);
     if (take('(')) return call(name, depth);
-    const Value *variable = find_variable(name);
+    const Type *variable = find_variable(name);
     require(variable, FAILED);
-    return variable ? *variable : (Value){0};
+    return variable ? *variable : NUMBER;
 }
 
 static void statement(void) {
@@ -126,10 +118,10 @@ static void statement(void) {
     if (is_name(word, "set")) {
         uint64_t name = take_word();
         require(take('='), REJECTED);
-        Value assigned = value(0);
+        Type assigned = value(0);
         require(variable_count < MOST_VARIABLES, FAILED);
         variables[variable_count % MOST_VARIABLES].name = name;
-        variables[variable_count++ % MOST_VARIABLES].value = assigned;
+        variables[variable_count++ % MOST_VARIABLES].type = assigned;
         variable_count *= is_running;
     } else if (is_name(word, "twice")) {
         require(++loops < 4, REJECTED);
@@ -145,7 +137,6 @@ static void statement(void) {
 
 static void run(const char *text, bool runs) {
     is_running = runs;
-    has_upper = false;
     variable_count = loops = pc = 0;
     for (at = text; *(at += strspn(at, " \n"));) {
         statement();
