@@ -55,6 +55,11 @@ typedef struct {
     char name[239];
 } Site;
 
+/* Whether -flpc-auto guessed the site, and no one wrote it. */
+static inline bool site_name_is_guess(const char *name) {
+    return __builtin_strstr(name, ": LPC_AUTO(");
+}
+
 typedef enum {
     MARK_STEP,
     MARK_SET,
@@ -169,6 +174,10 @@ typedef struct {
     uint64_t salt;          /* a hash of the state and of muting */
     uintptr_t step_frame;   /* the host's stack frame that reported the last step */
     uintptr_t stack_top;    /* the host's frames are below this; 0 outside a run */
+    uint64_t serial;        /* the engine's count of runs; 0 outside a run */
+    uintptr_t input;        /* where a harness was given it */
+    uint32_t input_size;
+    bool has_guessed_steps; /* some came from -flpc-auto */
     uint64_t steps;
     uint64_t comparisons;
     uint32_t guest_comparisons; /* counted only while logging */
@@ -193,6 +202,8 @@ typedef struct {
     bool follow_guest;         /* false: comparisons are keyed by host site alone */
     bool input_is_program;     /* then comparisons are not keyed by pc, and reentries are marked */
     bool has_fault_points;     /* some run has reached one */
+    bool wants_guessed_states; /* -flpc-auto is to report its lexers and state machines too */
+    void (*abandon_run)(void); /* for a guest that cannot be told that its steps are spent */
     uint32_t trail[MAP_TRAIL]; /* the slots of the last steps */
     uint64_t finding_key;
     FaultLog faults;

@@ -18,6 +18,10 @@ endif
 
 runtime_sources = files(
   'advice.c',
+  'auto/blocks.c',
+  'auto/comparisons.c',
+  'auto/steps.c',
+  'auto/units.c',
   'comparisons.c',
   'faults.c',
   'guest_source.c',

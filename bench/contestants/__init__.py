@@ -5,7 +5,7 @@ from pathlib import Path
 from bench.contestants.afl import Afl, AnnotatedAfl
 from bench.contestants.contestant import Contestant
 from bench.contestants.libfuzzer import AnnotatedLibFuzzer, LibFuzzer
-from bench.contestants.lpcfuzz import Lpcfuzz, ProfiledLpcfuzz, ablations
+from bench.contestants.lpcfuzz import AutomaticLpcfuzz, Lpcfuzz, ProfiledLpcfuzz, ablations
 
 REFERENCE, BASELINE = "lpcfuzz", "baseline"
 
@@ -16,6 +16,7 @@ def roster(tools: Path, baseline: Path | None = None) -> dict[str, Contestant]:
         Lpcfuzz(tools, "lpcfuzz-edges", ["--feedback", "edges"]),
         Lpcfuzz(tools, "lpcfuzz-blind", ["--feedback", "none"]),
         Lpcfuzz(tools, "lpcfuzz-2-jobs", jobs=2),
+        AutomaticLpcfuzz(tools, "lpcfuzz-auto"),
         ProfiledLpcfuzz(tools, "lpcfuzz-profiled"),
         LibFuzzer(tools),
         AnnotatedLibFuzzer(tools),

@@ -104,6 +104,13 @@ def _is_only_triage_left(folder: Path) -> bool:
     return bool(stats["findings"] and not stats["running"])
 
 
+class AutomaticLpcfuzz(Lpcfuzz):
+    """With the annotations compiled out, and the pass's guesses in their place."""
+
+    def compilers(self, is_program: bool) -> list[list[str]]:
+        return [[*command, "-ULPC_FUZZ", "-flpc-auto"] for command in super().compilers(is_program)]
+
+
 class ProfiledLpcfuzz(Lpcfuzz):
     """Under perf, and for the whole time, whatever it finds."""
 

@@ -7,6 +7,7 @@ worker_sources = files(
   'corpus/throttle.c',
   'evaluate/evaluator.c',
   'evaluate/replay.c',
+  'execute/abandon.c',
   'execute/comparison.c',
   'execute/crash_handler.c',
   'execute/edge_scan.c',

@@ -103,6 +103,8 @@ static void take_noisy_site(Campaign *campaign, Bytes body) {
     if (body.size != sizeof report) return;
     bytes_move(&report, body.data, sizeof report);
     if (campaign->take_noisy_site) return campaign->take_noisy_site(campaign, &report);
+    report.site.name[sizeof report.site.name - 1] = '\0';
+    if (site_name_is_guess(report.site.name)) return; /* the user did nothing wrong */
     Path text = path_format("%.*s is noisy: it keeps making new '%s' features, so it is throttled. "
                             "Expect that when the input is the program; but in place of a hash or "
                             "an unbounded number, report a small state",

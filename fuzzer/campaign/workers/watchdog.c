@@ -10,6 +10,7 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/limits.h"
 #include "fuzzer/campaign/failure/stack.h"
+#include "fuzzer/campaign/workers/serve.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 
 enum { STACK_SAMPLES = 12, SAMPLE_POLLS = 100 };
@@ -126,6 +127,8 @@ Health watchdog_check(Worker *worker, double timeout, Failure *failure, Error *e
     int status;
     bool ended = worker_reap(worker, &status);
     if (!worker_is_intact(worker)) return examine_damage(worker, failure);
+    if (ended && worker->recorder->phase == PHASE_RETIRED)
+        return worker_start(worker, error) ? HEALTH_GOOD : HEALTH_BROKEN;
     if (ended) return examine_death(worker, status, failure, error);
 
     const Recorder *recorder = worker->recorder;

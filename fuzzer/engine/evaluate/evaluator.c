@@ -125,6 +125,7 @@ Verdict evaluate_replayed(Evaluator *evaluator, Bytes input) {
     FeatureSet *features = evaluator->feedback->features;
     evaluator->channel->replaying = features->replaying = true;
     evaluator->executor->heap.insist = true;
+    feedback_review_guesses(evaluator->feedback, true);
     Logging logging = features_want(features, QUEUE_COMPARE) ? LOG_ENTRY : LOG_NOTHING;
     evaluate(evaluator, input, logging);
     evaluator->channel->replaying = features->replaying = false;

@@ -5,6 +5,7 @@ void replay_run(Evaluator *evaluator, const RunListener *listener) {
     evaluator->repeats_failures = true;
     if (listener->take_start) listener->take_start(listener->context);
     feedback_recover(evaluator->feedback);
+    feedback_review_guesses(evaluator->feedback, true);
     while (!channel->stop) {
         if (!channel_receive(channel)) {
             channel_wake_supervisor();
@@ -18,5 +19,6 @@ void replay_run(Evaluator *evaluator, const RunListener *listener) {
             evaluate_replayed(evaluator, input_bytes(&channel->received));
         }
         channel->replayed++;
+        retire_if_abandoned(evaluator->executor->recorder);
     }
 }

@@ -36,6 +36,7 @@ void executor_start(Executor *executor, Harness harness, const Settings *setting
     uint64_t limit = settings->max_malloc_mb ? settings->max_malloc_mb : settings->max_rss_mb;
     heap_watch_start(&executor->heap, executor->recorder, limit * MEBIBYTE);
     coverage_map.max_steps = settings->max_steps;
+    abandon_install(harness);
 }
 
 static uint64_t word_difference(const uint8_t *a, const uint8_t *b, size_t at) {
@@ -67,10 +68,16 @@ static void end_run(Recorder *recorder) {
     }
 }
 
+static inline int call_harness(const Executor *executor, const uint8_t *data, size_t size) {
+    coverage_map.run.input = (uintptr_t)data;
+    coverage_map.run.input_size = size;
+    return call_abandonably(executor->harness, data, size);
+}
+
 static int call_plain(Executor *executor, Bytes input) {
     bytes_copy_with_slack(executor->copy, input);
     recorder_begin_run(executor->recorder, input);
-    int result = executor->harness(executor->copy, input.size);
+    int result = call_harness(executor, executor->copy, input.size);
     end_run(executor->recorder);
     if (executor->guards_input) guard_input(input, executor->copy);
     return result;
@@ -86,13 +93,13 @@ static int call_sanitized(Executor *executor, Bytes input) {
     sanitizer_mark_initialized(block + lead, input.size);
     recorder_begin_run(executor->recorder, input);
     sanitizer_enter_target();
-    int result = executor->harness(block + lead, input.size);
+    int result = call_harness(executor, block + lead, input.size);
     sanitizer_enter_engine();
     end_run(executor->recorder);
     if (executor->guards_input) guard_input(input, block + lead);
     free(block);
     /* Triage could not find a leak later on, since it would replay the inputs without faults. */
-    if (__lsan_do_recoverable_leak_check)
+    if (__lsan_do_recoverable_leak_check && !has_abandoned_run)
         heap_watch_check(&executor->heap, coverage_map.run.injected);
     return result;
 }
@@ -112,14 +119,14 @@ static int call_target(Executor *executor, Bytes input) {
 
 const RunView *execute(Executor *executor, Bytes input, Logging logging) {
     Run *run = &coverage_map.run;
-    *run = (Run){0};
+    *run = (Run){.serial = executor->recorder->executions + 1};
     if (logging) map_begin_logging(!executor->logs_guest_only);
     FaultLog *faults = &coverage_map.faults;
     if (faults->plan.count) explicit_bzero(faults->reached, sizeof faults->reached);
     /* A program's main is entered from a constructor's frame, far above this one. */
     run->stack_top = (uintptr_t)(executor->harness ? __builtin_frame_address(0) : __libc_stack_end);
     bool refused = call_target(executor, input) == -1;
-    run->stack_top = 0;
+    run->stack_top = run->serial = 0;
     if (run->state && run->state_changes && executor->harness) mark_state_edges();
 
     RunView *view = &executor->last_run;

@@ -3,6 +3,7 @@
  * A crash, a leak or a timeout never returns: the process ends and the recorder tells why. */
 #pragma once
 
+#include "fuzzer/engine/execute/abandon.h"
 #include "fuzzer/engine/execute/fork_server.h"
 #include "fuzzer/engine/execute/harness.h"
 #include "fuzzer/engine/execute/run_view.h"

@@ -105,6 +105,8 @@ void fork_server_run(ForkServer *server, Recorder *recorder, HeapWatch *heap, By
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
     recorder->child = 0;
     if (checks_leaks) heap->spent += clock_now() - start;
+    /* An interpreter's own main tells of a guest's error by its exit status. */
+    coverage_map.run.has_error |= status && coverage_map.input_is_program;
     if (!WIFSIGNALED(status) && !recorder->reported) return;
     recorder->child_status = status;
     _exit(EXIT_FAILURE);

@@ -17,6 +17,7 @@ typedef enum {
     PHASE_MUTATING, /* in the target's custom mutator */
     PHASE_HELD,     /* waiting to be killed, at the end of a run */
     PHASE_FINISHED,
+    PHASE_RETIRED, /* its state is sound, and it wants a new process; see abandon.h */
     PHASE_REFUSED, /* the engine cannot work with this target; the text says why */
 } Phase;
 

@@ -53,14 +53,32 @@ static void collect_new_marks(Feedback *feedback, CoverageMap *map, RunView *run
 /* Returns whether the policy has changed. */
 static bool classify_target(Feedback *feedback, const RunView *run, ObserverInput present) {
     Classifier *classifier = &feedback->classifier;
-    FOR_EACH_NEW_MARK (run)
-        if (hit->mark->kind == MARK_STEP) classifier_see_step(classifier, hit->mark);
+    bool counts_units = run->map->run.has_guessed_steps && !feedback->features->replaying;
+    FOR_EACH_NEW_MARK (run) {
+        if (hit->mark->kind != MARK_STEP) continue;
+        classifier_see_step(classifier, hit->mark);
+        if (counts_units)
+            classifier_see_guessed_step(classifier, hit->mark, feedback->features->now);
+    }
     if (feedback->features->novelty.queues && run->verdict == VERDICT_ACCEPTED && run->input.size)
         classifier_see_find(classifier, looks_like_text(run->input));
     if (present & READS_COMPARISONS) classifier_see_logged_run(classifier, &run->map->run);
     if (!classifier_review(classifier, feedback->features->replaying)) return false;
     apply_policy(feedback);
     return true;
+}
+
+/* The lexers and state machines that -flpc-auto guesses at are many, and most tell nothing that
+ * edges do not. So they count only while edges have stalled, and in a target that has shown no
+ * guest. A stored corpus may have been kept for them. */
+void feedback_review_guesses(Feedback *feedback, bool replaying) {
+    const FeatureSet *features = feedback->features;
+    if (features->coverage.edges != feedback->known_edges) feedback->last_new_edge = features->now;
+    feedback->known_edges = features->coverage.edges;
+    uint64_t patience = STALL_RUNS + STALL_RUNS_PER_EDGE * feedback->known_edges;
+    feedback->executor->map->wants_guessed_states =
+        features_want(features, QUEUE_VALUES) && !features->coverage.guest_pcs &&
+        (replaying || features->now - feedback->last_new_edge > patience);
 }
 
 const Novelty *feedback_judge(Feedback *feedback) {

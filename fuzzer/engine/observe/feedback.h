@@ -10,6 +10,7 @@ typedef struct {
     FeatureSet *features;
     void *observer_states[DOMAIN_COUNT];
     MarkHit new_marks[MAP_SLOTS];
+    uint64_t known_edges, last_new_edge;
 } Feedback;
 
 Feedback *feedback_create(Arena *arena, const Settings *settings, Executor *executor);
@@ -21,3 +22,7 @@ const Novelty *feedback_judge(Feedback *feedback);
 /* Call at the start of each process. It drops what start-up, or a run that died, left in the map.
  */
 void feedback_recover(Feedback *feedback);
+
+/* Switches the states that -flpc-auto reports on or off. Call before a turn, or a replayed input.
+ */
+void feedback_review_guesses(Feedback *feedback, bool replaying);

@@ -55,6 +55,19 @@ void classifier_see_step(Classifier *classifier, const Mark *step) {
     classifier->rivals += 2 * others;
 }
 
+/* Such a unit is named by its code. A fixed guest soon has no new ones, but nearly every new
+ * program has. Then units are no longer named, so this guess has no evidence to be revised by. */
+void classifier_see_guessed_step(Classifier *classifier, const Mark *step, uint64_t run) {
+    if (classifier->units_follow_input || classifier->seen.count >= MOST_REMEMBERED_STEPS ||
+        !table_add(&classifier->seen, classifier->arena, ~step->unit) ||
+        classifier->last_unit_run == run)
+        return;
+    uint64_t faded = (run - classifier->last_unit_run) / RUNS_PER_NEW_UNIT;
+    classifier->unit_runs += 1 - MIN(faded, classifier->unit_runs);
+    classifier->last_unit_run = run;
+    classifier->units_follow_input = classifier->unit_runs >= LEAST_UNIT_RUNS;
+}
+
 void classifier_see_find(Classifier *classifier, bool is_text) {
     classifier->text_votes = MIN(MAX(classifier->text_votes + (is_text ? 1 : -2), 0), MOST_VOTES);
 }
@@ -74,8 +87,9 @@ bool classifier_review(Classifier *classifier, bool replaying) {
     if (replaying) return false;
     const Policy *before = choose_policy(classifier);
     uint64_t rivals_each = PROGRAM_RIVALS >> classifier->looks_like_program;
-    classifier->looks_like_program = classifier->places >= LEAST_PROGRAM_PLACES &&
-                                     classifier->rivals >= rivals_each * classifier->instructions;
+    classifier->looks_like_program = classifier->units_follow_input ||
+                                     (classifier->places >= LEAST_PROGRAM_PLACES &&
+                                      classifier->rivals >= rivals_each * classifier->instructions);
     classifier->looks_like_source =
         classifier->text_votes >= (classifier->looks_like_source ? 1 : LEAST_TEXT_VOTES);
     classifier->looks_heavy =

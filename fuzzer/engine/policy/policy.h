@@ -30,6 +30,8 @@ typedef struct {
     uint64_t places;       /* from which a guest has taken a short step forward */
     uint64_t instructions; /* the distinct opcodes that took such steps, summed over those places */
     uint64_t rivals; /* the other opcodes seen at the same place, summed over those instructions */
+    uint64_t unit_runs, last_unit_run; /* runs that had a new unit from -flpc-auto; the last one */
+    bool units_follow_input;
     int heavy_votes, text_votes;
     bool looks_like_program, looks_like_source, looks_heavy;
 } Classifier;
@@ -41,6 +43,9 @@ void classifier_init(Classifier *classifier, Arena *arena, const Settings *setti
 void classifier_see_step(Classifier *classifier, const Mark *step);
 void classifier_see_find(Classifier *classifier, bool is_text);
 void classifier_see_logged_run(Classifier *classifier, const Run *run);
+
+/* A step from -flpc-auto, in the run with this number. */
+void classifier_see_guessed_step(Classifier *classifier, const Mark *step, uint64_t run);
 
 /* Brings the policy up to date with the evidence, and returns whether that changed it. */
 bool classifier_review(Classifier *classifier, bool replaying);

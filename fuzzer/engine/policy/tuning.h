@@ -23,11 +23,15 @@ enum {
     LEAST_PROGRAM_PLACES = 16,       /* fewer pcs than this say too little */
     PROGRAM_RIVALS = 4,              /* a state machine has fewer ways on from a state */
     MOST_REMEMBERED_STEPS = 1 << 18, /* by then the guess is settled, and memory stays bounded */
-    LEAST_VOTING_STEPS = 32,         /* in a shorter run, the harness's own set-up dominates */
-    HEAVY_STEP = 6,                  /* host comparisons; small interpreters make two to four */
-    LEAST_HEAVY_VOTES = 8,           /* one odd input must not decide */
-    LEAST_TEXT_VOTES = 4, /* short bytecode looks like text by chance, but seldom so often */
-    MOST_VOTES = 256,     /* so that as many runs against can revise the guess */
+    LEAST_UNIT_RUNS = 48,    /* that have a new unit; a fixed guest shows its functions in fewer */
+    RUNS_PER_NEW_UNIT = 256, /* a longer wait for one takes a run off that count */
+    STALL_RUNS = 1000,       /* with no new edge, before guessed states count */
+    STALL_RUNS_PER_EDGE = 8, /* and more in a large target, whose edges come slowly to the end */
+    LEAST_VOTING_STEPS = 32, /* in a shorter run, the harness's own set-up dominates */
+    HEAVY_STEP = 6,          /* host comparisons; small interpreters make two to four */
+    LEAST_HEAVY_VOTES = 8,   /* one odd input must not decide */
+    LEAST_TEXT_VOTES = 4,    /* short bytecode looks like text by chance, but seldom so often */
+    MOST_VOTES = 256,        /* so that as many runs against can revise the guess */
 };
 
 /* Features. */

@@ -73,6 +73,7 @@ static void run_inbox(StageContext *context) {
            channel_receive(channel)) {
         add_seed(context->evaluator, input_bytes(&channel->received));
         channel->replayed++;
+        retire_if_abandoned(context->evaluator->executor->recorder);
     }
 }
 
@@ -85,6 +86,7 @@ static void run_own_seeds(Search *search) {
         search->own_seeds_run++;
         add_seed(context->evaluator,
                  input_bytes(draft_from(context, (Bytes){seed->bytes, seed->size})));
+        retire_if_abandoned(context->evaluator->executor->recorder);
     }
 }
 
@@ -97,6 +99,7 @@ static void load_corpus(Search *search) {
     if (!search->ran_empty_input) {
         search->ran_empty_input = true;
         add_seed(evaluator, bytes_of_text(""));
+        retire_if_abandoned(evaluator->executor->recorder);
     }
     for (bool all_sent = false; !all_sent && !channel->stop;) {
         all_sent = channel->all_sent;
@@ -135,6 +138,7 @@ static void take_turn(Search *search, Entry *entry) {
     StageNeeds met = (context->settings->domains ? NEEDS_FEEDBACK : 0) |
                      (custom_mutator_exists() ? 0 : NEEDS_RAW_BYTES);
     context->evaluator->parent = entry;
+    feedback_review_guesses(context->evaluator->feedback, false);
     executor_plan_faults(context->evaluator->executor, entry->outcome.faults);
     context->turn_start = context->mutation_start = context->evaluator->work;
     search->first_mutant = entry->mutants;
@@ -172,4 +176,5 @@ void search_run(Search *search) {
         take_turn(search, schedule_next(context->evaluator->corpus->schedule, &context->rng));
         run_inbox(context);
     }
+    retire_if_abandoned(context->evaluator->executor->recorder);
 }

@@ -53,6 +53,7 @@ STAGES(DECLARE_STAGE)
 static inline bool search_is_over(const StageContext *context) {
     const Evaluator *evaluator = context->evaluator;
     return evaluator->executor->recorder->executions >= evaluator->channel->run_limit ||
+           has_abandoned_run ||
            atomic_load_explicit(&evaluator->channel->stop, memory_order_relaxed);
 }
 

@@ -64,7 +64,8 @@ static void step(Suite *suite) {
  * but every file is still run whole. */
 static bool is_due(const Suite *suite) {
     const StageContext *context = suite->context;
-    if (suite->pass == PASSES || context->evaluator->channel->stop) return false;
+    if (suite->pass == PASSES || context->evaluator->channel->stop || has_abandoned_run)
+        return false;
     return search_is_over(context) || (suite->pass == PASS_SHORT && !suite->has_died) ||
            (double)suite->work <= SUITE_SHARE * (double)context->evaluator->work + SUITE_HEAD_START;
 }

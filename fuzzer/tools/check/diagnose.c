@@ -113,9 +113,26 @@ static void judge_noise(Diagnoses *diagnoses, const SiteFacts *site, InputKind i
             "it made new features so fast that the campaign throttled it");
 }
 
+/* Most guesses are expected to be silent or noisy, and the engine copes with that. */
+static void judge_guess(Diagnoses *diagnoses, const SiteFacts *site) {
+    if (site->is_step && share_of(site->unstable, site->entries) > tolerated_instability)
+        add(diagnoses,
+            (Diagnosis){false, "unstable-guess", site,
+                        .advice =
+                            "If the guest's own path varies, fix the clock and the hash seed. If "
+                            "this is no guest's dispatch, build with -flpc-auto-exclude=FUNCTION."},
+            "it reports something else %s, for %zu of %zu entries",
+            variations[commonest(site->variations)].when, site->unstable, site->entries);
+}
+
 static void judge_sites(Diagnoses *diagnoses, const Facts *facts) {
-    size_t fired = 0;
+    size_t written = 0, fired = 0;
     FOR_EACH_SITE (facts) {
+        if (site_name_is_guess(site->name)) {
+            judge_guess(diagnoses, site);
+            continue;
+        }
+        written++;
         fired += site_has_fired(site);
         if (site->unstable) judge_stability(diagnoses, site);
         /* An unstable site always looks noisy too, which needs no second diagnosis. */
@@ -125,15 +142,15 @@ static void judge_sites(Diagnoses *diagnoses, const Facts *facts) {
     if (!facts->sites.count)
         add(diagnoses,
             (Diagnosis){true, "no-annotations",
-                        .advice = "Put LPC_STEP in the dispatch loop, and compile that file with "
-                                  "lpcfuzz-cc or -DLPC_FUZZ."},
+                        .advice = "Build with -flpc-auto. Or put LPC_STEP in the dispatch loop, "
+                                  "and compile that file with lpcfuzz-cc or -DLPC_FUZZ."},
             "no annotation fired, so only the host's edges guide the search");
-    else if (fired < facts->sites.count)
+    else if (fired < written)
         add(diagnoses,
-            (Diagnosis){!fired, "silent-sites",
+            (Diagnosis){!fired && !facts->survey.steps, "silent-sites",
                         .advice = "Give --seeds that get there, or more --time. See that the "
                                   "harness runs the guest."},
-            "%zu of %zu sites never fired", facts->sites.count - fired, facts->sites.count);
+            "%zu of %zu sites never fired", written - fired, written);
 }
 
 static void judge_replay(Diagnoses *diagnoses, const ReplayFacts *replay) {

@@ -62,6 +62,8 @@ static void count_novelty(Digester *digester, SiteDigest *site, const Mark *mark
 static void take_mark(Digester *digester, const Mark *mark, uint32_t count) {
     RunDigest *run = digester->latest;
     const Site *source = &map->sites[mark->site % MAP_SITES];
+    /* A campaign leaves these out once it has seen a guest. */
+    if (mark->kind == MARK_SET && map->run.steps && site_name_is_guess(source->name)) return;
     uint64_t id = source->id;
     uint64_t bucket = mark->kind == MARK_STEP || mark->kind == MARK_INC ? slot_bucket(count) : 0;
     uint64_t content = mix3(mark->value, mark->rank, mix(mark->previous_opcode, mark->opcode));

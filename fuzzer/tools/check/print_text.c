@@ -68,6 +68,31 @@ static void print_site(const SiteFacts *site) {
         puts("; too few accepted changes reached it to judge noise");
 }
 
+/* The guest's dispatch comes first, since a large interpreter has dozens of other guesses. */
+static void print_guesses(const Facts *facts, bool steps) {
+    FOR_EACH_SITE (facts) {
+        if (!site_name_is_guess(site->name) || site->is_step != steps) continue;
+        if (!site_has_fired(site)) {
+            text_print_line(stdout, "  %s: yields nothing", site->name);
+            continue;
+        }
+        text_print_line(stdout, "  %s: %zu %s in %zu entries, %s", site->name, site->values,
+                        steps ? "guest pcs and heights" : "states", site->entries,
+                        site->unstable ? "unstable" : "stable");
+    }
+}
+
+static void print_sites(const Facts *facts) {
+    size_t guesses = 0;
+    FOR_EACH_SITE (facts) guesses += site_name_is_guess(site->name);
+    if (guesses < facts->sites.count) puts("\nAnnotations");
+    FOR_EACH_SITE (facts)
+        if (!site_name_is_guess(site->name)) print_site(site);
+    if (guesses) puts("\nFound by -flpc-auto");
+    print_guesses(facts, true);
+    print_guesses(facts, false);
+}
+
 static void print_faults(const Survey *survey) {
     if (survey->fault_count) puts("\nFault points");
     for (size_t i = 0; i < survey->fault_count; i++) {
@@ -95,8 +120,7 @@ void check_print_text(const Facts *facts, const Diagnoses *diagnoses) {
     if (facts->instrumented) {
         print_figures(facts);
         print_functions(facts);
-        if (facts->sites.count) puts("\nAnnotations");
-        FOR_EACH_SITE (facts) print_site(site);
+        print_sites(facts);
         print_faults(&facts->survey);
     }
     print_diagnoses(diagnoses, false);

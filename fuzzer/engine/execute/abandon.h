@@ -1,0 +1,19 @@
+/* Ends a run whose guest has spent its steps, in an interpreter that has no code to do so.
+ *
+ * The run is left by a jump, so the target may have leaked or be in the midst of a change. The run
+ * can still be judged, but the process should then be replaced. */
+#pragma once
+
+#include "fuzzer/engine/execute/harness.h"
+#include "fuzzer/engine/execute/recorder.h"
+
+/* Call in each process. With no harness, a run is a process of its own, which simply exits. */
+void abandon_install(Harness harness);
+
+/* Calls the harness, in such a way that the run can be abandoned. Then it returns 0. */
+int call_abandonably(Harness harness, const uint8_t *data, size_t size);
+
+extern bool has_abandoned_run __attribute__((visibility("hidden")));
+
+/* Call between runs. If one was abandoned, this does not return, and a new process carries on. */
+void retire_if_abandoned(Recorder *recorder);
