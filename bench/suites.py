@@ -43,6 +43,7 @@ SUITES = {
     "interpreters": Suite([*OURS, *PEERS], 5, 30, [EDGES, RUNTIME_EDGES]),
     "real-bugs": Suite([*OURS, "libFuzzer"], 3, 300, [], bugs.render, judged=True),
     "scripts": Suite([*OURS, *PEERS, *ANNOTATED], 5, 60, [TIME, GUEST_PCS]),
+    "stock-scripts": Suite(["lpcfuzz-auto", "lpcfuzz-edges"], 5, 60, [TIME]),
     "deep": Suite(EVERYONE, 10, 20, [TIME, GUEST_PCS]),
     "ablation": Suite(ABLATIONS, 10, 5, [TIME]),
     "dispatch": Suite([*OURS, *PEERS, *ANNOTATED], 10, 10, [TIME, GUEST_PCS], dispatch.render),

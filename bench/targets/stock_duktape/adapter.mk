@@ -1,0 +1,2 @@
+DEBIAN := duktape
+CFLAGS ?= -O1 -g

@@ -1,0 +1,1 @@
+DEBIAN := lua5.4

@@ -1,0 +1,57 @@
+"""What a campaign makes of the guesses of -flpc-auto."""
+
+import json
+
+import pytest
+
+AUTO = "-flpc-auto"
+PROGRAM = (AUTO, "-DPROGRAM")
+
+
+@pytest.mark.parametrize(("source", "runs"), [("pebble.c", 20_000), ("turnstile.c", 300_000)])
+def test_a_deep_bug_needs_the_flag(build, fuzz, usually, source, runs):
+    def is_found(seed, *flags):
+        options = ("--runs", runs, "--stop-on-finding")
+        return fuzz(build(source, *flags), *options, out=f"out{seed}{flags}", seed=seed).findings
+
+    assert usually(lambda seed: is_found(seed, AUTO))
+    assert usually(lambda seed: not is_found(seed))
+
+
+@pytest.mark.parametrize("flags", [(), ("-fsanitize=address",), ("-DOWN_MAIN",)])
+def test_a_guest_compiled_for_each_input_has_the_same_pcs_in_any_process(build, lpcfuzz, flags):
+    checked = lpcfuzz("check", build("pebble.c", AUTO, *flags), "--runs", 500, "--seed", 1, "--json")
+    facts = json.loads(checked.stdout)
+    (dispatch,) = (site for site in facts["sites"] if site["macro"].endswith("in run)") and site["values"])
+    assert facts["input"] == "data"
+    assert dispatch["entries"] > 0
+    assert dispatch["unstable"] == 0
+
+
+def test_check_lists_each_guess_by_file_and_line(build, lpcfuzz):
+    checked = lpcfuzz("check", build("pebble.c", AUTO), "--runs", 500, "--seed", 1)
+    line = checked.stdout.partition("Found by -flpc-auto\n")[2].splitlines()[0]
+    assert "pebble.c:" in line
+    assert "guest pcs" in line
+
+
+def test_a_program_as_input_is_recognized(build, fuzz, tmp_path):
+    (tmp_path / "seeds").mkdir()
+    (tmp_path / "seeds" / "sum").write_text("dup dup add one swap sub not drop")
+    options = ("--runs", 5000, "--seeds", "seeds", "--max-steps", 1000)
+    assert fuzz(build("pebble.c", *PROGRAM), *options).stats["input"] == "program"
+
+
+@pytest.mark.parametrize("flags", [(), ("-fsanitize=address",), ("-DOWN_MAIN",)])
+def test_an_endless_guest_is_ended_and_is_no_finding(build, fuzz, lpcfuzz, tmp_path, flags):
+    (tmp_path / "seeds").mkdir()
+    for number in range(1, 4):
+        (tmp_path / "seeds" / str(number)).write_text("dup " * number + "drop not again")
+    (tmp_path / "seeds" / "long").write_text("one one one one boom" + " not" * 20)
+    target = build("pebble.c", *PROGRAM, *flags)
+
+    campaign = fuzz(target, "--runs", 0, "--seeds", "seeds", "--max-steps", 1000)
+    assert campaign.stats["errors"] == 3
+    # The seed that runs after them shows that the campaign went on.
+    assert [finding["kind"] for finding in campaign.findings] == ["crash"]
+    assert lpcfuzz("replay", target, "seeds/1", "seeds/2").returncode == 0
