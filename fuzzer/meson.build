@@ -101,9 +101,13 @@ foreach name, flags : wrapper_flags
   wrapper = executable(
     name + '-uninstalled',
     wrapper_sources,
-    c_args: flags + ['-DINCLUDE_DIR="@0@"'.format(public_headers_dir), '-DLIBRARY_DIR="."'],
+    c_args: flags + [
+      '-DINCLUDE_DIR="@0@"'.format(public_headers_dir),
+      '-DLIBRARY_DIR="."',
+      '-DPLUGIN_DIR="@0@"'.format(auto_plugins_dir),
+    ],
     include_directories: source_root,
-    link_depends: liblpcfuzz[0],
+    link_depends: [liblpcfuzz[0], auto_plugins],
     kwargs: plain,
   )
   uninstalled_wrappers += {name: wrapper}

@@ -41,4 +41,5 @@ counter_padding_source = files('counter_padding.c')
 dynamic_list_source = files('dynamic.list')
 pkg_config_template = files('lpcfuzz.pc.in')
 
+subdir('auto/pass')
 subdir('cc')

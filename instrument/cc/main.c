@@ -1,7 +1,7 @@
 /* lpcfuzz-cc and lpcfuzz-c++: clang, with coverage and annotations on and the engine linked in.
  *
- * The macros come from the build. INCLUDE_DIR and LIBRARY_DIR are relative to this program's own
- * folder, so an installation can be moved. */
+ * The macros come from the build. INCLUDE_DIR, LIBRARY_DIR and PLUGIN_DIR are relative to this
+ * program's own folder, so an installation can be moved. */
 #include <err.h>
 #include <libgen.h>
 #include <stdio.h>
@@ -10,9 +10,10 @@
 #include <unistd.h>
 
 #include "about.h"
+#include "auto.h"
 #include "request.h"
 
-enum { MOST_ADDED_ARGUMENTS = 32 };
+enum { MOST_ADDED_ARGUMENTS = 40 };
 
 typedef struct {
     const char **words;
@@ -33,7 +34,7 @@ static const char *installed(const char *relative) {
 }
 
 /* These come first, so that the user's own -g or -fno-... wins. */
-static void add_instrumentation(Command *command) {
+static void add_instrumentation(Command *command, Request request) {
     add(command, "--start-no-unused-arguments");
     add(command, "-DLPC_FUZZ");
     add(command, "-fsanitize=fuzzer-no-link");
@@ -43,6 +44,10 @@ static void add_instrumentation(Command *command) {
     add(command, "-fno-omit-frame-pointer");
     add(command, "-idirafter");
     add(command, installed(INCLUDE_DIR));
+    if (request.wants_auto) {
+        add(command, "-Xclang"); /* so that it does not reach the linker's LTO too */
+        add(command, auto_plugin_option(command->words[0], installed(PLUGIN_DIR)));
+    }
     add(command, "--end-no-unused-arguments");
 }
 
@@ -89,9 +94,10 @@ int main(int argc, char **argv) {
     if (!command.words) err(2, "calloc");
     const char *chosen = getenv(COMPILER_VARIABLE);
     Request request = request_read(argv + 1);
+    if (request.wants_auto) auto_pass_options(&request);
 
     add(&command, chosen && *chosen ? chosen : COMPILER);
-    if (request.has_input) add_instrumentation(&command);
+    if (request.has_input) add_instrumentation(&command, request);
     for (int i = 1; i < argc; i++) add(&command, argv[i]);
     if (request.links) add_linking(&command, request);
 

@@ -4,7 +4,7 @@ if fs.is_absolute(clang)
   clangxx = fs.parent(clang) / clangxx
 endif
 
-wrapper_sources = files('about.c', 'main.c', 'request.c') + help_source
+wrapper_sources = files('about.c', 'auto.c', 'main.c', 'request.c') + help_source
 wrapper_flags = {}
 foreach name, wrapped : {
   'lpcfuzz-cc': [clang, 'LPCFUZZ_CC', '.c'],
@@ -39,6 +39,7 @@ foreach name, flags : wrapper_flags
       c_args: flags + [
         '-DINCLUDE_DIR="@0@"'.format(from_bindir['includedir']),
         '-DLIBRARY_DIR="@0@"'.format(from_bindir['libdir']),
+        '-DPLUGIN_DIR="@0@"'.format(from_bindir['libdir']),
       ],
       include_directories: source_root,
       install: true,

@@ -1,8 +1,10 @@
 #include "request.h"
 
 #include <ctype.h>
+#include <err.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { DEEPEST_RESPONSE_FILE = 16 }; /* one may name itself */
@@ -38,6 +40,24 @@ static void read_sanitizers(Request *request, const char *list) {
     }
 }
 
+static void add_to_list(char **list, const char *more) {
+    char *old = *list;
+    if (asprintf(list, "%s%s%s", old ? old : "", old ? "," : "", more) < 0) err(2, "asprintf");
+    free(old);
+}
+
+static void read_auto_option(Request *request, const char *option) {
+    const char *excluded = after(AUTO_OPTION "-exclude=", option);
+    const char *forced = after(AUTO_OPTION "-force=", option);
+    request->wants_auto = true;
+    if (excluded)
+        add_to_list(&request->excluded, excluded);
+    else if (forced)
+        add_to_list(&request->forced, forced);
+    else if (strcmp(option, AUTO_OPTION) != 0)
+        add_to_list(&request->misspelled, option);
+}
+
 static bool takes_value(const char *option) {
     return IS_ONE_OF(option, "-o", "-D", "-U", "-I", "-L", "-B", "-z", "-u", "-MF", "-MT", "-MQ",
                      "-include", "-isystem", "-iquote", "-idirafter", "-isysroot", "--sysroot",
@@ -51,6 +71,7 @@ static void read_option(Reader *reader, const char *option) {
     if (language && !*language) reader->next = WORD_LANGUAGE;
     if (language) reader->in_headers = strstr(language, "-header");
     if (sanitizers) read_sanitizers(&reader->request, sanitizers);
+    if (after(AUTO_OPTION, option)) read_auto_option(&reader->request, option);
     /* All that is linked may come by -l or -Wl, but then the output has a name. */
     reader->request.has_input |= IS_ONE_OF(option, "-o");
     reader->request.shared |= IS_ONE_OF(option, "-shared", "--shared");
