@@ -23,7 +23,7 @@ static void follow(Search *search, Value *value, size_t length, size_t sums) {
     if (search->counts || !map_visit(&search->seen, value)) return;
 
     Fetch *fetch = search->fetch;
-    Link link = length < LONGEST_WAY ? *fetch_link(search->module, value) : (Link){LINK_NONE};
+    Link link = length < LONGEST_WAY ? *fetch_link(search->module, value) : (Link){0};
     map_put(&search->open, value, 0, (void *)sums);
     switch (link.kind) {
     case LINK_NONE: search->misses += !LLVMIsUndef(value); break;
@@ -82,13 +82,13 @@ static Link link_argument(const Function *function, Value *argument) {
 
 static Link link_result(const Function *helper) {
     if (!helper || helper->has_step || helper->flow.blocks.count > MOST_HELPER_BLOCKS)
-        return (Link){LINK_NONE};
+        return (Link){0};
     List *handovers = NEW(List, 0);
     FOR_EACH (Value, each, helper->instructions) {
         if (!LLVMIsAReturnInst(each) || !LLVMGetNumOperands(each)) continue;
         /* Nothing may come between a tail call that is required and its return. */
         Value *result = LLVMGetOperand(each, 0), *call = LLVMIsACallInst(strip_casts(result));
-        if (call && LLVMIsTailCall(call)) return (Link){LINK_NONE};
+        if (call && LLVMIsTailCall(call)) return (Link){0};
         list_add(handovers, NEW(Handover, each, result));
     }
     return handed(handovers);
@@ -151,12 +151,12 @@ static Link link_table(const Function *function, Value *load) {
         if ((LLVMIsAGlobalVariable(table) || is_pointer(load) || is_narrow(function, index)) &&
             is_fetched(function->module, index))
             return (Link){LINK_TABLE, index, .table = table};
-    return (Link){LINK_NONE};
+    return (Link){0};
 }
 
 static Link link_load(const Function *function, Value *load) {
     Value *address = LLVMGetOperand(load, 0);
-    if (!is_pointer(address)) return (Link){LINK_NONE};
+    if (!is_pointer(address)) return (Link){0};
     Cell cell = cell_at(function, address);
     Value *store = last_store_in_block(function, cell, load);
     if (store) return (Link){LINK_COMPUTED, .from = LLVMGetOperand(store, 0)};
@@ -180,16 +180,16 @@ static Link link_operand(Module *module, Value *value) {
     FOR_EACH (Value, operand, variables)
         if (variables.count == 1 || is_fetched(module, operand))
             return (Link){LINK_COMPUTED, .from = operand};
-    return (Link){LINK_NONE};
+    return (Link){0};
 }
 
 static Link link_value(Module *module, Value *value) {
     const Function *function = LLVMIsConstant(value) ? NULL : function_of(module, value);
-    if (!function) return (Link){LINK_NONE};
+    if (!function) return (Link){0};
     if (LLVMIsAArgument(value) && integer_bits(value)) return link_argument(function, value);
-    if (!flow_block(&function->flow, value)) return (Link){LINK_NONE};
+    if (!flow_block(&function->flow, value)) return (Link){0};
     if (LLVMIsAMemCpyInst(value)) return (Link){LINK_FETCH, .from = LLVMGetOperand(value, 1)};
-    if (!integer_bits(value) && !is_pointer(value)) return (Link){LINK_NONE};
+    if (!integer_bits(value) && !is_pointer(value)) return (Link){0};
 
     if (LLVMIsALoadInst(value)) return link_load(function, value);
     if (LLVMIsAPHINode(value) || LLVMIsASelectInst(value)) return (Link){.kind = LINK_CHOICE};
@@ -199,14 +199,14 @@ static Link link_value(Module *module, Value *value) {
         return link_operand(module, value);
     if (LLVMIsACallInst(value) && callee_of(value) && !is_followed_by_return(value))
         return link_result(function_of(module, callee_of(value)));
-    return (Link){LINK_NONE};
+    return (Link){0};
 }
 
 /* Finding a link may lead back to the same value, which has none until then. */
 const Link *fetch_link(Module *module, Value *value) {
     Link *link = map_get(&module->links, value, 0);
     if (link) return link;
-    map_put(&module->links, value, 0, link = NEW(Link, LINK_NONE));
+    map_put(&module->links, value, 0, link = NEW(Link, 0));
     *link = link_value(module, value);
     return link;
 }
