@@ -21,9 +21,9 @@ typedef struct {
     uint64_t state[AUTO_SITE_WORDS]; /* the runtime's; zeros at first */
 } AutoSite;
 
-/* A dispatch is about to jump. `pc` is the address from which it loaded the instruction. `opcode`
- * is the same in every process. `top` rises by one with each slot that the guest pushes, from any
- * base; it is 0 if the pass found no stack. */
+/* A dispatch is about to jump. `pc` is the address from which it loaded the instruction, or NULL if
+ * it made one up. `opcode` is the same in every process. `top` rises by one with each slot that the
+ * guest pushes, from any base; it is 0 if the pass found no stack. */
 void lpc_auto_step(AutoSite *site, const void *pc, uint64_t opcode, uint64_t top);
 
 /* A state machine is in this state, or a walk through a table is at this place. It is a small

@@ -9,6 +9,7 @@ List callers_calls(const Function *function) {
     FOR_EACH_USE (use, function->llvm) {
         Value *call = LLVMGetUser(use);
         if (!is_call(call) || LLVMGetCalledValue(call) != function->llvm) continue;
+        if (LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(function->llvm)) continue;
         const Function *caller = function_of(function->module, call);
         if (caller && flow_block(&caller->flow, call)) list_add(&calls, call);
     }

@@ -3,7 +3,7 @@
 
 #include "module.h"
 
-/* The direct calls that can run. */
+/* The direct calls that can run, and that agree with its type. */
 List callers_calls(const Function *function);
 
 /* Whether it calls itself, directly or by way of a few other functions or tables of them. */

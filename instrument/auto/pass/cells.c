@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "emit.h"
+
 /* In function->writes, a local's only store is under this number, which no cell has. */
 #define ONLY_STORE INT64_MIN
 
@@ -115,14 +117,20 @@ static Value *load_unchecked(const Module *module, Value *address, LLVMTypeRef t
 }
 
 Value *cell_load(const Function *function, Cell cell, LLVMTypeRef type, Value *instruction) {
-    if (!is_valid_at(function, cell, instruction)) return NULL;
+    bool is_valid = is_valid_at(function, cell, instruction);
+    if (!is_valid && !(LLVMIsAArgument(cell.root) && is_pointer(cell.root))) return NULL;
     const Module *module = function->module;
     Value *base = cell.is_indirect
                       ? load_unchecked(module, cell.root, module->pointer)
                       : LLVMBuildPointerCast(module->builder, cell.root, module->pointer, "");
     Value *offset = LLVMConstInt(module->word, cell.offset, true);
     LLVMTypeRef byte = LLVMInt8TypeInContext(module->context);
-    return load_unchecked(module, LLVMBuildGEP2(module->builder, byte, base, &offset, 1, ""), type);
+    Value *address = LLVMBuildGEP2(module->builder, byte, base, &offset, 1, "");
+    /* An argument that has not been used yet may be NULL, and then a zero is read instead. */
+    if (!is_valid)
+        address = LLVMBuildSelect(module->builder, LLVMBuildIsNull(module->builder, base, ""),
+                                  emit_pointer(module, emit_global(module, type)), address, "");
+    return load_unchecked(module, address, type);
 }
 
 List sources_of(const Function *function, Value *value) {

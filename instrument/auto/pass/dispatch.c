@@ -33,17 +33,7 @@ static bool reads_record(const Function *function, const Jump *jump) {
     return false;
 }
 
-/* A node comes as an argument. An interpreter that calls itself for a guest's call is no walker. */
-static bool walks_tree(const Function *function, const Jump *jump) {
-    const Motion *motion = &jump->fetch.motion;
-    if (!motion->from_argument || motion->steps || LLVMIsAIndirectBrInst(jump->instruction))
-        return false;
-    if (jump->is_tail_call || (is_switch(jump) && !reads_record(function, jump))) return false;
-    return callers_include_itself(function);
-}
-
-/* A call with no table may as well be a callback, or a virtual method. It counts only if its
- * pointer is stepped through an array, as threaded code is. */
+/* Whether the pc is moved on by a constant, as it is through an array of instructions. */
 static bool steps_through_code(const Function *function, const Jump *jump) {
     if (jump->fetch.motion.steps) return true;
     FOR_EACH (Value, variable, jump->fetch.motion.variables) {
@@ -60,11 +50,44 @@ static bool steps_through_code(const Function *function, const Jump *jump) {
     return false;
 }
 
+/* Whether most calls give this argument a new value. A parser is handed the same context by all. */
+static bool varies_by_call(const Function *function, Value *argument) {
+    size_t varying = 0;
+    List calls = callers_calls(function);
+    FOR_EACH (Value, call, calls) {
+        Cell passed = cell_at(function_of(function->module, call),
+                              LLVMGetOperand(call, position_of(argument)));
+        varying += passed.is_indirect ||
+                   (LLVMIsAInstruction(passed.root) && !LLVMIsAAllocaInst(passed.root));
+    }
+    return 2 * varying >= calls.count;
+}
+
+static bool is_given_node(const Function *function, const Jump *jump) {
+    FOR_EACH (Value, variable, jump->fetch.motion.variables)
+        if (LLVMIsAArgument(variable) && LLVMGetParamParent(variable) == function->llvm &&
+            varies_by_call(function, variable))
+            return true;
+    return false;
+}
+
+/* A node comes as an argument, unless the walker has been inlined into its handlers. An interpreter
+ * that calls itself for a guest's call is no walker. */
+static bool walks_tree(const Function *function, const Jump *jump) {
+    const Motion *motion = &jump->fetch.motion;
+    if (motion->steps || LLVMIsAIndirectBrInst(jump->instruction)) return false;
+    if (motion->in_loop && steps_through_code(function, jump)) return false;
+    if (jump->is_tail_call || (is_switch(jump) && !reads_record(function, jump))) return false;
+    bool is_handler = list_has(jump->handlers, function);
+    return (is_handler || is_given_node(function, jump)) && callers_include_itself(function);
+}
+
 static bool repeats(const Function *function, const Dispatch *dispatch) {
     const Jump *jump = dispatch->jump;
     const Motion *motion = &jump->fetch.motion;
     bool in_loop = motion->in_loop &&
                    (flow_loop(&function->flow, jump->instruction) || jump->fetch.crosses_call);
+    /* A call with no table may as well be a callback, or a virtual method. */
     if (is_call(jump->instruction) && !jump->fetch.table)
         return (in_loop || jump->is_tail_call) && steps_through_code(function, jump);
     if (!dispatch->ways) return is_call(jump->instruction) && (in_loop || jump->is_tail_call);

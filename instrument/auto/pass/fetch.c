@@ -17,6 +17,11 @@ typedef struct {
     bool counts; /* the value is computed from itself, as a pc is and an opcode is not */
 } Search;
 
+static bool is_sum(Value *value) {
+    LLVMOpcode opcode = opcode_of(value);
+    return opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMGetElementPtr;
+}
+
 static void follow(Search *search, Value *value, size_t length, size_t sums) {
     size_t sums_before = (size_t)map_get(&search->open, value, 0);
     search->counts |= sums_before && sums_before != sums;
@@ -35,10 +40,7 @@ static void follow(Search *search, Value *value, size_t length, size_t sums) {
         if (!fetch->table) fetch->table = link.table;
         follow(search, link.from, length + 1, sums + 1);
         break;
-    case LINK_COMPUTED:
-        follow(search, link.from, length + 1,
-               sums + (opcode_of(value) == LLVMAdd || opcode_of(value) == LLVMSub));
-        break;
+    case LINK_COMPUTED: follow(search, link.from, length + 1, sums + is_sum(value)); break;
     case LINK_CHOICE: {
         List choices = choices_of(value);
         FOR_EACH (Value, choice, choices) follow(search, choice, length + 1, sums);
@@ -70,13 +72,11 @@ static Link handed(List *handovers) {
 }
 
 static Link link_argument(const Function *function, Value *argument) {
-    unsigned position = 0;
-    while (LLVMGetParam(function->llvm, position) != argument) position++;
+
     List calls = callers_calls(function), *handovers = NEW(List, 0);
     FOR_EACH (Value, call, calls)
-        if (position < LLVMGetNumArgOperands(call) &&
-            !function_of(function->module, call)->has_step)
-            list_add(handovers, NEW(Handover, call, LLVMGetOperand(call, position)));
+        if (!function_of(function->module, call)->has_step)
+            list_add(handovers, NEW(Handover, call, LLVMGetOperand(call, position_of(argument))));
     return handed(handovers);
 }
 
@@ -177,6 +177,10 @@ static Link link_operand(Module *module, Value *value) {
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
         if (!LLVMIsConstant(LLVMGetOperand(value, i)))
             list_add(&variables, LLVMGetOperand(value, i));
+    /* A jump adds a fetched distance to the pc, and the sum is no opcode. */
+    if (is_sum(value) && variables.count > 1)
+        FOR_EACH (Value, operand, variables)
+            if (!is_fetched(module, operand)) return (Link){0};
     FOR_EACH (Value, operand, variables)
         if (variables.count == 1 || is_fetched(module, operand))
             return (Link){LINK_COMPUTED, .from = operand};

@@ -77,23 +77,25 @@ static void add_arguments(const Function *handler, Value *call, List *candidates
         for (unsigned i = 0; i < LLVMCountParams(handler->llvm); i++) {
             Value *passed = LLVMGetOperand(call, i);
             Candidate *candidate = candidate_for(candidates, passed, (Cell){0}, LLVMTypeOf(passed));
-            count_paths(handler->module, candidate, LLVMGetParam(handler->llvm, i),
-                        LLVMGetOperand(next, i));
+            Value *onward = LLVMGetOperand(next, i);
+            count_paths(handler->module, candidate, LLVMGetParam(handler->llvm, i), onward);
+            /* At -O0 it is moved in a local. */
+            if (!LLVMIsALoadInst(onward)) continue;
+            int64_t move;
+            List stores = cell_stores(handler, cell_accessed(handler, onward));
+            FOR_EACH (Value, store, stores)
+                if (cell_is_stepped_by(handler, store, &move)) count_move(candidate, move);
         }
     }
 }
 
 /* A handler's cell, as the function that calls it would spell it. Its root is NULL if it cannot. */
-static Cell seen_from_caller(const Function *caller, Value *call, const Function *handler,
-                             Cell cell) {
+static Cell seen_from_caller(const Function *caller, Value *call, Cell cell) {
     if (LLVMIsAGlobalVariable(cell.root)) return cell;
-    for (unsigned i = 0; i < LLVMCountParams(handler->llvm); i++) {
-        if (LLVMGetParam(handler->llvm, i) != cell.root) continue;
-        Cell passed = cell_at(caller, LLVMGetOperand(call, i));
-        passed.offset += cell.offset;
-        return passed;
-    }
-    return (Cell){0};
+    if (!LLVMIsAArgument(cell.root)) return (Cell){0};
+    Cell passed = cell_at(caller, LLVMGetOperand(call, position_of(cell.root)));
+    passed.offset += cell.offset;
+    return passed;
 }
 
 static bool holds_pc(const Function *function, const Jump *jump, Cell cell) {
@@ -110,7 +112,7 @@ static void add_cells(const Function *function, const Jump *jump, const Function
         int64_t move;
         if (!LLVMIsAStoreInst(store) || !cell_is_stepped_by(owner, store, &move)) continue;
         Cell cell = cell_accessed(owner, store);
-        if (owner != function) cell = seen_from_caller(function, jump->instruction, owner, cell);
+        if (owner != function) cell = seen_from_caller(function, jump->instruction, cell);
         if (!cell.root || holds_pc(function, jump, cell)) continue;
         count_move(candidate_for(candidates, NULL, cell, LLVMTypeOf(LLVMGetOperand(store, 0))),
                    move);

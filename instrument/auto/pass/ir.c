@@ -104,6 +104,12 @@ List choices_of(Value *value) {
     return choices;
 }
 
+unsigned position_of(Value *argument) {
+    unsigned position = 0;
+    while (LLVMGetParam(LLVMGetParamParent(argument), position) != argument) position++;
+    return position;
+}
+
 bool is_call(Value *value) {
     return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value);
 }

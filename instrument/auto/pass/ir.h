@@ -43,6 +43,9 @@ Value *strip_indexes(Value *address, List *indexes);
 /* The values among which a phi or a select chooses; none for any other value. */
 List choices_of(Value *value);
 
+/* Among its function's arguments. */
+unsigned position_of(Value *argument);
+
 bool is_call(Value *value);
 
 /* NULL unless the value is a direct call. */

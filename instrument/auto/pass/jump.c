@@ -65,6 +65,12 @@ bool jump_reads_characters(const Jump *jump) {
         return integer_bits(jump->fetch.loads.items[0]) == 8 &&
                jump->ways <= MOST_CHARACTER_CLASSES;
 
+    /* A field of a wider word is an opcode, whatever its values. */
+    LLVMOpcode operation = opcode_of(strip_casts(jump->selector));
+    if ((operation == LLVMAnd || operation == LLVMLShr) &&
+        integer_bits(jump->fetch.loads.items[0]) > 8)
+        return false;
+
     uint32_t characters = 0, controls = 0;
     for (uint32_t way = 1; way <= jump->ways; way++) {
         uint64_t code = LLVMConstIntGetZExtValue(LLVMGetOperand(jump->instruction, 2 * way));

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "cells.h"
-
 static Function *read_function(Module *module, Value *llvm) {
     Function *function = NEW(Function, .module = module, .llvm = llvm, .flow = flow_of(llvm));
     function->is_untraced = has_attribute(llvm, "nosanitize_coverage");
@@ -13,7 +11,6 @@ static Function *read_function(Module *module, Value *llvm) {
             function->has_step |= callee && strcmp(name_of(callee), "lpc_step") == 0;
             list_add(&function->instructions, instruction);
         }
-    cells_index(function);
     return function;
 }
 

@@ -50,20 +50,21 @@ static char *source_name(const Function *function, LLVMMetadataRef location) {
 }
 
 /* Code that was merged from several lines, as the jump of a computed goto is, has no line. It
- * borrows one from its operands. */
-static Value *with_line(Value *value, int depth) {
-    if (!LLVMIsAInstruction(value)) return NULL;
-    if (LLVMGetDebugLocLine(value)) return value;
-    Value *found = NULL;
-    for (int i = 0; depth && !found && i < LLVMGetNumOperands(value); i++)
-        found = with_line(LLVMGetOperand(value, i), depth - 1);
-    return found;
-}
-
-static LLVMMetadataRef location_of(Value *instruction) {
-    enum { FARTHEST_OPERAND = 3 };
-    Value *located = with_line(instruction, FARTHEST_OPERAND);
-    return LLVMInstructionGetDebugLoc(located ? located : instruction);
+ * borrows the last one that comes before it in the same function of the source. */
+static LLVMMetadataRef location_of(const Function *function, Value *instruction) {
+    LLVMMetadataRef own = LLVMInstructionGetDebugLoc(instruction);
+    LLVMMetadataRef caller = own ? LLVMDILocationGetInlinedAt(own) : NULL;
+    for (Block *block = flow_block(&function->flow, instruction); block; block = block->dominator) {
+        if (LLVMGetInstructionParent(instruction) != block->llvm)
+            instruction = LLVMGetLastInstruction(block->llvm);
+        for (Value *at = instruction; at; at = LLVMGetPreviousInstruction(at)) {
+            LLVMMetadataRef location = LLVMInstructionGetDebugLoc(at);
+            if (location && LLVMDILocationGetLine(location) &&
+                LLVMDILocationGetInlinedAt(location) == caller)
+                return location;
+        }
+    }
+    return own;
 }
 
 static const char *file_name(const Module *module, LLVMMetadataRef location) {
@@ -77,7 +78,7 @@ static const char *file_name(const Module *module, LLVMMetadataRef location) {
 
 const char *names_site(const Function *function, Value *instruction, const char *kind) {
     static const char format[] = "%s:%u: LPC_AUTO(%s in %s)";
-    LLVMMetadataRef location = location_of(instruction);
+    LLVMMetadataRef location = location_of(function, instruction);
     const char *file = file_name(function->module, location);
     const char *name = location ? source_name(function, location) : symbol_name(function);
     unsigned line = location ? LLVMDILocationGetLine(location) : 0;
@@ -97,7 +98,8 @@ static bool matches(const char *globs, const char *name) {
 static bool is_named_in(const char *variable, const Function *function, Value *instruction) {
     const char *globs = getenv(variable);
     if (!globs || !*globs) return false;
-    for (LLVMMetadataRef at = location_of(instruction); at; at = LLVMDILocationGetInlinedAt(at))
+    for (LLVMMetadataRef at = location_of(function, instruction); at;
+         at = LLVMDILocationGetInlinedAt(at))
         if (matches(globs, source_name(function, at))) return true;
     return matches(globs, symbol_name(function)) || matches(globs, name_of(function->llvm));
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "allocations.h"
+#include "cells.h"
 #include "comparisons.h"
 #include "dispatch.h"
 #include "states.h"
@@ -19,6 +20,7 @@ void pass_run(LLVMModuleRef llvm_module) {
     if (!mark_as_done(llvm_module)) return;
     Module module;
     module_open(&module, llvm_module);
+    FOR_EACH (Function, function, module.functions) cells_index(function);
 
     /* A dispatch looks into its callers, callees and handlers, so all are found before any call is
      * put in. */

@@ -4,7 +4,7 @@
 #include "states.h"
 
 enum {
-    MOST_WAYS = 32,    /* a wider dispatch is an interpreter, whose pc says more */
+
     LARGEST_MODE = 63, /* so that a set of them fits in a word */
     FEWEST_PHASES = 3, /* flags alone do not make a state machine */
     COUNTER_BITS = 3,
@@ -113,7 +113,7 @@ static Value *pack(const Function *function, List modes, Value *jump) {
 void states_report_modes(const Function *function) {
     Module *module = function->module;
     FOR_EACH (Dispatch, dispatch, function->dispatches) {
-        if (dispatch->ways > MOST_WAYS) continue;
+        if (dispatch->ways > MOST_STATE_MACHINE_WAYS) continue;
         Value *jump = dispatch->jump->instruction;
         List modes = modes_at(function, jump);
         emit_before(module, jump);

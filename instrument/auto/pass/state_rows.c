@@ -1,6 +1,7 @@
 #include "callers.h"
-#include "cells.h"
+#include "dispatch.h"
 #include "emit.h"
+#include "instrument/auto/calls.h"
 #include "names.h"
 #include "states.h"
 
@@ -33,11 +34,8 @@ static bool counts_recursion(const Function *function, Value *argument) {
     List calls = callers_calls(function);
     FOR_EACH (Value, call, calls) {
         if (function_of(function->module, call) != function) continue;
-        for (unsigned i = 0; i < LLVMCountParams(function->llvm); i++) {
-            if (LLVMGetParam(function->llvm, i) != argument) continue;
-            Cell passed = cell_at(function, LLVMGetOperand(call, i));
-            if (passed.root == argument && passed.offset) return true;
-        }
+        Cell passed = cell_at(function, LLVMGetOperand(call, position_of(argument)));
+        if (passed.root == argument && passed.offset) return true;
     }
     return false;
 }
@@ -145,9 +143,15 @@ static Value *place_for(const Function *function, Value *variable) {
     return LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(function->llvm));
 }
 
-/* A dispatch has its own pc, and the tables in its handlers would only slow it. */
+static bool is_interpreter(const Function *function) {
+    FOR_EACH (Dispatch, dispatch, function->dispatches)
+        if (dispatch->ways > MOST_STATE_MACHINE_WAYS && !(dispatch->flags & AUTO_READS_TEXT))
+            return true;
+    return false;
+}
+
 void states_report_rows(const Function *function) {
-    if (function->has_step || (function->dispatches.count && function->holds_handlers)) return;
+    if (function->has_step || is_interpreter(function)) return;
     Module *module = function->module;
     Map reported = {0};
     FOR_EACH (Value, load, function->instructions) {

@@ -4,6 +4,9 @@
 
 #include "module.h"
 
+/* A wider dispatch is an interpreter's. Its pc says more than a state would, and calls slow it. */
+enum { MOST_STATE_MACHINE_WAYS = 32 };
+
 /* A variable that is carried round a loop or down a recursion, and picks the row of a table:
  *
  *     state = transitions[state][byte];
