@@ -30,8 +30,8 @@ void lpc_auto_step(AutoSite *site, const void *pc, uint64_t opcode, uint64_t top
  * number, and never an address. */
 void lpc_auto_state(AutoSite *site, uint64_t state);
 
-/* Comparisons that may be the guest's. `memory` is one writable word for each place in the code. */
-void lpc_auto_pointers(uint32_t *memory, const void *a, const void *b);
+/* Comparisons that may be the guest's. `slot` is the address from which b was loaded, or NULL. */
+void lpc_auto_pointers(const void *a, const void *b, const void *slot);
 void lpc_auto_floats(double a, double b);
 void lpc_auto_integers(uint64_t a, uint64_t b);
 

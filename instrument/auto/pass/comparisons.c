@@ -68,10 +68,14 @@ static void report_integers(const Module *module, Value *comparison, Value *a, V
               LLVMBuildIntCast2(module->builder, b, module->word, is_signed, ""));
 }
 
-static void report_pointers(const Module *module, Value *a, Value *b) {
-    Value *memory = emit_global(module, LLVMInt32TypeInContext(module->context));
-    EMIT_CALL(module, "lpc_auto_pointers", emit_pointer(module, memory), emit_pointer(module, a),
-              emit_pointer(module, b));
+/* A look-up holds its key, and loads each of the table's just before it compares them. */
+static void report_pointers(const Module *module, Value *comparison, Value *a, Value *b) {
+    Value *load = LLVMGetPreviousInstruction(comparison);
+    while (load && !(LLVMIsALoadInst(load) && (load == a || load == b)))
+        load = LLVMGetPreviousInstruction(load);
+    Value *slot = load ? LLVMGetOperand(load, 0) : LLVMConstNull(LLVMTypeOf(a));
+    EMIT_CALL(module, "lpc_auto_pointers", emit_pointer(module, load == a ? b : a),
+              emit_pointer(module, load == a ? a : b), emit_pointer(module, slot));
 }
 
 static void report_floats(const Module *module, Value *a, Value *b) {
@@ -98,7 +102,7 @@ static void report(const Function *function, Value *comparison) {
     } else if (is_pointer(a)) {
         bool is_equality = LLVMGetICmpPredicate(comparison) <= LLVMIntNE;
         if (is_equality && is_object(function, b) && is_object(function, a))
-            report_pointers(module, a, b);
+            report_pointers(module, comparison, a, b);
     } else if (is_guest_integer(function, b) && is_guest_integer(function, a)) {
         report_integers(module, comparison, a, b);
     }
