@@ -178,6 +178,7 @@ typedef struct {
     uintptr_t input;        /* where a harness was given it */
     uint32_t input_size;
     bool has_guessed_steps; /* some came from -flpc-auto */
+    bool compiled_guest;    /* such a step was in code that this run allocated */
     uint64_t steps;
     uint64_t comparisons;
     uint32_t guest_comparisons; /* counted only while logging */

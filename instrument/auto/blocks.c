@@ -46,7 +46,7 @@ void lpc_auto_allocated(const void *block, size_t size) {
 
 Block block_around(uintptr_t address, size_t reach) {
     Granule *region = *region_of(address);
-    if (!region) return (Block){0};
+    if (!region || address >> ADDRESS_BITS) return (Block){0};
     size_t at = granule_index(address), first = at, final = at, most = reach / GRANULE_BYTES;
     while (!region[first].starts)
         if (at - first == MIN(at, most) || region[--first].ends) return (Block){0};

@@ -30,8 +30,10 @@ void lpc_auto_step(AutoSite *site, const void *pc, uint64_t opcode, uint64_t top
  * number, and never an address. */
 void lpc_auto_state(AutoSite *site, uint64_t state);
 
-/* Comparisons that may be the guest's. `slot` is the address from which b was loaded, or NULL. */
+/* Comparisons that may be the guest's. If a table is being searched for a, then `slot` is where
+ * b stands in it; otherwise NULL. */
 void lpc_auto_pointers(const void *a, const void *b, const void *slot);
+void lpc_auto_characters(const char *a, const char *b); /* where two bytes were loaded from */
 void lpc_auto_floats(double a, double b);
 void lpc_auto_integers(uint64_t a, uint64_t b);
 

@@ -3,6 +3,7 @@
  * The rest report a state, as LPC_SET would, while the engine asks for those. Each decision rests
  * on the present run alone, so that an input has the same features in any process. */
 #include "instrument/auto/calls.h"
+#include "instrument/auto/comparisons.h"
 #include "instrument/auto/units.h"
 #include "instrument/host_stack.h"
 #include "instrument/marks.h"
@@ -78,6 +79,8 @@ static void take_step(const AutoSite *site, Dispatch *dispatch, uintptr_t pc, ui
         offset = pc - dispatch->unit.begin;
     }
     map->run.has_guessed_steps = true;
+    map->run.compiled_guest |= dispatch->unit.home == HOME_RUN;
+    if (map->run.logging) end_search();
     if (lpc_step(unit, offset, opcode, height_of(dispatch, top), site->name) && map->abandon_run)
         map->abandon_run();
 }

@@ -68,14 +68,32 @@ static void report_integers(const Module *module, Value *comparison, Value *a, V
               LLVMBuildIntCast2(module->builder, b, module->word, is_signed, ""));
 }
 
-/* A look-up holds its key, and loads each of the table's just before it compares them. */
-static void report_pointers(const Module *module, Value *comparison, Value *a, Value *b) {
-    Value *load = LLVMGetPreviousInstruction(comparison);
+/* A look-up holds its key, and loads each of the table's just before it compares them. It does
+ * so in a loop, and the dispatch loop is none of those. */
+static void report_pointers(const Function *function, Value *comparison, Value *a, Value *b) {
+    const Module *module = function->module;
+    bool searches = !function->holds_handlers && flow_loop(&function->flow, comparison);
+    Value *load = searches ? LLVMGetPreviousInstruction(comparison) : NULL;
     while (load && !(LLVMIsALoadInst(load) && (load == a || load == b)))
         load = LLVMGetPreviousInstruction(load);
     Value *slot = load ? LLVMGetOperand(load, 0) : LLVMConstNull(LLVMTypeOf(a));
     EMIT_CALL(module, "lpc_auto_pointers", emit_pointer(module, load == a ? b : a),
               emit_pointer(module, load == a ? a : b), emit_pointer(module, slot));
+}
+
+/* NULL unless the value is a byte that was loaded. */
+static Value *character_address(const Function *function, Value *value) {
+    value = plain_value(function, value);
+    while (LLVMIsACastInst(value)) value = plain_value(function, LLVMGetOperand(value, 0));
+    return LLVMIsALoadInst(value) && integer_bits(value) == 8 ? LLVMGetOperand(value, 0) : NULL;
+}
+
+static void report_characters(const Function *function, Value *a, Value *b) {
+    const Module *module = function->module;
+    Value *left = character_address(function, a), *right = character_address(function, b);
+    if (left && right)
+        EMIT_CALL(module, "lpc_auto_characters", emit_pointer(module, left),
+                  emit_pointer(module, right));
 }
 
 static void report_floats(const Module *module, Value *a, Value *b) {
@@ -102,9 +120,11 @@ static void report(const Function *function, Value *comparison) {
     } else if (is_pointer(a)) {
         bool is_equality = LLVMGetICmpPredicate(comparison) <= LLVMIntNE;
         if (is_equality && is_object(function, b) && is_object(function, a))
-            report_pointers(module, comparison, a, b);
+            report_pointers(function, comparison, a, b);
     } else if (is_guest_integer(function, b) && is_guest_integer(function, a)) {
         report_integers(module, comparison, a, b);
+    } else if (LLVMGetICmpPredicate(comparison) <= LLVMIntNE) {
+        report_characters(function, a, b);
     }
 }
 

@@ -13,9 +13,13 @@ void lpc_auto_state(AutoSite *site, uint64_t state) {
     printf("state\t%s\t%" PRIu64 "\n", site->name, state);
 }
 
-void lpc_auto_pointers(uint32_t *memory, const void *a, const void *b) {
-    ++*memory;
+void lpc_auto_pointers(const void *a, const void *b, const void *slot) {
+    (void)slot;
     printf("pointers\t%s\t%s\n", (const char *)a, (const char *)b);
+}
+
+void lpc_auto_characters(const char *a, const char *b) {
+    printf("characters\t%d\t%d\n", *a, *b);
 }
 
 void lpc_auto_floats(double a, double b) {
