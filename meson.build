@@ -26,7 +26,9 @@ libbsd = dependency('libbsd', required: standalone or is_wheel)
 libmd = dependency('libmd', required: standalone or is_wheel)
 xxhash = dependency('libxxhash', required: standalone or is_wheel)
 jansson = dependency('jansson', required: standalone or is_wheel)
+libseccomp = dependency('libseccomp', version: '>= 2.5', required: standalone or is_wheel)
 has_libraries = libbsd.found() and libmd.found() and xxhash.found() and jansson.found()
+has_libraries = has_libraries and libseccomp.found()
 
 # These go into liblpcfuzz.a, and some systems package them apart.
 sealed_libraries = []
@@ -74,7 +76,7 @@ help_source = files('man/help.c')
 
 subdir('instrument')
 if not has_libraries
-  message('Only lpcfuzz_header is provided: the engine needs libbsd, libmd, xxHash and Jansson.')
+  message('Only lpcfuzz_header is provided: the engine needs libbsd, libmd, xxHash, Jansson and libseccomp.')
   subdir_done()
 endif
 subdir('fuzzer')

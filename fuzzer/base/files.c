@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -121,14 +120,52 @@ bool folder_make_temporary(Path *path, Error *error) {
     return true;
 }
 
-static int remove_visited(const char *path, const struct stat *info, int type, struct FTW *place) {
-    (void)info, (void)type, (void)place;
-    remove(path);
-    return 0;
+static DIR *open_folder_at(int parent, const char *name) {
+    int file = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    return file < 0 ? NULL : fdopendir(file);
 }
 
+/* NULL at the end. */
+static const char *next_name(DIR *folder) {
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            return entry->d_name;
+    return NULL;
+}
+
+static bool remove_at(DIR *folder, const char *name) {
+    return unlinkat(dirfd(folder), name, 0) == 0 ||
+           unlinkat(dirfd(folder), name, AT_REMOVEDIR) == 0;
+}
+
+/* Removes what the folder `name` holds, or else moves it up into `top`. Returns whether any went.
+ */
+static bool dissolve(DIR *top, const char *name) {
+    DIR *folder = open_folder_at(dirfd(top), name);
+    if (!folder) return false;
+    bool changed = false;
+    for (const char *inner; (inner = next_name(folder));) {
+        struct stat info;
+        changed |= remove_at(folder, inner) ||
+                   (fstatat(dirfd(folder), inner, &info, AT_SYMLINK_NOFOLLOW) == 0 &&
+                    renameat(dirfd(folder), inner, dirfd(top),
+                             path_format(".removed-%lu", info.st_ino).text) == 0);
+    }
+    closedir(folder);
+    return changed;
+}
+
+/* A target may nest folders deeper than a path or the stack can follow, so this flattens them. */
 void path_remove(const char *path) {
-    nftw(path, remove_visited, 8, FTW_DEPTH | FTW_PHYS);
+    DIR *top = remove(path) == 0 ? NULL : open_folder_at(AT_FDCWD, path);
+    if (!top) return;
+    for (bool changed = true; changed; rewinddir(top)) {
+        changed = false;
+        for (const char *name; (name = next_name(top));)
+            changed |= remove_at(top, name) || dissolve(top, name);
+    }
+    closedir(top);
+    rmdir(path);
 }
 
 bool path_exists(const char *path) {

@@ -1,4 +1,6 @@
-campaign_sources = files(
+subdir('sandbox')
+
+campaign_sources = sandbox_sources + files(
   'failure/assertion.c',
   'failure/failure.c',
   'failure/failure_text.c',

@@ -37,7 +37,7 @@ def from_clone(place, sources):
     output = here(
         """git clone -q "$URL" source
         mkdir packages
-        for name in libbsd libmd libxxhash jansson; do
+        for name in libbsd libmd libxxhash jansson libseccomp; do
             cp "$(pkg-config --variable=pcfiledir $name)/$name.pc" packages
         done
         export PKG_CONFIG_LIBDIR=$PWD/packages CMAKE=false

@@ -14,6 +14,7 @@ void replay_command_print(FILE *out, const Settings *settings, const char *path)
     fputs(" replay", out);
     print_argument(out, settings->target);
     print_argument(out, path);
+    if (settings->sandbox) fputs(" --sandbox", out);
     if (settings->timeout != DEFAULT_TIMEOUT) fprintf(out, " --timeout %g", settings->timeout);
     if (settings->max_rss_mb != DEFAULT_MAX_RSS_MB)
         fprintf(out, " --max-rss %lu", settings->max_rss_mb);

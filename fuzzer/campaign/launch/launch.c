@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "fuzzer/base/files.h"
+#include "fuzzer/campaign/sandbox/marker.h"
 #include "fuzzer/campaign/workers/children.h"
 
 static const double poll_seconds = 0.05;
@@ -85,7 +86,24 @@ static void set_sanitizer_options(const char *variable, const char *ours) {
            true);
 }
 
-bool launch(const char *command, const Settings *settings, Error *error) {
+static bool find_marker(Words paths, Path *marker) {
+    for (size_t i = 0; i < paths.count; i++)
+        if (marker_find(paths.items[i], marker)) return true;
+    return false;
+}
+
+bool launch_inherit_sandbox(Settings *settings, Error *error) {
+    Path marker;
+    if (settings->sandbox ||
+        !((settings->out && marker_find_above(settings->out, &marker)) ||
+          find_marker(settings->operands, &marker) || find_marker(settings->seeds, &marker)))
+        return true;
+    if (!settings->quiet) notice("using --sandbox, because of %s", marker.text);
+    return option_set(settings, "sandbox", "", error);
+}
+
+bool launch(const char *command, Settings *settings, Error *error) {
+    if (!launch_inherit_sandbox(settings, error)) return false;
     set_sanitizer_options("ASAN_OPTIONS", "quarantine_size_mb=16:print_legend=0");
     set_sanitizer_options("LSAN_OPTIONS", "");
     set_sanitizer_options("MSAN_OPTIONS", "");
@@ -106,8 +124,7 @@ bool launch(const char *command, const Settings *settings, Error *error) {
     return fail(error, "cannot run %s: %m", settings->target);
 }
 
-bool launch_and_wait(const char *command, const Settings *settings, const char *directory,
-                     Error *error) {
+bool launch_and_wait(const char *command, Settings *settings, const char *directory, Error *error) {
     int lifeline;
     pid_t child = children_fork(&lifeline);
     if (child == 0) {

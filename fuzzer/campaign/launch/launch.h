@@ -15,9 +15,12 @@
 /* Makes the first operand the target, and checks that it has the engine. */
 bool launch_take_target(Settings *settings, Error *error);
 
-/* Replaces this process with the target. Returns only on failure. */
-bool launch(const char *command, const Settings *settings, Error *error);
+/* Turns --sandbox on, and says so, if the campaign folder or any input belongs to a campaign that
+ * was made with it. */
+bool launch_inherit_sandbox(Settings *settings, Error *error);
+
+/* Replaces this process with the target, after launch_inherit_sandbox. Returns only on failure. */
+bool launch(const char *command, Settings *settings, Error *error);
 
 /* The same in a child, which starts in `directory` if that is not NULL. Only for a supervisor. */
-bool launch_and_wait(const char *command, const Settings *settings, const char *directory,
-                     Error *error);
+bool launch_and_wait(const char *command, Settings *settings, const char *directory, Error *error);

@@ -142,6 +142,7 @@ static const Option options[] = {
     {"timeout", "SECONDS", OPTIONS_LIMITS, read_seconds, AT(timeout), .help = "time for one input" DEFAULT(DEFAULT_TIMEOUT)},
     {"max-rss", "MB", OPTIONS_LIMITS, read_count, AT(max_rss_mb), "the target's memory, 0 for any" DEFAULT(DEFAULT_MAX_RSS_MB), 0, INT32_MAX},
     {"suffix", "TEXT", OPTIONS_LIMITS, read_text, AT(suffix), .help = "end the name of the file for @@ with this, such as .lua"},
+    {"sandbox", NULL, OPTIONS_LIMITS, read_flag, AT(sandbox), .help = "keep the target from commands, sockets and changing files"},
     {"quiet", NULL, OPTIONS_QUIET, read_flag, AT(quiet), .help = "print only findings and problems"},
     {"json", NULL, OPTIONS_JSON, read_flag, AT(json), .help = "print JSON"},
     {"lcov", NULL, OPTIONS_REPORT, read_flag, AT(lcov), .help = "write line coverage for genhtml instead (default DIR/coverage.info)"},

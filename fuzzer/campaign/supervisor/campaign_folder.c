@@ -1,5 +1,6 @@
 #include "fuzzer/campaign/supervisor/campaign_folder.h"
 
+#include "fuzzer/campaign/sandbox/marker.h"
 #include "fuzzer/campaign/storage/invocation.h"
 
 static bool gather_findings(CampaignFolder *folder, Error *error) {
@@ -40,6 +41,7 @@ bool campaign_folder_open(CampaignFolder *folder, Campaign *campaign, Error *err
     folder->campaign = campaign;
     if (!campaign_list_seeds(campaign, &inputs, error) ||
         !writer_open(writer, settings->out, settings->writer, error) ||
+        (settings->sandbox && !marker_write(writer->root.text, error)) ||
         !journal_open(&folder->journal, writer_path(writer, "journal").text, error))
         return false;
     peers_start(&folder->peers, campaign->arena, writer);
@@ -90,6 +92,10 @@ bool campaign_folder_save(CampaignFolder *folder, Totals own, Error *error) {
     Campaign *campaign = folder->campaign;
     bool is_last = campaign->ended;
     peers_read(&folder->peers, is_last, take_news, folder);
+    /* A writer marks the folder before it stores an input, and no worker has had the news yet. */
+    if (!campaign->settings.sandbox && marker_is_in(folder->writer.root.text))
+        return fail(error, "another run now uses %s with --sandbox; start this one again",
+                    folder->writer.root.text);
     campaign->store.is_shared |= folder->peers.sum.totals.running;
     if (!campaign_collect(campaign, error)) return false;
     announce_findings(folder);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/campaign/sandbox/sandbox.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "fuzzer/engine/execute/sanitizer.h"
@@ -43,6 +44,14 @@ static void become_worker(const Worker *worker) {
     crash_handler_install(self.recorder, startup.has_harness);
 }
 
+static void enter_sandbox(void) {
+    Path scratch;
+    Error error;
+    if (!sandbox_enter(self.plan.scratch, self.channel, &scratch, &error)) refuse(error.text);
+    setenv("LPCFUZZ_SCRATCH", scratch.text, true);
+    input_file = path_format("%s/input%s", scratch.text, settings.suffix);
+}
+
 /* Prepares a forked process, and then starts the target's main or the fork server. */
 static _Noreturn void serve_begin(const Worker *worker) {
     children_restore_signals();
@@ -54,6 +63,7 @@ static _Noreturn void serve_begin(const Worker *worker) {
         setenv("LPCFUZZ_REPLAY", "1", true);
     if (*self.plan.scratch) setenv("LPCFUZZ_SCRATCH", self.plan.scratch, true);
     if (!map_adopt(self.map)) refuse("cannot share the coverage map");
+    if (settings.sandbox) enter_sandbox();
     coverage_map.max_steps = 0; /* the budget is for inputs, not for the guest's start-up */
     if (startup.has_harness) startup_enter_main();
     serve(NULL);
@@ -93,6 +103,7 @@ static void prepare_executor(Executor *executor, Harness harness) {
     executor_start(executor, harness, &settings);
     if (!harness && !fork_server_start(&executor->server, input_file.text, &error))
         refuse(error.text);
+    if (settings.sandbox) sandbox_prepare_executor(executor);
 }
 
 /* A target needs no edge counters if its guest takes steps, which it must show while it starts.

@@ -33,7 +33,7 @@ static void report_guest_failure(Evaluator *evaluator, const RunView *run) {
     input_assign(&evaluator->message, BYTES_OF(failure));
     input_replace(&evaluator->message, sizeof failure, 0, run->input);
     channel_send(evaluator->channel, MESSAGE_GUEST_FAILURE, input_bytes(&evaluator->message));
-    channel_wake_supervisor();
+    channel_wake_supervisor(evaluator->channel);
 }
 
 /* This changes the caller's input, because what is kept must be what ran. */

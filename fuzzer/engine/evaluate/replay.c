@@ -7,7 +7,7 @@ void replay_run(Evaluator *evaluator, const RunListener *listener) {
     feedback_recover(evaluator->feedback);
     while (!channel->stop) {
         if (!channel_receive(channel)) {
-            channel_wake_supervisor();
+            channel_wake_supervisor(channel);
             sem_wait(&channel->inbox_bell);
             continue;
         }

@@ -44,7 +44,8 @@ typedef struct {
     uint64_t run_limit;
 
     /* The worker writes these. */
-    Input received; /* the input that it last took from the inbox */
+    Input received;         /* the input that it last took from the inbox */
+    int supervisor_bell[2]; /* in a sandbox, a pipe that sends the supervisor SIGCHLD; else zeros */
     atomic_bool searching;
     _Atomic uint64_t replayed;
     volatile bool replaying;
@@ -71,6 +72,9 @@ static inline void channel_send(Channel *channel, MessageKind kind, Bytes body) 
 }
 
 /* The supervisor sleeps until a child ends, so this signal wakes it too. */
-static inline void channel_wake_supervisor(void) {
-    kill(getppid(), SIGCHLD);
+static inline void channel_wake_supervisor(const Channel *channel) {
+    const int *bell = channel->supervisor_bell;
+    char byte = 0;
+    if (!bell[1] || write(bell[1], &byte, 1) != 1 || read(bell[0], &byte, 1) != 1)
+        kill(getppid(), SIGCHLD);
 }

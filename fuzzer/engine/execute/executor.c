@@ -111,6 +111,7 @@ static int call_target(Executor *executor, Bytes input) {
 }
 
 const RunView *execute(Executor *executor, Bytes input, Logging logging) {
+    if (executor->chore) executor->chore();
     Run *run = &coverage_map.run;
     *run = (Run){0};
     if (logging) map_begin_logging(!executor->logs_guest_only);

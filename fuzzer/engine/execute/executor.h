@@ -19,6 +19,7 @@ typedef struct {
     HeapWatch heap;
     ForkServer server;
     uint64_t work_per_step;
+    void (*volatile chore)(void); /* if set, it is called before a run; a signal may set it */
 } Executor;
 
 Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input);

@@ -92,6 +92,7 @@ void fork_server_run(ForkServer *server, Recorder *recorder, HeapWatch *heap, By
     double start = checks_leaks ? clock_now() : 0;
     pid_t child = delivered ? fork_lightly() : -1;
     if (child == 0) {
+        if (server->prepare_child) server->prepare_child();
         if (__lsan_do_recoverable_leak_check && !checks_leaks) atexit(skip_leak_check);
         startup_enter_main();
     }

@@ -9,6 +9,7 @@
 typedef struct {
     Path path; /* what @@ stands for; empty when the input goes to standard input */
     cpu_set_t allowed_cores;
+    void (*prepare_child)(void); /* optional: called in each child, before main */
 } ForkServer;
 
 /* `path` is where to put the input if the program's arguments name it with @@. */

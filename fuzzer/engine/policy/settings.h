@@ -52,6 +52,7 @@ typedef struct {
     uint64_t max_steps, max_rss_mb;
     uint64_t max_malloc_mb; /* 0: follow max_rss_mb */
     double timeout;
+    bool sandbox;
 
     /* libFuzzer's rules: the input is const, a rejected one is not stored, and a worker that has
      * finished runs the target's exit handlers. */

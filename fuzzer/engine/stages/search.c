@@ -114,7 +114,7 @@ static void load_corpus(Search *search) {
     channel->searching = !channel->stop;
     if (!channel->searching) return;
     channel_send(channel, MESSAGE_SEEDED, BYTES_OF(evaluator->feedback->features->coverage));
-    channel_wake_supervisor();
+    channel_wake_supervisor(channel);
 }
 
 static void end_turn(Search *search) {

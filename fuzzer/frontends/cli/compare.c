@@ -109,8 +109,9 @@ int command_compare(Settings *settings) {
     static CampaignView views[SIDES];
     Error error;
     Path folder, root;
-    if (!launch_take_target(settings, &error) || !agree_on_start(settings, &error) ||
-        !choose_folder(settings, &folder, &error) || !folder_make(folder.text, &error))
+    if (!launch_take_target(settings, &error) || !launch_inherit_sandbox(settings, &error) ||
+        !agree_on_start(settings, &error) || !choose_folder(settings, &folder, &error) ||
+        !folder_make(folder.text, &error))
         return error_report(&error);
     if (!realpath(folder.text, root.text)) root = folder;
 

@@ -5,6 +5,7 @@
 #include "fuzzer/campaign/failure/failure_text.h"
 #include "fuzzer/campaign/failure/fault_text.h"
 #include "fuzzer/campaign/findings/stored_faults.h"
+#include "fuzzer/campaign/sandbox/marker.h"
 #include "fuzzer/campaign/supervisor/replay_job.h"
 #include "fuzzer/frontends/cli/target_commands.h"
 
@@ -84,7 +85,8 @@ int command_merge(const Settings *settings) {
     bool is_campaign = path_exists(path_format("%s/writers", out).text);
     Store store = {.folder = path_format(is_campaign ? "%s/corpus" : "%s", out),
                    .staging = path_format("%s/.staging", out)};
-    bool ran = replay_job_merge_into(&replay, &store);
+    bool ran = (!is_campaign || !settings->sandbox || marker_write(out, &replay.error)) &&
+               replay_job_merge_into(&replay, &store);
     meter_clear(replay.meter);
     if (ran)
         printf("Added %zu of %zu inputs; the corpus now has %zu\n", store.added,

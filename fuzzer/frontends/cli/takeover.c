@@ -6,6 +6,7 @@
 
 #include "fuzzer/base/files.h"
 #include "fuzzer/campaign/launch/launch.h"
+#include "fuzzer/campaign/sandbox/sandbox.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/campaign/workers/serve.h"
 #include "fuzzer/engine/execute/heap_watch.h"
@@ -14,6 +15,7 @@
 #include "fuzzer/frontends/cli/target_commands.h"
 #include "fuzzer/frontends/libfuzzer/front.h"
 #include "fuzzer/tools/check/check.h"
+#include "fuzzer/tools/check/imports.h"
 #include "fuzzer/tools/check/measure.h"
 #include "fuzzer/tools/coverage/profiler.h"
 
@@ -25,6 +27,14 @@ static const char *take_variable(const char *name) {
     const char *value = getenv(name);
     unsetenv(name);
     return value;
+}
+
+/* This comes before the first input, while there is still time to stop. */
+static void suggest_sandbox(const Settings *settings) {
+    const char *function = settings->sandbox ? NULL : imports_program_starter();
+    if (function)
+        notice("warning: the target imports %s, so an input may run commands; add --sandbox",
+               function);
 }
 
 static int run_command(const char *command) {
@@ -41,6 +51,8 @@ static int run_command(const char *command) {
     for (size_t i = 0; (option = take_variable(path_format(OPTION_VARIABLE, i).text)); i++)
         if (!option_apply(&settings, option, &error)) return error_report(&error);
     settings.target_arguments = (Words){(const char **)startup.argv + 1, startup.argc - 1};
+    if (settings.sandbox && !sandbox_check(&error)) return error_report(&error);
+    if (strcmp(command, "run") == 0 || strcmp(command, "check") == 0) suggest_sandbox(&settings);
 
     children_init();
     for (size_t i = 0; i < COUNT_OF(commands); i++)

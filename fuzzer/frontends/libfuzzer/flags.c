@@ -9,6 +9,7 @@
 #include "fuzzer/base/text.h"
 #include "fuzzer/campaign/failure/fault_text.h"
 #include "fuzzer/campaign/launch/options.h"
+#include "fuzzer/campaign/sandbox/marker.h"
 
 typedef struct {
     const char *name, *help;
@@ -107,13 +108,25 @@ static bool check_faults(const Flags *flags, Mode mode, Error *error) {
            fail(error, "-faults can pin a fault only in files that are run or minimized");
 }
 
+/* A harness that is started directly has no sandbox. */
+static bool require_unmarked(Words paths, Error *error) {
+    Path marker;
+    for (size_t i = 0; i < paths.count; i++)
+        if (marker_find(paths.items[i], &marker))
+            return fail(error,
+                        "%s needs --sandbox, because of %s; use lpcfuzz replay or lpcfuzz run, or "
+                        "a copy of an input that you trust",
+                        paths.items[i], marker.text);
+    return true;
+}
+
 bool flags_check(const Flags *flags, Error *error) {
     if (flags->max_len < 0 || flags->max_len > (int64_t)LIMIT_INPUT_BYTES)
         return fail(error, "-max_len must be from 0 to %zu", LIMIT_INPUT_BYTES);
     if (flags->fork > LIMIT_JOBS || flags->workers > LIMIT_JOBS)
         return fail(error, "-fork and -workers must be at most %d", LIMIT_JOBS);
     Mode mode = flags_mode(flags);
-    if (!check_faults(flags, mode, error)) return false;
+    if (!check_faults(flags, mode, error) || !require_unmarked(flags->paths, error)) return false;
     if (mode == MODE_MINIMIZE && flags->paths.count != 1)
         return fail(error, "-minimize_crash should be given one input file");
     for (size_t i = 0; mode != MODE_MINIMIZE && mode != MODE_REPLAY && i < flags->paths.count; i++)

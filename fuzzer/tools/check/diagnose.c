@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "fuzzer/tools/check/imports.h"
+
 enum {
     FEWEST_PROBES = 32,
     MOST_FAIR_VALUES = 512, /* a site with no more than this soon stops finding new ones */
@@ -228,6 +230,16 @@ static void judge_interpreter(Diagnoses *diagnoses, const Facts *facts) {
             facts->campaign.coverage.guest_pcs);
 }
 
+static void judge_imports(Diagnoses *diagnoses, const Settings *settings) {
+    const char *function = settings->sandbox ? NULL : imports_program_starter();
+    if (!function) return;
+    add(diagnoses,
+        (Diagnosis){false, "no-sandbox",
+                    .advice = "Add --sandbox, which also keeps it from sockets and from changing "
+                              "your files."},
+        "the target imports %s, so an input may run commands", function);
+}
+
 Diagnoses diagnose(const Facts *facts) {
     Diagnoses diagnoses = {.arena = facts->arena};
     if (!facts->instrumented) {
@@ -242,6 +254,7 @@ Diagnoses diagnose(const Facts *facts) {
     judge_replay(&diagnoses, &facts->replay);
     judge_campaign(&diagnoses, facts);
     judge_budget(&diagnoses, facts);
+    judge_imports(&diagnoses, &facts->settings);
     /* An interpreter without edges, such as CPython, is not the user's to build. */
     if (facts->survey.steps && facts->total_edges) judge_interpreter(&diagnoses, facts);
     if (!facts->randomized)

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "instrument/map.h"
@@ -25,6 +26,11 @@ _Noreturn void __assert_fail(const char *text, const char *file, unsigned line, 
 void __assert_fail(const char *text, const char *file, unsigned line, const char *where) {
     fprintf(stderr, "lpcfuzz: %s:%u: %s: Assertion `%s' failed.\n", file, line, where, text);
     abort();
+}
+
+/* The engine starts programs too, so it has its own execv for the same reason. */
+int execv(const char *path, char *const argv[]) {
+    return (int)syscall(SYS_execve, path, argv, environ);
 }
 
 static uintptr_t dynamic_entry(const struct link_map *object, Elf64_Sxword tag) {
@@ -54,20 +60,41 @@ static void search_table(Search *search, const struct link_map *object, Elf64_Sx
     }
 }
 
+static void search_object(Search *search, const struct link_map *object) {
+    search_table(search, object, DT_JMPREL, DT_PLTRELSZ);
+    /* A function whose address is taken may be called through this table alone. */
+    search_table(search, object, DT_RELA, DT_RELASZ);
+}
+
 static bool search_modules(Search search) {
     for (uint32_t i = 0; i < coverage_map.module_count; i++) {
         struct dl_find_object found;
         const Module *module = &coverage_map.modules[i];
         if (!module->pcs || _dl_find_object((void *)module->pcs, &found) != 0) continue;
-        search_table(&search, found.dlfo_link_map, DT_JMPREL, DT_PLTRELSZ);
-        /* A function whose address is taken may be called through this table alone. */
-        search_table(&search, found.dlfo_link_map, DT_RELA, DT_RELASZ);
+        search_object(&search, found.dlfo_link_map);
     }
     return search.is_found;
 }
 
 bool imports_have(const char *name) {
     return search_modules((Search){.name = name});
+}
+
+/* posix_spawnp is not listed, since the engine starts the symbolizer with it. */
+const char *imports_program_starter(void) {
+    static const char *const names[] = {"system",  "popen",   "execl",      "execle",
+                                        "execlp",  "execv",   "execve",     "execvp",
+                                        "execvpe", "fexecve", "posix_spawn"};
+    struct dl_find_object engine;
+    /* An interpreter that loads the engine, as Python does, has a guard of its own. */
+    if (_dl_find_object(&coverage_map, &engine) != 0 || engine.dlfo_link_map->l_prev) return NULL;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        Search search = {.name = names[i]};
+        for (const struct link_map *object = engine.dlfo_link_map; object; object = object->l_next)
+            search_object(&search, object);
+        if (search.is_found) return names[i];
+    }
+    return NULL;
 }
 
 void imports_redirect(const char *name, void (*replacement)(void)) {
