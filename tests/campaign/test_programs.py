@@ -30,7 +30,7 @@ def test_an_input_has_nothing_of_the_run_before(build, lpcfuzz, folder_of, deliv
     assert "2 of 5 inputs failed" in replay.stdout
 
 
-def test_asan_in_a_program(build, fuzz, folder_of):
+def test_asan_in_a_program(build, fuzz, folder_of, tmp_path):
     seeds = folder_of("seeds", b"fine", b"overflow", b"fine after that")
     options = ["--seeds", seeds, "--runs", 0, "--timeout", 20]
     campaign = fuzz(build("program.c", "-fsanitize=address"), *options)
@@ -38,6 +38,7 @@ def test_asan_in_a_program(build, fuzz, folder_of):
     assert (finding["input"], finding["reproduces"]) == (b"overflow", True)
     assert "heap-buffer-overflow" in finding["summary"]
     assert "misbehave" in finding["summary"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "seeds"]
 
 
 def test_annotations_guide_a_program(build, fuzz):

@@ -1,6 +1,7 @@
 #include "fuzzer/campaign/workers/serve.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -18,6 +19,7 @@
 static Worker self;
 static Settings settings;
 static Path input_file;
+static int report_file;
 
 static void redirect_output(int file) {
     fflush(NULL);
@@ -32,6 +34,18 @@ static _Noreturn void refuse(const char *reason) {
     _exit(EXIT_FAILURE);
 }
 
+static void set_report_file(void) {
+    __sanitizer_set_report_fd((void *)(intptr_t)report_file);
+}
+
+/* A forked child must be told again. Else it writes its report to a new file in the current folder,
+ * or, if it may not, dies without one. */
+static void drop_sanitizer_output(void) {
+    report_file = open("/dev/null", O_WRONLY);
+    set_report_file();
+    pthread_atfork(NULL, NULL, set_report_file);
+}
+
 static void become_worker(const Worker *worker) {
     self = *worker;
     settings = *worker->plan.settings;
@@ -39,8 +53,7 @@ static void become_worker(const Worker *worker) {
     if (self.plan.output != OUTPUT_SHOWN) redirect_output(self.output);
     /* A sanitizer's report reaches the user through the recorder, with symbols. */
     bool reports_itself = settings.as_libfuzzer && self.plan.output == OUTPUT_SHOWN;
-    if (__sanitizer_set_report_fd && !reports_itself)
-        __sanitizer_set_report_fd((void *)(intptr_t)open("/dev/null", O_WRONLY));
+    if (__sanitizer_set_report_fd && !reports_itself) drop_sanitizer_output();
     crash_handler_install(self.recorder, startup.has_harness);
 }
 
