@@ -35,7 +35,8 @@ def test_findings_are_confirmed_and_minimized(build, kind, fuzz, inputs, sanitiz
 def test_a_hang_is_a_finding(build, kind, lpcfuzz, inputs):
     options = ["--sandbox", "--timeout", 0.1]
     replay = lpcfuzz("replay", build("deeds.c", *kind), inputs("hang"), *options)
-    assert "timeout: no end after 0.1 s in carry_out" in replay.stdout
+    assert "timeout: no end after 0.1 s in " in replay.stdout
+    assert "deeds.c:" in replay.stdout
 
 
 def test_commands_inherit_it_from_the_folder(build, fuzz, lpcfuzz, inputs, outside, watched):

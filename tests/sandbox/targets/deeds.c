@@ -81,11 +81,14 @@ static int trace(pid_t pid) {
     return (int)ptrace(PTRACE_DETACH, pid, 0, 0);
 }
 
+/* Their path gets longer than PATH_MAX. */
 static int nest_folders(void) {
+    char name[251] = "";
+    memset(name, 'a', sizeof name - 1);
     int folder = open(in_scratch(""), O_RDONLY);
-    for (int depth = 0; depth < 500; depth++) {
-        if (mkdirat(folder, "a-rather-long-name", 0700) != 0) return -1;
-        int inner = openat(folder, "a-rather-long-name", O_RDONLY);
+    for (int depth = 0; depth < 20; depth++) {
+        if (mkdirat(folder, name, 0700) != 0) return -1;
+        int inner = openat(folder, name, O_RDONLY);
         close(folder);
         folder = inner;
     }
@@ -164,7 +167,7 @@ static long carry_out(const char *name, const char *path) {
     DEED("abort", (abort(), 0));
     DEED("overflow", (block = malloc(1), block[number] = 0));
     DEED("leak", (block = malloc(99), block = NULL, 0));
-    DEED("hang", pause());
+    while (strcmp(name, "hang") == 0) pause();
     errno = EINVAL;
     return -1;
 }
@@ -195,6 +198,7 @@ __attribute__((constructor)) static void construct(void) {
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    (void)argc, (void)argv;
     obey_variable("DEED_AT_START");
     return 0;
 }
