@@ -1,5 +1,6 @@
 """What --sandbox stops, and what goes on working. Each deed is aimed at the test's own things."""
 
+import ctypes
 import os
 import re
 import socket
@@ -89,6 +90,15 @@ def test_no_other_process_is_reached(do, bystander, environment, with_landlock, 
     )
     assert results == ["EPERM"] * 9 + ["done"]
     assert do(*signals, options=[]) == ["done"] * 6
+
+
+@pytest.mark.parametrize("kind", [["-DOWN_MAIN"]], ids=["program"])
+def test_no_filter_is_loaded_for_each_input(do, with_landlock):
+    landlock_create_ruleset, ask_for_version = 444, 1
+    if ctypes.CDLL(None).syscall(landlock_create_ruleset, None, 0, ask_for_version) < 6:
+        pytest.skip("this needs Linux 6.12")
+    assert do("have-parents-filters") == ["done"]
+    assert do("have-parents-filters", env=with_landlock(5)) == ["EEXIST"]
 
 
 def test_other_ways_into_the_kernel_are_closed(do):

@@ -19,6 +19,9 @@
 static pid_t fork_server;
 static _Thread_local bool is_alone;
 
+/* The kernel is asked beforehand, since the filters refuse that question too. */
+static bool signals_are_confined;
+
 bool sandbox_check(Error *error) {
     uint32_t action = SECCOMP_RET_ERRNO;
     if (syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0, &action) == 0)
@@ -96,6 +99,7 @@ bool sandbox_enter(const char *parent, Channel *channel, Path *scratch, Error *e
     if (folder < 0) return false;
     setenv("TMPDIR", scratch->text, true);
     limit_file_size();
+    signals_are_confined = landlock_confines_signals();
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); /* without which both of these would fail */
     return landlock_confine(folder, error) && load_filters(error);
 }
@@ -103,5 +107,5 @@ bool sandbox_enter(const char *parent, Channel *channel, Path *scratch, Error *e
 void sandbox_prepare_executor(Executor *executor) {
     scratch_keep_clean(executor);
     /* Then only a filter can confine a child's signals, and it must know the child's number. */
-    if (!landlock_confines_signals()) executor->server.prepare_child = isolate_child;
+    if (!signals_are_confined) executor->server.prepare_child = isolate_child;
 }

@@ -95,6 +95,16 @@ static int nest_folders(void) {
     return close(folder);
 }
 
+static int count_filters(pid_t pid) {
+    char line[256];
+    int count = -1;
+    snprintf(line, sizeof line, "/proc/%d/status", pid);
+    FILE *status = fopen(line, "r");
+    while (fgets(line, sizeof line, status)) sscanf(line, "Seccomp_filters: %d", &count);
+    fclose(status);
+    return count;
+}
+
 static long call_as_i386(void) {
     long result = -ENOSYS;
 #ifdef __x86_64__
@@ -147,6 +157,8 @@ static long carry_out(const char *name, const char *path) {
     DEED("datagram-pair", socketpair(AF_UNIX, SOCK_DGRAM, 0, pair));
     DEED("io_uring", syscall(SYS_io_uring_setup, 1, (uint64_t[16]){0}));
     DEED("i386", call_as_i386());
+    DEED("have-parents-filters",
+         (errno = EEXIST, count_filters(getppid()) - count_filters(getpid())));
 
     DEED("signal", kill(number, 0));
     DEED("signal-thread", tgkill(number, number, 0));
