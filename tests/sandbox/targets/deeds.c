@@ -209,6 +209,7 @@ __attribute__((constructor)) static void construct(void) {
     obey_variable("DEED_IN_CONSTRUCTOR");
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer's signature */
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     obey_variable("DEED_AT_START");
