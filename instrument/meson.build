@@ -18,6 +18,10 @@ endif
 
 runtime_sources = files(
   'advice.c',
+  'auto/blocks.c',
+  'auto/comparisons.c',
+  'auto/steps.c',
+  'auto/units.c',
   'comparisons.c',
   'faults.c',
   'guest_source.c',
@@ -37,4 +41,5 @@ counter_padding_source = files('counter_padding.c')
 dynamic_list_source = files('dynamic.list')
 pkg_config_template = files('lpcfuzz.pc.in')
 
+subdir('auto/pass')
 subdir('cc')

@@ -21,17 +21,17 @@ typedef struct {
     uint64_t state[AUTO_SITE_WORDS]; /* the runtime's; zeros at first */
 } AutoSite;
 
-/* A dispatch is about to jump. `pc` is the address from which it loaded the instruction. `opcode`
- * is the same in every process. `top` rises by one with each slot that the guest pushes, from any
- * base; it is 0 if the pass found no stack. */
+/* A dispatch is about to jump. `pc` is the address from which it loaded the instruction, or NULL if
+ * it made one up. `opcode` is the same in every process. `top` rises by one with each slot that the
+ * guest pushes, from any base; it is 0 if the pass found no stack. */
 void lpc_auto_step(AutoSite *site, const void *pc, uint64_t opcode, uint64_t top);
 
 /* A state machine is in this state, or a walk through a table is at this place. It is a small
  * number, and never an address. */
 void lpc_auto_state(AutoSite *site, uint64_t state);
 
-/* Comparisons that may be the guest's. `memory` is one writable word for each place in the code. */
-void lpc_auto_pointers(uint32_t *memory, const void *a, const void *b);
+/* Comparisons that may be the guest's. `slot` is the address from which b was loaded, or NULL. */
+void lpc_auto_pointers(const void *a, const void *b, const void *slot);
 void lpc_auto_floats(double a, double b);
 void lpc_auto_integers(uint64_t a, uint64_t b);
 
