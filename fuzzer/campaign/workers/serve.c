@@ -1,12 +1,14 @@
 #include "fuzzer/campaign/workers/serve.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/campaign/sandbox/sandbox.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "fuzzer/engine/execute/sanitizer.h"
@@ -17,6 +19,7 @@
 static Worker self;
 static Settings settings;
 static Path input_file;
+static int report_file;
 
 static void redirect_output(int file) {
     fflush(NULL);
@@ -31,6 +34,18 @@ static _Noreturn void refuse(const char *reason) {
     _exit(EXIT_FAILURE);
 }
 
+static void set_report_file(void) {
+    __sanitizer_set_report_fd((void *)(intptr_t)report_file);
+}
+
+/* A forked child must be told again. Else it writes its report to a new file in the current folder,
+ * or, if it may not, dies without one. */
+static void drop_sanitizer_output(void) {
+    report_file = open("/dev/null", O_WRONLY);
+    set_report_file();
+    pthread_atfork(NULL, NULL, set_report_file);
+}
+
 static void become_worker(const Worker *worker) {
     self = *worker;
     settings = *worker->plan.settings;
@@ -38,9 +53,16 @@ static void become_worker(const Worker *worker) {
     if (self.plan.output != OUTPUT_SHOWN) redirect_output(self.output);
     /* A sanitizer's report reaches the user through the recorder, with symbols. */
     bool reports_itself = settings.as_libfuzzer && self.plan.output == OUTPUT_SHOWN;
-    if (__sanitizer_set_report_fd && !reports_itself)
-        __sanitizer_set_report_fd((void *)(intptr_t)open("/dev/null", O_WRONLY));
+    if (__sanitizer_set_report_fd && !reports_itself) drop_sanitizer_output();
     crash_handler_install(self.recorder, startup.has_harness);
+}
+
+static void enter_sandbox(void) {
+    Path scratch;
+    Error error;
+    if (!sandbox_enter(self.plan.scratch, self.channel, &scratch, &error)) refuse(error.text);
+    setenv("LPCFUZZ_SCRATCH", scratch.text, true);
+    input_file = path_format("%s/input%s", scratch.text, settings.suffix);
 }
 
 /* Prepares a forked process, and then starts the target's main or the fork server. */
@@ -54,6 +76,7 @@ static _Noreturn void serve_begin(const Worker *worker) {
         setenv("LPCFUZZ_REPLAY", "1", true);
     if (*self.plan.scratch) setenv("LPCFUZZ_SCRATCH", self.plan.scratch, true);
     if (!map_adopt(self.map)) refuse("cannot share the coverage map");
+    if (settings.sandbox) enter_sandbox();
     coverage_map.max_steps = 0; /* the budget is for inputs, not for the guest's start-up */
     if (startup.has_harness) startup_enter_main();
     serve(NULL);
@@ -93,6 +116,7 @@ static void prepare_executor(Executor *executor, Harness harness) {
     executor_start(executor, harness, &settings);
     if (!harness && !fork_server_start(&executor->server, input_file.text, &error))
         refuse(error.text);
+    if (settings.sandbox) sandbox_prepare_executor(executor);
 }
 
 /* A target needs no edge counters if its guest takes steps, which it must show while it starts.
