@@ -13,6 +13,11 @@ void about_print_help(void) {
                            "annotations on, and link the engine into programs.");
     help_paragraph(stdout, "It stands in for the compiler in configure, make, CMake and Meson. "
                            "The variable " COMPILER_VARIABLE " names another clang.");
+    help_paragraph(
+        stdout,
+        "With -flpc-auto it finds an interpreter's dispatch with no annotation. "
+        "-flpc-auto-exclude=NAME[,NAME] keeps its guesses out of these functions, and "
+        "-flpc-auto-force=NAME[,NAME] says that they hold a dispatch. A NAME may be a glob.");
     help_heading(stdout, "Options");
     help_option(stdout, "help", NULL, "print the help; " COMPILER " --help has the other options");
     help_option(stdout, "version", NULL, "print clang's version, then ours on standard error");

@@ -42,7 +42,11 @@ static bool steps_through_code(const Function *function, const Jump *jump) {
         if (jump->is_tail_call)
             for (unsigned i = 0; i < LLVMGetNumArgOperands(jump->instruction); i++)
                 list_add(&sources, LLVMGetOperand(jump->instruction, i));
+        Map seen = {0};
         FOR_EACH (Value, source, sources) {
+            if (!map_visit(&seen, source)) continue;
+            List further = choices_of(source);
+            FOR_EACH (Value, each, further) list_add(&sources, each);
             Cell next = cell_at(function, source), now = cell_at(function, variable);
             if (next.root == now.root && next.offset > now.offset) return true;
         }

@@ -144,14 +144,32 @@ static bool is_narrow(const Function *function, Value *index) {
 
 /* Both table[opcode] and code[pc] are loads at an index, and a jump loads a pc from the code too.
  * It is a table if it is a global, holds pointers, or has an index too narrow for a pc. */
-static Link link_table(const Function *function, Value *load) {
+static Link link_table(const Function *function, Value *address, bool holds_pointers) {
     List indexes = {0};
-    Value *table = plain_value(function, strip_indexes(LLVMGetOperand(load, 0), &indexes));
+    Value *table = plain_value(function, strip_indexes(address, &indexes));
     FOR_EACH (Value, index, indexes)
-        if ((LLVMIsAGlobalVariable(table) || is_pointer(load) || is_narrow(function, index)) &&
+        if ((LLVMIsAGlobalVariable(table) || holds_pointers || is_narrow(function, index)) &&
             is_fetched(function->module, index))
             return (Link){LINK_TABLE, index, .table = table};
     return (Link){0};
+}
+
+/* The optimizer may merge look-ups in a global table into one load, from a phi of their addresses.
+ */
+static bool chooses_among_rows(Value *address) {
+    Map seen = {0};
+    Value *table = NULL;
+    List choices = choices_of(address);
+    FOR_EACH (Value, choice, choices) {
+        if (!map_visit(&seen, choice)) continue;
+        List further = choices_of(choice);
+        FOR_EACH (Value, each, further) list_add(&choices, each);
+        if (further.count) continue;
+        Value *base = strip_indexes(choice, &(List){0});
+        if (!LLVMIsAGlobalVariable(base) || (table && base != table)) return false;
+        table = base;
+    }
+    return table;
 }
 
 static Link link_load(const Function *function, Value *load) {
@@ -161,8 +179,10 @@ static Link link_load(const Function *function, Value *load) {
     Value *store = last_store_in_block(function, cell, load);
     if (store) return (Link){LINK_COMPUTED, .from = LLVMGetOperand(store, 0)};
 
-    Link table = link_table(function, load);
+    Link table = link_table(function, address, is_pointer(load));
     if (table.kind) return table;
+    if (chooses_among_rows(strip_casts(address)) && is_fetched(function->module, address))
+        return (Link){LINK_COMPUTED, .from = address};
 
     Motion motion = {0};
     motion_add(&motion, function, address);
@@ -197,6 +217,8 @@ static Link link_value(Module *module, Value *value) {
 
     if (LLVMIsALoadInst(value)) return link_load(function, value);
     if (LLVMIsAPHINode(value) || LLVMIsASelectInst(value)) return (Link){.kind = LINK_CHOICE};
+    if (LLVMIsAGetElementPtrInst(value) && LLVMIsAGlobalVariable(strip_indexes(value, &(List){0})))
+        return link_table(function, value, false);
     /* The optimizer rotates the selector of a switch whose cases are spaced evenly. */
     if (LLVMIsAIntrinsicInst(value) || LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) ||
         LLVMIsAFreezeInst(value) || LLVMIsAGetElementPtrInst(value))

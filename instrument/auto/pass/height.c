@@ -5,8 +5,9 @@
 #include "emit.h"
 
 enum {
-    LONGEST_MOVE = 256, /* in bytes or slots */
-    FEWEST_MOVES = 3,   /* a depth of calls has one move each way */
+    LONGEST_MOVE = 256,      /* in bytes or slots */
+    FEWEST_MOVES = 3,        /* a depth of calls has one move each way */
+    MOST_WAYS_PER_MOVE = 12, /* in a stack machine, many of the handlers push or pop */
 };
 
 /* A variable that may be the top: a value that is at hand at the jump, or else a cell. */
@@ -154,7 +155,7 @@ Value *height_at(const Function *function, const Jump *jump, bool has_copies) {
     const Candidate *top = NULL;
     FOR_EACH (Candidate, candidate, candidates)
         if (score(candidate) > (top ? score(top) : 0)) top = candidate;
-    if (!top) return NULL;
+    if (!top || (top->ups + top->downs) * MOST_WAYS_PER_MOVE < jump->ways) return NULL;
     Value *value = top->value;
     if (!value) value = cell_load(function, top->cell, top->type, jump->instruction);
     if (!value) return NULL;

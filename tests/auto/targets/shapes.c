@@ -1,5 +1,5 @@
-/* Code of the other shapes that the pass knows, and some that it must leave alone. The first argument
- * picks a function, and the second is its text. */
+/* Code of the other shapes that the pass knows, and some that it must leave alone. The first
+ * argument picks a function, and the second is its text. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
