@@ -122,7 +122,8 @@ static void add_cells(const Function *function, const Jump *jump, const Function
 
 static unsigned score(const Candidate *candidate) {
     LLVMTypeKind kind = LLVMGetTypeKind(candidate->type);
-    if (kind != LLVMPointerTypeKind && kind != LLVMIntegerTypeKind) return 0;
+    bool is_address = kind == LLVMPointerTypeKind && !LLVMGetPointerAddressSpace(candidate->type);
+    if (!is_address && kind != LLVMIntegerTypeKind) return 0;
     if (candidate->ups + candidate->downs < FEWEST_MOVES) return 0;
     return candidate->ups < candidate->downs ? candidate->ups : candidate->downs;
 }

@@ -140,7 +140,7 @@ static Value *row_variable(const Function *function, Value *load) {
 static Value *place_for(const Function *function, Value *variable) {
     if (LLVMIsAPHINode(variable)) return variable;
     if (LLVMIsALoadInst(variable)) return LLVMGetNextInstruction(variable);
-    return LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(function->llvm));
+    return LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function->llvm));
 }
 
 static bool is_interpreter(const Function *function) {
