@@ -33,6 +33,7 @@ bool fuse_programs(const Edit *edit) {
         Input text = empty_text(edit, OUTLINE_BYTES);
         text_append(&text, phrase_text(setup));
         text_append(&text, phrase_text((Phrase){input, start.first, removed.first}));
+        text_append(&text, space_before(input, removed.first));
         text_append(&text, phrase_text(value));
         if (write_text(edit, (Span){phrase_span(start).begin, phrase_span(removed).end}, &text))
             return true;
@@ -60,7 +61,9 @@ static bool wrap(const Edit *edit, PhraseChoice *choose_wrapped, PhraseChoice *c
         if (!rewrites_are_chosen(edit, rewrites, 2, AIM_FINISH)) continue;
         Input text = empty_text(edit, OUTLINE_BYTES);
         text_append_replacement(&text, rewrites[0], construct.first, part.first);
+        text_append(&text, space_before(donor, part.first));
         text_append(&text, phrase_text(wrapped));
+        text_append(&text, space_before(donor, part.end));
         text_append_replacement(&text, rewrites[0], part.end, construct.end);
         if (write_text(edit, phrase_span(wrapped), &text)) return true;
     }

@@ -61,8 +61,9 @@ bool nest_phrase(const Edit *edit) {
         if (phrase_is_empty(inner) ||
             !rewrites_are_chosen(edit, &(Rewrite){inner, outer, 0}, 1, AIM_FINISH))
             continue;
-        Bytes opening = phrase_text((Phrase){input, outer.first, inner.first});
-        Bytes closing = phrase_text((Phrase){input, inner.end, outer.end});
+        Span whole = phrase_span(outer), part = phrase_span(inner);
+        Bytes opening = bytes_slice(input->text, whole.begin, part.begin - whole.begin);
+        Bytes closing = bytes_slice(input->text, part.end, whole.end - part.end);
         Input text = empty_text(edit, LONGEST_REPETITION);
         size_t times = many_times(edit, opening.size + closing.size + 1);
         for (size_t level = 0; level < times; level++) text_append(&text, opening);

@@ -108,10 +108,9 @@ bool write_text(const Edit *edit, Span place, const Input *text) {
         return false;
     bool word_before = place.begin && is_word_byte(input->data[place.begin - 1]);
     bool word_after = place.end < input->size && is_word_byte(input->data[place.end]);
-    bool space_before = word_before && (text->size ? is_word_byte(text->data[0]) : word_after);
-    bool space_after = word_after && text->size && is_word_byte(text->data[text->size - 1]);
-    input_replace(input, place.begin, old.size,
-                  (Bytes){(const uint8_t *)"  ", space_before + space_after});
-    input_replace(input, place.begin + space_before, 0, input_bytes(text));
+    bool lead = word_before && (text->size ? is_word_byte(text->data[0]) : word_after);
+    bool trail = word_after && text->size && is_word_byte(text->data[text->size - 1]);
+    input_replace(input, place.begin, old.size, (Bytes){(const uint8_t *)"  ", lead + trail});
+    input_replace(input, place.begin + lead, 0, input_bytes(text));
     return true;
 }

@@ -49,3 +49,9 @@ static inline Bytes phrase_text(Phrase phrase) {
     Span span = phrase_span(phrase);
     return bytes_slice(phrase.outline->text, span.begin, span.end - span.begin);
 }
+
+/* The spaces between a lexeme and the one before it. In some languages they separate arguments. */
+static inline Bytes space_before(const Outline *outline, size_t index) {
+    uint32_t begin = outline->lexemes[index - 1].end;
+    return bytes_slice(outline->text, begin, outline->lexemes[index].begin - begin);
+}
