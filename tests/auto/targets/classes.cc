@@ -8,9 +8,11 @@ struct Guard {
 };
 
 namespace toy {
-struct Vm {
+class Vm {
     long *volatile cells;
     volatile long sum;
+
+  public:
     void run(const unsigned char *pc);
 };
 

@@ -86,7 +86,7 @@ static void (*const tails[HALT + 1])(uint32_t *, long *);
 #define TAIL(name, effect) static void tail_##name(uint32_t *pc, long *top) { effect; NEXT; }
 #define TAIL_NAME(name, effect) tail_##name,
 OPCODES(TAIL)
-static void tail_HALT(uint32_t *pc, long *top) { top[0] = pc[-1]; }
+static void tail_HALT(uint32_t *pc, long *top) { pc[-1] = top[1] = HALT; }
 static void (*const tails[])(uint32_t *, long *) = {OPCODES(TAIL_NAME) tail_HALT};
 __attribute__((noinline)) void by_tail_calls(uint32_t *pc, long *top) { NEXT; }
 
