@@ -82,6 +82,12 @@ def test_a_tree_walker_reports_its_nodes(recorded, level):
 
 
 @each_level
+def test_handlers_that_return_the_next_pc(recorded, level):
+    steps = steps_of(recorded("shapes.c", level)("closures", "a"))
+    assert [(step.pc - steps[0].pc, step.ways) for step in steps] == [(0, 0), (8, 0), (16, 0)]
+
+
+@each_level
 def test_a_lexer_is_marked(recorded, level):
     steps = steps_of(recorded("shapes.c", level)("lexer", "(+)"))
     assert [(chr(step.opcode), step.flags) for step in steps[:3]] == [
@@ -103,7 +109,7 @@ def test_a_state_machine_reports_its_states(recorded, level, function, text, sta
     assert set(states_of(recorded("shapes.c", level)(function, text))) == states
 
 
-@pytest.mark.parametrize("function", ["checksum", "narrow"])
+@pytest.mark.parametrize("function", ["checksum", "narrow", "callbacks"])
 @each_level
 def test_ordinary_code_reports_nothing(recorded, level, function):
     assert recorded("shapes.c", level)(function, "abc") == {}
@@ -113,6 +119,7 @@ def test_ordinary_code_reports_nothing(recorded, level, function):
 def test_pointers_and_floats_are_reported(recorded, level):
     calls = recorded("shapes.c", level)("compare", "cons")
     assert [sorted(row) for row in calls["pointers"]] == [["car", "cons"], ["cdr", "cons"]]
+    assert calls["slot"] == [("car",), ("cdr",)]
     assert calls["floats"] == [("2.5", 7)]
 
 

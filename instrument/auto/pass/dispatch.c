@@ -86,14 +86,30 @@ static bool walks_tree(const Function *function, const Jump *jump) {
     return (is_handler || is_given_node(function, jump)) && callers_include_itself(function);
 }
 
+static bool returns_next_pc(const Function *function, const Jump *jump) {
+    FOR_EACH (Value, variable, jump->fetch.motion.variables) {
+        if (function_of(function->module, variable) != function) continue;
+        List sources = sources_of(function, variable);
+        FOR_EACH (Value, source, sources)
+            if (strip_casts(source) == jump->instruction) return true;
+    }
+    return false;
+}
+
+/* A loop over callbacks or virtual methods looks like threaded code, but gives them no way to jump.
+ * A handler is passed the pc in a tail call, finds it in memory, or returns the next one. */
+static bool lets_handlers_jump(const Function *function, const Jump *jump) {
+    if (jump->is_tail_call) return steps_through_code(function, jump);
+    return jump->fetch.motion.steps || returns_next_pc(function, jump);
+}
+
 static bool repeats(const Function *function, const Dispatch *dispatch) {
     const Jump *jump = dispatch->jump;
     const Motion *motion = &jump->fetch.motion;
     bool in_loop = motion->in_loop &&
                    (flow_loop(&function->flow, jump->instruction) || jump->fetch.crosses_call);
-    /* A call with no table may as well be a callback, or a virtual method. */
     if (is_call(jump->instruction) && !jump->fetch.table)
-        return (in_loop || jump->is_tail_call) && steps_through_code(function, jump);
+        return (in_loop || jump->is_tail_call) && lets_handlers_jump(function, jump);
     if (!dispatch->ways) return is_call(jump->instruction) && (in_loop || jump->is_tail_call);
 
     if (dispatch->ways < FEWEST_WAYS_IN_TREE) return false;

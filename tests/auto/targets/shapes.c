@@ -94,11 +94,35 @@ APART void checksum(const char *text) {
     }
 }
 
-const char *symbols[] = {"car", "cdr", NULL};
+typedef struct Cell {
+    const struct Cell *(*run)(const struct Cell *);
+} Cell;
+
+APART const Cell *go_on(const Cell *cell) {
+    sink++;
+    return cell + 1;
+}
+
+APART const Cell *stop(const Cell *cell) {
+    sink += !cell;
+    return NULL;
+}
+
+Cell cells[] = {{go_on}, {go_on}, {stop}, {NULL}};
+
+APART void closures(const char *text) {
+    for (const Cell *cell = cells + !*text; cell;) cell = cell->run(cell);
+}
+
+APART void callbacks(const char *text) {
+    for (const Cell *cell = cells + !*text; cell->run; cell++) cell->run(cell);
+}
+
+const char *symbols[] = {"car", "cdr"};
 volatile float limit = 2.5F;
 
 APART void compare(const char *text) {
-    for (const char **symbol = symbols; *symbol; symbol++) sink += *symbol == text;
+    for (int i = 0; i < 2; i++) sink += text == symbols[i];
     sink += limit < 7;
 }
 
@@ -125,6 +149,8 @@ int main(int argc, char **argv) {
     RUN(matcher);
     RUN(protocol);
     RUN(checksum);
+    RUN(closures);
+    RUN(callbacks);
     RUN(compare);
     RUN(allocate);
 }
