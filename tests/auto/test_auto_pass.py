@@ -87,6 +87,12 @@ def test_handlers_that_return_the_next_pc(recorded, level):
     assert [(step.pc - steps[0].pc, step.ways) for step in steps] == [(0, 0), (8, 0), (16, 0)]
 
 
+def test_handlers_that_share_the_pc(recorded):
+    steps = steps_of(recorded("shapes.c", "-O2")("call_threading", "a"))
+    # The optimizer may move the first call out of the loop.
+    assert [steps[-1].pc - step.pc for step in steps[-2:]] == [16, 0]
+
+
 @each_level
 def test_a_lexer_is_marked(recorded, level):
     steps = steps_of(recorded("shapes.c", level)("lexer", "(+)"))

@@ -89,6 +89,13 @@ bool cell_is_stepped_by(const Function *function, Value *store, int64_t *step) {
     return *step && holds_cell(function, old, cell_accessed(function, store), DEEPEST_PHI);
 }
 
+bool cell_is_stepped(const Function *function, Cell cell) {
+    List stores = cell_stores(function, cell);
+    FOR_EACH (Value, store, stores)
+        if (cell_is_stepped_by(function, store, &(int64_t){0})) return true;
+    return false;
+}
+
 /* A pointer that the function has used on every path to here is not NULL. */
 static bool is_valid_at(const Function *function, Cell cell, Value *instruction) {
     if (!is_pointer(cell.root) || !flow_dominates(&function->flow, cell.root, instruction))

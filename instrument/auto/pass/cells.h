@@ -28,6 +28,7 @@ List cell_stores(const Function *function, Cell cell);
 
 /* Whether the store adds a constant to what its cell held, and then how much. */
 bool cell_is_stepped_by(const Function *function, Value *store, int64_t *step);
+bool cell_is_stepped(const Function *function, Cell cell);
 
 /* Loads the cell's value where the builder stands, which is before `instruction`. NULL if its
  * address is not known there, or might be invalid. */

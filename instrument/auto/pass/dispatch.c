@@ -96,11 +96,26 @@ static bool returns_next_pc(const Function *function, const Jump *jump) {
     return false;
 }
 
+/* Whether the pc is a global, or a field of something that the handler is given. */
+static bool shares_pc(const Function *function, const Jump *jump) {
+    FOR_EACH (Value, load, jump->fetch.motion.variables) {
+        if (!LLVMIsALoadInst(load) || function_of(function->module, load) != function) continue;
+        Cell pc = cell_accessed(function, load);
+        if (!cell_is_stepped(function, pc)) continue;
+        if (LLVMIsAGlobalVariable(pc.root)) return true;
+        for (unsigned i = 0; i < LLVMGetNumArgOperands(jump->instruction); i++) {
+            Cell given = cell_at(function, LLVMGetOperand(jump->instruction, i));
+            if (given.root == pc.root && given.is_indirect == pc.is_indirect) return true;
+        }
+    }
+    return false;
+}
+
 /* A loop over callbacks or virtual methods looks like threaded code, but gives them no way to jump.
  * A handler is passed the pc in a tail call, finds it in memory, or returns the next one. */
 static bool lets_handlers_jump(const Function *function, const Jump *jump) {
     if (jump->is_tail_call) return steps_through_code(function, jump);
-    return jump->fetch.motion.steps || returns_next_pc(function, jump);
+    return shares_pc(function, jump) || returns_next_pc(function, jump);
 }
 
 static bool repeats(const Function *function, const Dispatch *dispatch) {

@@ -7,6 +7,7 @@ enum {
     MOST_HELPER_BLOCKS = 8, /* a longer function does more than fetch */
     MISSES_PER_FETCH = 2,   /* such as a first value, and one for the end of the code */
     OPCODE_BITS = 8,
+    WIDE_OPCODE_BITS = 16,
 };
 
 typedef struct {
@@ -127,28 +128,22 @@ static Value *last_store_in_block(const Function *function, Cell cell, Value *lo
     return last;
 }
 
-static bool is_stepped(const Function *function, Cell cell) {
-    List stores = cell_stores(function, cell);
-    FOR_EACH (Value, store, stores)
-        if (cell_is_stepped_by(function, store, &(int64_t){0})) return true;
-    return false;
-}
-
-static bool is_narrow(const Function *function, Value *index) {
+static bool is_narrow(const Function *function, Value *index, unsigned bits) {
     index = plain_value(function, index);
     int64_t mask;
     if (opcode_of(index) == LLVMAnd && is_number(LLVMGetOperand(index, 1), &mask))
-        return mask >= 0 && mask < 1 << OPCODE_BITS;
-    return integer_bits(index) == OPCODE_BITS;
+        return mask >= 0 && mask < 1 << bits;
+    return integer_bits(index) && integer_bits(index) <= bits;
 }
 
 /* Both table[opcode] and code[pc] are loads at an index, and a jump loads a pc from the code too.
- * It is a table if it is a global, holds pointers, or has an index too narrow for a pc. */
+ * It is a table if it is a global, or if its index is as narrow as an opcode. */
 static Link link_table(const Function *function, Value *address, bool holds_pointers) {
+    unsigned bits = holds_pointers ? WIDE_OPCODE_BITS : OPCODE_BITS;
     List indexes = {0};
     Value *table = plain_value(function, strip_indexes(address, &indexes));
     FOR_EACH (Value, index, indexes)
-        if ((LLVMIsAGlobalVariable(table) || holds_pointers || is_narrow(function, index)) &&
+        if ((LLVMIsAGlobalVariable(table) || is_narrow(function, index, bits)) &&
             is_fetched(function->module, index))
             return (Link){LINK_TABLE, index, .table = table};
     return (Link){0};
@@ -188,7 +183,7 @@ static Link link_load(const Function *function, Value *load) {
     motion_add(&motion, function, address);
     bool is_variable = cell_stores(function, cell).count && !motion.in_loop && !motion.steps;
     if (is_variable || !motion_exists(motion)) return link_variable(function, cell);
-    return (Link){is_stepped(function, cell) ? LINK_NONE : LINK_FETCH, .from = address};
+    return (Link){cell_is_stepped(function, cell) ? LINK_NONE : LINK_FETCH, .from = address};
 }
 
 /* Of `opcode | is_tracing` or `&&first + offsets[opcode]`, the operand that was fetched. */

@@ -114,6 +114,24 @@ APART void closures(const char *text) {
     for (const Cell *cell = cells + !*text; cell;) cell = cell->run(cell);
 }
 
+typedef struct Thread {
+    int (*const *pc)(struct Thread *);
+} Thread;
+
+APART int skip(Thread *thread) {
+    return ++thread->pc != NULL;
+}
+
+APART int halt(Thread *thread) {
+    return !thread;
+}
+
+int (*words[])(Thread *) = {skip, skip, skip, skip, halt};
+
+APART void call_threading(const char *text) {
+    for (Thread thread = {words + !*text}; (*thread.pc++)(&thread);) sink++;
+}
+
 APART void callbacks(const char *text) {
     for (const Cell *cell = cells + !*text; cell->run; cell++) cell->run(cell);
 }
@@ -150,6 +168,7 @@ int main(int argc, char **argv) {
     RUN(protocol);
     RUN(checksum);
     RUN(closures);
+    RUN(call_threading);
     RUN(callbacks);
     RUN(compare);
     RUN(allocate);
