@@ -14,9 +14,12 @@ void lpc_auto_state(AutoSite *site, uint64_t state) {
 }
 
 void lpc_auto_pointers(const void *a, const void *b, const void *slot) {
-
     if (slot) printf("slot\t%s\n", *(const char *const *)slot);
     printf("pointers\t%s\t%s\n", (const char *)a, (const char *)b);
+}
+
+void lpc_auto_characters(const char *a, const char *b) {
+    printf("characters\t%d\t%d\n", *a, *b);
 }
 
 void lpc_auto_floats(double a, double b) {
