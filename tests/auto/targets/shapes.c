@@ -140,7 +140,7 @@ const char *symbols[] = {"car", "cdr"};
 volatile float limit = 2.5F;
 
 APART void compare(const char *text) {
-    for (int i = 0; i < 2; i++) sink += text == symbols[i];
+    for (volatile int i = 0; i < 2; i++) sink += text == symbols[i];
     sink += limit < 7;
 }
 
