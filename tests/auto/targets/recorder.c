@@ -14,7 +14,7 @@ void lpc_auto_state(AutoSite *site, uint64_t state) {
 }
 
 void lpc_auto_pointers(const void *a, const void *b, const void *slot) {
-    (void)slot;
+    if (slot) printf("slot\t%s\n", *(const char *const *)slot);
     printf("pointers\t%s\t%s\n", (const char *)a, (const char *)b);
 }
 

@@ -94,11 +94,53 @@ APART void checksum(const char *text) {
     }
 }
 
-const char *symbols[] = {"car", "cdr", NULL};
+typedef struct Cell {
+    const struct Cell *(*run)(const struct Cell *);
+} Cell;
+
+APART const Cell *go_on(const Cell *cell) {
+    sink++;
+    return cell + 1;
+}
+
+APART const Cell *stop(const Cell *cell) {
+    sink += !cell;
+    return NULL;
+}
+
+Cell cells[] = {{go_on}, {go_on}, {stop}, {NULL}};
+
+APART void closures(const char *text) {
+    for (const Cell *cell = cells + !*text; cell;) cell = cell->run(cell);
+}
+
+typedef struct Thread {
+    int (*const *pc)(struct Thread *);
+} Thread;
+
+APART int skip(Thread *thread) {
+    return ++thread->pc != NULL;
+}
+
+APART int halt(Thread *thread) {
+    return !thread;
+}
+
+int (*words[])(Thread *) = {skip, skip, skip, skip, halt};
+
+APART void call_threading(const char *text) {
+    for (Thread thread = {words + !*text}; (*thread.pc++)(&thread);) sink++;
+}
+
+APART void callbacks(const char *text) {
+    for (const Cell *cell = cells + !*text; cell->run; cell++) cell->run(cell);
+}
+
+const char *symbols[] = {"car", "cdr"};
 volatile float limit = 2.5F;
 
 APART void compare(const char *text) {
-    for (const char **symbol = symbols; *symbol; symbol++) sink += *symbol == text;
+    for (volatile int i = 0; i < 2; i++) sink += text == symbols[i];
     sink += limit < 7;
 }
 
@@ -125,6 +167,9 @@ int main(int argc, char **argv) {
     RUN(matcher);
     RUN(protocol);
     RUN(checksum);
+    RUN(closures);
+    RUN(call_threading);
+    RUN(callbacks);
     RUN(compare);
     RUN(allocate);
 }
