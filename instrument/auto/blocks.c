@@ -11,15 +11,16 @@ enum {
     GRANULE_BYTES = 16, /* malloc's alignment */
     REGION_BITS = 30,
     ADDRESS_BITS = 48,
+    REGIONS = 1 << (ADDRESS_BITS - REGION_BITS),
     GRANULES = (1 << REGION_BITS) / GRANULE_BYTES,
     LARGEST_BLOCK = 1 << 22, /* marking a larger one would cost more than allocating it */
 };
 
 /* Each is mapped when the first block turns up in its part of the address space. */
-static Granule *regions[1 << (ADDRESS_BITS - REGION_BITS)];
+static Granule *regions[REGIONS];
 
 static Granule **region_of(uintptr_t address) {
-    return &regions[(address >> REGION_BITS) % (sizeof regions / sizeof *regions)];
+    return &regions[(address >> REGION_BITS) % REGIONS];
 }
 
 static size_t granule_index(uintptr_t address) {

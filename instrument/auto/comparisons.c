@@ -96,6 +96,7 @@ void end_search(void) {
     if (!key.start) return;
     compare_strings(key, object_at(search.other));
     Block table = key.is_from_run ? readable_block(search.slot, LARGEST_TABLE) : (Block){0};
+    if (!table.begin) return;
     for (const void *const *word = (const void *const *)table.begin;
          (uintptr_t)(word + 1) <= table.end; word++)
         if (*word != search.other && *word != search.key) compare_strings(key, object_at(*word));
@@ -121,7 +122,8 @@ static bool is_letter(char byte) {
  * is a string from the start-up, and the text that it is held against is not. */
 static void match_pattern(Object pattern, Object text) {
     const Mark *step = map_past_step(&coverage_map, 0);
-    lpc_set(mix3(step->unit, step->pc, pattern.end - pattern.start), ":0: LPC_AUTO(patterns)");
+    lpc_set(mix3(step->unit, step->pc, pattern.end - pattern.start),
+            "patterns: LPC_AUTO(characters)");
     if (*pattern.start == *text.start || !is_wanted()) return;
     size_t size = 1;
     while (is_letter(pattern.start[size - 1]) && is_letter(pattern.start[size])) size++;

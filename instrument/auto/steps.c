@@ -94,20 +94,20 @@ static void report_state(AutoSite *site, Dispatch *dispatch, uintptr_t pc, uint6
                                                          : mix(dispatch->opcode, opcode));
 }
 
-void lpc_auto_step(AutoSite *site, const void *instruction, uint64_t opcode, uint64_t top) {
+void lpc_auto_step(AutoSite *site, const void *pc, uint64_t opcode, uint64_t top) {
     Dispatch *dispatch = (Dispatch *)site->state;
-    uintptr_t pc = (uintptr_t)instruction;
+    uintptr_t address = (uintptr_t)pc;
     if (!map->run.serial) return;
     /* Taking the frame's address also keeps its frame pointer, which lpc_step follows. */
     uint64_t depth = (map->run.stack_top - (uintptr_t)THIS_FRAME) / FRAME_BYTES;
     if (!top && walks_tree(site)) top = depth;
     if (dispatch->run != map->run.serial) begin_run(site, dispatch, top);
-    if (!dispatch->is_guests && may_run_bytecode(site)) watch_pc(dispatch, pc);
+    if (!dispatch->is_guests && may_run_bytecode(site)) watch_pc(dispatch, address);
     if (dispatch->is_guests)
-        take_step(site, dispatch, pc, opcode, top);
+        take_step(site, dispatch, address, opcode, top);
     else if (map->wants_guessed_states)
-        report_state(site, dispatch, pc, opcode);
-    dispatch->pc = pc;
+        report_state(site, dispatch, address, opcode);
+    dispatch->pc = address;
     dispatch->opcode = opcode;
 }
 

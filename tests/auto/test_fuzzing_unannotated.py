@@ -20,9 +20,13 @@ def test_a_deep_bug_needs_the_flag(build, fuzz, usually, source, runs):
 
 @pytest.mark.parametrize("flags", [(), ("-fsanitize=address",), ("-DOWN_MAIN",)])
 def test_a_guest_compiled_for_each_input_has_the_same_pcs_in_any_process(build, lpcfuzz, flags):
-    checked = lpcfuzz("check", build("pebble.c", AUTO, *flags), "--runs", 500, "--seed", 1, "--json")
+    checked = lpcfuzz(
+        "check", build("pebble.c", AUTO, *flags), "--runs", 500, "--seed", 1, "--json"
+    )
     facts = json.loads(checked.stdout)
-    (dispatch,) = (site for site in facts["sites"] if site["macro"].endswith("in run)") and site["values"])
+    (dispatch,) = (
+        site for site in facts["sites"] if site["macro"].endswith("in run)") and site["values"]
+    )
     assert facts["input"] == "data"
     assert dispatch["entries"] > 0
     assert dispatch["unstable"] == 0

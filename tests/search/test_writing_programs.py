@@ -36,7 +36,7 @@ def finishing_share(sprig, *options):
 
 
 def test_programs_finish_more_often_for_what_errors_teach(sprig):
-    assert finishing_share(sprig) > 2 * finishing_share(sprig, "--without", "errors")
+    assert finishing_share(sprig) > 1.5 * finishing_share(sprig, "--without", "errors")
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,8 @@ static bool take_own_option(Options *options, const Option *option, char ***rest
 static bool take_engine_option(Options *options, char ***rest, Diagnostic *why) {
     const char *word = *(*rest)++;
     pass_on(&options->for_engine, word);
-    bool is_flag = strcmp(word, "--quiet") == 0 || strcmp(word, "--stop-on-finding") == 0;
+    bool is_flag = strcmp(word, "--quiet") == 0 || strcmp(word, "--stop-on-finding") == 0 ||
+                   strcmp(word, "--sandbox") == 0;
     bool holds_value = word[1] == '-' ? strchr(word, '=') != NULL : word[2] != '\0';
     if (is_flag || holds_value) return true;
     if (!**rest)

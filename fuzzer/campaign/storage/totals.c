@@ -90,12 +90,8 @@ double totals_accepted_percent(const Totals *totals) {
     return 100 - percent_of_unfaulted(totals, totals->endings.rejected);
 }
 
-/* An older release did not count finished runs, so this goes by the accepted ones that were
- * counted. */
 double totals_finished_percent(const Totals *totals) {
-    Endings endings = totals->endings;
-    return totals_accepted_percent(totals) * (double)endings.finished /
-           (double)MAX(endings.finished + endings.errors, 1);
+    return percent_of_unfaulted(totals, totals->endings.finished);
 }
 
 void coverage_raise(Coverage *coverage, const Coverage *other) {

@@ -13,9 +13,11 @@ const Outline *outline_input(const Edit *edit);
 /* Outlines a part of another entry; the outline may be empty. */
 const Outline *outline_donor(const Edit *edit);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
 #define FOR_EACH_PROPOSAL(failures, edit)                                                          \
     for (unsigned failures = 0;                                                                    \
          (failures) < (edits_source(edit) ? PROGRAM_PROPOSALS : DATA_PROPOSALS); (failures)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A phrase of the input, which strays further from the edit's place as proposals fail. */
 Phrase choose_near_focus(const Edit *edit, PhraseChoice *choice, unsigned failures);

@@ -109,7 +109,7 @@ Needs definitions_propose(const Definitions *definitions, Span statement, Reach 
     const Name *names[MOST_STATEMENT_NAMES];
     size_t count = 0;
     Bytes text = text_of(definitions, statement);
-    FOR_EACH_LEXEME(word, text) {
+    FOR_EACH_LEXEME (word, text) {
         if (word.kind != LEXEME_WORD || count == COUNT_OF(names)) continue;
         const Cell *cell =
             table_find(&definitions->names, definitions_key(lexeme_text(&word, text)));
