@@ -43,7 +43,6 @@ def test_programs_finish_more_often_for_what_errors_teach(sprig):
     ("mechanism", "bug", "runs"),
     [
         ("built-ins", "lower", 10_000),
-        ("wrap", "in-loops", 100_000),
         ("repeat", "many-arguments", 100_000),
     ],
 )

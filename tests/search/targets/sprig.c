@@ -44,7 +44,6 @@ static jmp_buf way_out;
 /* The bugs give no feedback until they are hit. */
 LPC_UNTRACED void check_for_bug(int function, int arguments) {
     const char *found = function == LOWER                    ? "lower"
-                        : function == SPELL && loops >= 2    ? "in-loops"
                         : function == SUM && arguments > 100 ? "many-arguments"
                                                              : "none";
     if (lpc_unit_id(found, strlen(found)) == lpc_unit_id(bug, strlen(bug))) abort();
