@@ -14,6 +14,7 @@ enum {
     LEAST_WALKER_WAYS = 16, /* with no pc to watch, a recursive function needs more */
     LONGEST_INSTRUCTION = 64,
     TELLING_ADVANCES = 2, /* in a row; a parser's look-ups in its tables make one by chance */
+    TELLING_STAYS = 1 << 16, /* in a row; a parser repeats a look-up as its stack unwinds */
     LARGEST_PUSH = 256,   /* slots; the top moves further when the stack itself is moved */
     FRAME_BYTES = 256,    /* about one level of a tree walker */
 };
@@ -25,7 +26,7 @@ typedef struct {
     uintptr_t pc;
     uint64_t opcode, top;
     int64_t height;
-    uint32_t advances;
+    uint32_t advances, stays;
     bool is_guests;
 } Dispatch;
 
@@ -53,12 +54,16 @@ static void find_unit(Dispatch *dispatch, uintptr_t pc) {
     if (!unit_holds(&dispatch->unit, pc)) dispatch->unit = unit_around(pc);
 }
 
-/* Bytecode shows itself by a pc that advances through one unit. A state machine's stays put. */
+/* Bytecode shows itself by a pc that advances through one unit. A state machine's stays put
+ * from the start. One that has advanced and then stays for long is at a jump to itself, as in a
+ * guest that opens with an empty loop. */
 static void watch_pc(Dispatch *dispatch, uintptr_t pc) {
     bool advances = pc - dispatch->pc - 1 < LONGEST_INSTRUCTION;
+    bool stays = pc == dispatch->pc && (dispatch->advances || dispatch->stays);
+    dispatch->stays = stays ? dispatch->stays + 1 : 0;
     if (advances) find_unit(dispatch, dispatch->pc);
     dispatch->advances = advances && unit_holds(&dispatch->unit, pc) ? dispatch->advances + 1 : 0;
-    dispatch->is_guests = dispatch->advances >= TELLING_ADVANCES;
+    dispatch->is_guests = dispatch->advances >= TELLING_ADVANCES || dispatch->stays >= TELLING_STAYS;
 }
 
 static uint64_t height_of(Dispatch *dispatch, uint64_t top) {

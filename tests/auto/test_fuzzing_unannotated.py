@@ -59,3 +59,9 @@ def test_an_endless_guest_is_ended_and_is_no_finding(build, fuzz, lpcfuzz, tmp_p
     # The seed that runs after them shows that the campaign went on.
     assert [finding["kind"] for finding in campaign.findings] == ["crash"]
     assert lpcfuzz("replay", target, "seeds/1", "seeds/2").returncode == 0
+
+
+def test_a_guest_that_opens_with_an_empty_loop_is_ended(build, lpcfuzz, tmp_path):
+    (tmp_path / "loop").write_text("one again")
+    target = build("pebble.c", *PROGRAM, "-DAGAIN_IN_PLACE")
+    assert lpcfuzz("replay", target, "loop").returncode == 0

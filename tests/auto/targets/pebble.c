@@ -2,7 +2,8 @@
  * heap for each input, and its strings are interned, so that they are compared by their addresses.
  *
  * The input is data for a fixed guest, whose bug needs three words in a row. With -DPROGRAM the
- * input is the guest. With -DOWN_MAIN it comes from standard input. */
+ * input is the guest. With -DOWN_MAIN it comes from standard input. With -DAGAIN_IN_PLACE the
+ * word `again` jumps to itself, and not to the start. */
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -92,7 +93,11 @@ __attribute__((noinline)) static void run(const Instruction *code, const char *i
         case ONLY_IF:
             if (!stack[top--].number) return;
             break;
+#ifdef AGAIN_IN_PLACE
+        case AGAIN: pc = code + pc->constant - 1; break;
+#else
         case AGAIN: pc = code - 1; break;
+#endif
         case BOOM:
             if (code[0].opcode == ONE && b->number == 1 && top == 4) abort();
             break;
