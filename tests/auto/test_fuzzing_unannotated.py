@@ -1,6 +1,7 @@
 """What a campaign makes of the guesses of -flpc-auto."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -65,3 +66,11 @@ def test_a_guest_that_opens_with_an_empty_loop_is_ended(build, lpcfuzz, tmp_path
     (tmp_path / "loop").write_text("one again")
     target = build("pebble.c", *PROGRAM, "-DAGAIN_IN_PLACE")
     assert lpcfuzz("replay", target, "loop").returncode == 0
+
+
+def test_an_endless_guest_is_no_leak_in_a_harness_that_is_started_directly(build, tmp_path):
+    (tmp_path / "loop").write_text("dup drop not again")
+    target = build("pebble.c", *PROGRAM, "-fsanitize=address")
+    ran = subprocess.run([target, tmp_path / "loop"], capture_output=True, text=True, check=False)
+    assert ran.returncode == 0, ran.stderr
+    assert "the guest spent its steps" in ran.stderr

@@ -12,6 +12,7 @@
 #include "fuzzer/base/limits.h"
 #include "fuzzer/campaign/findings/stored_faults.h"
 #include "fuzzer/campaign/workers/watchdog.h"
+#include "fuzzer/engine/execute/abandon.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "fuzzer/engine/execute/executor.h"
 #include "fuzzer/engine/execute/sanitizer.h"
@@ -156,7 +157,12 @@ static bool run_files(Harness harness, Error *error) {
         FileFaults faults;
         if (!stored_faults_find(&faults, path, &replay.settings, error)) return false;
         executor_plan_faults(executor, &faults.plan);
+        bool was_sound = !has_abandoned_run;
         run_file(executor, path, input_bytes(&input));
+        if (was_sound && has_abandoned_run)
+            log_line("INFO: the guest spent its steps and was left, which is no bug. From here on "
+                     "leaks are not checked, and the target may be in any state; lpcfuzz replay "
+                     "goes on in a new process.");
     }
     return true;
 }
@@ -170,5 +176,10 @@ void mode_replay(const Flags *flags, Harness harness) {
     log_line("***\n*** NOTE: fuzzing was not performed, you have only\n"
              "***       executed the target code on a fixed set of inputs.\n***");
     print_stats();
+    /* LeakSanitizer's check at exit would report all that the abandoned run had allocated. */
+    if (has_abandoned_run && __lsan_do_recoverable_leak_check) {
+        fflush(NULL);
+        _exit(EXIT_SUCCESS);
+    }
     exit(EXIT_SUCCESS);
 }
