@@ -13,10 +13,10 @@ enum {
     LEAST_GUEST_WAYS = 12,  /* a collector's switch over types, say, has fewer */
     LEAST_WALKER_WAYS = 16, /* with no pc to watch, a recursive function needs more */
     LONGEST_INSTRUCTION = 64,
-    TELLING_ADVANCES = 2, /* in a row; a parser's look-ups in its tables make one by chance */
+    TELLING_ADVANCES = 2,    /* in a row; a parser's look-ups in its tables make one by chance */
     TELLING_STAYS = 1 << 16, /* in a row; a parser repeats a look-up as its stack unwinds */
-    LARGEST_PUSH = 256,   /* slots; the top moves further when the stack itself is moved */
-    FRAME_BYTES = 256,    /* about one level of a tree walker */
+    LARGEST_PUSH = 256,      /* slots; the top moves further when the stack itself is moved */
+    FRAME_BYTES = 256,       /* about one level of a tree walker */
 };
 
 /* What is known of a dispatch. All but the id holds for one run. */
@@ -63,7 +63,8 @@ static void watch_pc(Dispatch *dispatch, uintptr_t pc) {
     dispatch->stays = stays ? dispatch->stays + 1 : 0;
     if (advances) find_unit(dispatch, dispatch->pc);
     dispatch->advances = advances && unit_holds(&dispatch->unit, pc) ? dispatch->advances + 1 : 0;
-    dispatch->is_guests = dispatch->advances >= TELLING_ADVANCES || dispatch->stays >= TELLING_STAYS;
+    dispatch->is_guests =
+        dispatch->advances >= TELLING_ADVANCES || dispatch->stays >= TELLING_STAYS;
 }
 
 static uint64_t height_of(Dispatch *dispatch, uint64_t top) {

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -74,3 +75,14 @@ def test_an_endless_guest_is_no_leak_in_a_harness_that_is_started_directly(build
     ran = subprocess.run([target, tmp_path / "loop"], capture_output=True, text=True, check=False)
     assert ran.returncode == 0, ran.stderr
     assert "the guest spent its steps" in ran.stderr
+
+
+def test_a_report_runs_nothing_in_a_process_whose_guest_was_left(build, fuzz, lpcfuzz, tmp_path):
+    (tmp_path / "seeds").mkdir()
+    for word in ("one", "add", "sub", "mul", "dup", "swap"):
+        (tmp_path / "seeds" / word).write_text(f"{word} drop not again")
+    fuzz(build("pebble.c", *PROGRAM), "--runs", 0, "--seeds", "seeds", out="out")
+    assert lpcfuzz("report", "out", "--lcov", "-o", "lines.info").returncode == 0
+    source = (Path(__file__).parent / "targets" / "pebble.c").read_text().splitlines()
+    dispatch = next(n for n, line in enumerate(source, 1) if "switch (pc->opcode)" in line)
+    assert f"DA:{dispatch},6\n" in (tmp_path / "lines.info").read_text()

@@ -2,6 +2,7 @@
 
 #include <bsd/string.h>
 
+#include "fuzzer/engine/execute/abandon.h"
 #include "fuzzer/tools/check/allocations.h"
 #include "fuzzer/tools/check/imports.h"
 #include "instrument/guest_source.h"
@@ -40,6 +41,7 @@ void surveyor_take_run(void *context, Executor *executor) {
     Survey *survey = &surveyor->survey;
     const CoverageMap *map = executor->map;
     executor_discard_run(executor);
+    if (has_abandoned_run) return; /* the target is in no state to run again */
     allocations_count(&surveyor->allocations, executor->recorder);
     surveyor->allocations = 0;
     execute(executor, executor->last_run.input, LOG_ENTRY);

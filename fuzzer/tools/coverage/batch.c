@@ -1,6 +1,7 @@
 #include "fuzzer/tools/coverage/batch.h"
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/engine/execute/abandon.h"
 
 /* After each time slice, the supervisor moves the meter and looks at the deadline. */
 static const double slice_seconds = 0.1;
@@ -29,14 +30,16 @@ static void finish_run(Batch *batch, Executor *executor) {
     executor_discard_run(executor);
 }
 
-/* In the worker, after the file that was sent. That run was not logged. */
+/* In the worker, after the file that was sent. That run was not logged. After an abandoned run
+ * the process is unsound, so the slice ends, and such a file is not run again for its log. */
 static void carry_on(void *context, Executor *executor) {
     Batch *batch = context;
     Input *input = &batch->replay->input;
     double end = clock_now() + slice_seconds;
-    batch->logs || batch->next != batch->sent ? executor_discard_run(executor)
-                                              : finish_run(batch, executor);
-    while (read_next(batch, input)) {
+    bool runs_again = batch->logs && !has_abandoned_run;
+    runs_again || batch->next != batch->sent ? executor_discard_run(executor)
+                                             : finish_run(batch, executor);
+    while (!has_abandoned_run && read_next(batch, input)) {
         execute(executor, input_bytes(input), batch->logs ? LOG_ONLY : LOG_NOTHING);
         /* The host's comparisons give way if they crowd the guest's out of the log. */
         executor->logs_guest_only |= batch->logs && executor->map->log.total > MAP_COMPARISONS;

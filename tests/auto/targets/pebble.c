@@ -134,8 +134,13 @@ int main(void) {
 }
 #else
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    /* Like an interpreter's lock, this stays taken if a run is abandoned. */
+    static volatile bool is_running;
+    if (is_running) abort();
+    is_running = true;
     char *input = strndup((const char *)data, size);
     run_input(input);
+    is_running = false;
     free(input);
     return 0;
 }
