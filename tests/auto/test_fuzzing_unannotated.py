@@ -84,5 +84,5 @@ def test_a_report_runs_nothing_in_a_process_whose_guest_was_left(build, fuzz, lp
     fuzz(build("pebble.c", *PROGRAM), "--runs", 0, "--seeds", "seeds", out="out")
     assert lpcfuzz("report", "out", "--lcov", "-o", "lines.info").returncode == 0
     source = (Path(__file__).parent / "targets" / "pebble.c").read_text().splitlines()
-    dispatch = next(n for n, line in enumerate(source, 1) if "switch (pc->opcode)" in line)
-    assert f"DA:{dispatch},6\n" in (tmp_path / "lines.info").read_text()
+    start = next(n for n, line in enumerate(source, 1) if "void run(const Instruction" in line)
+    assert f"DA:{start},6\n" in (tmp_path / "lines.info").read_text()
