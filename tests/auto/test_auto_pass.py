@@ -101,6 +101,12 @@ def test_a_lexer_is_marked(recorded, level):
     ]
 
 
+@each_level
+def test_a_switch_over_a_few_ranges_reads_text(recorded, level):
+    steps = steps_of(recorded("shapes.c", level)("transcoder", "\x02\x11\x18"))
+    assert {step.flags for step in steps} == {READS_TEXT}
+
+
 @pytest.mark.parametrize(
     ("function", "text", "states"),
     [

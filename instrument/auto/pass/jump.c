@@ -7,6 +7,8 @@
 
 enum {
     MOST_CHARACTER_CLASSES = 40,
+    MOST_RANGES = 5,
+    CASES_PER_RANGE = 3,
     NEAR_BITS = 31, /* code within 1 GiB on either side is taken to be loaded together */
 };
 
@@ -58,6 +60,15 @@ Jump *jump_at(const Function *function, Value *instruction) {
     return jump;
 }
 
+/* Many cases that lead to a few handlers sort a byte by its range, as a transcoder does. */
+static bool sorts_into_ranges(const Jump *jump) {
+    Map seen = {0};
+    uint32_t ranges = 0;
+    for (uint32_t way = 1; way <= jump->ways; way++)
+        ranges += map_visit(&seen, LLVMGetSuccessor(jump->instruction, way));
+    return ranges <= MOST_RANGES && jump->ways >= CASES_PER_RANGE * ranges;
+}
+
 /* Opcodes are numbered from 0 or 1, so even a large set has many control codes among it. */
 bool jump_reads_characters(const Jump *jump) {
     if (!LLVMIsASwitchInst(jump->instruction)) return false;
@@ -70,6 +81,7 @@ bool jump_reads_characters(const Jump *jump) {
     if ((operation == LLVMAnd || operation == LLVMLShr) &&
         integer_bits(jump->fetch.loads.items[0]) > 8)
         return false;
+    if (sorts_into_ranges(jump)) return true;
 
     uint32_t characters = 0, controls = 0;
     for (uint32_t way = 1; way <= jump->ways; way++) {

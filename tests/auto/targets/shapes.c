@@ -39,6 +39,14 @@ APART void lexer(const char *text) {
         }
 }
 
+APART void transcoder(const char *text) {
+    for (; *text; text++) switch (*text) {
+        case 1 ... 8: sink++; break;
+        case 16 ... 23: sink *= 3; break;
+        case 24: sink ^= 7; break;
+        }
+}
+
 APART void narrow(const char *text) {
     for (; *text; text++) switch (*text) {
         case 'a': sink++; break;
@@ -161,6 +169,7 @@ APART void allocate(const char *text) {
 int main(int argc, char **argv) {
     RUN(tree);
     RUN(lexer);
+    RUN(transcoder);
     RUN(narrow);
     RUN(decoder);
     RUN(validator);
