@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 typedef enum {
-    AUTO_READS_TEXT = 1, /* its cases are mostly characters, as a lexer's are */
+    AUTO_READS_TEXT = 1, /* its cases are mostly characters, or a few ranges of bytes */
     AUTO_RECURSES = 2,   /* it walks a tree, so the host's stack depth is its height */
     AUTO_FORCED = 4,     /* the user has said that it is a guest's dispatch */
 } AutoFlags;
@@ -16,7 +16,7 @@ enum { AUTO_SITE_WORDS = 14 };
 /* One guess, in writable memory. All copies of a threaded dispatch share one. */
 typedef struct {
     const char *name;                /* "FILE:LINE: LPC_AUTO(KIND in FUNCTION)" */
-    uint32_t ways;                   /* a dispatch's handlers; 0 if unknown */
+    uint32_t ways;                   /* a dispatch's cases or handlers; 0 if unknown */
     uint32_t flags;                  /* AutoFlags */
     uint64_t state[AUTO_SITE_WORDS]; /* the runtime's; zeros at first */
 } AutoSite;

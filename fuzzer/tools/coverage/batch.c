@@ -37,8 +37,10 @@ static void carry_on(void *context, Executor *executor) {
     Input *input = &batch->replay->input;
     double end = clock_now() + slice_seconds;
     bool runs_again = batch->logs && !has_abandoned_run;
-    runs_again || batch->next != batch->sent ? executor_discard_run(executor)
-                                             : finish_run(batch, executor);
+    if (runs_again || batch->next != batch->sent)
+        executor_discard_run(executor);
+    else
+        finish_run(batch, executor);
     while (!has_abandoned_run && read_next(batch, input)) {
         execute(executor, input_bytes(input), batch->logs ? LOG_ONLY : LOG_NOTHING);
         /* The host's comparisons give way if they crowd the guest's out of the log. */

@@ -7,9 +7,9 @@
 
 enum {
     MOST_CHARACTER_CLASSES = 40,
-    MOST_RANGES = 5,
-    CASES_PER_RANGE = 3,
-    NEAR_BITS = 31, /* code within 1 GiB on either side is taken to be loaded together */
+    MOST_RANGES = 5,     /* even a small instruction set has more handlers */
+    CASES_PER_RANGE = 3, /* on average; most opcodes have a handler to themselves */
+    NEAR_BITS = 31,      /* code within 1 GiB on either side is taken to be loaded together */
 };
 
 static void add_handlers(const Module *module, Value *constant, Jump *jump, Map *seen) {
