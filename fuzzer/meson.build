@@ -104,10 +104,10 @@ foreach name, flags : wrapper_flags
     c_args: flags + [
       '-DINCLUDE_DIR="@0@"'.format(public_headers_dir),
       '-DLIBRARY_DIR="."',
-      '-DPLUGIN_DIR="@0@"'.format(auto_plugins_dir),
+      '-DPLUGIN_DIR="@0@"'.format(plugins_dir),
     ],
     include_directories: source_root,
-    link_depends: [liblpcfuzz[0], auto_plugins],
+    link_depends: [liblpcfuzz[0], plugins],
     kwargs: plain,
   )
   uninstalled_wrappers += {name: wrapper}

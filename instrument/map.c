@@ -5,6 +5,13 @@
 
 CoverageMap coverage_map;
 
+/* Gives the gates the name that the target's code knows them by. C has no alias for a member. */
+__attribute__((used)) static void name_the_gates(void) {
+    __asm__(".globl " GATES_SYMBOL "\n.set " GATES_SYMBOL ", coverage_map + %c0"
+            :
+            : "i"(offsetof(CoverageMap, run.gates)));
+}
+
 CoverageMap *map_create_shared(void) {
     CoverageMap *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE,
                                MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -40,4 +47,6 @@ void map_begin_logging(bool host_too) {
     memset(&coverage_map.log, 0, offsetof(ComparisonLog, entries));
     coverage_map.run.logging = true;
     coverage_map.run.logs_host = host_too;
+    for (int gate = 0; gate < GATE_COUNT && host_too; gate++)
+        coverage_map.run.gates[gate] = GATE_OPEN;
 }

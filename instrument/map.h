@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "instrument/fault.h"
+#include "instrument/gates.h"
 
 enum {
     MAP_PAGE = 4096,
@@ -170,6 +171,7 @@ typedef struct {
 
 /* The part that starts every run at zero. */
 typedef struct {
+    int64_t gates[GATE_COUNT];
     uint64_t previous_step; /* a hash of the last step */
     uint64_t salt;          /* a hash of the state and of muting */
     uintptr_t step_frame;   /* the host's stack frame that reported the last step */
@@ -180,7 +182,7 @@ typedef struct {
     bool has_guessed_steps; /* some came from -flpc-auto */
     bool compiled_guest;    /* such a step was in code that this run allocated */
     uint64_t steps;
-    uint64_t comparisons;
+    uint64_t comparisons;       /* that reached a callback; the gates count the others */
     uint32_t guest_comparisons; /* counted only while logging */
     bool has_advice;
     uint64_t state;
@@ -230,6 +232,13 @@ void map_destroy_shared(CoverageMap *shared);
 bool map_adopt(CoverageMap *shared);
 
 void map_begin_logging(bool host_too);
+
+/* While the host is logged, the gates are open and every comparison reaches a callback. */
+static inline uint64_t run_comparisons(const Run *run) {
+    uint64_t count = run->comparisons;
+    for (int gate = 0; gate < GATE_COUNT && !run->logs_host; gate++) count += run->gates[gate];
+    return count;
+}
 
 /* The step `age` steps before the last one, or NULL. Valid until the next run. */
 static inline const Mark *map_past_step(const CoverageMap *map, uint64_t age) {

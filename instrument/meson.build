@@ -42,4 +42,5 @@ dynamic_list_source = files('dynamic.list')
 pkg_config_template = files('lpcfuzz.pc.in')
 
 subdir('auto/pass')
+subdir('plugins')
 subdir('cc')

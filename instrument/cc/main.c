@@ -11,6 +11,7 @@
 
 #include "about.h"
 #include "auto.h"
+#include "gates.h"
 #include "request.h"
 
 enum { MOST_ADDED_ARGUMENTS = 40 };
@@ -33,6 +34,12 @@ static const char *installed(const char *relative) {
     return path;
 }
 
+static void add_plugin(Command *command, const char *option) {
+    if (!option) return;
+    add(command, "-Xclang"); /* so that it does not reach the linker's LTO too */
+    add(command, option);
+}
+
 /* These come first, so that the user's own -g or -fno-... wins. */
 static void add_instrumentation(Command *command, Request request) {
     add(command, "--start-no-unused-arguments");
@@ -44,10 +51,9 @@ static void add_instrumentation(Command *command, Request request) {
     add(command, "-fno-omit-frame-pointer");
     add(command, "-idirafter");
     add(command, installed(INCLUDE_DIR));
-    if (request.wants_auto) {
-        add(command, "-Xclang"); /* so that it does not reach the linker's LTO too */
-        add(command, auto_plugin_option(command->words[0], installed(PLUGIN_DIR)));
-    }
+    const char *compiler = command->words[0], *plugins = installed(PLUGIN_DIR);
+    if (request.wants_auto) add_plugin(command, auto_plugin_option(compiler, plugins));
+    add_plugin(command, gates_plugin_option(compiler, plugins));
     add(command, "--end-no-unused-arguments");
 }
 

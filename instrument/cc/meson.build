@@ -4,7 +4,7 @@ if fs.is_absolute(clang)
   clangxx = fs.parent(clang) / clangxx
 endif
 
-wrapper_sources = files('about.c', 'auto.c', 'main.c', 'request.c') + help_source
+wrapper_sources = files('about.c', 'auto.c', 'gates.c', 'main.c', 'request.c') + help_source
 wrapper_flags = {}
 foreach name, wrapped : {
   'lpcfuzz-cc': [clang, 'LPCFUZZ_CC', '.c'],
@@ -16,6 +16,7 @@ foreach name, wrapped : {
       '-DCOMPILER="@0@"'.format(wrapped[0]),
       '-DCOMPILER_VARIABLE="@0@"'.format(wrapped[1]),
       '-DSUFFIX="@0@"'.format(wrapped[2]),
+      '-DGATE_PLUGINS=' + gate_plugins,
     ],
   }
 endforeach

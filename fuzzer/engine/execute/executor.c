@@ -139,7 +139,7 @@ const RunView *execute(Executor *executor, Bytes input, Logging logging) {
                                                : VERDICT_ACCEPTED;
     view->has_error = run->has_error && view->verdict == VERDICT_ACCEPTED;
     view->work = (executor->harness ? WORK_PER_RUN : WORK_PER_FORK) +
-                 run->comparisons * (run->logs_host ? WORK_PER_LOG_ENTRY : 1) +
+                 run_comparisons(run) * (run->logs_host ? WORK_PER_LOG_ENTRY : 1) +
                  executor->work_per_step * run->steps + input.size / BYTES_PER_WORK;
     if (view->faulted) view->work += WORK_PER_LEAK_CHECK * executor->heap.was_urgent;
     return view;

@@ -76,7 +76,7 @@ void classifier_see_find(Classifier *classifier, bool is_text) {
  * it compared far less. Only a host that reports its guest's comparisons can be left aside. */
 void classifier_see_logged_run(Classifier *classifier, const Run *run) {
     if (!run->guest_comparisons || run->steps < LEAST_VOTING_STEPS) return;
-    uint64_t per_step = (run->comparisons - run->guest_comparisons) / run->steps;
+    uint64_t per_step = (run_comparisons(run) - run->guest_comparisons) / run->steps;
     int votes = classifier->heavy_votes + (per_step >= HEAVY_STEP) - (per_step < HEAVY_STEP / 2);
     classifier->heavy_votes = MIN(MAX(votes, 0), MOST_VOTES);
 }

@@ -94,7 +94,7 @@ struct Solver {
 static inline uint64_t length_of_last_run(const Solver *solver) {
     const Run *run = &solver->map->run;
     bool ignores_host = run->logging && !run->logs_host;
-    return run->steps + (ignores_host ? run->guest_comparisons : run->comparisons);
+    return run->steps + (ignores_host ? run->guest_comparisons : run_comparisons(run));
 }
 
 static inline bool goal_is_guests_word(const Goal *goal) {
