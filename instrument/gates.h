@@ -1,10 +1,12 @@
-/* A gate is a counter that stands before each of SanitizerCoverage's comparison callbacks:
+/* The counters of a run's work, which plugins/gates.cc makes the target's own code increment.
  *
- *     if (++lpc_gates[n] < 0) __sanitizer_cov_trace_cmp4(a, b);
+ * A gate is a counter that stands before each of SanitizerCoverage's comparison callbacks:
+ *
+ *     if (++lpc_gates.comparisons[n] < 0) __sanitizer_cov_trace_cmp4(a, b);
  *
  * That is two instructions in place of a call. A run that logs nothing starts with the gates at
- * zero, so they only count its comparisons, which are the measure of its work. A run that logs the
- * host's comparisons starts with them at GATE_OPEN. plugins/gates.cc puts them in. */
+ * zero, so they only count. A run that logs the host's comparisons starts with them at GATE_OPEN.
+ */
 #pragma once
 
 #include <stdint.h>
@@ -12,6 +14,12 @@
 #define GATES_SYMBOL "lpc_gates"
 #define GATE_OPEN INT64_MIN
 
-/* With one counter, each comparison would wait for the last one's store. Eight fill a cache line.
- */
-enum { GATE_COUNT = 8 };
+enum {
+    GATE_COUNT = 7, /* with one, each comparison would wait for the last one's store */
+    BULK_BYTES_PER_WORK = 128, /* memcpy moves them in about the time of one comparison's code */
+};
+
+typedef struct {
+    int64_t comparisons[GATE_COUNT];
+    uint64_t other_work; /* turns of loops, bytes that are copied or filled, and allocations */
+} Gates;

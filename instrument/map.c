@@ -48,5 +48,5 @@ void map_begin_logging(bool host_too) {
     coverage_map.run.logging = true;
     coverage_map.run.logs_host = host_too;
     for (int gate = 0; gate < GATE_COUNT && host_too; gate++)
-        coverage_map.run.gates[gate] = GATE_OPEN;
+        coverage_map.run.gates.comparisons[gate] = GATE_OPEN;
 }

@@ -171,7 +171,7 @@ typedef struct {
 
 /* The part that starts every run at zero. */
 typedef struct {
-    int64_t gates[GATE_COUNT];
+    Gates gates;
     uint64_t previous_step; /* a hash of the last step */
     uint64_t salt;          /* a hash of the state and of muting */
     uintptr_t step_frame;   /* the host's stack frame that reported the last step */
@@ -236,7 +236,7 @@ void map_begin_logging(bool host_too);
 /* While the host is logged, the gates are open and every comparison reaches a callback. */
 static inline uint64_t run_comparisons(const Run *run) {
     uint64_t count = run->comparisons;
-    for (int gate = 0; gate < GATE_COUNT && !run->logs_host; gate++) count += run->gates[gate];
+    for (int gate = 0; gate < GATE_COUNT && !run->logs_host; gate++) count += run->gates.comparisons[gate];
     return count;
 }
 

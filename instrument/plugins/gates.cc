@@ -1,4 +1,6 @@
-/* A clang plugin that puts each comparison callback behind a gate; see instrument/gates.h. */
+/* A clang plugin that puts each comparison callback behind a gate, and counts the work that
+ * comparisons miss; see instrument/gates.h. */
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -15,56 +17,101 @@ using namespace llvm;
 
 namespace {
 
+constexpr char CALLBACKS[] = "^__sanitizer_cov_trace_((const_)?cmp[1248]|div[48]|switch)$";
+constexpr char BULK_FUNCTIONS[] = "^(llvm\\.|__[amt]san_)?mem(cpy|move|set)(\\.|$)";
+
+constexpr unsigned OTHER_WORK = offsetof(Gates, other_work) / sizeof(uint64_t);
+
 /* So that the callbacks are laid out, and registers are spilled, away from the usual path. */
 constexpr uint32_t ODDS_AGAINST_LOGGING = 1 << 20;
 
-std::vector<CallInst *> find_callbacks(Module &module) {
-    const Regex pattern("^__sanitizer_cov_trace_((const_)?cmp[1248]|div[48]|switch)$");
-    SmallPtrSet<const Function *, 16> callbacks;
-    for (const Function &function : module)
-        if (pattern.match(function.getName())) callbacks.insert(&function);
+using FunctionSet = SmallPtrSet<const Function *, 16>;
 
+FunctionSet functions_named(const Module &module, const Regex &pattern) {
+    FunctionSet found;
+    for (const Function &function : module)
+        if (pattern.match(function.getName())) found.insert(&function);
+    return found;
+}
+
+std::vector<CallInst *> calls_of(const FunctionSet &callees, Function &caller) {
     std::vector<CallInst *> calls;
-    for (Function &function : module)
-        for (Instruction &instruction : instructions(function))
-            if (auto *call = dyn_cast<CallInst>(&instruction))
-                if (callbacks.contains(call->getCalledFunction())) calls.push_back(call);
+    for (Instruction &instruction : instructions(caller))
+        if (auto *call = dyn_cast<CallInst>(&instruction))
+            if (callees.contains(call->getCalledFunction())) calls.push_back(call);
     return calls;
 }
 
 /* The engine's definition wins over this weak one. Where it cannot, as beside another fuzzer's
  * runtime or in a library that binds its own symbols, the gates stay open. */
 GlobalVariable *define_gates(Module &module) {
-    const std::vector<uint64_t> open(GATE_COUNT, GATE_OPEN);
+    const std::vector<uint64_t> open(sizeof(Gates) / sizeof(uint64_t), GATE_OPEN);
     Constant *contents = ConstantDataArray::get(module.getContext(), open);
     auto *gates = cast<GlobalVariable>(module.getOrInsertGlobal(GATES_SYMBOL, contents->getType()));
     gates->setInitializer(contents);
     gates->setLinkage(GlobalValue::WeakAnyLinkage);
-    gates->setAlignment(Align(alignof(int64_t)));
+    gates->setAlignment(Align(alignof(Gates)));
     gates->setDSOLocal(module.getPICLevel() == PICLevel::NotPIC ||
                        module.getPIELevel() != PIELevel::Default);
     return gates;
 }
 
+/* Returns the counter's new value. */
+Value *add_to_counter(IRBuilder<> &builder, GlobalVariable *gates, unsigned index, Value *amount) {
+    Value *counter = builder.CreateConstInBoundsGEP2_32(gates->getValueType(), gates, 0, index);
+    Value *sum = builder.CreateAdd(builder.CreateLoad(builder.getInt64Ty(), counter), amount);
+    builder.CreateStore(sum, counter);
+    return sum;
+}
+
 void put_behind_gate(CallInst *call, GlobalVariable *gates, unsigned index) {
     IRBuilder<> builder(call);
-    Value *gate = builder.CreateConstInBoundsGEP2_32(gates->getValueType(), gates, 0, index);
-    Value *count =
-        builder.CreateAdd(builder.CreateLoad(builder.getInt64Ty(), gate), builder.getInt64(1));
-    builder.CreateStore(count, gate);
+    Value *count = add_to_counter(builder, gates, index, builder.getInt64(1));
     Value *is_open = builder.CreateICmpSLT(count, builder.getInt64(0));
     MDNode *odds = MDBuilder(call->getContext()).createBranchWeights(1, ODDS_AGAINST_LOGGING);
     call->moveBefore(SplitBlockAndInsertIfThen(is_open, call, false, odds));
 }
 
-struct Gates : PassInfoMixin<Gates> {
+/* SanitizerCoverage does not trace the comparison that closes a loop. */
+void count_turns(Function &function, GlobalVariable *gates) {
+    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
+    FindFunctionBackedges(function, back_edges);
+    SmallPtrSet<const BasicBlock *, 16> heads;
+    for (auto [from, to] : back_edges) heads.insert(to);
+    for (BasicBlock &block : function) {
+        if (!heads.contains(&block)) continue;
+        IRBuilder<> builder(&*block.getFirstInsertionPt());
+        add_to_counter(builder, gates, OTHER_WORK, builder.getInt64(1));
+    }
+}
+
+void count_bytes(CallInst *call, GlobalVariable *gates) {
+    Value *size = call->arg_size() > 2 ? call->getArgOperand(2) : nullptr;
+    if (!size || !size->getType()->isIntegerTy(64)) return;
+    IRBuilder<> builder(call);
+    Value *work = builder.CreateLShr(size, Log2_32(BULK_BYTES_PER_WORK));
+    if (work != builder.getInt64(0)) add_to_counter(builder, gates, OTHER_WORK, work);
+}
+
+struct GatesPass : PassInfoMixin<GatesPass> {
     static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*unused*/) {
-        const std::vector<CallInst *> calls = find_callbacks(module);
+        const FunctionSet callbacks = functions_named(module, Regex(CALLBACKS));
+        const FunctionSet bulk_functions = functions_named(module, Regex(BULK_FUNCTIONS));
         /* Bitcode may come through clang twice, as with -save-temps. */
-        if (calls.empty() || module.getNamedGlobal(GATES_SYMBOL)) return PreservedAnalyses::all();
+        if (callbacks.empty() || module.getNamedGlobal(GATES_SYMBOL))
+            return PreservedAnalyses::all();
+
         GlobalVariable *gates = define_gates(module);
-        /* From the end, so that each split moves only a few instructions to the new block. */
-        for (size_t i = calls.size(); i-- > 0;) put_behind_gate(calls[i], gates, i % GATE_COUNT);
+        unsigned gated = 0;
+        for (Function &function : module) {
+            if (function.isDeclaration() || function.hasFnAttribute(Attribute::NoSanitizeCoverage))
+                continue;
+            count_turns(function, gates);
+            for (CallInst *call : calls_of(bulk_functions, function)) count_bytes(call, gates);
+            /* From the end, so that each split moves only a few instructions to the new block. */
+            const std::vector<CallInst *> calls = calls_of(callbacks, function);
+            for (CallInst *call : reverse(calls)) put_behind_gate(call, gates, gated++ % GATE_COUNT);
+        }
         return PreservedAnalyses::none();
     }
 
@@ -78,7 +125,7 @@ struct Gates : PassInfoMixin<Gates> {
 void register_pass(PassBuilder &builder) {
     builder.registerPipelineStartEPCallback([&builder](ModulePassManager &, auto...) {
         builder.registerOptimizerLastEPCallback(
-            [](ModulePassManager &passes, auto...) { passes.addPass(Gates()); });
+            [](ModulePassManager &passes, auto...) { passes.addPass(GatesPass()); });
     });
 }
 
