@@ -53,13 +53,6 @@ void stack_read(Stack *stack, const char *text) {
     }
 }
 
-/* Whether the frame is from that folder of lpcfuzz's own source. */
-static bool is_from(const Frame *frame, const char *folder) {
-    int root = sizeof __FILE__ - sizeof "fuzzer/campaign/failure/stack.c";
-    return !frame->is_own &&
-           strstr(frame->file, path_format("%.*s%s/", root, __FILE__, folder).text);
-}
-
 static void print_place(FILE *out, const Frame *frame) {
     Path place = frame->line ? path_format("%s:%u", frame->file, frame->line)
                              : path_format("(%s+0x%lx)", frame->module, frame->offset);
@@ -74,9 +67,9 @@ typedef struct {
 } Printer;
 
 static void print_frame(Printer *printer, const Frame *frame) {
-    bool is_engines = is_from(frame, "fuzzer");
+    bool is_engines = frame_is_from(frame, "fuzzer");
     printer->cut |= is_engines && printer->printed;
-    if (printer->cut || is_engines || is_from(frame, "instrument")) return;
+    if (printer->cut || is_engines || frame_is_from(frame, "instrument")) return;
     if (frame->is_own && !printer->culprit.is_own) printer->culprit = *frame;
     fprintf(printer->out, "    #%zu ", printer->printed++);
     print_place(printer->out, frame);

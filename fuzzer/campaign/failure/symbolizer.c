@@ -112,7 +112,7 @@ static void ask_about(const char *module, const json_t *offsets) {
 
     json_t *answers = run_for_json((char **)command), *answer;
     if (!answers && !warned)
-        notice("cannot run %s, so findings have addresses for names; install llvm", command[0]);
+        notice("cannot run %s, so functions have addresses for names; install llvm", command[0]);
     warned |= !answers;
     json_array_foreach (answers, index, answer) {
         json_t *known = json_object_get(json_object_get(cache, module),
@@ -151,4 +151,10 @@ size_t symbolizer_frames(const CodePlace *place, Frame *frames, size_t room) {
         };
     }
     return count;
+}
+
+bool frame_is_from(const Frame *frame, const char *folder) {
+    int root = sizeof __FILE__ - sizeof "fuzzer/campaign/failure/symbolizer.c";
+    return !frame->is_own &&
+           strstr(frame->file, path_format("%.*s%s/", root, __FILE__, folder).text);
 }

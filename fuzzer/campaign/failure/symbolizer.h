@@ -32,3 +32,6 @@ void symbolizer_request_own(const CodePlace *place);
 
 /* The frames at a requested place, inlined ones first. Returns how many it wrote. */
 size_t symbolizer_frames(const CodePlace *place, Frame *frames, size_t room);
+
+/* Whether the frame is from that folder of lpcfuzz's own source. */
+bool frame_is_from(const Frame *frame, const char *folder);
