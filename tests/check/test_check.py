@@ -145,6 +145,7 @@ def test_a_campaign_is_checked_whole_and_left_alone(build, check, fuzz):
     assert report["replay"]["same"] == len(campaign.corpus) - 1
     assert report["replay"]["failed"] == 1
     assert kinds(report["problems"]) == {"slow"}
+    assert "so they are not the cause" in report["problems"][0]["text"]
 
 
 def test_the_text_says_what_to_do_and_nothing_is_left(build, lpcfuzz, tmp_path):

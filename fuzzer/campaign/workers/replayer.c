@@ -71,6 +71,7 @@ static Health run_once(Replayer *replayer, Bytes input, Error *error) {
         bool done = worker->channel->replayed != replayed && worker_is_intact(worker);
         guest_failed |= read_messages(replayer);
         if (done) return guest_failed ? HEALTH_FAILED : HEALTH_GOOD;
+        if (replayer->on_poll) replayer->on_poll(replayer->context);
         Health health = watchdog_check(worker, replayer->timeout, &replayer->failure, error);
         bool was_killed = health == HEALTH_FAILED && replayer->failure.killed;
         if (was_killed) children_wait(seconds_for_own_signal);

@@ -10,6 +10,7 @@ typedef struct Replayer {
     Failure failure;  /* of the last run */
     /* If set, gets each MESSAGE_HOLD and MESSAGE_RELEASE. */
     void (*on_entry)(void *context, MessageKind kind, Bytes input);
+    void (*on_poll)(void *context); /* if set, is called every few milliseconds during a run */
     void *context;
 } Replayer;
 

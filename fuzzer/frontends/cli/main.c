@@ -74,7 +74,7 @@ static const Command commands[] = {
      "compare ./target --runs 5000000"},
     {"check", "TARGET", 1, 1,
      OPTIONS_OUT | OPTIONS_START | OPTIONS_TIME | OPTIONS_LIMITS | OPTIONS_JSON, command_check,
-     "Test a target's annotations and stability, on a short campaign or the one in --out.",
+     "Test a target's annotations, stability and speed, on a short campaign or the one in --out.",
      "check ./target --seeds examples/\n"
      "check ./target --out lpcfuzz-out/target"},
     {"status", "DIR", 1, 1, OPTIONS_JSON, command_status, "Show a campaign's figures and findings.",

@@ -10,6 +10,11 @@
 /* At most this many entries of a short campaign are replayed. A noisy target may make far more. */
 enum { MOST_SAMPLED = 1000 };
 
+/* A fast target is done with this many timed runs at once, and needs no profile. */
+enum { MOST_TIMED_RUNS = 20000 };
+
+static const double timed_seconds = 0.3, timed_seconds_if_slow = 1;
+
 static void find_last_new_pc(Facts *facts) {
     CampaignView view = {.arena = facts->arena, .root = path_format("%s", facts->settings.out)};
     Timeline timeline = campaign_view_timeline(&view);
@@ -56,6 +61,23 @@ static bool read_entries(Facts *facts, const char *scratch, Records *entries, Er
     return true;
 }
 
+/* Entries that failed in the replay are left out, since a hang would take all the time. A check
+ * with a small --runs is meant to be quick, so no more runs are timed than the campaign had. */
+static bool profile_entries(Facts *facts, const Records *entries, const char *scratch,
+                            Error *error) {
+    const Records *runs = &facts->measurements[MEASUREMENT_FIRST].parts[PART_RUNS];
+    Records sound = {0};
+    for (size_t i = 0; i < runs->count / REPEATS; i++)
+        if (runs->items[(i + 1) * REPEATS - 1].size)
+            ARRAY_PUSH(facts->arena, &sound, entries->items[i]);
+    TimingLimits limits = {MIN(MAX(facts->campaign.executions, sound.count), MOST_TIMED_RUNS),
+                           facts_show_slowness(facts) ? timed_seconds_if_slow : timed_seconds};
+    Timing timing;
+    if (!time_entries(&sound, limits, &facts->settings, scratch, &timing, error)) return false;
+    facts->time = time_profile_make(&timing, facts->arena);
+    return true;
+}
+
 static bool gather(Facts *facts, const char *scratch, Error *error) {
     Records entries = {0};
     bool has_corpus = facts->settings.out ? read_campaign_figures(facts, error)
@@ -63,7 +85,7 @@ static bool gather(Facts *facts, const char *scratch, Error *error) {
     return has_corpus && read_entries(facts, scratch, &entries, error) &&
            measure_entries(&entries, &facts->settings, scratch, facts->measurements, facts->arena,
                            error) &&
-           facts_list_sites(facts, error);
+           profile_entries(facts, &entries, scratch, error) && facts_list_sites(facts, error);
 }
 
 int check_run(const Settings *settings) {

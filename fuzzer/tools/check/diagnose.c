@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "fuzzer/tools/check/imports.h"
+#include "fuzzer/tools/check/slowness.h"
 
 enum {
     FEWEST_PROBES = 32,
@@ -14,7 +15,7 @@ enum {
 /* A "poor" figure is a problem; one that is only "low" or "high" gets a note. */
 static const double tolerated_instability = 0.01, noisy_share = 1.0 / 3;
 static const double poor_acceptance = 2, low_acceptance = 20; /* percent */
-static const double poor_speed = 50, low_speed = 500;
+static const double poor_speed = 50;
 static const double poor_budget_share = 0.5, high_budget_share = 0.05;
 
 static const struct {
@@ -53,7 +54,7 @@ static const char small_state[] = "Report a small state in place of a hash or an
 
 __attribute__((format(printf, 3, 4))) static void add(Diagnoses *diagnoses, Diagnosis diagnosis,
                                                       const char *format, ...) {
-    char text[512];
+    char text[1024];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
@@ -174,23 +175,28 @@ static void judge_replay(Diagnoses *diagnoses, const ReplayFacts *replay) {
             "%zu of %zu entries crash, hang or run out of memory", replay->failed, replay->entries);
 }
 
+static void judge_speed(Diagnoses *diagnoses, const Facts *facts, size_t failures) {
+    Slowness cause = slowness_explain(facts);
+    double speed = facts_speed(facts);
+    if (facts_show_slowness(facts))
+        add(diagnoses, (Diagnosis){speed < poor_speed && !failures, "slow", .advice = cause.advice},
+            "the target runs only %.0f inputs a second; %s", speed, cause.text.text);
+    else if (cause.kind)
+        add(diagnoses, (Diagnosis){false, cause.kind, .advice = cause.advice}, "%s",
+            cause.text.text);
+}
+
 static void judge_campaign(Diagnoses *diagnoses, const Facts *facts) {
     size_t failures = 0;
     for (FailureKind kind = 0; kind < FAILURE_KINDS; kind++) failures += facts->failures[kind];
-    double acceptance = totals_accepted_percent(&facts->campaign), speed = facts_speed(facts);
+    double acceptance = totals_accepted_percent(&facts->campaign);
     if (acceptance < low_acceptance)
         add(diagnoses,
             (Diagnosis){acceptance < poor_acceptance, "low-acceptance",
                         .advice = "Give valid --seeds and a --dict, skip checksums under "
                                   "LPC_FUZZ, or write a custom mutator."},
             "only %.1f%% of inputs are accepted", acceptance);
-    /* In a very short campaign the target's start takes most of the time, and so may one hang. */
-    if (facts->campaign.seconds >= 1 && speed < low_speed)
-        add(diagnoses,
-            (Diagnosis){speed < poor_speed && !failures, "slow",
-                        .advice = "Move set-up to LLVMFuzzerInitialize, use a harness in place of "
-                                  "main, or lower --max-steps and --max-len."},
-            "the target runs only %.0f inputs a second", speed);
+    judge_speed(diagnoses, facts, failures);
     if (failures)
         add(diagnoses,
             (Diagnosis){false, "failures",

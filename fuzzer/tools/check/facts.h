@@ -6,6 +6,7 @@
 #include "fuzzer/campaign/failure/failure.h"
 #include "fuzzer/campaign/storage/totals.h"
 #include "fuzzer/tools/check/measure.h"
+#include "fuzzer/tools/check/time_profile.h"
 
 /* Why an entry is unstable. */
 typedef enum { VARIES_BY_RUN, VARIES_BY_PROCESS, VARIES_BY_HISTORY, VARIATIONS } Variation;
@@ -58,6 +59,7 @@ typedef struct {
     size_t probes, probes_spent_budget;
     ARRAY(SiteFacts) sites;
     ARRAY(HostFunction) functions; /* the least stable first */
+    TimeProfile time;
 } Facts;
 
 #define FOR_EACH_SITE(facts)                                                                       \
@@ -75,6 +77,12 @@ static inline double share_of(uint64_t part, uint64_t whole) {
 static inline double facts_speed(const Facts *facts) {
     const Totals *campaign = &facts->campaign;
     return campaign->seconds > 0 ? (double)campaign->executions / campaign->seconds : 0;
+}
+
+/* In a very short campaign the target's start takes most of the time, and so may one hang. */
+static inline bool facts_show_slowness(const Facts *facts) {
+    enum { LOW_SPEED = 500 };
+    return facts->campaign.seconds >= 1 && facts_speed(facts) < LOW_SPEED;
 }
 
 /* An interpreter with an assertion handler of its own has a message for each assertion. A few such

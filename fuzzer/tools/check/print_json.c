@@ -1,5 +1,6 @@
 /* The result of a check as JSON. Scripts rely on these keys. */
 #include "fuzzer/tools/check/diagnose.h"
+#include "fuzzer/tools/check/slowness.h"
 
 #define COUNT(number) ((json_int_t)(number))
 
@@ -11,6 +12,10 @@ static json_t *variations_json(const size_t counts[VARIATIONS]) {
 static json_t *finishing_json(const Totals *campaign) {
     if (!totals_know_finishing(campaign)) return json_null();
     return json_real(totals_finished_percent(campaign) / 100);
+}
+
+static json_t *text_or_null(const char *text) {
+    return text ? json_text(text) : json_null();
 }
 
 /* clang-format off */
@@ -74,6 +79,53 @@ static json_t *interpreter_json(const Facts *facts) {
         "guest_branches", survey->guest_branches,
         "stalled", facts_show_stall(facts));
 }
+
+static json_t *hot_functions_json(const TimeProfile *time) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < time->functions.count; i++) {
+        const HotFunction *hot = &time->functions.items[i];
+        json_array_append_new(list, json_pack("{s:o, s:o, s:o, s:f}",
+            "name", json_text(hot->function.name),
+            "origin", text_or_null(hot->function.origin),
+            "caller", text_or_null(hot->caller),
+            "share", hot->share));
+    }
+    return list;
+}
+
+static json_t *hot_calls_json(const TimeProfile *time) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < time->calls.count; i++) {
+        const HotCall *call = &time->calls.items[i];
+        json_array_append_new(list, json_pack("{s:o, s:o, s:i, s:f}",
+            "name", json_text(call->function.name),
+            "origin", text_or_null(call->function.origin),
+            "depth", call->depth,
+            "share", call->share));
+    }
+    return list;
+}
+
+static json_t *time_json(const TimeProfile *time) {
+    const StartUp *start_up = &time->start_up;
+    if (!time->runs) return json_null();
+    return json_pack("{s:I, s:I, s:f, s:{s:f, s:s?}, s:{s:s, s:f, s:f, s:b, s:o, s:f}, s:o, s:o}",
+        "runs", COUNT(time->runs),
+        "samples", COUNT(time->samples),
+        "run_seconds", time->run_seconds,
+        "waiting",
+            "share", time->waiting_share,
+            "for", time->waiting_share > 0 ? wait_names[time->wait_kind].word : NULL,
+        "start_up",
+            "input", start_up->is_of_empty_input ? "" : "\n",
+            "seconds", start_up->seconds,
+            "share", start_up->share,
+            "dominates", start_up_dominates(start_up),
+            "calls", text_or_null(start_up->calls),
+            "calls_share", start_up->calls_share,
+        "functions", hot_functions_json(time),
+        "calls", hot_calls_json(time));
+}
 /* clang-format on */
 
 static json_t *faults_json(const Survey *survey) {
@@ -93,9 +145,9 @@ static json_t *diagnoses_json(const Diagnoses *diagnoses, bool problems) {
         const Diagnosis *diagnosis = &diagnoses->list.items[i];
         if (diagnosis->is_problem != problems) continue;
         json_t *site = diagnosis->site ? json_text(diagnosis->site->name) : json_null();
-        json_array_append_new(list, json_pack("{s:s, s:o, s:s, s:s}", "kind", diagnosis->kind,
-                                              "site", site, "text", diagnosis->text, "advice",
-                                              diagnosis->advice));
+        json_array_append_new(list, json_pack("{s:s, s:o, s:o, s:s}", "kind", diagnosis->kind,
+                                              "site", site, "text", json_text(diagnosis->text),
+                                              "advice", diagnosis->advice));
     }
     return list;
 }
@@ -115,6 +167,7 @@ void check_print_json(const Facts *facts, const Diagnoses *diagnoses) {
     json_object_set_new(json, "sites", sites);
     json_object_set_new(json, "faults", faults_json(&facts->survey));
     json_object_set_new(json, "interpreter", interpreter_json(facts));
+    json_object_set_new(json, "time", time_json(&facts->time));
     json_object_set_new(json, "unstable_functions", functions);
     json_object_set_new(json, "problems", diagnoses_json(diagnoses, true));
     json_object_set_new(json, "notes", diagnoses_json(diagnoses, false));

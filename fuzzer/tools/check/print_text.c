@@ -1,8 +1,13 @@
 /* The result of a check as text: the figures, each site, and then the notes and problems. */
+#include <string.h>
+
 #include "fuzzer/base/text.h"
 #include "fuzzer/tools/check/diagnose.h"
+#include "fuzzer/tools/check/slowness.h"
 
 enum { SHOWN_FUNCTIONS = 5 };
+
+static const double least_shown_wait = 0.05;
 
 static const char *const input_texts[INPUT_KINDS] = {
     [INPUT_AUTO] = "unknown: the campaign has not recorded it",
@@ -49,6 +54,47 @@ static void print_functions(const Facts *facts) {
         text_print(stdout, facts->functions.items[i].name);
         printf(" (edges that differ: %zu)\n", facts->functions.items[i].edges);
     }
+}
+
+static Path format_seconds(double seconds) {
+    if (seconds < 1e-3) return path_format("%.1f us", seconds * 1e6);
+    return seconds < 1 ? path_format("%.1f ms", seconds * 1e3) : path_format("%.1f s", seconds);
+}
+
+static void print_share(double share, unsigned depth, SampledFunction function,
+                        const char *caller) {
+    printf("  %3.0f%%  %*s", 100 * share, 2 * (int)depth, "");
+    text_print(stdout, function.name);
+    /* A name that is made from an offset already starts with its library's. */
+    if (function.origin && strncmp(function.name, function.origin, strlen(function.origin)) != 0)
+        text_print(stdout, path_format(" [%s]", function.origin).text);
+    if (caller) text_print(stdout, path_format(", called by %s", caller).text);
+    putchar('\n');
+}
+
+static void print_time(const TimeProfile *time) {
+    if (!time->runs) return;
+    printf("Run time     %s for an entry", format_seconds(time->run_seconds).text);
+    if (time->start_up.seconds > 0)
+        printf(", %s for %s", format_seconds(time->start_up.seconds).text,
+               time->start_up.is_of_empty_input ? "the empty input" : "a single newline");
+    putchar('\n');
+    bool waits = time->waiting_share >= least_shown_wait;
+    if (waits || time->functions.count) puts("\nTime by function");
+    if (waits)
+        printf("  %3.0f%%  %s\n", 100 * time->waiting_share, wait_names[time->wait_kind].phrase);
+    for (size_t i = 0; i < time->functions.count; i++) {
+        const HotFunction *hot = &time->functions.items[i];
+        print_share(hot->share, 0, hot->function, hot->caller);
+    }
+    if (time->calls.count) puts("\nTime by call, with all that it calls");
+    for (size_t i = 0; i < time->calls.count; i++) {
+        const HotCall *call = &time->calls.items[i];
+        print_share(call->share, call->depth, call->function, NULL);
+    }
+    if (time->lacks_names)
+        puts("  For names in place of offsets, install llvm-symbolizer and do not strip the "
+             "target.");
 }
 
 static void print_site(const SiteFacts *site) {
@@ -109,7 +155,8 @@ static void print_diagnoses(const Diagnoses *diagnoses, bool problems) {
         if (diagnosis->is_problem != problems) continue;
         fputs(problems ? "\nProblem: " : "\nNote: ", stdout);
         if (diagnosis->site) text_print(stdout, path_format("%s: ", diagnosis->site->name).text);
-        printf("%s.\n  %s\n", diagnosis->text, diagnosis->advice);
+        text_print(stdout, diagnosis->text);
+        printf(".\n  %s\n", diagnosis->advice);
     }
 }
 
@@ -120,6 +167,7 @@ void check_print_text(const Facts *facts, const Diagnoses *diagnoses) {
     if (facts->instrumented) {
         print_figures(facts);
         print_functions(facts);
+        print_time(&facts->time);
         print_sites(facts);
         print_faults(&facts->survey);
     }
