@@ -147,6 +147,14 @@ static double current_timeout(const Campaign *campaign, const Worker *worker) {
     return MIN(timeout, MAX(shortest_timeout, SHORT_TIMEOUT_FACTOR * worker->stopwatch.slowest));
 }
 
+/* If the worker's inbox has no room now, the input waits in a file for the feed to deliver it. */
+bool job_run_again(Campaign *campaign, Job *job, Bytes input, Error *error) {
+    if (ring_put(job->worker.inbox, MESSAGE_REPLAY, input)) return true;
+    Path path = path_format("%s/slow-%zu", campaign->scratch, campaign->feed.list.count);
+    feed_add(&campaign->feed, path.text, OUTSIDE_FINDER);
+    return file_write_in_place(path.text, input, error);
+}
+
 static bool note_death(Campaign *campaign, Job *job, bool cut_short, Error *error) {
     if (failure_is_exit_at_fault(&campaign->failure)) {
         const char *name = failure_last_fault(&campaign->failure);
@@ -158,6 +166,12 @@ static bool note_death(Campaign *campaign, Job *job, bool cut_short, Error *erro
     }
     Bytes input = bytes_of_text("");
     recorder_past_input(job->worker.recorder, 0, &input);
+    /* A target may abort when its steps are spent. That is no bug under a short budget. */
+    if (worker_is_intact(&job->worker) &&
+        spent_short_budget(job->worker.map, campaign->settings.max_steps)) {
+        job->worker.evaluator->slow.keeps_steps = true;
+        return job_run_again(campaign, job, input, error);
+    }
     return campaign->front_end->take_failure(campaign, job, input, cut_short, error);
 }
 

@@ -8,8 +8,8 @@
 typedef struct {
     Verdict verdict;
     const FaultPlan *faults; /* that it needs for its features, and its mutants run with; or NULL */
-    bool has_error;
-    uint64_t work;
+    bool has_error, has_guessed_steps;
+    uint64_t cost, steps;
 } Outcome;
 
 typedef struct Entry {
@@ -33,6 +33,13 @@ typedef struct Entry {
     size_t position, heap_position;
     double effort; /* how much it has been mutated; see schedule.c */
 } Entry;
+
+/* For an entry whose input is replaced by that of a run which ended as its own did. */
+static inline void entry_take_outcome(Entry *entry, const RunView *run) {
+    entry->outcome.has_error = run->has_error;
+    entry->outcome.cost = run->cost;
+    entry->outcome.steps = run->map->run.steps;
+}
 
 /* The features that it is scheduled and trimmed for. NULL if it has lost them. */
 static inline const OwnFeatures *entry_main_features(const Entry *entry) {

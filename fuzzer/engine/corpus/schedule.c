@@ -33,7 +33,7 @@ void schedule_add(Schedule *schedule, Entry *entry) {
     /* Programs find edges faster than turns can be given. If the newest always went first, the
      * search would never leave one corner, so each waits as if it had had a turn. */
     if (schedule->policy->is_source && entry->queue == QUEUE_EDGES) {
-        entry->effort = effort_of(schedule, entry, SHORTEST_TURN, entry->outcome.work);
+        entry->effort = effort_of(schedule, entry, SHORTEST_TURN, entry->outcome.cost);
         schedule->strong_effort += entry->effort;
     }
     QueueAccount *account = &schedule->queues[entry->queue];

@@ -18,6 +18,7 @@ Evaluator *evaluator_create(Arena *arena, const Settings *settings, Channel *cha
         corpus_create(arena, settings, policy, channel),
         .message = arena_input(arena, channel_largest_message(settings->max_len)),
     };
+    slow_runs_init(&evaluator->slow, settings_use(settings, MECHANISM_SLOW));
     return evaluator;
 }
 
@@ -55,12 +56,35 @@ static void count_ending(volatile Endings *endings, const RunView *run) {
         endings->finished++;
 }
 
+static const RunView *execute_within_budget(Evaluator *evaluator, Bytes input, Logging logging) {
+    Executor *executor = evaluator->executor;
+    SlowRuns *slow = &evaluator->slow;
+    const Entry *parent = evaluator->parent;
+    executor->map->max_steps = is_overdrawn(slow->mutants, evaluator->work) && parent
+                                   ? slow_runs_step_budget(slow, parent, executor->max_steps)
+                                   : executor->max_steps;
+    const RunView *run = execute(executor, input, logging);
+    evaluator->work += run->work;
+    if (is_slow(slow, run->cost) && parent) slow_runs_charge(slow, parent, run, evaluator->work);
+    return run;
+}
+
+/* A guest may report that its steps are spent as a failure. That is none under a short budget. */
+__attribute__((noinline)) static void confirm_guest_failure(Evaluator *evaluator,
+                                                            const RunView *run) {
+    if (spent_short_budget(run->map, evaluator->executor->max_steps)) {
+        evaluator->slow.keeps_steps = true;
+        executor_discard_run(evaluator->executor);
+        execute_within_budget(evaluator, run->input, run->logging);
+    }
+    if (run->verdict == VERDICT_GUEST_FAILED) report_guest_failure(evaluator, run);
+}
+
 const RunView *evaluator_execute(Evaluator *evaluator, Bytes input, Logging logging) {
     if (evaluator->settings->only_ascii && !evaluator->channel->replaying) make_ascii(input);
-    const RunView *run = execute(evaluator->executor, input, logging);
-    evaluator->work += run->work;
+    const RunView *run = execute_within_budget(evaluator, input, logging);
+    if (run->verdict == VERDICT_GUEST_FAILED) confirm_guest_failure(evaluator, run);
     count_ending(&evaluator->channel->endings, run);
-    if (run->verdict == VERDICT_GUEST_FAILED) report_guest_failure(evaluator, run);
     return run;
 }
 
@@ -80,7 +104,9 @@ void evaluator_publish(Evaluator *evaluator) {
 static Outcome outcome_of(Evaluator *evaluator, const RunView *run) {
     FaultPlan *faults = run->faulted ? ARENA_NEW(evaluator->arena, FaultPlan, 1) : NULL;
     if (faults) *faults = run_faults(run);
-    return (Outcome){run->verdict, faults, run->has_error, run->work};
+    const Run *counts = &run->map->run;
+    return (Outcome){run->verdict, faults,       run->has_error, counts->has_guessed_steps,
+                     run->cost,    counts->steps};
 }
 
 /* Returns the queues of the new features that are not noise. */
@@ -92,6 +118,7 @@ __attribute__((noinline)) static QueueSet keep_find(Evaluator *evaluator, const 
     /* From an input that the verifier rejects, getting further through the verifier is progress. */
     if (parent && parent->outcome.verdict == VERDICT_REJECTED) favored |= QUEUE_BIT(QUEUE_REJECTED);
     evaluator->favored_finds += (queues & favored) != 0;
+    if (parent && queues & favored) slow_runs_reward(&evaluator->slow, parent, run);
 
     if (parent && run->logging == LOG_ENTRY && run->verdict == parent->outcome.verdict &&
         run->faulted == !!parent->outcome.faults)
@@ -99,9 +126,12 @@ __attribute__((noinline)) static QueueSet keep_find(Evaluator *evaluator, const 
     else if (parent)
         schedule_reward(evaluator->corpus->schedule, parent, queues);
     Bytes completed = evaluator_completed_input(evaluator);
-    if (novelty.queues)
-        corpus_add(evaluator->corpus, completed.size ? completed : run->input,
-                   outcome_of(evaluator, run), novelty, parent);
+    if (novelty.queues) {
+        const Entry *entry = corpus_add(evaluator->corpus, completed.size ? completed : run->input,
+                                        outcome_of(evaluator, run), novelty, parent);
+        if (!parent || policy_favors(evaluator->policy, entry->queue))
+            slow_runs_see_entry(&evaluator->slow, entry);
+    }
 
     FeatureSet *features = evaluator->feedback->features;
     while (features->beaten.count)
@@ -115,8 +145,7 @@ QueueSet evaluator_judge(Evaluator *evaluator) {
     return novelty->queues ? keep_find(evaluator, &evaluator->executor->last_run, *novelty) : 0;
 }
 
-/* Every execution takes this path, so it is compiled as one function. */
-__attribute__((flatten)) QueueSet evaluate(Evaluator *evaluator, Bytes input, Logging logging) {
+QueueSet evaluate(Evaluator *evaluator, Bytes input, Logging logging) {
     evaluator_execute(evaluator, input, logging);
     return evaluator_judge(evaluator);
 }

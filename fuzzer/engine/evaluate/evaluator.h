@@ -5,6 +5,7 @@
 #pragma once
 
 #include "fuzzer/engine/corpus/corpus.h"
+#include "fuzzer/engine/evaluate/slow_runs.h"
 #include "fuzzer/engine/observe/feedback.h"
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     Entry *parent; /* the entry that inputs are now being made from, or NULL */
     uint64_t work;
     uint64_t favored_finds;
+    SlowRuns slow;
 
     bool repeats_failures; /* tell of a guest failure every time, and not once for each key */
     Table guest_failures;

@@ -35,7 +35,8 @@ void executor_start(Executor *executor, Harness harness, const Settings *setting
     executor->heap.sure_checks = settings->as_libfuzzer ? SURE_LEAK_CHECKS : 0;
     uint64_t limit = settings->max_malloc_mb ? settings->max_malloc_mb : settings->max_rss_mb;
     heap_watch_start(&executor->heap, executor->recorder, limit * MEBIBYTE);
-    coverage_map.max_steps = settings->max_steps;
+    coverage_map.max_steps = executor->max_steps = settings->max_steps;
+    run_timer_start(&executor->timer, settings->runs == NO_RUN_LIMIT);
     abandon_install(harness);
 }
 
@@ -68,10 +69,13 @@ static void end_run(Recorder *recorder) {
     }
 }
 
-static inline int call_harness(const Executor *executor, const uint8_t *data, size_t size) {
+static inline int call_harness(Executor *executor, const uint8_t *data, size_t size) {
     coverage_map.run.input = (uintptr_t)data;
     coverage_map.run.input_size = size;
-    return call_abandonably(executor->harness, data, size);
+    run_timer_begin_run(&executor->timer);
+    int result = call_abandonably(executor->harness, data, size);
+    run_timer_end_run(&executor->timer);
+    return result;
 }
 
 static int call_plain(Executor *executor, Bytes input) {
@@ -106,7 +110,9 @@ static int call_sanitized(Executor *executor, Bytes input) {
 
 static int call_program(Executor *executor, Bytes input) {
     recorder_begin_run(executor->recorder, input);
+    run_timer_begin_run(&executor->timer);
     fork_server_run(&executor->server, executor->recorder, &executor->heap, input);
+    run_timer_end_run(&executor->timer);
     end_run(executor->recorder);
     return 0;
 }
@@ -115,6 +121,18 @@ static int call_target(Executor *executor, Bytes input) {
     if (!executor->harness) return call_program(executor, input);
     if (__lsan_ignore_object || __msan_unpoison) return call_sanitized(executor, input);
     return call_plain(executor, input);
+}
+
+static void count_work(Executor *executor, const Run *run, RunView *view) {
+    uint64_t comparisons = run_comparisons(run);
+    uint64_t extra = run->logs_host ? comparisons * (WORK_PER_LOG_ENTRY - 1) : 0;
+    view->cost = (executor->harness ? WORK_PER_RUN : WORK_PER_FORK) + comparisons +
+                 run->gates.other_work + executor->work_per_step * run->steps +
+                 view->input.size / BYTES_PER_WORK;
+    if (executor->timer.is_timing)
+        view->cost += run_timer_uncounted_work(&executor->timer, view->cost + extra);
+    if (view->faulted) extra += WORK_PER_LEAK_CHECK * executor->heap.was_urgent;
+    view->work = view->cost + extra;
 }
 
 const RunView *execute(Executor *executor, Bytes input, Logging logging) {
@@ -138,10 +156,10 @@ const RunView *execute(Executor *executor, Bytes input, Logging logging) {
                     : run->rejected || refused ? VERDICT_REJECTED
                                                : VERDICT_ACCEPTED;
     view->has_error = run->has_error && view->verdict == VERDICT_ACCEPTED;
-    view->work = (executor->harness ? WORK_PER_RUN : WORK_PER_FORK) +
-                 run_comparisons(run) * (run->logs_host ? WORK_PER_LOG_ENTRY : 1) +
-                 executor->work_per_step * run->steps + input.size / BYTES_PER_WORK;
-    if (view->faulted) view->work += WORK_PER_LEAK_CHECK * executor->heap.was_urgent;
+    /* A guest that does not ask whether its steps are spent goes on far past its budget. */
+    view->was_cut_short = spent_short_budget(&coverage_map, executor->max_steps) &&
+                          run->steps < 2 * coverage_map.max_steps;
+    count_work(executor, run, view);
     return view;
 }
 

@@ -6,6 +6,7 @@
 #include "fuzzer/engine/execute/abandon.h"
 #include "fuzzer/engine/execute/fork_server.h"
 #include "fuzzer/engine/execute/harness.h"
+#include "fuzzer/engine/execute/run_timer.h"
 #include "fuzzer/engine/execute/run_view.h"
 #include "fuzzer/engine/policy/settings.h"
 
@@ -19,7 +20,9 @@ typedef struct {
     uint8_t *copy;
     HeapWatch heap;
     ForkServer server;
+    RunTimer timer;
     uint64_t work_per_step;
+    uint64_t max_steps;           /* the user's; the map may have a lower budget */
     void (*volatile chore)(void); /* if set, it is called before a run; a signal may set it */
 } Executor;
 
@@ -34,6 +37,11 @@ static inline void executor_plan_faults(Executor *executor, const FaultPlan *pla
         executor->map->faults.plan = *plan;
     else
         executor->map->faults.plan.count = 0;
+}
+
+/* Whether the last run, which need not have ended, spent a budget that was below the user's. */
+static inline bool spent_short_budget(const CoverageMap *map, uint64_t max_steps) {
+    return map->max_steps != max_steps && map->max_steps && map->run.steps > map->max_steps;
 }
 
 /* Unless it is empty, the input must have COPY_SLACK bytes after it, as an arena_input has. */

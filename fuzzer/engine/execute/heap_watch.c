@@ -5,6 +5,8 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "fuzzer/engine/execute/sanitizer.h"
+#include "fuzzer/engine/policy/tuning.h"
+#include "instrument/map.h"
 
 enum { CLEAN_CHECKS_PER_STEP = 64, MOST_STEPS = 4 };
 
@@ -23,6 +25,7 @@ static void on_malloc(const volatile void *block, size_t size) {
     if (!recorder && __lsan_ignore_object) __lsan_ignore_object((const void *)block);
     if (!is_in_run()) return;
     unfreed++;
+    coverage_map.run.gates.other_work += WORK_PER_ALLOCATION + size / BULK_BYTES_PER_WORK;
     if (allocation_limit && size > allocation_limit) {
         allocation_limit = 0;
         char cause[64];

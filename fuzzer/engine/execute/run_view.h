@@ -26,9 +26,11 @@ typedef struct {
     Bytes input;
     Logging logging;
     Verdict verdict;
-    bool has_error; /* the input was accepted, but the guest did not run to its end */
-    bool faulted;   /* a fault was injected, so the input alone may not do the same again */
+    bool has_error;     /* the input was accepted, but the guest did not run to its end */
+    bool faulted;       /* a fault was injected, so the input alone may not do the same again */
+    bool was_cut_short; /* it spent a step budget that was below the user's */
     uint64_t work;
+    uint64_t cost; /* the part of the work that any run of this input would take */
     const CoverageMap *map;
     /* Filled in for observers: the marks that have not fired this often in any earlier run. */
     const MarkHit *new_marks;

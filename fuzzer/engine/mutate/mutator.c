@@ -168,14 +168,14 @@ void mutator_begin_turn(Mutator *mutator, const Entry *parent) {
 
 static inline void edit_once(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng) {
     Recipe *recipe = &mutator->recipe;
-    if (mutator->edits_made >= recipe->edits) {
+    if (mutator->edits_made >= recipe->edits || mutator->drops_mutant) {
         if (mutator->repeats) {
             mutator->repeats--;
         } else {
             review(mutator, mutant->capacity);
             choose_recipe(mutator, parent, rng);
         }
-        mutator->edits_made = mutator->used_mutations = 0;
+        mutator->edits_made = mutator->used_mutations = mutator->drops_mutant = 0;
         input_assign(mutant, parent->input);
     }
     mutator->mutants++;
@@ -207,7 +207,7 @@ void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng) {
         if (mutator->recipe.family != FAMILY_SOURCE || misfires == MOST_MISFIRES ||
             !was_made_lately(mutator, mutant))
             return;
-        mutator->edits_made = MOST_STACKED_EDITS;
+        mutator_drop_mutant(mutator);
     }
 }
 
@@ -239,7 +239,7 @@ void mutator_learn_ending(Mutator *mutator, const Entry *parent, const RunView *
     language_learn(&syntax->language, syntax->forecasts, syntax->forecast_count,
                    was_finishing ? ENDING_FINISHED : ENDING_ERROR, ending);
     /* Further edits would hardly mend it. */
-    if (ending != ENDING_FINISHED) mutator->edits_made = MOST_STACKED_EDITS;
+    if (ending != ENDING_FINISHED) mutator_drop_mutant(mutator);
 }
 
 void mutator_reward(Mutator *mutator, QueueId queue) {

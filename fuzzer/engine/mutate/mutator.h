@@ -35,6 +35,7 @@ typedef struct {
     uint32_t used_mutations;
     Recipe recipe;
     unsigned edits_made, repeats;
+    bool drops_mutant;
 
     uint32_t recent_mutants[RECENT_MUTANTS]; /* hashes, of programs only */
 
@@ -48,6 +49,11 @@ void mutator_begin_turn(Mutator *mutator, const Entry *parent);
 
 /* Edits the last mutant further, or starts again from the parent. */
 void mutate(Mutator *mutator, const Entry *parent, Input *mutant, Rng *rng);
+
+/* The next mutant starts from the parent, and not from the last one. */
+static inline void mutator_drop_mutant(Mutator *mutator) {
+    mutator->drops_mutant = true;
+}
 
 /* Makes one edit, anywhere in the input. */
 void mutate_in_place(Mutator *mutator, Input *input, Rng *rng);

@@ -5,6 +5,8 @@
     X(FRONTIER, "frontier") /* prefer the newest and least-tried entries */                        \
     X(YIELD, "yield")       /* give more work to the queues that find more */                      \
     X(THROTTLE, "throttle") /* pause sites that find everything new */                             \
+    X(SLOW, "slow")         /* bound the share of slow runs, and adapt the step budget */          \
+    X(FASTER, "faster")     /* replace an entry by a faster mutant with its features */            \
     X(TRIM, "trim")         /* shorten entries */                                                  \
     X(AIM, "aim")           /* mutate at the tail and at the last change */                        \
     X(SOLVE, "solve")       /* copy compared values and lengths into the input */                  \

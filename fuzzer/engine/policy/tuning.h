@@ -1,7 +1,7 @@
 /* Every number that tunes the search, each with its reason. Only the weights of single queues and
  * mutations stand elsewhere, in their rows of domains.h and mutations.h.
  *
- * Costs are counted in work, never in seconds, so that a campaign repeats. One unit of work is one
+ * Costs are counted in work, not in seconds, so that a campaign repeats. One unit of work is one
  * traced comparison in the target. */
 #pragma once
 
@@ -12,9 +12,34 @@ enum {
     WORK_PER_STEP = 2,             /* LPC_STEP itself; the host's comparisons count the rest */
     WORK_PER_UNTRACED_STEP = 64,   /* a whole guest step, in a host that is not instrumented */
     WORK_PER_LOG_ENTRY = 5,        /* a comparison that is logged as well as counted */
+    WORK_PER_ALLOCATION = 32,      /* a sanitizer's malloc and free */
     WORK_PER_DEATH = 1 << 18,      /* starting a new worker process */
     WORK_PER_LEAK_CHECK = 1 << 21, /* LeakSanitizer's scan of all memory */
     BYTES_PER_WORK = 16,           /* copying the input */
+};
+
+/* Timing runs. */
+#define SECONDS_PER_WORK 4e-9
+#define LEAST_TIMED_SECONDS 2e-6 /* for each run; then timing them adds at most 2% */
+#define USAGE_SECONDS 0.002      /* between readings of the thread's usage, two system calls each */
+enum {
+    RUNS_PER_TIMER_REVIEW = 32,
+    TIMER_MEMORY = 64,          /* times a slow stretch, for which runs go on being timed */
+    TIMER_DOUBT = 8,            /* sanitizers and processors differ by this much in their speed */
+    LEAST_TIMED_WORK = 1 << 14, /* less may be an interrupt or a few page faults */
+};
+
+/* Slow runs. */
+enum {
+    SLOW_FACTOR = 16,                /* times the cost of the middle entry, rounded up */
+    LEAST_SLOW_COST = 1 << 16,       /* a quicker run may be a deep one in a small target */
+    SLOW_SHARE_ODDS = 8,             /* each kind of slow run gets one part in this of the work */
+    SAVED_SLOW_WORK = 1 << 24,       /* so that a few slow runs together change nothing */
+    FIRST_SHORT_RUNS_WORK = 1 << 22, /* short runs find the first entries sooner */
+    LEAST_STEPS = 1 << 12,           /* about the most that a run can take without being slow */
+    LEAST_GUESSED_STEPS = 1 << 16,   /* under -flpc-auto, cutting a run short costs a process */
+    STEPS_PER_PARENT_STEP = 4,       /* a mutant seldom needs more to show something new */
+    FASTER_FACTOR = 2,               /* a mutant that is so much cheaper replaces its parent */
 };
 
 /* The kind of target. */

@@ -14,6 +14,8 @@ static void run(void *state, StageContext *context, Entry *entry) {
     executor->heap.insist = is_new;
     evaluate(context->evaluator, input_bytes(draft_from(context, entry->input)),
              is_new ? LOG_ENTRY : LOG_ONLY);
+    /* A process is slow in its first runs, and one of those may have found the entry. */
+    entry->outcome.cost = MIN(entry->outcome.cost, executor->last_run.cost);
     *spent += is_exempt ? 0 : executor->last_run.work;
 
     bool reads_all = is_new && policy_favors(context->policy, entry->queue);

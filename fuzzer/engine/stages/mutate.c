@@ -1,13 +1,54 @@
 /* Runs random mutants of the entry, and tells the mutator what came of each. */
 #include "fuzzer/engine/stages/mutants.h"
 
+/* Ask before the run is judged. What seems needless in a seed is the structure that the user wants
+ * us to have, so a seed gives way only if it is slow. */
+static bool is_faster_equal(const StageContext *context, const Entry *entry, const RunView *run) {
+    if (run->cost * FASTER_FACTOR > entry->outcome.cost ||
+        !(entry->parent || is_slow(&context->evaluator->slow, entry->outcome.cost)) ||
+        !entry_main_features(entry) || !ended_as(context->evaluator, entry) || run->was_cut_short ||
+        !settings_use(context->settings, MECHANISM_FASTER))
+        return false;
+    for (QueueId queue = 0; queue < QUEUE_COUNT; queue++)
+        if (entry->own[queue] && !own_features_are_in(entry->own[queue], run)) return false;
+    return true;
+}
+
+static bool is_likely_slow(const Evaluator *evaluator, const Entry *entry, Bytes mutant) {
+    return is_overdrawn(evaluator->slow.mutants, evaluator->work) &&
+           !is_slow(&evaluator->slow, entry->outcome.cost) &&
+           slow_runs_has_blamed_edit(&evaluator->slow, entry->input, mutant);
+}
+
+/* Nearly every execution takes this path, so it is compiled as one function. */
+__attribute__((flatten)) static QueueSet run_mutant(StageContext *context, Entry *entry,
+                                                    Bytes mutant, Logging logging) {
+    Evaluator *evaluator = context->evaluator;
+    const RunView *run = evaluator_execute(evaluator, mutant, logging);
+    if (is_slow(&evaluator->slow, run->cost) && !is_slow(&evaluator->slow, entry->outcome.cost)) {
+        slow_runs_blame_edit(&evaluator->slow, entry->input, mutant);
+        mutator_drop_mutant(context->mutator);
+    }
+    bool replaces = is_faster_equal(context, entry, run);
+    QueueSet queues = evaluator_judge(evaluator);
+    if (replaces && !queues && !entry->retired) {
+        entry_take_outcome(entry, run);
+        corpus_replace_input(evaluator->corpus, entry, mutant);
+    }
+    return queues;
+}
+
 static void try_mutant(StageContext *context, Entry *entry) {
     Bytes mutant = draft_mutant(context, entry);
+    if (is_likely_slow(context->evaluator, entry, mutant)) {
+        context->evaluator->work += WORK_PER_RUN;
+        return mutator_drop_mutant(context->mutator);
+    }
     bool is_sampled = entry->mutants % LOGGED_MUTANT_ODDS == 0 && context->settings->domains &&
                       settings_use(context->settings, MECHANISM_SAMPLE);
     Logging logging =
         is_sampled || entry->queue == QUEUE_MISSES ? LOG_MUTANT : usual_logging(context);
-    learn_from_mutant(context, entry, evaluate(context->evaluator, mutant, logging));
+    learn_from_mutant(context, entry, run_mutant(context, entry, mutant, logging));
     if (is_sampled)
         vocabulary_learn(&context->mutator->vocabulary, &context->evaluator->executor->map->log,
                          mutant, SAMPLED_COMPARISONS, &context->rng);

@@ -150,6 +150,16 @@ static void take_turn(Search *search, Entry *entry) {
     end_turn(search);
 }
 
+/* A slow entry that has to wait is charged for one mutant, so that others come before it. */
+static void offer_turn(Search *search, Entry *entry) {
+    Evaluator *evaluator = search->context.evaluator;
+    uint64_t cost = entry->outcome.cost;
+    if (!is_slow(&evaluator->slow, cost) || !is_overdrawn(evaluator->slow.entries, evaluator->work))
+        return take_turn(search, entry);
+    schedule_charge(evaluator->corpus->schedule, entry, (TurnCost){cost, 1, cost});
+    evaluator->work += WORK_PER_RUN;
+}
+
 /* A death is charged to the entry whose turn it was, so that a deadly entry gets fewer turns. */
 static void recover(Search *search) {
     Evaluator *evaluator = search->context.evaluator;
@@ -173,7 +183,7 @@ void search_run(Search *search) {
     recover(search);
     if (!context->evaluator->channel->searching) load_corpus(search);
     for (suite_advance(search->suite); !search_is_over(context); suite_advance(search->suite)) {
-        take_turn(search, schedule_next(context->evaluator->corpus->schedule, &context->rng));
+        offer_turn(search, schedule_next(context->evaluator->corpus->schedule, &context->rng));
         run_inbox(context);
     }
     retire_if_abandoned(context->evaluator->executor->recorder);

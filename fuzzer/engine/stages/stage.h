@@ -79,6 +79,13 @@ static inline uint64_t stage_work_limit(const StageContext *context) {
     return MAX(MOST_TURN_WORK, SHORTEST_TURN * average);
 }
 
+/* Whether the last run can stand for the entry's. One that the harness had to complete cannot. */
+static inline bool ended_as(const Evaluator *evaluator, const Entry *entry) {
+    const RunView *run = &evaluator->executor->last_run;
+    return run->verdict == entry->outcome.verdict && run->has_error <= entry->outcome.has_error &&
+           run->faulted == !!entry->outcome.faults && !evaluator_completed_input(evaluator).size;
+}
+
 /* How a run is logged when its stage has no use for the log. */
 static inline Logging usual_logging(const StageContext *context) {
     return context->evaluator->executor->logs_guest_only ? LOG_ONLY : LOG_NOTHING;

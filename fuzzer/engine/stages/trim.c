@@ -10,13 +10,6 @@ typedef struct {
     Span change; /* where the entry's change is in that input */
 } Trimmer;
 
-/* Whether the last run can stand for the entry's. One that the harness had to complete cannot. */
-static bool ended_as(const Evaluator *evaluator, const Entry *entry) {
-    const RunView *run = &evaluator->executor->last_run;
-    return run->verdict == entry->outcome.verdict && run->has_error <= entry->outcome.has_error &&
-           run->faulted == !!entry->outcome.faults && !evaluator_completed_input(evaluator).size;
-}
-
 static bool may_cut(const Trimmer *trimmer) {
     return trimmer->cuts_left && turn_work(trimmer->context) < stage_work_limit(trimmer->context) &&
            entry_main_features(trimmer->entry) && !search_is_over(trimmer->context);
@@ -144,7 +137,7 @@ static void shrink_entry(StageContext *context, Entry *entry, Bytes smaller) {
     if (left.queues)
         corpus_add(evaluator->corpus, entry->input, entry->outcome, left, entry)->change =
             entry->change;
-    entry->outcome.has_error = run->has_error;
+    entry_take_outcome(entry, run);
     corpus_replace_input(evaluator->corpus, entry, smaller);
 }
 

@@ -155,22 +155,11 @@ static bool was_killed_from_outside(const FolderRun *run, Bytes input) {
     return innocent;
 }
 
-/* An input that is replayed gets the full timeout. If the worker's inbox has no room now, the input
- * waits in a file, and the feed delivers it later. */
-static bool run_with_full_timeout(FolderRun *run, Job *job, Bytes input, Error *error) {
-    Campaign *campaign = &run->campaign;
-    if (ring_put(job->worker.inbox, MESSAGE_REPLAY, input)) return true;
-    Path path = path_format("%s/slow-%zu", campaign->scratch, campaign->feed.list.count);
-    feed_add(&campaign->feed, path.text, OUTSIDE_FINDER);
-    return file_write_in_place(path.text, input, error);
-}
-
 static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_short, Error *error) {
     FolderRun *run = (FolderRun *)campaign;
     if (cut_short && campaign->failure.kind == FAILURE_TIMEOUT) {
         if (knows_failure(run)) return true;
-        if (!campaign->failure.guest.fault_count)
-            return run_with_full_timeout(run, job, input, error);
+        if (!campaign->failure.guest.fault_count) return job_run_again(campaign, job, input, error);
         /* The inbox carries no faults. */
         if (passes_alone(campaign, input)) return true;
     }

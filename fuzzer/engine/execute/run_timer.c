@@ -1,0 +1,39 @@
+#include "fuzzer/engine/execute/run_timer.h"
+
+#include <sys/param.h>
+#include <sys/resource.h>
+
+static ThreadUsage thread_usage(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_THREAD, &usage);
+    return (ThreadUsage){clock_now(), clock_read(CLOCK_THREAD_CPUTIME_ID), usage.ru_nivcsw};
+}
+
+void run_timer_start(RunTimer *timer, bool is_enabled) {
+    *timer = (RunTimer){is_enabled, .reviewed = clock_now()};
+}
+
+void run_timer_review(RunTimer *timer) {
+    double now = clock_now();
+    if (now - timer->reviewed > RUNS_PER_TIMER_REVIEW * LEAST_TIMED_SECONDS)
+        timer->timing_until = now + TIMER_MEMORY * (now - timer->reviewed);
+    timer->reviewed = now;
+    timer->is_timing = now < timer->timing_until;
+    if (timer->is_timing && now - timer->usage.moment > USAGE_SECONDS)
+        timer->usage = thread_usage();
+}
+
+static bool is_far_more(double seconds, uint64_t counted) {
+    return seconds > SECONDS_PER_WORK * (double)MAX(LEAST_TIMED_WORK, TIMER_DOUBT * counted);
+}
+
+/* Time that another process took is not the input's. If the thread has been preempted at all, any
+ * time off the processor may be that. */
+uint64_t run_timer_uncounted_work(RunTimer *timer, uint64_t counted) {
+    double seconds = timer->seconds;
+    if (!is_far_more(seconds, counted)) return 0;
+    ThreadUsage before = timer->usage, now = timer->usage = thread_usage();
+    if (now.preemptions != before.preemptions)
+        seconds -= (now.moment - before.moment) - (now.cpu_seconds - before.cpu_seconds);
+    return is_far_more(seconds, counted) ? (uint64_t)(seconds / SECONDS_PER_WORK) - counted : 0;
+}
