@@ -20,6 +20,27 @@ void slow_runs_see_entry(SlowRuns *slow, const Entry *entry) {
     slow->least_cost = MAX(LEAST_SLOW_COST, (uint64_t)SLOW_FACTOR << MIN(middle, 48));
 }
 
+static Bytes edit_of(Bytes parent, Bytes mutant) {
+    Span change = bytes_difference(parent, mutant);
+    return bytes_slice(mutant, change.begin, change.end - change.begin);
+}
+
+static bool holds_blamed_edit(const SlowRuns *slow, Bytes bytes) {
+    for (size_t i = 0; i < MIN(slow->edit_count, SLOW_EDITS); i++)
+        if (bytes_find(bytes, 0, (Bytes){slow->edits[i].bytes, slow->edits[i].size}) != SIZE_MAX)
+            return true;
+    return false;
+}
+
+/* An edit that holds a known one adds nothing, so the shortest stay and the rest give way. */
+static void blame_edit(SlowRuns *slow, Bytes parent, Bytes mutant) {
+    Bytes edit = edit_of(parent, mutant);
+    if (!edit.size || edit.size > LONGEST_SLOW_EDIT || holds_blamed_edit(slow, edit)) return;
+    SlowEdit *blamed = &slow->edits[slow->edit_count++ % SLOW_EDITS];
+    blamed->size = edit.size;
+    bytes_move(blamed->bytes, edit.data, edit.size);
+}
+
 static SlowShare *share_of(SlowRuns *slow, const Entry *parent, const RunView *run) {
     if (!is_slow(slow, run->cost)) return NULL;
     return is_slow(slow, parent->outcome.cost) ? &slow->entries : &slow->mutants;
@@ -30,6 +51,7 @@ static SlowShare *share_of(SlowRuns *slow, const Entry *parent, const RunView *r
 void slow_runs_charge(SlowRuns *slow, const Entry *parent, const RunView *run, uint64_t now) {
     SlowShare *share = share_of(slow, parent, run);
     if (!share || run->was_cut_short) return;
+    if (share == &slow->mutants && !run->faulted) blame_edit(slow, parent->input, run->input);
     uint64_t begun = now - run->work;
     share->due = MAX(share->due, begun - MIN(begun, SAVED_SLOW_WORK)) + run->work * SLOW_SHARE_ODDS;
 }
@@ -48,27 +70,7 @@ uint64_t slow_runs_step_budget(const SlowRuns *slow, const Entry *parent, uint64
     return max_steps ? MIN(budget, max_steps) : budget;
 }
 
-static Bytes edit_of(Bytes parent, Bytes mutant) {
-    Span change = bytes_difference(parent, mutant);
-    return bytes_slice(mutant, change.begin, change.end - change.begin);
-}
-
-static bool holds_blamed_edit(const SlowRuns *slow, Bytes bytes) {
-    for (size_t i = 0; i < MIN(slow->edit_count, SLOW_EDITS); i++)
-        if (bytes_find(bytes, 0, (Bytes){slow->edits[i].bytes, slow->edits[i].size}) != SIZE_MAX)
-            return true;
-    return false;
-}
-
-/* An edit that holds a known one adds nothing, so the shortest stay and the rest give way. */
-void slow_runs_blame_edit(SlowRuns *slow, Bytes parent, Bytes mutant) {
-    Bytes edit = edit_of(parent, mutant);
-    if (!edit.size || edit.size > LONGEST_SLOW_EDIT || holds_blamed_edit(slow, edit)) return;
-    SlowEdit *blamed = &slow->edits[slow->edit_count++ % SLOW_EDITS];
-    blamed->size = edit.size;
-    bytes_move(blamed->bytes, edit.data, edit.size);
-}
-
-bool slow_runs_has_blamed_edit(const SlowRuns *slow, Bytes parent, Bytes mutant) {
-    return slow->edit_count && holds_blamed_edit(slow, edit_of(parent, mutant));
+bool slow_runs_suspect(const SlowRuns *slow, const Entry *parent, Bytes mutant) {
+    return slow->edit_count && !is_slow(slow, parent->outcome.cost) &&
+           holds_blamed_edit(slow, edit_of(parent->input, mutant));
 }

@@ -50,7 +50,5 @@ void slow_runs_reward(SlowRuns *slow, const Entry *parent, const RunView *run);
 /* The steps for a run that is made from `parent`, while slow mutants are over their share. */
 uint64_t slow_runs_step_budget(const SlowRuns *slow, const Entry *parent, uint64_t max_steps);
 
-/* Remembers what a slow mutant has that its parent lacks. */
-void slow_runs_blame_edit(SlowRuns *slow, Bytes parent, Bytes mutant);
-
-bool slow_runs_has_blamed_edit(const SlowRuns *slow, Bytes parent, Bytes mutant);
+/* Whether the mutant's edit holds one that has made the mutant of a fast parent slow. */
+bool slow_runs_suspect(const SlowRuns *slow, const Entry *parent, Bytes mutant);

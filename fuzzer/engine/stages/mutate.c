@@ -14,21 +14,13 @@ static bool is_faster_equal(const StageContext *context, const Entry *entry, con
     return true;
 }
 
-static bool is_likely_slow(const Evaluator *evaluator, const Entry *entry, Bytes mutant) {
-    return is_overdrawn(evaluator->slow.mutants, evaluator->work) &&
-           !is_slow(&evaluator->slow, entry->outcome.cost) &&
-           slow_runs_has_blamed_edit(&evaluator->slow, entry->input, mutant);
-}
-
 /* Nearly every execution takes this path, so it is compiled as one function. */
 __attribute__((flatten)) static QueueSet run_mutant(StageContext *context, Entry *entry,
                                                     Bytes mutant, Logging logging) {
     Evaluator *evaluator = context->evaluator;
     const RunView *run = evaluator_execute(evaluator, mutant, logging);
-    if (is_slow(&evaluator->slow, run->cost) && !is_slow(&evaluator->slow, entry->outcome.cost)) {
-        slow_runs_blame_edit(&evaluator->slow, entry->input, mutant);
+    if (is_slow(&evaluator->slow, run->cost) && !is_slow(&evaluator->slow, entry->outcome.cost))
         mutator_drop_mutant(context->mutator);
-    }
     bool replaces = is_faster_equal(context, entry, run);
     QueueSet queues = evaluator_judge(evaluator);
     if (replaces && !queues && !entry->retired) {
@@ -40,10 +32,7 @@ __attribute__((flatten)) static QueueSet run_mutant(StageContext *context, Entry
 
 static void try_mutant(StageContext *context, Entry *entry) {
     Bytes mutant = draft_mutant(context, entry);
-    if (is_likely_slow(context->evaluator, entry, mutant)) {
-        context->evaluator->work += WORK_PER_RUN;
-        return mutator_drop_mutant(context->mutator);
-    }
+    if (skips_as_slow(context, mutant)) return mutator_drop_mutant(context->mutator);
     bool is_sampled = entry->mutants % LOGGED_MUTANT_ODDS == 0 && context->settings->domains &&
                       settings_use(context->settings, MECHANISM_SAMPLE);
     Logging logging =

@@ -86,6 +86,16 @@ static inline bool ended_as(const Evaluator *evaluator, const Entry *entry) {
            run->faulted == !!entry->outcome.faults && !evaluator_completed_input(evaluator).size;
 }
 
+/* Whether to leave out an input that is likely to be slow. That counts as a little work, so that
+ * the share of slow runs recovers even if every input is left out. */
+static inline bool skips_as_slow(StageContext *context, Bytes input) {
+    Evaluator *evaluator = context->evaluator;
+    bool skips = is_overdrawn(evaluator->slow.mutants, evaluator->work) &&
+                 slow_runs_suspect(&evaluator->slow, evaluator->parent, input);
+    evaluator->work += skips ? WORK_PER_RUN : 0;
+    return skips;
+}
+
 /* How a run is logged when its stage has no use for the log. */
 static inline Logging usual_logging(const StageContext *context) {
     return context->evaluator->executor->logs_guest_only ? LOG_ONLY : LOG_NOTHING;
