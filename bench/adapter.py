@@ -12,6 +12,10 @@ from bench.target import Target, expand
 
 ADAPTERS = Path(__file__).parents[1] / "instrument/adapters"
 
+# It is searched last, so it supplies only what a contestant's own headers lack: an older lpcfuzz
+# has no <lpcfuzz/heap.h>.
+HEADERS = f"-idirafter{ADAPTERS.parent / 'include'}"
+
 
 def apply_adapter(target: Target, trees: Path) -> Target:
     if not target.adapter:
@@ -28,7 +32,7 @@ def apply_adapter(target: Target, trees: Path) -> Target:
     return replace(
         target,
         sources=[source for source in sources if source != other_harness],
-        flags=[*settings.get("CFLAGS", "").split(), *job_flags, *target.flags, "-lm"],
+        flags=[*settings.get("CFLAGS", "").split(), *job_flags, HEADERS, *target.flags, "-lm"],
         debian=settings["DEBIAN"],
         tree=str(annotated),
         library=["*.c"],

@@ -7,7 +7,7 @@ meson.override_dependency('lpcfuzz_header', lpcfuzz_header_dep)
 
 if standalone
   install_headers(annotations_header)
-  install_headers('include/lpcfuzz/harness.h', 'include/lpcfuzz/ijon.h', subdir: 'lpcfuzz')
+  install_subdir('include/lpcfuzz', install_dir: get_option('includedir'))
   configure_file(
     input: 'lpcfuzz_header.pc.in',
     output: '@BASENAME@',

@@ -28,7 +28,7 @@ NOT_BUGS = ("out", "out-of-memory", "requested", "allocator", "calloc")  # all a
 RUNTIME = ("__interceptor", "__asan", "__sanitizer")
 
 # These pass on a failure that is their caller's: a bad pointer to free, or a fatal error.
-MESSENGER = re.compile(r"^heap_|fatal")
+MESSENGER = re.compile(r"^lpc_heap_|fatal")
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@ subdir('sandbox')
 
 campaign_sources = sandbox_sources + files(
   'failure/assertion.c',
+  'failure/block_description.c',
   'failure/failure.c',
   'failure/failure_text.c',
   'failure/fault_text.c',

@@ -19,6 +19,7 @@ shared := $(filter-out %/guest.c %/program.c,$(filter %.c,$(common) $(own)))
 interpreter := $(notdir $(wildcard annotated/*.c))
 engine := $(BIN)/../lib/liblpcfuzz.a
 header := $(BIN)/../include/lpcfuzz.h
+heap := $(wildcard $(BIN)/../include/lpcfuzz/heap.h $(BIN)/../include/lpcfuzz/heap/*.h)
 guest_flags := -DFIXED_GUEST
 flags = $(CFLAGS) $($(1)_flags) -Iannotated -I$(ADAPTER)/../common $(filter-out %=none,-fsanitize=$(2))
 
@@ -35,7 +36,7 @@ define harness
 $(BIN)/lpcfuzz-$(NAME)$(2): objects-$(1)-$(3)/$(1) always
 	cmp --silent $$< $$@ || install $$< $$@
 
-objects-$(1)-$(3)/$(1): $(interpreter:%.c=objects-$(1)-$(3)/%.o) $(own) $(common) $(engine)
+objects-$(1)-$(3)/$(1): $(interpreter:%.c=objects-$(1)-$(3)/%.o) $(own) $(common) $(heap) $(engine)
 	$(CC) $(call flags,$(1),$(3)) $(ADAPTER)/$(1).c $(shared) $$(filter %.o,$$^) -lm -o $$@
 
 objects-$(1)-$(3)/%.o: annotated/%.c $(header)

@@ -1,9 +1,11 @@
 /* Fuzzes Jim Tcl with the least that a newcomer would write. The input is a program. */
+#include <lpcfuzz/heap.h>
 #include <setjmp.h>
 #include <stdlib.h>
 
-#include "heap.h"
 #include "hooks.h"
+
+#define UNTRACED __attribute__((noinline, no_sanitize("coverage")))
 
 enum { BUDGET = 20000, MEMORY = 4 << 20, OPCODES = 256 };
 
@@ -17,18 +19,17 @@ static Jim_Interp *jim;
 static int budget;
 static jmp_buf way_out;
 
-HEAP_UNTRACED void spend(void) {
+UNTRACED void spend(void) {
     if (--budget < 0) longjmp(way_out, 1);
 }
 
-HEAP_UNTRACED void *allocate(void *block, size_t size) {
-    block = heap_resize(block, size);
+UNTRACED void *allocate(void *block, size_t size) {
+    block = lpc_heap_resize_no_fault(block, size);
     if (size && !block) longjmp(way_out, 1);
     return block;
 }
 
-HEAP_UNTRACED void sort_pointers(void **items, int count,
-                                 int (*compare)(const void *, const void *)) {
+UNTRACED void sort_pointers(void **items, int count, int (*compare)(const void *, const void *)) {
     for (int sorted = 1; sorted < count; sorted++) {
         for (int i = sorted; i > 0 && compare(&items[i - 1], &items[i]) > 0; i--) {
             void *item = items[i];
@@ -39,7 +40,7 @@ HEAP_UNTRACED void sort_pointers(void **items, int count,
     }
 }
 
-HEAP_UNTRACED unsigned opcode_of(Jim_Interp *interp, Jim_Obj *name) {
+UNTRACED unsigned opcode_of(Jim_Interp *interp, Jim_Obj *name) {
     const Jim_Cmd *command = Jim_GetCommand(interp, name, JIM_NONE);
     if (!command || command->isproc) return 0;
     return 1 + lpc_unit_id(Jim_String(name), Jim_Length(name)) % (OPCODES - 1);
@@ -53,7 +54,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     if (Jim_arrayInit(jim) || Jim_namespaceInit(jim) || Jim_regexpInit(jim) ||
         Jim_Eval(jim, standard_commands))
         abort();
-    heap_save(MEMORY);
+    lpc_heap_save(MEMORY);
     return 0;
 }
 
@@ -76,6 +77,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         LPC_ERROR();
     else
         parse_and_run(size ? (const char *)data : "", size);
-    heap_restore();
+    lpc_heap_restore();
     return 0;
 }

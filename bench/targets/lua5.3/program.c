@@ -1,11 +1,12 @@
 /* Fuzzes Lua 5.3 with the least that a newcomer would write. The input is a program. */
 #include <lauxlib.h>
 #include <lpcfuzz.h>
+#include <lpcfuzz/heap.h>
 #include <lualib.h>
 #include <setjmp.h>
 #include <stdlib.h>
 
-#include "heap.h"
+#define UNTRACED __attribute__((noinline, no_sanitize("coverage")))
 
 enum { BUDGET = 20000, MEMORY = 4 << 20 };
 
@@ -19,16 +20,15 @@ static int budget;
 static jmp_buf way_out;
 
 /* The interpreter calls this. It does not raise an error, which a script could catch. */
-HEAP_UNTRACED void spend(void) {
+UNTRACED void spend(void) {
     if (--budget < 0) longjmp(way_out, 1);
 }
 
 /* Lua 5.3 may assume that shrinking a block never fails. */
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     (void)context;
-    if (size > (block ? old_size : 0)) return LPC_FAULT("alloc") ? NULL : heap_resize(block, size);
-    void *smaller = heap_resize(block, size);
-    return smaller || !size ? smaller : block;
+    if (block && size <= old_size) return lpc_heap_resize_no_fault(block, size);
+    return lpc_heap_resize(block, size);
 }
 
 /* NOLINTNEXTLINE(misc-unused-parameters,readability-non-const-parameter) */
@@ -40,7 +40,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
         lua_pop(lua, 1);
     }
     if (luaL_dostring(lua, "dofile, loadfile = nil; collectgarbage()")) abort();
-    heap_save(MEMORY);
+    lpc_heap_save(MEMORY);
     return 0;
 }
 
@@ -59,6 +59,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         LPC_ERROR();
     else
         compile_and_run((const char *)data, size);
-    heap_restore();
+    lpc_heap_restore();
     return 0;
 }

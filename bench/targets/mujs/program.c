@@ -1,11 +1,12 @@
 /* Fuzzes MuJS with the least that a newcomer would write. The input is a program. */
 #include <lpcfuzz.h>
+#include <lpcfuzz/heap.h>
 #include <mujs.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "heap.h"
+#define UNTRACED __attribute__((noinline, no_sanitize("coverage")))
 
 enum { BUDGET = 20000, MEMORY = 4 << 20 };
 
@@ -14,13 +15,13 @@ static int budget;
 static jmp_buf way_out;
 
 /* The interpreter calls this. It does not throw an error, which a script could catch. */
-HEAP_UNTRACED void spend(void) {
+UNTRACED void spend(void) {
     if (--budget < 0) longjmp(way_out, 1);
 }
 
 static void *allocate(void *context, void *block, int size) {
     (void)context;
-    return size && LPC_FAULT("alloc") ? NULL : heap_resize(block, size);
+    return lpc_heap_resize(block, size);
 }
 
 static void print(js_State *js) {
@@ -35,7 +36,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     js_newcfunction(interpreter, print, "print", 0);
     js_setglobal(interpreter, "print");
     js_gc(interpreter, 0);
-    heap_save(MEMORY);
+    lpc_heap_save(MEMORY);
     return 0;
 }
 
@@ -57,7 +58,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         LPC_ERROR();
     else
         compile_and_run(interpreter, text);
-    heap_restore();
+    lpc_heap_restore();
     free(text);
     return 0;
 }

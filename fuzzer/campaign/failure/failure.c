@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/campaign/failure/block_description.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "instrument/modules.h"
 
@@ -22,6 +23,7 @@ void failure_capture(Failure *failure, FailureKind kind, const Recorder *recorde
                          .executions = recorder->executions};
     if (kind != FAILURE_GUEST)
         bytes_move(failure->text, recorder->text, MIN(recorder->text_size, RECORDER_TEXT));
+    block_description_move_up(failure->text);
     guest_trace_capture(&failure->guest, map);
     uint32_t faults = failure->guest.fault_count;
     failure->in_faulted_step = faults && map->faults.injected[faults - 1].steps == map->run.steps;

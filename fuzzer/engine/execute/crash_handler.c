@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -127,8 +128,16 @@ static void on_sanitizer_death(void) {
     recorder->reported = true;
 }
 
+/* <lpcfuzz/heap.h> reports a bad free in AddressSanitizer's name, but can only end with abort. */
+static bool ends_report_of_bad_free(const char *text) {
+    return strstr(text, "SUMMARY: AddressSanitizer: double-free") ||
+           strstr(text, "SUMMARY: AddressSanitizer: bad-free");
+}
+
 void __sanitizer_on_print(const char *text) {
-    if (is_watched()) recorder_write(recorder, text);
+    if (!is_watched()) return;
+    recorder_write(recorder, text);
+    if (ends_report_of_bad_free(text)) recorder->reported = true;
 }
 
 static bool same_function(uintptr_t a, uintptr_t b) {

@@ -1,9 +1,9 @@
 #include "sandbox.h"
 
 #include "faults.h"
-#include "heap.h"
 
 #include <lpcfuzz.h>
+#include <lpcfuzz/heap.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -78,7 +78,7 @@ UNTRACED void on_work(size_t amount) {
 
 UNTRACED static void *resize(void *unused, void *block, size_t size) {
     (void)unused;
-    void *resized = heap_resize(block, size);
+    void *resized = lpc_heap_resize_no_fault(block, size);
     if (resized) on_work(1 + size / (4 * BYTES_PER_WORK));
     return resized;
 }
@@ -135,7 +135,7 @@ duk_context *sandbox_open(SandboxSettings settings) {
 }
 
 void sandbox_save(size_t memory) {
-    heap_save(memory);
+    lpc_heap_save(memory);
     sandbox.saved_functions = sandbox.functions;
     sandbox.is_saved = true;
 }
@@ -151,7 +151,7 @@ UNTRACED bool sandbox_run(duk_safe_call_function job, void *argument, Budget bud
     lines.count = 0;
     bool ended = call_until_cut_off(job, argument);
     if (sandbox.is_saved) {
-        heap_restore();
+        lpc_heap_restore();
         sandbox.functions = sandbox.saved_functions;
     }
     return ended;

@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <lauxlib.h>
 #include <lpcfuzz.h>
+#include <lpcfuzz/heap.h>
 #include <lualib.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-#include "heap.h"
 #include "hooks.h"
 
 enum { LOADING_BUDGET = 200 * 1000 * 1000 };
@@ -86,8 +86,8 @@ HOOK void hook_throw(lua_State *lua, int status) {
 /* A thread starts a little way into its block. What is in no block is a C function. */
 HOOK size_t hook_identity(const void *address) {
     if (!address) return 0;
-    size_t id = heap_block_id(address);
-    if (!id) id = heap_block_id((const char *)address - LUA_EXTRASPACE);
+    size_t id = lpc_heap_block_id(address);
+    if (!id) id = lpc_heap_block_id((const char *)address - LUA_EXTRASPACE);
     return id ? id : (uint32_t)((uintptr_t)address - (uintptr_t)lua_newstate) | 1;
 }
 
@@ -111,7 +111,7 @@ HOOK uint64_t hook_unit(const char *source) {
 
 HOOK static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     (void)context, (void)old_size;
-    void *resized = heap_resize(block, size);
+    void *resized = lpc_heap_resize_no_fault(block, size);
     if (resized) hook_work(1 + size / BYTES_PER_WORK);
     return resized;
 }
@@ -141,14 +141,14 @@ lua_State *sandbox_open(const char *folder) {
 
 void sandbox_seal(Budget budget, ThrowHandler *on_throw) {
     lua_gc(sandbox.lua, LUA_GCCOLLECT);
-    heap_save(budget.memory);
+    lpc_heap_save(budget.memory);
     sandbox.is_sealed = true;
     sandbox.left = sandbox.budget = budget;
     sandbox.on_throw = on_throw;
 }
 
 void sandbox_reset(void) {
-    heap_restore();
+    lpc_heap_restore();
     sandbox.left = sandbox.budget;
 }
 

@@ -1,13 +1,13 @@
 #include "database.h"
 
-#include "heap.h"
+#include <lpcfuzz/heap.h>
 
 enum { SETUP_STEPS = 20 * 1000 * 1000 };
 
 SqlSteps sql_steps = {.job = SQL_SETUP, .left = SETUP_STEPS};
 
 static void *resize(void *block, int size) {
-    return heap_resize(block, size);
+    return lpc_heap_resize_no_fault(block, size);
 }
 
 static void *allocate(int size) {
@@ -19,7 +19,7 @@ static void release(void *block) {
 }
 
 static int size_of(void *block) {
-    return (int)heap_block_size(block);
+    return (int)lpc_heap_block_size(block);
 }
 
 static int round_up(int size) {

@@ -6,11 +6,10 @@
 
 #include "steps.h"
 
-/* Call once; NULL on failure. Fill the database and prepare statements, then call heap_save. */
+/* Call once; NULL on failure. Fill the database and prepare statements, then call lpc_heap_save. */
 sqlite3 *database_open(void);
 
-/* Allows a run so many steps. End it with heap_restore, which resets prepared statements too; a run
- * that ended with blocks in hand would set off a costly search for leaks. */
+/* Allows a run so many steps. End it with lpc_heap_restore, which also resets the statements. */
 void database_begin(SqlJob job, uint64_t steps);
 
 /* Runs a statement to its end, reading each row. Returns the last extended result code. */

@@ -5,13 +5,13 @@
 #include <err.h>
 #include <errno.h>
 #include <lpcfuzz.h>
+#include <lpcfuzz/heap.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "database.h"
 #include "guest_file.h"
-#include "heap.h"
 
 #ifndef FIXED_GUEST
 #error "compile this harness, and the interpreter for it, with -DFIXED_GUEST"
@@ -107,7 +107,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     if (!sqlite3_bind_parameter_count(guest))
         errx(2, "%s must end in a statement with a parameter, such as ?1, to take the input", path);
     free(source);
-    heap_save(MEMORY);
+    lpc_heap_save(MEMORY);
     return 0;
 }
 
@@ -122,6 +122,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         }
         sqlite3_reset(guest);
     }
-    heap_restore();
+    lpc_heap_restore();
     return 0;
 }

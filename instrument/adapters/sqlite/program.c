@@ -1,13 +1,13 @@
 /* Fuzzes SQLite itself: the input is SQL, run against a small database. */
 #include <err.h>
 #include <lpcfuzz.h>
+#include <lpcfuzz/heap.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "database.h"
 #include "faults.h"
-#include "heap.h"
 
 enum { STEPS = 20000, MEMORY = 4 << 20 };
 
@@ -73,7 +73,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
         errx(2, "cannot create the database: %s", sqlite3_errmsg(db));
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
         sqlite3_limit(db, limits[i].name, limits[i].value);
-    heap_save(MEMORY);
+    lpc_heap_save(MEMORY);
     return 0;
 }
 
@@ -82,6 +82,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     database_begin(SQL_PROGRAM, STEPS);
     if (sql) run_statements(sql);
     free(sql);
-    heap_restore();
+    lpc_heap_restore();
     return 0;
 }

@@ -11,7 +11,7 @@
 #define SQLITE_OMIT_LOAD_EXTENSION 1
 #define SQLITE_THREADSAFE 0
 
-/* These keep state outside the heap, where heap_restore would not undo it. */
+/* These keep state outside the heap, where lpc_heap_restore would not undo it. */
 #define SQLITE_DEFAULT_MEMSTATUS 0
 #define SQLITE_DISABLE_PAGECACHE_OVERFLOW_STATS 1
 #define SQLITE_OMIT_SHARED_CACHE 1
