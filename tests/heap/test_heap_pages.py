@@ -1,4 +1,4 @@
-"""A large heap's restore copies what was written. The program is strict C++ in two units, by g++."""
+"""A large heap's restore copies what was written. g++ builds the program, from two units."""
 
 import subprocess
 from pathlib import Path

@@ -25,16 +25,13 @@ def stderr_of(target, tmp_path):
 
 @pytest.fixture
 def findings(target, fuzz, tmp_path):
-    def findings(*bugs, out="out", **options):
-        seeds = tmp_path / f"{out}-seeds"
-        seeds.mkdir()
-        for bug in bugs:
-            (seeds / bug).write_text(bug)
-        arguments = ["--seeds", seeds, "--runs", len(bugs) + 1, "--faults", "off"]
-        found = fuzz(target, *arguments, out=out, **options).findings
-        return {finding["input"].decode(): finding for finding in found}
-
-    return findings
+    """The findings for two bugs, by name. The target would add a third if the sandbox kept its heap
+    from tracking pages."""
+    (tmp_path / "seeds").mkdir()
+    for name in "use-after-free", "double-free", "harmless":
+        (tmp_path / "seeds" / name).write_text(name)
+    campaign = fuzz(target, "--seeds", "seeds", "--runs", 0, "--faults", "off", "--sandbox")
+    return {finding["input"].decode(): finding for finding in campaign.findings}
 
 
 @pytest.mark.parametrize(
@@ -62,20 +59,20 @@ def test_a_malloc_block_leaks_only_once_the_heap_has_let_go_of_it(stderr_of):
     assert "Direct leak of 77 byte" in stderr_of("leak")
 
 
-def test_findings_have_the_stacks_and_the_ids_that_they_have_with_malloc(findings):
-    bugs = ["use-after-free", "double-free"]
-    ours = findings(*bugs)
-    mallocs = findings(*bugs, out="malloc", env=os.environ | {"USE_MALLOC": "1"})
+def test_findings_have_the_stacks_and_the_ids_that_they_have_with_malloc(findings, target, lpcfuzz):
+    with_malloc = lpcfuzz("replay", target, "seeds", env=os.environ | {"USE_MALLOC": "1"}).stdout
     stacks = (
         r"freed by thread T0 here:\n +#0 drop .*bugs.c:\d+\n +#1 LLVMFuzzerTestOneInput .*\n\n"
         r"previously allocated by thread T0 here:\n +#0 make .*\n +#1 LLVMFuzzerTestOneInput .*\n\n"
         r"SUMMARY: "
     )
-    for bug in bugs:
-        assert ours[bug]["id"] == mallocs[bug]["id"]
-        assert ours[bug]["summary"] == mallocs[bug]["summary"]
-        assert re.search(stacks, ours[bug]["report"])
-        assert "wild pointer" not in ours[bug]["report"]
+    assert findings.keys() == {"use-after-free", "double-free"}
+    assert "lpcfuzz/heap" not in with_malloc
+    for finding in findings.values():
+        assert finding["id"] in with_malloc
+        assert finding["summary"] in with_malloc
+        assert re.search(stacks, finding["report"])
+        assert "wild pointer" not in finding["report"]
 
 
 def test_the_heap_has_a_fault_point(target, fuzz):

@@ -42,7 +42,7 @@ LPC_HEAP_INLINE_ char *lpc_heap_allocate_(size_t size, uint32_t stack) {
         size_t most = LPC_HEAP_MOST_JUNK_;
         lpc_heap_fill_(block, LPC_HEAP_JUNK_, size < most ? size : most);
     }
-    if (lpc_heap_.has_msan) lpc_msan_allocated_(block, size);
+    if (lpc_msan_allocated_) lpc_msan_allocated_(block, size);
     return block;
 }
 
@@ -69,7 +69,7 @@ LPC_HEAP_INLINE_ void lpc_heap_release_(lpc_heap_header_ *header, uint32_t stack
         lpc_heap_history_of_(header)->freed_by = stack;
         lpc_heap_poison_(header + 1, header->size, LPC_HEAP_SHADOW_FREED_);
     }
-    if (lpc_heap_.has_msan) lpc_msan_poison_(header + 1, header->size);
+    if (lpc_msan_poison_) lpc_msan_poison_(header + 1, header->size);
     if (lpc_heap_offset_(header) < lpc_heap_.saved_used) {
         header->next = lpc_heap_.freed.saved;
         lpc_heap_.freed.saved = header;
@@ -85,7 +85,7 @@ LPC_HEAP_INLINE_ void *lpc_heap_new_(size_t size) {
 
 /* Under a sanitizer a block always moves, so that a pointer to its old place is caught. */
 LPC_HEAP_INLINE_ int lpc_heap_may_stay_(size_t size, size_t old_size) {
-    return !lpc_heap_.shadow && !lpc_heap_.has_msan &&
+    return !lpc_heap_.shadow && !lpc_msan_poison_ &&
            lpc_heap_class_(size) == lpc_heap_class_(old_size);
 }
 

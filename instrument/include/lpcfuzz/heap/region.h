@@ -32,7 +32,6 @@ LPC_HEAP_FUNCTION_(void, lpc_heap_prepare_, (size_t size)) {
 LPC_HEAP_FUNCTION_(void, lpc_heap_open_, (void)) {
     lpc_heap_.base = (char *)lpc_heap_reserve_(LPC_HEAP_ADDRESS_, LPC_HEAP_REGION_SIZE_);
     lpc_heap_.cap = LPC_HEAP_LIMIT;
-    lpc_heap_.has_msan = lpc_msan_allocated_ != NULL;
     if (!lpc_asan_shadow_mapping_) return;
     size_t scale, offset;
     lpc_asan_shadow_mapping_(&scale, &offset);
@@ -63,7 +62,7 @@ LPC_HEAP_INLINE_ lpc_heap_header_ *lpc_heap_cut_chunk_(unsigned size_class) {
 LPC_HEAP_INLINE_ void lpc_heap_truncate_(size_t kept) {
     char *start = lpc_heap_.base + kept;
     size_t size = lpc_heap_.used - kept;
-    if (lpc_heap_.has_msan) lpc_msan_poison_(start, size);
+    if (lpc_msan_poison_) lpc_msan_poison_(start, size);
     /* The last chunk that stays needs the rest of its red zone. */
     if (lpc_heap_.shadow && size)
         lpc_heap_poison_(start + LPC_HEAP_LEAST_RED_ZONE_, size, LPC_HEAP_SHADOW_FREED_);

@@ -20,7 +20,7 @@ LPC_HEAP_INLINE_ void lpc_heap_forget_freed_(void) {
 
 /* MemorySanitizer's shadow can change while the page does not, so there everything is copied. */
 LPC_HEAP_INLINE_ const char *lpc_heap_make_copy_(void) {
-    if (lpc_heap_.used > LPC_HEAP_SMALL_ && !lpc_heap_.has_msan) {
+    if (lpc_heap_.used > LPC_HEAP_SMALL_ && !lpc_msan_poison_) {
         const char *in_file = lpc_heap_save_pages_(&lpc_heap_.pages);
         if (in_file) return in_file;
     }

@@ -42,7 +42,6 @@ typedef struct {
     size_t held, cap, quarantine_limit;
 
     char *shadow; /* of the base; NULL without AddressSanitizer */
-    int has_msan;
 
     uintptr_t *stacks, main_stack_top;
     uint32_t stack_words[2]; /* how many were logged before the save, and in this run */
