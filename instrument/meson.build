@@ -7,7 +7,28 @@ meson.override_dependency('lpcfuzz_header', lpcfuzz_header_dep)
 
 if standalone
   install_headers(annotations_header)
-  install_subdir('include/lpcfuzz', install_dir: get_option('includedir'))
+  install_headers(
+    'include/lpcfuzz/harness.h',
+    'include/lpcfuzz/heap.h',
+    'include/lpcfuzz/ijon.h',
+    subdir: 'lpcfuzz',
+  )
+  install_headers(
+    'include/lpcfuzz/heap/attributes.h',
+    'include/lpcfuzz/heap/blocks.h',
+    'include/lpcfuzz/heap/bytes.h',
+    'include/lpcfuzz/heap/layout.h',
+    'include/lpcfuzz/heap/pages.h',
+    'include/lpcfuzz/heap/region.h',
+    'include/lpcfuzz/heap/report.h',
+    'include/lpcfuzz/heap/sanitizers.h',
+    'include/lpcfuzz/heap/shadow.h',
+    'include/lpcfuzz/heap/snapshot.h',
+    'include/lpcfuzz/heap/stacks.h',
+    'include/lpcfuzz/heap/state.h',
+    'include/lpcfuzz/heap/system.h',
+    subdir: 'lpcfuzz/heap',
+  )
   configure_file(
     input: 'lpcfuzz_header.pc.in',
     output: '@BASENAME@',

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-ADAPTER, COMMON = ROOT / "bench/targets/jim", ROOT / "instrument/adapters/common"
+ADAPTER = ROOT / "bench/targets/jim"
 SEEDS = ROOT / "seeds/jim/inputs"
 
 
@@ -16,8 +16,8 @@ def jim(tools, tmp_path_factory):
     tree, out = tmp_path_factory.mktemp("tree"), tmp_path_factory.mktemp("annotated")
     subprocess.run([ROOT / "scripts/debian-source.sh", "jimtcl", tree], check=True)
     subprocess.run([ADAPTER / "annotate.sh", tree, out], check=True)
-    sources = [*out.glob("*.c"), *COMMON.glob("heap*.c"), ADAPTER / "program.c"]
-    flags = [f"-I{out}", f"-I{COMMON}", "-lm", "-o", out / "jim"]
+    sources = [*out.glob("*.c"), ADAPTER / "program.c"]
+    flags = [f"-I{out}", "-lm", "-o", out / "jim"]
     subprocess.run([tools / "lpcfuzz-cc", *sources, *flags], check=True)
     return out / "jim"
 
