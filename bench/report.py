@@ -48,6 +48,8 @@ def report(
 
 
 def _against_baseline(results: Results, suite: Suite) -> str:
+    if BASELINE in suite.longer:
+        return ""
     others = [trial.contestant for trial in results.trials if trial.contestant != BASELINE]
     ours = REFERENCE if REFERENCE in others or not others else others[0]
     lines = (gains.render_verdict(results, m, ours, BASELINE) for m in suite.measures or [SPEED])

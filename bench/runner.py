@@ -61,7 +61,8 @@ class Race:
         return [crash for run in runs for crash in run.crashes if crash.key not in verdicts]
 
     def longest_seconds(self) -> float:
-        return len(self.missing()) * self.suite.seconds / len(self.core_sets)
+        seconds = (self.suite.seconds_for(contestant.name) for *_, contestant in self.missing())
+        return sum(seconds) / len(self.core_sets)
 
 
 def roll_call(contestants: Sequence[Contestant]) -> tuple[dict[str, str], dict[str, str]]:
@@ -145,7 +146,7 @@ def _keep(artifact: Artifact, home: Path) -> Crash:
 
 
 def _run_trial(build: Build, contestant: Contestant, seed: int, suite: Suite) -> Measurement:
-    seconds = suite.seconds
+    seconds = suite.seconds_for(contestant.name)
     with TemporaryDirectory(prefix="lpcfuzz-bench-", dir=SCRATCH) as scratch:
         folder = Path(scratch, "campaign")
         folder.mkdir()

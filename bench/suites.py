@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from bench.measures import EDGES, EXECUTIONS, GUEST_PCS, RUNTIME_EDGES, SPEED, TIME, Measure
 from bench.results import Results
-from bench.tables import bugs, dispatch, overhead, overview, speed, step
+from bench.tables import bugs, catch_up, dispatch, overhead, overview, speed, step
 
 
 @dataclass(frozen=True)
@@ -20,10 +20,15 @@ class Suite:
     # Whether trials leave out all that only a race with another fuzzer or a full report needs.
     lean: bool = False
     judged: bool = False  # whether every crash is kept, and then replayed in a plain program
+    longer: dict[str, int] = field(default_factory=dict)  # times `seconds`, for these contestants
 
     @property
     def replays(self) -> bool:
-        return not self.lean and (EDGES in self.measures or GUEST_PCS in self.measures)
+        counts_edges = EDGES in self.measures or GUEST_PCS in self.measures or bool(self.longer)
+        return counts_edges and not self.lean
+
+    def seconds_for(self, contestant: str) -> float:
+        return self.seconds * self.longer.get(contestant, 1)
 
 
 OURS = ["lpcfuzz", "lpcfuzz-edges"]
@@ -41,6 +46,9 @@ SUITES = {
     "speed": Suite(["lpcfuzz", "libFuzzer"], 3, 10, [SPEED], speed.render),
     "libraries": Suite(["lpcfuzz", *PEERS], 5, 30, [EDGES]),
     "interpreters": Suite([*OURS, *PEERS], 5, 30, [EDGES, RUNTIME_EDGES]),
+    "catch-up": Suite(
+        ["lpcfuzz", "libFuzzer"], 5, 15, [], catch_up.render, longer={"baseline": 4, "libFuzzer": 8}
+    ),
     "real-bugs": Suite([*OURS, "libFuzzer"], 3, 300, [], bugs.render, judged=True),
     "scripts": Suite([*OURS, *PEERS, *ANNOTATED], 5, 60, [TIME, GUEST_PCS]),
     "stock-scripts": Suite(["lpcfuzz-auto", "lpcfuzz-edges"], 5, 60, [TIME]),
