@@ -45,9 +45,12 @@ def _symbolize(binary: Path, _built: int, addresses: tuple[int, ...]) -> list[li
     stacks = []
     for start in range(0, len(addresses), ADDRESSES_PER_COMMAND):
         batch = map(hex, addresses[start : start + ADDRESSES_PER_COMMAND])
-        command = ["llvm-symbolizer", f"--obj={binary}", "--output-style=JSON", "--basenames"]
+        command = ["llvm-symbolizer", f"--obj={binary}", "--output-style=JSON"]
         for answer in json.loads(process.run([*command, *batch]).output):
-            stacks.append([(f["FunctionName"], f["FileName"], f["Line"]) for f in answer["Symbol"]])
+            frames = answer["Symbol"]
+            stacks.append(
+                [(f["FunctionName"], Path(f["FileName"]).name, f["Line"]) for f in frames]
+            )
     return stacks
 
 
