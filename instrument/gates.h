@@ -15,7 +15,7 @@
 #define GATE_OPEN INT64_MIN
 
 enum {
-    GATE_COUNT = 7, /* with one, each comparison would wait for the last one's store */
+    GATE_COUNT = 7,            /* with one, each comparison would wait for the last one's store */
     BULK_BYTES_PER_WORK = 128, /* memcpy moves them in about the time of one comparison's code */
 };
 

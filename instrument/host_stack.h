@@ -15,6 +15,10 @@ typedef struct Frame {
 /* The kernel maps nothing else this near the top of the main thread's stack. */
 enum { LARGEST_STACK = 64 << 20 };
 
+/* A multiplication for each frame would cost more than the walk. No two of the first 64 frames are
+ * rotated alike, since this is odd. */
+enum { PLACE_SHIFT = 11 };
+
 #define THIS_FRAME ((const Frame *)__builtin_frame_address(0))
 
 /* Adds to `hash` the places that up to `most` calls return to, from `frame` outwards, as long as
@@ -22,10 +26,12 @@ enum { LARGEST_STACK = 64 << 20 };
 static inline uint64_t host_stack_hash(uint64_t hash, const Frame *frame, uintptr_t top,
                                        unsigned most) {
     if (top - (uintptr_t)frame > LARGEST_STACK) return hash;
+    uint64_t places = 0;
     for (; most && frame->caller > frame && (uintptr_t)frame->caller < top &&
            (uintptr_t)frame->caller % sizeof(void *) == 0;
          most--, frame = frame->caller)
         /* Measured from the map, an address in the executable is the same in every process. */
-        hash = mix(hash, frame->return_address - (uintptr_t)&coverage_map);
-    return hash;
+        places =
+            rotate_left(places, PLACE_SHIFT) + frame->return_address - (uintptr_t)&coverage_map;
+    return mix(hash, places);
 }

@@ -110,7 +110,8 @@ struct GatesPass : PassInfoMixin<GatesPass> {
             for (CallInst *call : calls_of(bulk_functions, function)) count_bytes(call, gates);
             /* From the end, so that each split moves only a few instructions to the new block. */
             const std::vector<CallInst *> calls = calls_of(callbacks, function);
-            for (CallInst *call : reverse(calls)) put_behind_gate(call, gates, gated++ % GATE_COUNT);
+            for (CallInst *call : reverse(calls))
+                put_behind_gate(call, gates, gated++ % GATE_COUNT);
         }
         return PreservedAnalyses::none();
     }

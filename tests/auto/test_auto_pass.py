@@ -136,10 +136,13 @@ def test_pointers_and_floats_are_reported(recorded, level):
 
 
 @each_level
-def test_allocations_are_reported(recorded, level):
-    calls = recorded("shapes.c", level)("allocate", "abc")
+@pytest.mark.parametrize(
+    ("function", "expected"), [("allocate", [3, 15, 40, 128]), ("allocate_in_heap", [3, 15, 40])]
+)
+def test_allocations_are_reported(recorded, level, function, expected):
+    calls = recorded("shapes.c", level)(function, "abc")
     sizes = dict(calls["allocated"])
-    assert [sizes[block] for (block,) in calls["block"]] == [3, 15, 40, 128]
+    assert [sizes[block] for (block,) in calls["block"]] == expected
 
 
 @each_level

@@ -6,11 +6,17 @@
 #include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/syntax/language.h"
 
+/* An outline with a copy of its text, since the entry that it is from may change. */
+typedef struct {
+    Outline outline;
+    uint8_t text[OUTLINE_BYTES];
+} KeptOutline;
+
 /* What the edits for text work with. */
 typedef struct {
-    Outline input, donor, word;
-    uint8_t donor_text[OUTLINE_BYTES]; /* a copy, since the entry may change */
-    unsigned donor_uses;
+    const Outline *input; /* that of the edit in hand: the parent's, or `scratch` */
+    Outline scratch, word;
+    KeptOutline parent, donors[KEPT_DONORS];
     uint8_t new_text[LONGEST_REPETITION];
     Language language;
     Forecast forecasts[2]; /* of the last edit's rewrites: to be learned from, once it has run */

@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include "fuzzer/engine/mutate/rewriting.h"
 #include "fuzzer/engine/policy/tuning.h"
 
 typedef enum { PLACE_ANYWHERE, PLACE_TAIL, PLACE_CHANGE, PLACE_COUNT } Place;
@@ -162,6 +163,7 @@ void mutator_begin_turn(Mutator *mutator, const Entry *parent) {
     mutator->parent_is_text =
         mutator->corpus->policy->is_source ||
         (settings_use(mutator->settings, MECHANISM_TEXT) && looks_like_text(parent->input));
+    if (mutator->parent_is_text) outline_parent(&mutator->syntax, parent->input);
     mutator->repeats = mutator->recipe.edits = 0;
     if (mutator->weighed_for_source != mutator->corpus->policy->is_source) weigh_families(mutator);
 }

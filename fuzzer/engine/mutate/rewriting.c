@@ -1,9 +1,26 @@
 #include "fuzzer/engine/mutate/rewriting.h"
 
+/* Most edits are of the parent itself, and most parents fit one outline. */
 const Outline *outline_input(const Edit *edit) {
     Syntax *syntax = edit->syntax;
-    language_outline(&syntax->language, &syntax->input, input_bytes(edit->input), edit->at);
-    return &syntax->input;
+    KeptOutline *parent = &syntax->parent;
+    Bytes text = input_bytes(edit->input);
+    if (text.size && bytes_equal(text, parent->outline.text)) {
+        outline_move_focus(&parent->outline, edit->at);
+        return syntax->input = &parent->outline;
+    }
+    language_outline(&syntax->language, &syntax->scratch, text, edit->at);
+    return syntax->input = &syntax->scratch;
+}
+
+static void keep_outline(Syntax *syntax, KeptOutline *kept, Bytes text, size_t around) {
+    bytes_move(kept->text, text.data, text.size);
+    language_outline(&syntax->language, &kept->outline, (Bytes){kept->text, text.size}, around);
+}
+
+void outline_parent(Syntax *syntax, Bytes text) {
+    if (text.size > OUTLINE_LEXEMES) text.size = 0;
+    keep_outline(syntax, &syntax->parent, text, 0);
 }
 
 /* Favored programs differ the most, and they finish, so their phrases are sound. */
@@ -16,22 +33,23 @@ static const Entry *choose_donor(const Edit *edit) {
                                                      : rng_below(edit->rng, count)];
 }
 
-/* For data, outlining costs more than the rest of an edit, so each donor serves several. */
+/* Outlining costs more than the rest of an edit, so a few donors are kept, and each serves several
+ * edits before it gives way. */
 const Outline *outline_donor(const Edit *edit) {
     Syntax *syntax = edit->syntax;
-    if (!edits_source(edit) && syntax->donor_uses++ % USES_PER_DONOR) return &syntax->donor;
+    KeptOutline *kept = &syntax->donors[rng_below(edit->rng, KEPT_DONORS)];
+    if (kept->outline.count && !rng_one_in(edit->rng, USES_PER_DONOR)) return &kept->outline;
     const Entry *donor = choose_donor(edit);
     size_t size =
         donor->outcome.verdict == VERDICT_REJECTED ? 0 : MIN(donor->input.size, OUTLINE_BYTES);
-    bytes_move(syntax->donor_text,
-               donor->input.data + rng_below(edit->rng, donor->input.size - size + 1), size);
-    language_outline(&syntax->language, &syntax->donor, (Bytes){syntax->donor_text, size},
-                     rng_below(edit->rng, size));
-    return &syntax->donor;
+    Bytes text =
+        bytes_slice(donor->input, rng_below(edit->rng, donor->input.size - size + 1), size);
+    keep_outline(syntax, kept, text, rng_below(edit->rng, size));
+    return &kept->outline;
 }
 
 Phrase choose_near_focus(const Edit *edit, PhraseChoice *choice, unsigned failures) {
-    const Outline *outline = &edit->syntax->input;
+    const Outline *outline = edit->syntax->input;
     size_t reach = MIN(failures, TEXT_NEARBY_LEXEMES);
     size_t first = outline->focus - MIN(reach, outline->focus - 1);
     size_t last = MIN(outline->focus + reach, outline->count + 1);
@@ -61,7 +79,7 @@ bool rewrites_are_chosen(const Edit *edit, const Rewrite *rewrites, size_t count
     Forecast *forecasts = syntax->forecasts;
     float needed = (float)rng_below(edit->rng, 1 << 16) / (1 << 16) - LEAST_APPEAL, appeal = 1;
     for (size_t i = 0; i < count; i++) {
-        forecasts[i] = language_forecast_parsing(&syntax->language, rewrites[i]);
+        language_forecast_parsing(&syntax->language, rewrites[i], &forecasts[i]);
         appeal *= forecasts[i].parses * forecasts[i].parses;
         if (appeal < needed) return false;
     }

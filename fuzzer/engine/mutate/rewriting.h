@@ -7,6 +7,9 @@ static inline bool edits_source(const Edit *edit) {
     return edit->corpus->policy->is_source;
 }
 
+/* Call when a turn begins, so that the edits of this text need not outline it again. */
+void outline_parent(Syntax *syntax, Bytes text);
+
 /* Outlines the input around the edit's place. */
 const Outline *outline_input(const Edit *edit);
 

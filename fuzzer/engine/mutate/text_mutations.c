@@ -4,7 +4,7 @@
 /* Chooses where a replacement comes from: the vocabulary, another entry, or the input itself. */
 static const Outline *outline_source(const Edit *edit, unsigned word_odds) {
     Syntax *syntax = edit->syntax;
-    const Outline *source = &syntax->input;
+    const Outline *source = syntax->input;
     if (rng_one_in(edit->rng, word_odds)) {
         language_outline(&syntax->language, &syntax->word,
                          vocabulary_some_word(edit->vocabulary, edit->rng), 0);
@@ -12,7 +12,7 @@ static const Outline *outline_source(const Edit *edit, unsigned word_odds) {
     } else if (!rng_one_in(edit->rng, 3)) {
         source = outline_donor(edit);
     }
-    return source->count ? source : &syntax->input;
+    return source->count ? source : syntax->input;
 }
 
 static bool replace_phrase(const Edit *edit, PhraseChoice *choose_removed,

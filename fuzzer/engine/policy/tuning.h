@@ -163,13 +163,14 @@ enum {
     LARGEST_INTEGER_STEP = 35, /* counters and sizes are usually off by less */
     LONGEST_COPY = 512,        /* bytes within an input; longer parts come from splicing */
     DATA_PROPOSALS = 10,       /* for one edit; then another mutation has a better chance */
-    PROGRAM_PROPOSALS = 40,    /* a program's run costs more, and fewer edits of it are good */
-    PROPOSALS_PER_SOURCE = 10, /* then another donor may have more to give */
+    PROGRAM_PROPOSALS = 16,    /* a program's run costs more, and fewer edits of it are good */
+    PROPOSALS_PER_SOURCE = 8,  /* then another donor may have more to give */
     LONGEST_PHRASE = 512,      /* bytes; longer parts come from fusing or splicing */
     DATA_LEAD = 120,           /* bytes outlined before an edit's place: about a line */
     PROGRAM_LEAD = 400,        /* enough to hold the definitions in most entries */
     TEXT_NEARBY_LEXEMES = 8,   /* how far from its place an edit may stray: about a statement */
-    USES_PER_DONOR = 4,        /* splitting a donor into lexemes costs more than an edit */
+    KEPT_DONORS = 16,          /* so that the edits of one turn draw on many */
+    USES_PER_DONOR = 8,        /* splitting a donor into lexemes costs more than an edit */
 };
 #define BYTE_WEIGHT 3           /* byte mutations suit every input */
 #define TEXT_WEIGHT 1           /* text mutations take over as byte mutants get rejected */

@@ -79,7 +79,8 @@ static bool is_worth_cutting(const Trimmer *trimmer, const Language *language, P
         cut.begin <= change.begin && change.begin < change.end && change.end <= cut.end;
     if (phrase_is_empty(phrase) || holds_change) return false;
     Rewrite rewrite = {phrase, {phrase.outline, phrase.first, phrase.first}, 0};
-    Forecast forecast = language_forecast_parsing(language, rewrite);
+    Forecast forecast;
+    language_forecast_parsing(language, rewrite, &forecast);
     language_forecast_running(language, rewrite, &forecast);
     return forecast.parses * forecast.finishes >= LEAST_CUT_CHANCE;
 }
@@ -89,7 +90,7 @@ static bool is_worth_cutting(const Trimmer *trimmer, const Language *language, P
  * entry's features come before it. */
 static void cut_phrases(Trimmer *trimmer, PhraseChoice *choice) {
     Syntax *syntax = &trimmer->context->mutator->syntax;
-    Outline *outline = &syntax->input;
+    Outline *outline = &syntax->scratch;
     for (size_t end = trimmer->best->size; end && may_cut(trimmer);) {
         language_outline(&syntax->language, outline, input_bytes(trimmer->best), end - 1);
         end = MIN(outline->lexemes[0].begin, end - 1);

@@ -109,7 +109,7 @@ static void add_variables(Traits *traits, Rewrite rewrite) {
     }
 }
 
-Traits finishing_traits(Rewrite rewrite) {
+void finishing_traits(Rewrite rewrite, Traits *traits) {
     Phrase removed = rewrite.removed, replacement = rewrite.replacement;
     uint64_t old_type = type_of(removed, head_of(removed));
     uint64_t new_type = type_of(replacement, variable_meant(rewrite, head_of(replacement)));
@@ -124,18 +124,17 @@ Traits finishing_traits(Rewrite rewrite) {
     Governor governor = governor_of(removed);
     uint64_t argument = mix(governor.word, MIN(governor.commas, 4) << 2 | MIN(governor.items, 3));
 
-    Traits traits = {0};
-    traits_add(&traits, TRAIT_PLACEMENT, mix(argument, left), mix(new_type, after->type));
-    traits_add(&traits, TRAIT_ARGUMENT, argument, new_type);
-    traits_add(&traits, TRAIT_GOVERNOR, argument, old_type == new_type);
-    traits_add(&traits, TRAIT_SUBSTITUTE, old_type, new_type);
-    traits_add(&traits, TRAIT_OLD, old_type, after->type);
-    traits_add(&traits, TRAIT_NEW, new_type, after->type);
-    traits_add(&traits, TRAIT_RECEIVER, left, new_type);
-    traits_add(&traits, TRAIT_OPERAND, new_type, right);
-    traits_add(&traits, TRAIT_NEIGHBORS, mix(before->type, after->type),
+    traits->count = 0;
+    traits_add(traits, TRAIT_PLACEMENT, mix(argument, left), mix(new_type, after->type));
+    traits_add(traits, TRAIT_ARGUMENT, argument, new_type);
+    traits_add(traits, TRAIT_GOVERNOR, argument, old_type == new_type);
+    traits_add(traits, TRAIT_SUBSTITUTE, old_type, new_type);
+    traits_add(traits, TRAIT_OLD, old_type, after->type);
+    traits_add(traits, TRAIT_NEW, new_type, after->type);
+    traits_add(traits, TRAIT_RECEIVER, left, new_type);
+    traits_add(traits, TRAIT_OPERAND, new_type, right);
+    traits_add(traits, TRAIT_NEIGHBORS, mix(before->type, after->type),
                (uint8_t)old_type << 8 | (uint8_t)new_type);
-    traits_add(&traits, TRAIT_LOST_DEFINITION, loses_definition(removed), !new_type);
-    add_variables(&traits, rewrite);
-    return traits;
+    traits_add(traits, TRAIT_LOST_DEFINITION, loses_definition(removed), !new_type);
+    add_variables(traits, rewrite);
 }

@@ -2,6 +2,7 @@
  * are defined there, and which types the function, operator or object at that place accepts. */
 #pragma once
 
+#include "fuzzer/engine/syntax/model.h"
 #include "fuzzer/engine/syntax/names.h"
 
 /* One phrase in the place of another. Both outlines have had their names resolved. */
@@ -13,4 +14,4 @@ typedef struct {
 } Rewrite;
 
 /* The first trait says most exactly what is put where. */
-Traits finishing_traits(Rewrite rewrite);
+void finishing_traits(Rewrite rewrite, Traits *traits);

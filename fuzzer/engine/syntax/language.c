@@ -5,20 +5,20 @@
 
 void language_outline(const Language *language, Outline *outline, Bytes text, size_t around) {
     outline_text(outline, text, around, language->policy->is_source ? PROGRAM_LEAD : DATA_LEAD);
-    if (language->policy->is_source)
-        names_resolve(outline, &language->lexicon, &language->survival);
+    survival_find_shapes(&language->survival, outline);
+    if (language->policy->is_source) names_resolve(outline, &language->lexicon);
 }
 
-Forecast language_forecast_parsing(const Language *language, Rewrite rewrite) {
-    Forecast forecast = {survival_traits(&language->survival, rewrite.removed, rewrite.replacement),
-                         .finishes = 1, .novelty = 1};
-    forecast.parses = model_chance(&language->survival, &forecast.survival);
-    return forecast;
+void language_forecast_parsing(const Language *language, Rewrite rewrite, Forecast *forecast) {
+    survival_traits(rewrite.removed, rewrite.replacement, &forecast->survival);
+    forecast->parses = model_chance(&language->survival, &forecast->survival);
+    forecast->finishing.count = 0;
+    forecast->finishes = forecast->novelty = 1;
 }
 
 void language_forecast_running(const Language *language, Rewrite rewrite, Forecast *forecast) {
     if (!language->policy->is_source) return;
-    forecast->finishing = finishing_traits(rewrite);
+    finishing_traits(rewrite, &forecast->finishing);
     if (language->policy->avoids_errors)
         forecast->finishes = model_chance(&language->finishing, &forecast->finishing);
     forecast->novelty =

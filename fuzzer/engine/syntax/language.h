@@ -29,7 +29,7 @@ typedef struct {
 void language_outline(const Language *language, Outline *outline, Bytes text, size_t around);
 
 /* A forecast is made in two steps, since most rewrites are dropped after the first. */
-Forecast language_forecast_parsing(const Language *language, Rewrite rewrite);
+void language_forecast_parsing(const Language *language, Rewrite rewrite, Forecast *forecast);
 void language_forecast_running(const Language *language, Rewrite rewrite, Forecast *forecast);
 
 /* Learns from one or more rewrites that were made together. Whether the result finishes tells

@@ -23,8 +23,11 @@ typedef struct {
     uint8_t enclosure; /* the bracket that is open where it begins, or 0 */
     /* And these, if the text is a program; see names.h. */
     uint8_t definition; /* of a variable: the index of its first occurrence; otherwise 0 */
-    bool is_keyword;
     uint32_t type;
+    /* See survival.h. */
+    bool is_keyword;
+    uint32_t shape;    /* all names have the same one, as do all numbers and all strings */
+    uint32_t keywords; /* a sum of the hashes of those that stand before it */
 } Lexeme;
 
 /* Reads the first lexeme at or after `at`. False if only spaces are left. */

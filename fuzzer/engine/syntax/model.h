@@ -7,7 +7,7 @@
 #include "fuzzer/base/bytes.h"
 #include "instrument/mix.h"
 
-enum { MOST_TRAITS = 16, TRAIT_BITS = 18 };
+enum { MOST_TRAITS = 16, TRAIT_BITS = 16 };
 
 typedef uint32_t Trait;
 

@@ -1,7 +1,5 @@
 #include "fuzzer/engine/syntax/names.h"
 
-#include "fuzzer/engine/syntax/survival.h"
-
 enum { DEFINING_LEXEMES = 4 };
 
 /* Numbers are told apart by their length, and words that nobody has defined are all alike. */
@@ -25,7 +23,7 @@ static uint32_t defined_type(const Outline *outline, size_t definition) {
     return type;
 }
 
-void names_resolve(Outline *outline, const Lexicon *lexicon, const Model *survival) {
+void names_resolve(Outline *outline, const Lexicon *lexicon) {
     Lexeme *lexemes = outline->lexemes;
     uint8_t definitions[OUTLINE_LEXEMES];
     size_t count = 0;
@@ -33,7 +31,6 @@ void names_resolve(Outline *outline, const Lexicon *lexicon, const Model *surviv
         Lexeme *lexeme = &lexemes[i];
         const Word *word = lexeme->kind == LEXEME_WORD ? lexicon_find(lexicon, lexeme) : NULL;
         lexeme->type = own_type(lexeme, word);
-        lexeme->is_keyword = survival_is_keyword(survival, lexeme);
         if (!word || !word_is_variable(word)) continue;
         size_t known = 0;
         while (known < count && lexemes[definitions[known]].hash != lexeme->hash) known++;

@@ -5,11 +5,10 @@
 #pragma once
 
 #include "fuzzer/engine/syntax/lexicon.h"
-#include "fuzzer/engine/syntax/model.h"
 #include "fuzzer/engine/syntax/phrases.h"
 
-/* Fills in each lexeme's definition, is_keyword and type. */
-void names_resolve(Outline *outline, const Lexicon *lexicon, const Model *survival);
+/* Fills in each lexeme's definition and type. */
+void names_resolve(Outline *outline, const Lexicon *lexicon);
 
 /* Whether the lexeme is a variable that the phrase uses but does not define. */
 static inline bool is_free_in(Phrase phrase, const Lexeme *lexeme) {

@@ -28,17 +28,21 @@ static void pair_brackets(Outline *outline) {
     }
 }
 
+void outline_move_focus(Outline *outline, size_t around) {
+    size_t focus = 1;
+    for (size_t i = 1; i <= outline->count; i++) focus += outline->lexemes[i].end <= around;
+    outline->focus = focus;
+}
+
 void outline_text(Outline *outline, Bytes text, size_t around, size_t lead) {
-    size_t at = window_start(text, around, lead), count = 0, focus = 1;
+    size_t at = window_start(text, around, lead), count = 0;
     Bytes window = {text.data, MIN(text.size, at + OUTLINE_BYTES)};
     outline->lexemes[0] = (Lexeme){.begin = at, .end = at, .kind = LEXEME_BREAK};
-    while (count < OUTLINE_LEXEMES && lexeme_read(&outline->lexemes[count + 1], window, at)) {
+    while (count < OUTLINE_LEXEMES && lexeme_read(&outline->lexemes[count + 1], window, at))
         at = outline->lexemes[++count].end;
-        focus += at <= around;
-    }
     outline->lexemes[count + 1] = (Lexeme){.begin = at, .end = at, .kind = LEXEME_BREAK};
     outline->text = text;
     outline->count = count;
-    outline->focus = focus;
+    outline_move_focus(outline, around);
     pair_brackets(outline);
 }

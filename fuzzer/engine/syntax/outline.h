@@ -16,3 +16,5 @@ typedef struct {
 
 /* The window starts up to `lead` bytes before `around`. */
 void outline_text(Outline *outline, Bytes text, size_t around, size_t lead);
+
+void outline_move_focus(Outline *outline, size_t around);

@@ -21,15 +21,21 @@ static size_t item_before(const Outline *outline, size_t at) {
 }
 
 /* These stop at a separator: a lexeme of the kind `weakest`, or of one listed before it. */
+static bool can_go_forward(const Outline *outline, size_t at, LexemeKind weakest) {
+    return outline->lexemes[at].kind > weakest && item_after(outline, at) != at;
+}
+
+static bool can_go_back(const Outline *outline, size_t at, LexemeKind weakest) {
+    return outline->lexemes[at - 1].kind > weakest && item_before(outline, at) != at;
+}
+
 static size_t forward_to(const Outline *outline, size_t at, LexemeKind weakest) {
-    while (outline->lexemes[at].kind > weakest && item_after(outline, at) != at)
-        at = item_after(outline, at);
+    while (can_go_forward(outline, at, weakest)) at = item_after(outline, at);
     return at;
 }
 
 static size_t back_to(const Outline *outline, size_t at, LexemeKind weakest) {
-    while (outline->lexemes[at - 1].kind > weakest && item_before(outline, at) != at)
-        at = item_before(outline, at);
+    while (can_go_back(outline, at, weakest)) at = item_before(outline, at);
     return at;
 }
 
@@ -72,10 +78,11 @@ static bool touches_next(const Outline *outline, size_t at) {
 }
 
 Phrase operand(const Outline *outline, size_t at, Rng *rng) {
-    Phrase whole = element(outline, at, rng), phrase = {outline, at, at};
-    while (phrase.first > whole.first && touches_next(outline, phrase.first - 1))
+    Phrase phrase = {outline, at, at};
+    while (touches_next(outline, phrase.first - 1) &&
+           can_go_back(outline, phrase.first, LEXEME_COMMA))
         phrase.first = item_before(outline, phrase.first);
-    while (phrase.end < whole.end) {
+    while (can_go_forward(outline, phrase.end, LEXEME_COMMA)) {
         phrase.end = item_after(outline, phrase.end);
         bool may_end = outline->lexemes[phrase.end - 1].kind != LEXEME_OPERATOR;
         if (!touches_next(outline, phrase.end - 1) || (may_end && rng_one_in(rng, 4))) break;
@@ -87,11 +94,11 @@ Phrase clause_body(const Outline *outline, size_t at, Rng *rng) {
     (void)rng;
     while (outline->lexemes[at].is_keyword) at++;
     Phrase phrase = {outline, at, at};
-    for (size_t first = back_to(outline, at, LEXEME_BREAK);
-         phrase.first > first && !outline->lexemes[phrase.first - 1].is_keyword;)
+    while (!outline->lexemes[phrase.first - 1].is_keyword &&
+           can_go_back(outline, phrase.first, LEXEME_BREAK))
         phrase.first = item_before(outline, phrase.first);
-    for (size_t end = forward_to(outline, at, LEXEME_BREAK);
-         phrase.end < end && !outline->lexemes[phrase.end].is_keyword;)
+    while (!outline->lexemes[phrase.end].is_keyword &&
+           can_go_forward(outline, phrase.end, LEXEME_BREAK))
         phrase.end = item_after(outline, phrase.end);
     return phrase;
 }

@@ -5,11 +5,12 @@
 #include "fuzzer/engine/syntax/model.h"
 #include "fuzzer/engine/syntax/phrases.h"
 
-/* For putting `replacement` in the place of `removed`. Either may be empty. */
-Traits survival_traits(const Model *survival, Phrase removed, Phrase replacement);
+/* Fills in what a parser would make of each lexeme: is_keyword, shape and keywords. One name can
+ * stand for another, and a word that cannot is a keyword. */
+void survival_find_shapes(const Model *survival, Outline *outline);
 
-/* One name can stand for another. A word that cannot is a keyword. */
-bool survival_is_keyword(const Model *survival, const Lexeme *lexeme);
+/* For putting `replacement` in the place of `removed`. Either may be empty. */
+void survival_traits(Phrase removed, Phrase replacement, Traits *traits);
 
 /* For a word that is known to be one, without waiting for edits to show it. */
 void survival_add_keyword(Model *survival, const Lexeme *lexeme);

@@ -18,6 +18,10 @@ static const Allocator allocators[] = {
     {"_Zn[wa]m", 0, 0},
     {"_Zn[wa]mRKSt9nothrow_t", 0, 0},
     {"_Zn[wa]mSt11align_val_t*", 0, 0},
+    /* Those of <lpcfuzz/heap.h>, whose names C++ mangles. */
+    {"*lpc_heap_malloc*", 0, 0},
+    {"*lpc_heap_calloc*", 0, 1},
+    {"*lpc_heap_resize*", 1, 1},
 };
 
 /* The types are checked because a configure script declares `char malloc()` and calls that. */

@@ -1,5 +1,6 @@
 /* Stands in for the runtime, and prints each call that the pass has put in. */
 #include <inttypes.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "instrument/auto/calls.h"
@@ -37,4 +38,9 @@ void lpc_auto_allocated(const void *block, size_t size) {
 _Bool lpc_step(void) {
     puts("annotation");
     return 0;
+}
+
+bool lpc_fault(const char *name) {
+    (void)name;
+    return false;
 }

@@ -1,5 +1,6 @@
 /* Code of the other shapes that the pass knows, and some that it must leave alone. The first
  * argument picks a function, and the second is its text. */
+#include <lpcfuzz/heap.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -163,6 +164,13 @@ APART void allocate(const char *text) {
     for (int i = 0; i < 4; i++) printf("block\t%zu\n", (size_t)blocks[i]), free(blocks[i]);
 }
 
+APART void allocate_in_heap(const char *text) {
+    size_t size = strlen(text);
+    void *blocks[] = {lpc_heap_malloc(size), lpc_heap_calloc(size, size + 2),
+                      lpc_heap_resize(lpc_heap_malloc(size + 1), size + 37)};
+    for (int i = 0; i < 3; i++) printf("block\t%zu\n", (size_t)blocks[i]);
+}
+
 #define RUN(function)                                                                              \
     if (strcmp(argv[1], #function) == 0) function(argv[argc - 1])
 
@@ -181,4 +189,5 @@ int main(int argc, char **argv) {
     RUN(callbacks);
     RUN(compare);
     RUN(allocate);
+    RUN(allocate_in_heap);
 }

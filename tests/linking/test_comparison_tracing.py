@@ -1,0 +1,36 @@
+"""lpcfuzz-cc's code calls the comparison callbacks only when they log, and links anywhere."""
+
+import subprocess
+
+import pytest
+
+COUNTED = "counted_callbacks.c -Wl,--wrap=__sanitizer_cov_trace_const_cmp8 -o target"
+
+
+@pytest.mark.parametrize("flags", ["-O0", "-O2 -fsanitize=address", "-O1 -g0 -fPIC -save-temps"])
+def test_only_a_logged_run_calls_the_callbacks(script, fuzz, flags):
+    script(f"lpcfuzz-cc {flags} {COUNTED}")
+    options = ("--runs", 100, "--stop-on-finding")
+    assert fuzz("./target", *options, "--feedback", "none", out="plain").status == 0
+    assert fuzz("./target", *options, out="logged").status == 1
+
+
+def test_a_clang_that_no_plugin_was_built_for_calls_them_always(script, fuzz):
+    script(f"""printf '#!/bin/sh\\nexec %s "$@"\\n' "$CC" >other-clang && chmod +x other-clang
+               LPCFUZZ_CC=./other-clang lpcfuzz-cc -O1 {COUNTED}""")
+    assert fuzz("./target", "--runs", 100, "--stop-on-finding", "--feedback", "none").status == 1
+
+
+@pytest.mark.parametrize("binding", ["", "-Wl,-Bsymbolic"])
+def test_a_shared_library_is_traced(script, assert_passes_the_gates, binding):
+    script(f"""lpcfuzz-cc -O1 -shared -fPIC {binding} gates.c -o gates.so
+               lpcfuzz-cc -O1 harness.c "$PWD/gates.so" -o target""")
+    assert_passes_the_gates()
+
+
+def test_libfuzzer_sees_the_comparisons_of_our_objects(script, tmp_path):
+    script(f"""lpcfuzz-cc -O1 -c counted_callbacks.c
+               $CC -fsanitize=fuzzer {COUNTED.replace(".c", ".o")}""")
+    command = ["./target", "-runs=10", "-rss_limit_mb=1024"]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False).stderr
+    assert b"deadly signal" in log
