@@ -5,11 +5,15 @@
 
 CoverageMap coverage_map;
 
-/* Gives the gates the name that the target's code knows them by. C has no alias for a member. */
+#define ALIAS_IN_MAP(name, member)                                                                 \
+    __asm__(".globl " name "\n.set " name ", coverage_map + %c0"                                   \
+            :                                                                                      \
+            : "i"(offsetof(CoverageMap, member)))
+
+/* Gives the gates the names that the target's code knows them by. C has no alias for a member. */
 __attribute__((used)) static void name_the_gates(void) {
-    __asm__(".globl " GATES_SYMBOL "\n.set " GATES_SYMBOL ", coverage_map + %c0"
-            :
-            : "i"(offsetof(CoverageMap, run.gates)));
+    ALIAS_IN_MAP(GATES_SYMBOL, run.gates);
+    ALIAS_IN_MAP(LOCAL_GATES_SYMBOL, run.gates);
 }
 
 CoverageMap *map_create_shared(void) {

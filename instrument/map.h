@@ -233,10 +233,12 @@ bool map_adopt(CoverageMap *shared);
 
 void map_begin_logging(bool host_too);
 
-/* While the host is logged, the gates are open and every comparison reaches a callback. */
+/* While the host is logged, the gates are open and every comparison reaches a callback. A
+ * thread that outlives such a run may write an open gate back in the next one. */
 static inline uint64_t run_comparisons(const Run *run) {
     uint64_t count = run->comparisons;
-    for (int gate = 0; gate < GATE_COUNT && !run->logs_host; gate++) count += run->gates.comparisons[gate];
+    for (int gate = 0; gate < GATE_COUNT && !run->logs_host; gate++)
+        count += run->gates.comparisons[gate] & ~GATE_OPEN;
     return count;
 }
 

@@ -42,17 +42,26 @@ std::vector<CallInst *> calls_of(const FunctionSet &callees, Function &caller) {
     return calls;
 }
 
+/* Only -fPIC code is compiled to reach a variable in another module. */
+bool is_for_library(const Module &module) {
+    return module.getPICLevel() != PICLevel::NotPIC && module.getPIELevel() == PIELevel::Default;
+}
+
+const char *gates_symbol(const Module &module) {
+    return is_for_library(module) ? GATES_SYMBOL : LOCAL_GATES_SYMBOL;
+}
+
 /* The engine's definition wins over this weak one. Where it cannot, as beside another fuzzer's
  * runtime or in a library that binds its own symbols, the gates stay open. */
 GlobalVariable *define_gates(Module &module) {
     const std::vector<uint64_t> open(sizeof(Gates) / sizeof(uint64_t), GATE_OPEN);
     Constant *contents = ConstantDataArray::get(module.getContext(), open);
-    auto *gates = cast<GlobalVariable>(module.getOrInsertGlobal(GATES_SYMBOL, contents->getType()));
+    auto *gates =
+        cast<GlobalVariable>(module.getOrInsertGlobal(gates_symbol(module), contents->getType()));
     gates->setInitializer(contents);
     gates->setLinkage(GlobalValue::WeakAnyLinkage);
     gates->setAlignment(Align(alignof(Gates)));
-    gates->setDSOLocal(module.getPICLevel() == PICLevel::NotPIC ||
-                       module.getPIELevel() != PIELevel::Default);
+    if (!is_for_library(module)) gates->setVisibility(GlobalValue::HiddenVisibility);
     return gates;
 }
 
@@ -98,7 +107,7 @@ struct GatesPass : PassInfoMixin<GatesPass> {
         const FunctionSet callbacks = functions_named(module, Regex(CALLBACKS));
         const FunctionSet bulk_functions = functions_named(module, Regex(BULK_FUNCTIONS));
         /* Bitcode may come through clang twice, as with -save-temps. */
-        if (callbacks.empty() || module.getNamedGlobal(GATES_SYMBOL))
+        if (callbacks.empty() || module.getNamedGlobal(gates_symbol(module)))
             return PreservedAnalyses::all();
 
         GlobalVariable *gates = define_gates(module);

@@ -21,9 +21,9 @@ def test_a_clang_that_no_plugin_was_built_for_calls_them_always(script, fuzz):
     assert fuzz("./target", "--runs", 100, "--stop-on-finding", "--feedback", "none").status == 1
 
 
-@pytest.mark.parametrize("binding", ["", "-Wl,-Bsymbolic"])
+@pytest.mark.parametrize("binding", ["-fPIC", "-fPIC -Wl,-Bsymbolic", "-fPIE"])
 def test_a_shared_library_is_traced(script, assert_passes_the_gates, binding):
-    script(f"""lpcfuzz-cc -O1 -shared -fPIC {binding} gates.c -o gates.so
+    script(f"""lpcfuzz-cc -O1 -shared {binding} gates.c -o gates.so
                lpcfuzz-cc -O1 harness.c "$PWD/gates.so" -o target""")
     assert_passes_the_gates()
 

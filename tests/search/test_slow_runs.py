@@ -55,11 +55,16 @@ def test_spending_a_short_budget_is_no_finding(reported, name):
     assert reported(name, "--runs", 300, "--max-steps", 5000, "--stop-on-finding")
 
 
+@pytest.mark.parametrize("name", ["crashes_after_many_steps", "needs_many_steps"])
+def test_a_short_budget_hides_no_crash(reported, name):
+    assert "SIGABRT" in reported(name, "--runs", 100, "--feedback", "none", "--stop-on-finding")
+
+
 @pytest.mark.parametrize(("options", "is_replaced"), [((), True), (("--without", "faster"), False)])
 def test_a_slow_entry_gives_way_to_a_faster_one(build, fuzz, tmp_path, options, is_replaced):
     (tmp_path / "seeds").mkdir()
     (tmp_path / "seeds" / "slow").write_bytes(b"#\xff")
-    limits = ("--runs", 1_000_000, "--seeds", "seeds", "--feedback", "edges", "--without", "solve")
+    limits = ("--runs", 400_000, "--seeds", "seeds", "--feedback", "edges", "--without", "solve")
     campaign = fuzz(build("slow.c"), *limits, *options, "--", "sized")
     inputs = [path.read_bytes() for path in campaign.corpus]
     assert (b"#\xff" not in inputs) == is_replaced

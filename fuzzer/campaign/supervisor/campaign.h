@@ -82,8 +82,9 @@ bool job_read_messages(Campaign *campaign, Job *job, Error *error);
 /* Makes the worker anew, without a process; it will be sent the whole feed again. */
 bool job_renew(Campaign *campaign, Job *job, Error *error);
 
-/* Has the worker run the input as it does a seed: with the whole timeout and all of its steps. */
-bool job_run_again(Campaign *campaign, Job *job, Bytes input, Error *error);
+/* Runs the input of the latest failure in a fresh process, with its faults, all of its steps and
+ * the full timeout. */
+bool failure_passes_alone(const Campaign *campaign, Bytes input);
 
 /* Checks the worker, gives any failure to the front end, and restarts the process if it has
  * ended. */

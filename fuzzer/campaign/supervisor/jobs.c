@@ -1,5 +1,6 @@
 /* Keeps a campaign's workers alive, and takes what they report. */
 #include "fuzzer/campaign/supervisor/campaign.h"
+#include "fuzzer/campaign/workers/replayer.h"
 #include "fuzzer/campaign/workers/serve.h"
 
 enum { MOST_FALSE_STARTS = 50, SHORT_TIMEOUT_FACTOR = 10 };
@@ -147,12 +148,14 @@ static double current_timeout(const Campaign *campaign, const Worker *worker) {
     return MIN(timeout, MAX(shortest_timeout, SHORT_TIMEOUT_FACTOR * worker->stopwatch.slowest));
 }
 
-/* If the worker's inbox has no room now, the input waits in a file for the feed to deliver it. */
-bool job_run_again(Campaign *campaign, Job *job, Bytes input, Error *error) {
-    if (ring_put(job->worker.inbox, MESSAGE_REPLAY, input)) return true;
-    Path path = path_format("%s/slow-%zu", campaign->scratch, campaign->feed.list.count);
-    feed_add(&campaign->feed, path.text, OUTSIDE_FINDER);
-    return file_write_in_place(path.text, input, error);
+bool failure_passes_alone(const Campaign *campaign, Bytes input) {
+    Error ignored;
+    Replayer *replayer =
+        replayer_create(&campaign->settings, campaign->scratch, OUTPUT_KEPT, &ignored);
+    if (replayer) replayer->faults = failure_faults_by_context(&campaign->failure);
+    bool passes = replayer && replayer_run(replayer, input, &ignored) != REPLAY_FAILED;
+    replayer_destroy(replayer);
+    return passes;
 }
 
 static bool note_death(Campaign *campaign, Job *job, bool cut_short, Error *error) {
@@ -170,7 +173,7 @@ static bool note_death(Campaign *campaign, Job *job, bool cut_short, Error *erro
     if (worker_is_intact(&job->worker) &&
         spent_short_budget(job->worker.map, campaign->settings.max_steps)) {
         job->worker.evaluator->slow.keeps_steps = true;
-        return job_run_again(campaign, job, input, error);
+        if (failure_passes_alone(campaign, input)) return true;
     }
     return campaign->front_end->take_failure(campaign, job, input, cut_short, error);
 }

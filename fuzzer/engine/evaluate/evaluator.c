@@ -109,6 +109,13 @@ static Outcome outcome_of(Evaluator *evaluator, const RunView *run) {
                      run->cost,    counts->steps};
 }
 
+void evaluator_keep_as_seed(Evaluator *evaluator) {
+    const RunView *run = &evaluator->executor->last_run;
+    Outcome outcome = outcome_of(evaluator, run);
+    slow_runs_see_entry(&evaluator->slow,
+                        corpus_add(evaluator->corpus, run->input, outcome, (Novelty){0}, NULL));
+}
+
 /* Returns the queues of the new features that are not noise. */
 __attribute__((noinline)) static QueueSet keep_find(Evaluator *evaluator, const RunView *run,
                                                     Novelty novelty) {

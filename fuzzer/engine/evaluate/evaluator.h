@@ -41,6 +41,9 @@ QueueSet evaluator_judge(Evaluator *evaluator);
 /* For a seed, a stored entry or another worker's find. */
 Verdict evaluate_replayed(Evaluator *evaluator, Bytes input);
 
+/* Keeps the last run's input for good, though it has no feature of its own. */
+void evaluator_keep_as_seed(Evaluator *evaluator);
+
 /* Publishes the worker's figures, for the supervisor to read. */
 void evaluator_publish(Evaluator *evaluator);
 

@@ -156,9 +156,7 @@ const RunView *execute(Executor *executor, Bytes input, Logging logging) {
                     : run->rejected || refused ? VERDICT_REJECTED
                                                : VERDICT_ACCEPTED;
     view->has_error = run->has_error && view->verdict == VERDICT_ACCEPTED;
-    /* A guest that does not ask whether its steps are spent goes on far past its budget. */
-    view->was_cut_short = spent_short_budget(&coverage_map, executor->max_steps) &&
-                          run->steps < 2 * coverage_map.max_steps;
+    view->was_cut_short = spent_short_budget(&coverage_map, executor->max_steps);
     count_work(executor, run, view);
     return view;
 }

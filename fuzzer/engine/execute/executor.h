@@ -39,9 +39,11 @@ static inline void executor_plan_faults(Executor *executor, const FaultPlan *pla
         executor->map->faults.plan.count = 0;
 }
 
-/* Whether the last run, which need not have ended, spent a budget that was below the user's. */
+/* Whether the last run, which need not have ended, stopped at a budget that was below the user's. A
+ * guest that does not ask whether its steps are spent goes on far past that. */
 static inline bool spent_short_budget(const CoverageMap *map, uint64_t max_steps) {
-    return map->max_steps != max_steps && map->max_steps && map->run.steps > map->max_steps;
+    return map->max_steps != max_steps && map->run.steps > map->max_steps &&
+           map->run.steps < 2 * map->max_steps;
 }
 
 /* Unless it is empty, the input must have COPY_SLACK bytes after it, as an arena_input has. */

@@ -30,7 +30,7 @@ static bool is_far_more(double seconds, uint64_t counted) {
 /* Time that another process took is not the input's. If the thread has been preempted at all, any
  * time off the processor may be that. */
 uint64_t run_timer_uncounted_work(RunTimer *timer, uint64_t counted) {
-    double seconds = timer->seconds;
+    double seconds = MIN(timer->seconds, MOST_TIMED_SECONDS);
     if (!is_far_more(seconds, counted)) return 0;
     ThreadUsage before = timer->usage, now = timer->usage = thread_usage();
     if (now.preemptions != before.preemptions)

@@ -21,6 +21,7 @@ enum {
 /* Timing runs. */
 #define SECONDS_PER_WORK 4e-9
 #define LEAST_TIMED_SECONDS 2e-6 /* for each run; then timing them adds at most 2% */
+#define MOST_TIMED_SECONDS 2.0   /* a longer run may have been stopped, as by Ctrl-Z */
 #define USAGE_SECONDS 0.002      /* between readings of the thread's usage, two system calls each */
 enum {
     RUNS_PER_TIMER_REVIEW = 32,

@@ -10,7 +10,12 @@ typedef enum {
     SOLVE_THOROUGH, /* find the bytes behind each comparison, and solve for them */
 } SolveEffort;
 
-typedef enum { ATTEMPT_REFUSED, ATTEMPT_NOTHING_NEW, ATTEMPT_FOUND } AttemptResult;
+typedef enum {
+    ATTEMPT_REFUSED, /* the caller's budget is spent */
+    ATTEMPT_SKIPPED, /* this input was not run, but others may be */
+    ATTEMPT_NOTHING_NEW,
+    ATTEMPT_FOUND,
+} AttemptResult;
 
-/* Runs the input, unless the caller's budget is spent, and leaves its log in the map. */
+/* If it runs the input, it leaves the log in the map. */
 typedef AttemptResult Attempt(void *context, Bytes input, Logging logging);

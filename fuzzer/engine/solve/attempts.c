@@ -22,7 +22,7 @@ static AttemptResult run(Solver *solver, Logging logging) {
 }
 
 bool run_draft(Solver *solver, Logging logging) {
-    return run(solver, logging) != ATTEMPT_REFUSED;
+    return run(solver, logging) > ATTEMPT_SKIPPED;
 }
 
 /* Returns the link with the longest run if `sign` is 1, and with the shortest if it is -1. */
@@ -63,7 +63,7 @@ Reading attempt_goal(Solver *solver, Goal *goal) {
     solver->present = goal;
     AttemptResult result = run(solver, LOG_ONLY);
     solver->present = NULL;
-    if (result == ATTEMPT_REFUSED) return (Reading){.reached = false};
+    if (result <= ATTEMPT_SKIPPED) return (Reading){.reached = false};
     Reading reading = goal_read(solver, goal);
     bool met = reading_is_met(reading);
     bool crossed = reading.reached && (reading.a < reading.b) != (goal->base.a < goal->base.b);

@@ -126,7 +126,7 @@ uint16_t *key_failures(Solver *solver, const Comparison *comparison);
 /* attempts.c */
 Input *draft_from_base(Solver *solver);
 void input_pad(Input *input, size_t size, Rng *rng);
-bool run_draft(Solver *solver, Logging logging); /* false when the budget is spent */
+bool run_draft(Solver *solver, Logging logging); /* false if it was not run */
 Reading attempt_goal(Solver *solver, Goal *goal);
 Reading attempt_writing(Solver *solver, Goal *goal, Span place, Bytes text, bool is_digits);
 Reading attempt_number(Solver *solver, Goal *goal, Span place, uint64_t value, unsigned width,

@@ -52,7 +52,8 @@ void sweep_next_byte(Solver *solver) {
     Input *draft = draft_from_base(solver);
     size_t at = solver->focus.end;
     input_pad(draft, MAX(draft->size, at + 1), solver->rng);
-    for (unsigned step = 0; step < 256 && at < draft->size && run_draft(solver, LOG_NOTHING);
-         step++)
+    for (unsigned step = 0; step < 256 && at < draft->size && solver->budget; step++) {
+        run_draft(solver, LOG_NOTHING);
         draft->data[at]++;
+    }
 }

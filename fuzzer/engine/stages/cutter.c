@@ -76,13 +76,10 @@ static Ending run_draft(Cutter *cutter) {
  * target is not guessed from seeds, so they count as such only once it is known. */
 static void judge_run(Cutter *cutter) {
     Evaluator *evaluator = cutter->context->evaluator;
-    const RunView *run = &evaluator->executor->last_run;
     evaluator->feedback->features->replaying = evaluator->policy->input == INPUT_PROGRAM;
     evaluator_judge(evaluator);
     evaluator->feedback->features->replaying = false;
-    if (!evaluator->settings->domains)
-        corpus_add(evaluator->corpus, run->input, (Outcome){.verdict = run->verdict}, (Novelty){0},
-                   NULL);
+    if (!evaluator->settings->domains) evaluator_keep_as_seed(evaluator);
 }
 
 /* Judges the run only if it ended at least this well. */

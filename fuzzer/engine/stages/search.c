@@ -61,9 +61,8 @@ static void take_advice(StageContext *context) {
 
 /* Without feedback no input has features, so every seed is kept. */
 static void add_seed(Evaluator *evaluator, Bytes input) {
-    Verdict verdict = evaluate_replayed(evaluator, input);
-    if (!evaluator->settings->domains)
-        corpus_add(evaluator->corpus, input, (Outcome){.verdict = verdict}, (Novelty){0}, NULL);
+    evaluate_replayed(evaluator, input);
+    if (!evaluator->settings->domains) evaluator_keep_as_seed(evaluator);
 }
 
 /* Every seed is run, even past the limit on runs. */
@@ -150,13 +149,14 @@ static void take_turn(Search *search, Entry *entry) {
     end_turn(search);
 }
 
-/* A slow entry that has to wait is charged for one mutant, so that others come before it. */
+/* A slow entry that has to wait is charged for one mutant, so that others come before it. Its
+ * queue is charged a little, in case it holds no other. */
 static void offer_turn(Search *search, Entry *entry) {
     Evaluator *evaluator = search->context.evaluator;
     uint64_t cost = entry->outcome.cost;
     if (!is_slow(&evaluator->slow, cost) || !is_overdrawn(evaluator->slow.entries, evaluator->work))
         return take_turn(search, entry);
-    schedule_charge(evaluator->corpus->schedule, entry, (TurnCost){cost, 1, cost});
+    schedule_charge(evaluator->corpus->schedule, entry, (TurnCost){LEAST_SLOW_COST, 1, cost});
     evaluator->work += WORK_PER_RUN;
 }
 

@@ -8,7 +8,7 @@ static AttemptResult attempt(void *stage_context, Bytes input, Logging logging) 
     bool is_favored = policy_favors(context->policy, evaluator->parent->queue);
     uint64_t allowed = is_favored ? context->policy->solver_work : OTHER_SOLVER_WORK;
     if (!turn_goes_on(context) || turn_work(context) > allowed) return ATTEMPT_REFUSED;
-    if (skips_as_slow(context, input)) return ATTEMPT_NOTHING_NEW;
+    if (skips_as_slow(context, input)) return ATTEMPT_SKIPPED;
     uint64_t finds = evaluator->favored_finds;
     evaluate(evaluator, input, MAX(logging, usual_logging(context)));
     return evaluator->favored_finds > finds ? ATTEMPT_FOUND : ATTEMPT_NOTHING_NEW;

@@ -4,7 +4,6 @@
 #include "fuzzer/base/terminal.h"
 #include "fuzzer/campaign/supervisor/campaign_folder.h"
 #include "fuzzer/campaign/workers/children.h"
-#include "fuzzer/campaign/workers/replayer.h"
 #include "fuzzer/frontends/cli/target_commands.h"
 #include "fuzzer/tools/ui/progress.h"
 #include "fuzzer/tools/ui/summary.h"
@@ -132,36 +131,35 @@ static bool knows_failure(const FolderRun *run) {
     return registry_knows(&run->folder.registry, &identity);
 }
 
-/* Runs the input of the latest failure in a fresh process, with its faults and the full timeout. */
-static bool passes_alone(const Campaign *campaign, Bytes input) {
-    Error ignored;
-    Replayer *replayer =
-        replayer_create(&campaign->settings, campaign->scratch, OUTPUT_KEPT, &ignored);
-    if (replayer) replayer->faults = failure_faults_by_context(&campaign->failure);
-    bool passes = replayer && replayer_run(replayer, input, &ignored) != REPLAY_FAILED;
-    replayer_destroy(replayer);
-    return passes;
-}
-
 /* SIGKILL or SIGTERM may come from any process, so the input is blamed only if it fails again. */
 static bool was_killed_from_outside(const FolderRun *run, Bytes input) {
     const Campaign *campaign = &run->campaign;
     if (!campaign->failure.killed || knows_failure(run)) return false;
     Error ignored;
-    bool innocent = passes_alone(campaign, input);
+    bool innocent = failure_passes_alone(campaign, input);
     Path path = writer_path(&run->folder.writer, "killed-input");
     if (innocent && file_write(path.text, run->folder.writer.staging.text, input, &ignored))
         notice("a worker was killed, and its input does not do that alone; see %s", path.text);
     return innocent;
 }
 
+/* An input that is replayed gets the full timeout. If the worker's inbox has no room now, the input
+ * waits in a file, and the feed delivers it later. */
+static bool run_with_full_timeout(Campaign *campaign, Job *job, Bytes input, Error *error) {
+    if (ring_put(job->worker.inbox, MESSAGE_REPLAY, input)) return true;
+    Path path = path_format("%s/slow-%zu", campaign->scratch, campaign->feed.list.count);
+    feed_add(&campaign->feed, path.text, OUTSIDE_FINDER);
+    return file_write_in_place(path.text, input, error);
+}
+
 static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_short, Error *error) {
     FolderRun *run = (FolderRun *)campaign;
     if (cut_short && campaign->failure.kind == FAILURE_TIMEOUT) {
         if (knows_failure(run)) return true;
-        if (!campaign->failure.guest.fault_count) return job_run_again(campaign, job, input, error);
+        if (!campaign->failure.guest.fault_count)
+            return run_with_full_timeout(campaign, job, input, error);
         /* The inbox carries no faults. */
-        if (passes_alone(campaign, input)) return true;
+        if (failure_passes_alone(campaign, input)) return true;
     }
     if (!was_killed_from_outside(run, input)) return add_finding(run, job, input, error);
     /* A seed or a stored input must not be lost with the run; a new worker gets them all again. */

@@ -72,6 +72,16 @@ static void aborts_on_spent_steps(const uint8_t *data, size_t size) {
     if (is_one_in_four(data, size) && !take_steps(LONG_RUN)) abort();
 }
 
+/* This guest never asks whether its steps are spent. */
+static void crashes_after_many_steps(const uint8_t *data, size_t size) {
+    for (unsigned step = 0; size && step < 6000; step++) LPC_STEP(0, step % 4, 0, 0);
+    if (size && data[0] >= 0x80) abort();
+}
+
+static void needs_many_steps(const uint8_t *data, size_t size) {
+    if (take_steps(6000) && size && data[0] >= 0x80) abort();
+}
+
 /* Only the second byte decides the cost, and no feature shows it. */
 static void sized(const uint8_t *data, size_t size) {
     if (size == 2 && data[0] == '#') memset(buffer, 0, (size_t)data[1] << 16);
@@ -89,6 +99,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     CHOOSE(endless);
     CHOOSE(reports_spent_steps);
     CHOOSE(aborts_on_spent_steps);
+    CHOOSE(crashes_after_many_steps);
+    CHOOSE(needs_many_steps);
     CHOOSE(sized);
     return 0;
 }
