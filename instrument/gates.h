@@ -12,9 +12,10 @@
 #include <stdint.h>
 
 /* The second name is for code that addresses the gates directly. It is hidden there, so that such
- * code can still be linked into a shared library. */
+ * code can still be linked into a shared library, and it is not among the lpc_ names that a target
+ * exports. */
 #define GATES_SYMBOL "lpc_gates"
-#define LOCAL_GATES_SYMBOL "lpc_local_gates"
+#define LOCAL_GATES_SYMBOL "lpcfuzz_local_gates"
 #define GATE_OPEN INT64_MIN
 
 enum {

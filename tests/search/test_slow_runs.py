@@ -68,4 +68,4 @@ def test_a_slow_entry_gives_way_to_a_faster_one(build, fuzz, tmp_path, options, 
     campaign = fuzz(build("slow.c"), *limits, *options, "--", "sized")
     inputs = [path.read_bytes() for path in campaign.corpus]
     assert (b"#\xff" not in inputs) == is_replaced
-    assert any(len(data) == 2 and data[0] == ord("#") for data in inputs)
+    assert any(len(data) > 1 and data[0] == ord("#") for data in inputs)

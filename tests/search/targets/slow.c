@@ -82,9 +82,9 @@ static void needs_many_steps(const uint8_t *data, size_t size) {
     if (take_steps(6000) && size && data[0] >= 0x80) abort();
 }
 
-/* Only the second byte decides the cost, and no feature shows it. */
+/* Only the last byte decides the cost, and no feature shows it. */
 static void sized(const uint8_t *data, size_t size) {
-    if (size == 2 && data[0] == '#') memset(buffer, 0, (size_t)data[1] << 16);
+    if (size > 1 && data[0] == '#') memset(buffer, 0, (size_t)data[size - 1] << 16);
 }
 
 static void (*chosen)(const uint8_t *data, size_t size);
