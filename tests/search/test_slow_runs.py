@@ -64,7 +64,7 @@ def test_a_short_budget_hides_no_crash(reported, name):
 def test_a_slow_entry_gives_way_to_a_faster_one(build, fuzz, tmp_path, options, is_replaced):
     (tmp_path / "seeds").mkdir()
     (tmp_path / "seeds" / "slow").write_bytes(b"#\xff")
-    limits = ("--runs", 400_000, "--seeds", "seeds", "--feedback", "edges", "--without", "solve")
+    limits = ("--runs", 100_000, "--seeds", "seeds", "--feedback", "edges", "--without", "solve")
     campaign = fuzz(build("slow.c"), *limits, *options, "--", "sized")
     inputs = [path.read_bytes() for path in campaign.corpus]
     assert (b"#\xff" not in inputs) == is_replaced

@@ -2,15 +2,19 @@
 #include "fuzzer/engine/stages/mutants.h"
 
 /* Ask before the run is judged. What seems needless in a seed is the structure that the user wants
- * us to have, so a seed gives way only if it is slow. */
+ * us to have, so a seed gives way only if it is slow. Closest misses show in few runs, and are not
+ * worth keeping a slow entry for. */
 static bool is_faster_equal(const StageContext *context, const Entry *entry, const RunView *run) {
-    if (run->cost * FASTER_FACTOR > entry->outcome.cost ||
-        !(entry->parent || is_slow(&context->evaluator->slow, entry->outcome.cost)) ||
-        !entry_main_features(entry) || !ended_as(context->evaluator, entry) || run->was_cut_short ||
-        !settings_use(context->settings, MECHANISM_FASTER))
+    if (run->cost * FASTER_FACTOR > entry->outcome.cost) return false;
+    bool was_slow = is_slow(&context->evaluator->slow, entry->outcome.cost);
+    if (!(entry->parent || was_slow) || !settings_use(context->settings, MECHANISM_FASTER) ||
+        !own_features_are_in(entry_main_features(entry), run) ||
+        !ended_as(context->evaluator, entry) || run->was_cut_short)
         return false;
     for (QueueId queue = 0; queue < QUEUE_COUNT; queue++)
-        if (entry->own[queue] && !own_features_are_in(entry->own[queue], run)) return false;
+        if (entry->own[queue] && !(was_slow && queue == QUEUE_MISSES) &&
+            !own_features_are_in(entry->own[queue], run))
+            return false;
     return true;
 }
 
