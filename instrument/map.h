@@ -236,9 +236,11 @@ void map_begin_logging(bool host_too);
 /* While the host is logged, the gates are open and every comparison reaches a callback. A
  * thread that outlives such a run may write an open gate back in the next one. */
 static inline uint64_t run_comparisons(const Run *run) {
+    /* Read one by one: a wider load would wait for the stores that the run has just made. */
+    const volatile int64_t *gates = run->gates.comparisons;
     uint64_t count = run->comparisons;
     for (int gate = 0; gate < GATE_COUNT && !run->logs_host; gate++)
-        count += run->gates.comparisons[gate] & ~GATE_OPEN;
+        count += gates[gate] & ~GATE_OPEN;
     return count;
 }
 

@@ -38,7 +38,7 @@ static void report_guest_failure(Evaluator *evaluator, const RunView *run) {
 }
 
 /* This changes the caller's input, because what is kept must be what ran. */
-static void make_ascii(Bytes input) {
+__attribute__((noinline)) static void make_ascii(Bytes input) {
     for (uint8_t *byte = (uint8_t *)input.data; byte < input.data + input.size; byte++) {
         uint8_t low = *byte & 0x7f;
         *byte = (low >= ' ' && low <= '~') || (low >= '\t' && low <= '\r') ? low : ' ';
@@ -56,16 +56,26 @@ static void count_ending(volatile Endings *endings, const RunView *run) {
         endings->finished++;
 }
 
-static const RunView *execute_within_budget(Evaluator *evaluator, Bytes input, Logging logging) {
+void evaluator_set_parent(Evaluator *evaluator, Entry *parent) {
     Executor *executor = evaluator->executor;
-    SlowRuns *slow = &evaluator->slow;
-    const Entry *parent = evaluator->parent;
-    executor->map->max_steps = is_overdrawn(slow->mutants, evaluator->work) && parent
-                                   ? slow_runs_step_budget(slow, parent, executor->max_steps)
-                                   : executor->max_steps;
-    const RunView *run = execute(executor, input, logging);
+    evaluator->parent = parent;
+    executor->map->max_steps =
+        parent && is_overdrawn(evaluator->slow.mutants, evaluator->work)
+            ? slow_runs_step_budget(&evaluator->slow, parent, executor->max_steps)
+            : executor->max_steps;
+}
+
+__attribute__((noinline)) static void charge_slow_run(Evaluator *evaluator, const RunView *run) {
+    if (!evaluator->parent) return;
+    slow_runs_charge(&evaluator->slow, evaluator->parent, run, evaluator->work);
+    evaluator_set_parent(evaluator, evaluator->parent);
+}
+
+static inline const RunView *execute_and_charge(Evaluator *evaluator, Bytes input,
+                                                Logging logging) {
+    const RunView *run = execute(evaluator->executor, input, logging);
     evaluator->work += run->work;
-    if (is_slow(slow, run->cost) && parent) slow_runs_charge(slow, parent, run, evaluator->work);
+    if (is_slow(&evaluator->slow, run->cost)) charge_slow_run(evaluator, run);
     return run;
 }
 
@@ -74,15 +84,16 @@ __attribute__((noinline)) static void confirm_guest_failure(Evaluator *evaluator
                                                             const RunView *run) {
     if (spent_short_budget(run->map, evaluator->executor->max_steps)) {
         evaluator->slow.keeps_steps = true;
+        evaluator_set_parent(evaluator, evaluator->parent);
         executor_discard_run(evaluator->executor);
-        execute_within_budget(evaluator, run->input, run->logging);
+        execute_and_charge(evaluator, run->input, run->logging);
     }
     if (run->verdict == VERDICT_GUEST_FAILED) report_guest_failure(evaluator, run);
 }
 
 const RunView *evaluator_execute(Evaluator *evaluator, Bytes input, Logging logging) {
     if (evaluator->settings->only_ascii && !evaluator->channel->replaying) make_ascii(input);
-    const RunView *run = execute_within_budget(evaluator, input, logging);
+    const RunView *run = execute_and_charge(evaluator, input, logging);
     if (run->verdict == VERDICT_GUEST_FAILED) confirm_guest_failure(evaluator, run);
     count_ending(&evaluator->channel->endings, run);
     return run;

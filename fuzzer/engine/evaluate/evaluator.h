@@ -30,6 +30,10 @@ typedef struct {
 Evaluator *evaluator_create(Arena *arena, const Settings *settings, Channel *channel,
                             Executor *executor);
 
+/* Inputs are made from this entry from now on, and get the step budget that suits it. NULL for
+ * inputs from outside. */
+void evaluator_set_parent(Evaluator *evaluator, Entry *parent);
+
 /* Returns the queues in which the run had new features that are not noise. The run may retire any
  * entry, so `input` must not be an entry's own. */
 QueueSet evaluate(Evaluator *evaluator, Bytes input, Logging logging);

@@ -15,10 +15,10 @@ void run_timer_start(RunTimer *timer, bool is_enabled) {
 
 void run_timer_review(RunTimer *timer) {
     double now = clock_now();
-    if (now - timer->reviewed > RUNS_PER_TIMER_REVIEW * LEAST_TIMED_SECONDS)
-        timer->timing_until = now + TIMER_MEMORY * (now - timer->reviewed);
+    double seconds_each = (now - timer->reviewed) / RUNS_PER_TIMER_REVIEW;
+    timer->usual_seconds += (seconds_each - timer->usual_seconds) / REMEMBERED_TIMER_REVIEWS;
     timer->reviewed = now;
-    timer->is_timing = now < timer->timing_until;
+    timer->is_timing = timer->usual_seconds > LEAST_TIMED_SECONDS;
     if (timer->is_timing && now - timer->usage.moment > USAGE_SECONDS)
         timer->usage = thread_usage();
 }

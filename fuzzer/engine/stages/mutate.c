@@ -18,9 +18,7 @@ static bool is_faster_equal(const StageContext *context, const Entry *entry, con
     return true;
 }
 
-/* Nearly every execution takes this path, so it is compiled as one function. */
-__attribute__((flatten)) static QueueSet run_mutant(StageContext *context, Entry *entry,
-                                                    Bytes mutant, Logging logging) {
+static QueueSet run_mutant(StageContext *context, Entry *entry, Bytes mutant, Logging logging) {
     Evaluator *evaluator = context->evaluator;
     const RunView *run = evaluator_execute(evaluator, mutant, logging);
     if (is_slow(&evaluator->slow, run->cost) && !is_slow(&evaluator->slow, entry->outcome.cost))

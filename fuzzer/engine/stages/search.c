@@ -125,7 +125,7 @@ static void end_turn(Search *search) {
     TurnCost cost = {turn_work(context), evaluator->parent->mutants - search->first_mutant,
                      evaluator->work - context->mutation_start};
     schedule_charge(evaluator->corpus->schedule, evaluator->parent, cost);
-    evaluator->parent = NULL;
+    evaluator_set_parent(evaluator, NULL);
     executor_plan_faults(evaluator->executor, NULL);
     features_review_noisy_sites(evaluator->feedback->features);
     take_advice(context);
@@ -136,7 +136,7 @@ static void take_turn(Search *search, Entry *entry) {
     StageContext *context = &search->context;
     StageNeeds met = (context->settings->domains ? NEEDS_FEEDBACK : 0) |
                      (custom_mutator_exists() ? 0 : NEEDS_RAW_BYTES);
-    context->evaluator->parent = entry;
+    evaluator_set_parent(context->evaluator, entry);
     feedback_review_guesses(context->evaluator->feedback, false);
     executor_plan_faults(context->evaluator->executor, entry->outcome.faults);
     context->turn_start = context->mutation_start = context->evaluator->work;
