@@ -18,7 +18,7 @@ void run_timer_review(RunTimer *timer) {
     double seconds_each = (now - timer->reviewed) / RUNS_PER_TIMER_REVIEW;
     timer->usual_seconds += (seconds_each - timer->usual_seconds) / REMEMBERED_TIMER_REVIEWS;
     timer->reviewed = now;
-    timer->is_timing = timer->usual_seconds > LEAST_TIMED_SECONDS;
+    timer->is_timing = timer->usual_seconds > LEAST_TIMED_SECONDS || now < timer->timing_until;
     if (timer->is_timing && now - timer->usage.moment > USAGE_SECONDS)
         timer->usage = thread_usage();
 }
@@ -35,5 +35,7 @@ uint64_t run_timer_uncounted_work(RunTimer *timer, uint64_t counted) {
     ThreadUsage before = timer->usage, now = timer->usage = thread_usage();
     if (now.preemptions != before.preemptions)
         seconds -= (now.moment - before.moment) - (now.cpu_seconds - before.cpu_seconds);
-    return is_far_more(seconds, counted) ? (uint64_t)(seconds / SECONDS_PER_WORK) - counted : 0;
+    if (!is_far_more(seconds, counted)) return 0;
+    timer->timing_until = MAX(timer->timing_until, now.moment + TIMING_PER_SLOW_SECOND * seconds);
+    return (uint64_t)(seconds / SECONDS_PER_WORK) - counted;
 }

@@ -21,7 +21,7 @@ typedef struct {
     bool is_enabled, is_timing;
     uint32_t runs;
     double started, seconds; /* of the last run that was timed */
-    double reviewed;
+    double reviewed, timing_until;
     double usual_seconds; /* from one run to the next, on average */
     ThreadUsage usage;
 } RunTimer;

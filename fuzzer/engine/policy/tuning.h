@@ -24,10 +24,10 @@ enum {
 #define MOST_TIMED_SECONDS 2.0   /* a longer run may have been stopped, as by Ctrl-Z */
 #define USAGE_SECONDS 0.002      /* between readings of the thread's usage, two system calls each */
 enum {
-    RUNS_PER_TIMER_REVIEW = 128, /* each reads the clock */
-    REMEMBERED_TIMER_REVIEWS =
-        128,         /* so 30 ms of slow runs start the timing, and a short preemption does not */
-    TIMER_DOUBT = 8, /* sanitizers and processors differ by this much in their speed */
+    RUNS_PER_TIMER_REVIEW = 64,     /* each reads the clock */
+    REMEMBERED_TIMER_REVIEWS = 256, /* 30 ms of slow runs start the timing; a preemption does not */
+    TIMING_PER_SLOW_SECOND = 64,    /* so that it outlasts the wait for the next slow run */
+    TIMER_DOUBT = 8,            /* sanitizers and processors differ by this much in their speed */
     LEAST_TIMED_WORK = 1 << 14, /* less may be an interrupt or a few page faults */
 };
 
