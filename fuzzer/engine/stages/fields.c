@@ -281,6 +281,22 @@ static void work_on_entry(Fields *fields, const Entry *entry) {
     if (note_clues(fields, &fields->base, 0) || goes_further) work_on_base(fields);
 }
 
+/* There is no end to these, and they grow slow, so they share the work with mutation by finds. */
+static void work_on_waiting(Fields *fields) {
+    StageContext *context = fields->context;
+    const Evaluator *evaluator = context->evaluator;
+    while (fields->runs_left > FIELD_RUNS_PER_TURN / 2 && may_run(fields) &&
+           work_is_affordable(&context->shares, WORK_FIELDS)) {
+        Waiting *next = extreme_waiting(fields, 1);
+        if (!next->merit) return;
+        next->merit = 0;
+        uint64_t work = evaluator->work, finds = evaluator->favored_finds;
+        if (take_base(fields, input_bytes(&next->text))) work_on_base(fields);
+        work_charge(&context->shares, WORK_FIELDS, evaluator->work - work,
+                    evaluator->favored_finds > finds);
+    }
+}
+
 static void run(void *state, StageContext *context, Entry *entry) {
     Fields *fields = state;
     if (context->policy->input != INPUT_DATA || !guest_places(context)) return;
@@ -295,12 +311,7 @@ static void run(void *state, StageContext *context, Entry *entry) {
     }
     if (!entry->mutants && policy_favors(context->policy, entry->queue) && may_run(fields))
         work_on_entry(fields, entry);
-    while (fields->runs_left > FIELD_RUNS_PER_TURN / 2 && may_run(fields)) {
-        Waiting *next = extreme_waiting(fields, 1);
-        if (!next->merit) return;
-        next->merit = 0;
-        if (take_base(fields, input_bytes(&next->text))) work_on_base(fields);
-    }
+    work_on_waiting(fields);
 }
 
 static void *create(StageContext *context) {

@@ -14,6 +14,7 @@ typedef enum {
     WORK_SOLVE_THOROUGHLY, /* the next few tries at a favored entry */
     WORK_SOLVE_AGAIN,      /* any other try */
     WORK_SOLVE_HOST,       /* a try at the comparisons of a heavy host */
+    WORK_FIELDS,           /* going on with records that no feature has rewarded */
     WORK_KINDS,
 } WorkKind;
 
