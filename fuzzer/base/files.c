@@ -54,26 +54,47 @@ bool file_write_all(int file, Bytes content) {
     return true;
 }
 
-static bool write_and_close(const char *path, int how, Bytes content) {
+static bool write_and_close(const char *path, int how, bool syncs, Bytes content) {
     int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | how, 0666);
-    bool written = file >= 0 && file_write_all(file, content);
+    bool written = file >= 0 && file_write_all(file, content) && (!syncs || fsync(file) == 0);
     /* NFS reports a full disk only when the file is closed. */
     return file >= 0 && close(file) == 0 && written;
 }
 
-bool file_write(const char *path, const char *staging, Bytes content, Error *error) {
-    if (write_and_close(staging, O_TRUNC, content) && rename(staging, path) == 0) return true;
+static bool write_and_rename(const char *path, const char *staging, bool syncs, Bytes content,
+                             Error *error) {
+    if (write_and_close(staging, O_TRUNC, syncs, content) && rename(staging, path) == 0)
+        return true;
     fail(error, "cannot write %s: %m", path);
     unlink(staging);
     return false;
 }
 
+bool file_write(const char *path, const char *staging, Bytes content, Error *error) {
+    return write_and_rename(path, staging, false, content, error);
+}
+
+bool file_write_synced(const char *path, const char *staging, Bytes content, Error *error) {
+    return write_and_rename(path, staging, true, content, error);
+}
+
+/* Some file systems have no such operation for a folder. */
+bool folder_sync(const char *path, Error *error) {
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool synced = (folder >= 0 && (fsync(folder) == 0 || errno == EINVAL)) ||
+                  fail(error, "cannot write %s: %m", path);
+    if (folder >= 0) close(folder);
+    return synced;
+}
+
 bool file_write_in_place(const char *path, Bytes content, Error *error) {
-    return write_and_close(path, O_TRUNC, content) || fail(error, "cannot write %s: %m", path);
+    return write_and_close(path, O_TRUNC, false, content) ||
+           fail(error, "cannot write %s: %m", path);
 }
 
 bool file_append(const char *path, Bytes content, Error *error) {
-    return write_and_close(path, O_APPEND, content) || fail(error, "cannot write %s: %m", path);
+    return write_and_close(path, O_APPEND, false, content) ||
+           fail(error, "cannot write %s: %m", path);
 }
 
 bool file_end_line(const char *path, Error *error) {

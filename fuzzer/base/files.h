@@ -30,6 +30,11 @@ bool file_write_all(int file, Bytes content);
 /* Writes `staging`, which must be on the same file system, and renames it to `path`. */
 bool file_write(const char *path, const char *staging, Bytes content, Error *error);
 
+/* The content of such a file outlasts a power cut, and so does its name once its folder is synced.
+ */
+bool file_write_synced(const char *path, const char *staging, Bytes content, Error *error);
+bool folder_sync(const char *path, Error *error);
+
 /* Writes without renaming, for a path that may be a link, a pipe or a device. */
 bool file_write_in_place(const char *path, Bytes content, Error *error);
 

@@ -25,13 +25,18 @@ json_t *json_read(const char *path, Error *error) {
     return NULL;
 }
 
-bool json_write(const char *path, const char *staging, json_t *json, Error *error) {
+char *json_file_text(json_t *json) {
     char *text = json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS)), *line;
     if (!text || asprintf(&line, "%s\n", text) < 0) abort();
-    bool written = file_write(path, staging, bytes_of_text(line), error);
     json_decref(json);
     free(text);
-    free(line);
+    return line;
+}
+
+bool json_write(const char *path, const char *staging, json_t *json, Error *error) {
+    char *text = json_file_text(json);
+    bool written = file_write(path, staging, bytes_of_text(text), error);
+    free(text);
     return written;
 }
 

@@ -16,6 +16,9 @@ bool json_format_is_known(uint64_t format, const char *path, Error *error);
 /* NULL if the file is unreadable, damaged or of a later format. */
 json_t *json_read(const char *path, Error *error);
 
+/* Releases it, and gives the text of its file for the caller to free. */
+char *json_file_text(json_t *json);
+
 /* Writes it atomically, and releases it. */
 bool json_write(const char *path, const char *staging, json_t *json, Error *error);
 

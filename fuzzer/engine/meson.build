@@ -19,6 +19,7 @@ worker_sources = files(
   'execute/recorder.c',
   'execute/run_timer.c',
   'execute/startup.c',
+  'execute/target_handlers.c',
   'mutate/byte_mutations.c',
   'mutate/custom_mutator.c',
   'mutate/encoding.c',

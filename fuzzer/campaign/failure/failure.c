@@ -83,6 +83,16 @@ static bool cause_after(Failure *failure, const char *text, const char *marker, 
     return true;
 }
 
+/* ThreadSanitizer's causes have several words, as in "data race (/path/to/module+0x1d1)". */
+static bool read_summary(Failure *failure) {
+    const char *summary = strstr(failure->text, "SUMMARY: ");
+    if (!cause_after(failure, summary, "ThreadSanitizer: ", "(/\n"))
+        return cause_after(failure, summary, "Sanitizer: ", " \n");
+    char *end = failure->cause + strlen(failure->cause);
+    while (end > failure->cause && end[-1] == ' ') *--end = '\0';
+    return true;
+}
+
 static bool read_report(Failure *failure) {
     static const char *const out_of_memory[] = {"out-of-memory", "allocation-size-too-big",
                                                 "rss-limit-exceeded"};
@@ -93,8 +103,7 @@ static bool read_report(Failure *failure) {
         return true;
     }
     if (!cause_after(failure, text, "runtime error: ", "\n") &&
-        !cause_after(failure, text, OWN_SUMMARY, "\n") &&
-        !cause_after(failure, strstr(text, "SUMMARY: "), "Sanitizer: ", " \n"))
+        !cause_after(failure, text, OWN_SUMMARY, "\n") && !read_summary(failure))
         return false;
     for (size_t i = 0; i < COUNT_OF(out_of_memory); i++)
         if (strstr(failure->cause, out_of_memory[i])) failure->kind = FAILURE_OOM;
@@ -107,7 +116,8 @@ bool status_is_from_outside(int status) {
 }
 
 void failure_classify(Failure *failure, int status, bool reported) {
-    bool is_explained = reported && read_report(failure);
+    /* A stack overflow is explained even if the target's own handler has ended the process. */
+    bool is_explained = (reported || strstr(failure->text, OWN_SUMMARY)) && read_report(failure);
     const char *message = strstr(failure->text, ABORT_MESSAGE);
     if (message) assertion_read(&failure->assertion, message + strlen(ABORT_MESSAGE));
     failure->status = status;

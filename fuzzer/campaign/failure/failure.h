@@ -23,6 +23,7 @@ typedef struct {
     bool gave_up;      /* the target chose to end, by abort, exit or a trap */
     bool by_sanitizer; /* a sanitizer ended the process, and chose its status */
     bool has_edges;    /* the target has edge counters, so its own frames can be told from others */
+    bool is_gradual;   /* memory grew over many runs, and this one only came last */
     int status;        /* as wait gives it; 0 if the process did not end by itself */
     double time;       /* by clock_now */
     uint64_t executions;
@@ -36,6 +37,11 @@ typedef struct {
 /* Copies what a worker's recorder and map hold about its last run. */
 void failure_capture(Failure *failure, FailureKind kind, const Recorder *recorder,
                      const CoverageMap *map);
+
+/* Whether the run was killed for a limit, so that its stack is wherever it happened to be. */
+static inline bool failure_is_sampled(const Failure *failure) {
+    return failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OOM;
+}
 
 /* The faults of the failed run. By name they hold in any process that starts as that one did. By
  * context they stay in place while the input changes, but only among forks of this process. */

@@ -33,8 +33,12 @@ static void print_guest(FILE *out, const GuestTrace *guest) {
             last->unit, last->pc, last->height);
     for (size_t i = MIN(guest->count, MAP_TRAIL); i-- > 0;) {
         const GuestStep *step = &guest->steps[i];
-        fprintf(out, "    unit 0x%lx  pc %-5lu opcode %-4u height %lu", step->unit, step->pc,
-                step->opcode, step->height);
+        Path opcode = *step->opcode_name
+                          ? path_format("%-11.*s", MAP_OPCODE_NAME, step->opcode_name)
+                          : path_format("opcode %-4u", step->opcode);
+        fprintf(out, "    unit 0x%lx  pc %-5lu ", step->unit, step->pc);
+        text_print(out, opcode.text);
+        fprintf(out, " height %lu", step->height);
         if (step->line)
             text_print_line(out, "  %.*s:%u", (int)sizeof step->file, step->file, step->line);
         else

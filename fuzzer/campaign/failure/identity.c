@@ -1,109 +1,157 @@
 #include "fuzzer/campaign/failure/identity.h"
 
 #include <bsd/string.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
+#include "fuzzer/base/hash.h"
+#include "fuzzer/campaign/failure/blame.h"
 #include "fuzzer/campaign/failure/fault_text.h"
-#include "fuzzer/campaign/failure/stack.h"
+#include "fuzzer/campaign/failure/frame_roles.h"
+#include "fuzzer/campaign/failure/released_id.h"
 #include "instrument/mix.h"
 
-enum { OVERFLOW_FRAMES = 100, CYCLE_REPEATS = 3, SHOWN_CONDITION = 200 };
+enum { CYCLE_REPEATS = 3, SHOWN_CONDITION = 200 };
 
-static uint64_t hash_text(const char *text) {
-    return XXH3_64bits(text, strlen(text));
-}
-
-static uint64_t frame_name(const Frame *frame) {
-    return *frame->function ? hash_text(frame->function) : frame->offset;
-}
-
-/* A function whose only job is to give up: the bug is where it was called. */
-static bool is_panic_helper(const Frame *frame) {
-    static regex_t pattern;
-    static bool compiled;
-    if (!compiled)
-        compiled =
-            regcomp(&pattern,
-                    "(^|[_:])(panic|fatal|die|abort|bail|fail|failed|assert|unreachable)($|[_(<])",
-                    REG_EXTENDED | REG_ICASE | REG_NOSUB) == 0;
-    return compiled && regexec(&pattern, frame->function, 0, NULL, 0) == 0;
-}
-
-static const Frame *top_frame(const Stack *stack) {
-    const Frame *first_own = NULL;
-    for (const Frame *frame = stack->frames; frame < stack->frames + stack->count; frame++) {
-        if (!frame->is_own) continue;
-        if (!is_panic_helper(frame)) return frame;
-        if (!first_own) first_own = frame;
-    }
-    return first_own;
-}
-
-/* Whether `top` called a helper whose only job is to abort. Such a helper is known by its name, or
- * by being in the target without being instrumented: SanitizerCoverage skips a function that never
- * returns. */
-static bool called_helper(const Stack *stack, const Frame *top) {
-    if (top == stack->frames) return false;
-    const Frame *above = top - 1;
-    return is_panic_helper(above) ||
-           (above->line && above->module == top->module && strncmp(above->function, "__", 2) != 0);
-}
-
-/* Recursive calls are passed over, so that their depth does not matter. */
-static uint64_t name_of_caller(const Stack *stack, const Frame *top) {
-    for (const Frame *frame = top; frame < stack->frames + stack->count; frame++)
-        if (frame->is_own && frame_name(frame) != frame_name(top)) return frame_name(frame);
-    return 0;
-}
-
-static uint64_t key_of_frames(const Failure *failure, const Stack *stack, const Frame *top) {
-    bool may_be_helper =
-        failure->kind == FAILURE_LEAK || (failure->gave_up && !called_helper(stack, top));
-    return mix3(frame_name(top), top->line, may_be_helper ? name_of_caller(stack, top) : 0);
-}
-
-/* A recursion can overflow the stack in any function of its cycle. To give it one id, this picks
- * the function with the lowest hash among those that repeat. */
-static const Frame *member_of_cycle(const Stack *stack) {
-    const Frame *chosen = NULL, *end = stack->frames + MIN(stack->count, OVERFLOW_FRAMES);
-    for (const Frame *frame = stack->frames; frame < end; frame++) {
-        size_t repeats = 0;
-        for (const Frame *other = frame; other < end; other++)
-            repeats += frame_name(other) == frame_name(frame);
-        if (frame->is_own && repeats >= CYCLE_REPEATS &&
-            (!chosen || frame_name(frame) < frame_name(chosen)))
-            chosen = frame;
-    }
-    return chosen;
-}
+/* A failure, while its identity is worked out. */
+typedef struct {
+    const Failure *failure;
+    const Stack *stack;
+    ReleasedPlace released;
+    Identity identity;
+    uint64_t name; /* what the id is a hash of */
+} Inquiry;
 
 static const char *short_path(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
-static void summarize(Identity *identity, const char *cause, const Frame *frame) {
-    Path place =
-        !frame ? path_format("%s", "")
-        : frame->line
-            ? path_format(" in %s at %s:%u", frame->function, short_path(frame->file), frame->line)
-        : *frame->function ? path_format(" in %s", frame->function)
-                           : path_format(" at %s+0x%lx", short_path(frame->module), frame->offset);
-    snprintf(identity->summary, sizeof identity->summary, "%s%.1024s", cause, place.text);
+static Path place_in_words(const Frame *frame) {
+    if (!frame) return (Path){""};
+    if (frame->line)
+        return path_format(" in %.900s at %s:%u", frame->function, short_path(frame->file),
+                           frame->line);
+    return *frame->function ? path_format(" in %.900s", frame->function)
+                            : path_format(" at %s+0x%lx", short_path(frame->module), frame->offset);
+}
+
+static void add_words(Inquiry *inquiry, const char *words) {
+    strlcat(inquiry->identity.summary, words, sizeof inquiry->identity.summary);
+}
+
+static uint64_t place_key(const Frame *frame) {
+    return frame ? mix(frame_name(frame), frame->line) : 0;
+}
+
+static uint64_t place_shape(const Frame *frame) {
+    return frame ? mix(frame_name(frame), frame->column) : 0;
+}
+
+static void set_key(Inquiry *inquiry, uint64_t key, uint64_t shape) {
+    Signature *signature = &inquiry->identity.signature;
+    signature->keys[0] = inquiry->name = key;
+    signature->key_count = 1;
+    signature->shape = shape;
+}
+
+static void blame(Inquiry *inquiry, const Frame *frame) {
+    set_key(inquiry, place_key(frame), place_shape(frame));
+    if (frame == inquiry->released.frame) inquiry->name = inquiry->released.key;
+    add_words(inquiry, place_in_words(frame).text);
+}
+
+static void identify_guest_error(Inquiry *inquiry) {
+    const GuestTrace *guest = &inquiry->failure->guest;
+    add_words(inquiry, guest->text);
+    set_key(inquiry, guest->key, message_kind(guest->text));
+    inquiry->identity.signature.variant = guest->variant;
+}
+
+/* An assertion names its own place, which no compiler can merge with another. */
+static void identify_assertion(Inquiry *inquiry) {
+    const Assertion *assertion = &inquiry->failure->assertion;
+    add_words(inquiry,
+              path_format(" in %s at %s:%u: Assertion `%.*s%s' failed", assertion->function,
+                          assertion->file, assertion->line, SHOWN_CONDITION, assertion->condition,
+                          strlen(assertion->condition) > SHOWN_CONDITION ? "..." : "")
+                  .text);
+    uint64_t condition = hash_text(assertion->condition);
+    set_key(inquiry, mix3(hash_text(assertion->file), assertion->line, condition),
+            mix(hash_text(assertion->function), condition));
+}
+
+static size_t count_calls(const Stack *stack, const Frame *frame) {
+    size_t count = 0;
+    for (size_t i = 0; i < stack->count; i++)
+        count += frame_name(&stack->frames[i]) == frame_name(frame);
+    return count;
+}
+
+/* A limit in any function of a cycle would end it, so cycles that share one are one bug. */
+static bool identify_recursion(Inquiry *inquiry) {
+    const Stack *stack = inquiry->stack;
+    Signature *signature = &inquiry->identity.signature;
+    const Frame *commonest = NULL;
+    for (const Frame *frame = stack->frames; frame < stack->frames + stack->count; frame++) {
+        size_t calls = count_calls(stack, frame), known = 0;
+        while (known < signature->key_count && signature->keys[known] != frame_name(frame)) known++;
+        if (calls < CYCLE_REPEATS || known < signature->key_count || known == MOST_KEYS ||
+            !frame_is_users(frame))
+            continue;
+        signature->keys[signature->key_count++] = frame_name(frame);
+        if (!commonest || calls > count_calls(stack, commonest)) commonest = frame;
+    }
+    if (!commonest) return false;
+    add_words(inquiry, place_in_words(commonest).text);
+    inquiry->name = inquiry->released.key;
+    return true;
+}
+
+/* Every use of a freed block is one bug. But a collector frees blocks for all bugs alike, and then
+ * the function that was running at both the free and the use is the one that kept the pointer. */
+static bool identify_free(Inquiry *inquiry) {
+    static Stack freeing;
+    const char *text = strstr(inquiry->failure->text, "\nfreed by ");
+    if (!text) return false;
+    stack_read(&freeing, text);
+    const Frame *place = blame_past_forwarders(&freeing), *culprit = blame_allocating(&freeing);
+    if (!place) return false;
+    const Frame *holder = blame_common_caller(&freeing, inquiry->stack);
+    set_key(inquiry, mix(place_key(place), hash_text("free")), place_shape(place));
+    inquiry->identity.signature.variant = mix(place_key(culprit), holder ? frame_name(holder) : 0);
+    add_words(inquiry, place_in_words(blame_top(inquiry->stack)).text);
+    add_words(inquiry, path_format(", freed%s", place_in_words(culprit).text).text);
+    return true;
+}
+
+/* Either access of a race may come first. */
+static void identify_race(Inquiry *inquiry, const Frame *top) {
+    static Stack earlier;
+    stack_read(&earlier, stack_skip(inquiry->failure->text));
+    const Frame *other = blame_top(&earlier);
+    set_key(inquiry, place_key(top) + place_key(other), place_shape(top) + place_shape(other));
+    add_words(inquiry, place_in_words(top).text);
+    if (other)
+        add_words(inquiry, path_format(", with an access%s", place_in_words(other).text).text);
+}
+
+/* A sample of a stuck run lands on any line, and in any inlined call. */
+static void identify_sample(Inquiry *inquiry, const Frame *top) {
+    while (top->inlined && top + 1 < inquiry->stack->frames + inquiry->stack->count) top++;
+    set_key(inquiry, frame_name(top), 0);
+    add_words(inquiry, place_in_words(top).text);
 }
 
 /* If the stack holds no instrumented code, the guest's last step is what locates the bug. */
-static uint64_t identify_by_step(Identity *identity, const Failure *failure, bool sampled) {
-    const GuestStep *step = &failure->guest.steps[0];
-    if (step->line)
-        snprintf(identity->summary, sizeof identity->summary, "%s at %s:%u", failure->cause,
-                 short_path(step->file), step->line);
-    return sampled
-               ? step->unit
-               : mix3(step->unit, step->line ? step->line : step->pc, hash_text(failure->cause));
+static void identify_by_step(Inquiry *inquiry) {
+    const GuestTrace *guest = &inquiry->failure->guest;
+    const GuestStep *step = &guest->steps[0];
+    set_key(inquiry, inquiry->released.key, 0);
+    if (guest->count && step->line)
+        add_words(inquiry, path_format(" at %s:%u", short_path(step->file), step->line).text);
+    else
+        add_words(inquiry, place_in_words(blame_top(inquiry->stack)).text);
 }
 
 /* An interpreter may have an assertion handler of its own, which the C library knows nothing of. */
@@ -113,72 +161,106 @@ static bool has_assertion_handler(const Stack *stack) {
     return false;
 }
 
-static uint64_t identify_by_stack(Identity *identity, const Failure *failure) {
-    static Stack stack;
-    stack_read(&stack, failure->text);
-    const Frame *top = top_frame(&stack);
-    if (strcmp(failure->cause, "stack-overflow") == 0 && member_of_cycle(&stack)) {
-        summarize(identity, failure->cause, member_of_cycle(&stack));
-        return frame_name(member_of_cycle(&stack));
-    }
-    /* A sample of a stuck run lands on any line, and in any inlined call. */
-    bool sampled = failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OOM;
-    while (sampled && top && top->inlined && top + 1 < stack.frames + stack.count) top++;
-    summarize(identity, failure->cause, top);
+static void identify_giving_up(Inquiry *inquiry) {
+    const Failure *failure = inquiry->failure;
+    blame(inquiry, blame_giving_up(inquiry->stack));
     /* A target that gives up after a fault may do so in any number of places. */
-    if (failure_is_abort_at_fault(failure) && !has_assertion_handler(&stack))
-        return hash_text(failure_last_fault(failure));
-    if ((!top || !failure->has_edges) && failure->guest.count)
-        return identify_by_step(identity, failure, sampled);
-    if (!top) return sampled ? 0 : hash_text(failure->cause);
-    return sampled ? frame_name(top) : key_of_frames(failure, &stack, top);
+    if (failure_is_abort_at_fault(failure) && !has_assertion_handler(inquiry->stack))
+        set_key(inquiry, hash_text(failure_last_fault(failure)), 0);
 }
 
-static uint64_t identify_by_assertion(Identity *identity, const Failure *failure) {
-    const Assertion *assertion = &failure->assertion;
-    snprintf(identity->summary, sizeof identity->summary,
-             "%s in %s at %s:%u: Assertion `%.*s%s' failed", failure->cause, assertion->function,
-             assertion->file, assertion->line, SHOWN_CONDITION, assertion->condition,
-             strlen(assertion->condition) > SHOWN_CONDITION ? "..." : "");
-    return mix3(hash_text(assertion->file), assertion->line, hash_text(assertion->condition));
+static void consider_opcode(Inquiry *inquiry) {
+    const Failure *failure = inquiry->failure;
+    if (failure->guest.count && !failure->guest.fault_count &&
+        blame_may_be_opcodes(inquiry->stack, failure->gave_up))
+        inquiry->identity.signature.variant = 1 + (uint64_t)failure->guest.steps[0].opcode;
 }
 
-static void set_id(Identity *identity, FailureKind kind, uint64_t key) {
-    snprintf(identity->id, sizeof identity->id, "%s-%012lx", failure_kind_names[kind],
-             mix(key, kind) >> 16);
-}
-
-static void tell_faults(Identity *identity, const GuestTrace *guest) {
-    for (uint32_t i = 0; i < MIN(guest->fault_count, MOST_FAULTS); i++) {
-        strlcat(identity->summary, i ? ", and " : ", after ", sizeof identity->summary);
-        strlcat(identity->summary, fault_in_words(&guest->faults[i]).text,
-                sizeof identity->summary);
+static void identify_host_failure(Inquiry *inquiry) {
+    const Failure *failure = inquiry->failure;
+    const Frame *top = blame_top(inquiry->stack);
+    add_words(inquiry, failure->cause);
+    if (failure->is_gradual) {
+        add_words(inquiry, ", gathered over many inputs");
+        return set_key(inquiry, hash_text("gradual"), 0);
     }
+    if (*failure->assertion.condition) return identify_assertion(inquiry), consider_opcode(inquiry);
+    if (strcmp(failure->cause, "stack-overflow") == 0 && identify_recursion(inquiry)) return;
+    if (!top || (!failure->has_edges && failure->guest.count)) return identify_by_step(inquiry);
+    if (failure_is_sampled(failure)) return identify_sample(inquiry, top);
+    if (failure->kind == FAILURE_LEAK) return blame(inquiry, blame_allocating(inquiry->stack));
+    if (strcmp(failure->cause, "data race") == 0) return identify_race(inquiry, top);
+    if (identify_free(inquiry)) return;
+    failure->gave_up ? identify_giving_up(inquiry) : blame(inquiry, top);
+    consider_opcode(inquiry);
+}
+
+static void tell_faults(Inquiry *inquiry, const GuestTrace *guest) {
+    for (uint32_t i = 0; i < MIN(guest->fault_count, MOST_FAULTS); i++) {
+        add_words(inquiry, i ? ", and " : ", after ");
+        add_words(inquiry, fault_in_words(&guest->faults[i]).text);
+    }
+}
+
+static void format_id(char id[static 32], FailureKind kind, uint64_t key) {
+    snprintf(id, 32, "%s-%012lx", failure_kind_names[kind], mix(key, kind) >> 16);
 }
 
 Identity identify(const Failure *failure) {
-    Identity identity = {0};
-    uint64_t key = failure->guest.key;
-    if (failure->kind == FAILURE_GUEST)
-        snprintf(identity.summary, sizeof identity.summary, "%.*s", MAP_TEXT, failure->guest.text);
-    else
-        key = identify_by_stack(&identity, failure);
-    set_id(&identity, failure->kind, key);
-    if (*failure->assertion.condition) {
-        memcpy(identity.id_by_stack, identity.id, sizeof identity.id);
-        set_id(&identity, failure->kind, identify_by_assertion(&identity, failure));
-    } else if (*failure->assertion.own_message) {
-        strlcat(identity.summary, path_format(": %s", failure->assertion.own_message).text,
-                sizeof identity.summary);
-    }
-    tell_faults(&identity, &failure->guest);
-    return identity;
+    static Stack stack;
+    stack_read(&stack, failure->text);
+    Inquiry inquiry = {failure, &stack, released_place(failure, &stack), .name = 0};
+    Identity *identity = &inquiry.identity;
+    failure->kind == FAILURE_GUEST ? identify_guest_error(&inquiry)
+                                   : identify_host_failure(&inquiry);
+    if (!*failure->assertion.condition && *failure->assertion.own_message)
+        add_words(&inquiry, path_format(": %s", failure->assertion.own_message).text);
+    tell_faults(&inquiry, &failure->guest);
+
+    Signature *signature = &identity->signature;
+    for (size_t i = 0; i < signature->key_count; i++)
+        signature->keys[i] = mix(signature->keys[i], failure->kind);
+    uint64_t cause = failure_is_sampled(failure) ? 0 : message_kind(failure->cause);
+    signature->shape = mix3(signature->shape, failure->kind, cause);
+    format_id(identity->id, failure->kind, inquiry.name);
+    format_id(identity->released_id, failure->kind, inquiry.released.key);
+    snprintf(identity->released_summary, sizeof identity->released_summary, "%s%.380s",
+             failure->cause, place_in_words(inquiry.released.frame).text);
+    return *identity;
+}
+
+/* One stack may end in several assertions, so the saved one's file and line must agree too. */
+static bool has_released_place(const Identity *saved, const Identity *hit) {
+    const char *place = strrchr(saved->summary, ' ');
+    return strcmp(saved->id, hit->released_id) == 0 &&
+           (!strstr(hit->summary, ": Assertion `") ||
+            (place && strstr(hit->summary, path_format("%s:", place).text)));
+}
+
+bool identity_same_place(const Identity *saved, const Identity *hit) {
+    const Signature *ours = &saved->signature, *theirs = &hit->signature;
+    if (!ours->key_count) return strcmp(saved->id, hit->id) == 0 || has_released_place(saved, hit);
+    for (size_t i = 0; i < ours->key_count; i++)
+        for (size_t j = 0; j < theirs->key_count; j++)
+            if (ours->keys[i] == theirs->keys[j]) return true;
+    return false;
 }
 
 bool identity_matches(const Identity *saved, const Identity *hit) {
-    /* One stack may end in several assertions, so the saved one's file and line must agree too. */
-    const char *place = strrchr(saved->summary, ' ');
-    return strcmp(saved->id, hit->id) == 0 ||
-           (strcmp(saved->id, hit->id_by_stack) == 0 && place &&
-            strstr(hit->summary, path_format("%s:", place).text));
+    return identity_same_place(saved, hit) &&
+           (!saved->signature.key_count || saved->signature.variant == hit->signature.variant);
+}
+
+/* Without a signature, only the summary is left: "CAUSE in FUNCTION at FILE:LINE". */
+bool identity_may_have_moved(const Identity *saved, const Identity *hit) {
+    if (saved->signature.key_count) return saved->signature.shape == hit->signature.shape;
+    uint64_t kind = message_kind(saved->summary);
+    return kind == message_kind(hit->released_summary) || kind == message_kind(hit->summary);
+}
+
+void identity_rename(Identity *identity) {
+    char *digits = strchr(identity->id, '-') + 1;
+    const Signature *signature = &identity->signature;
+    uint64_t other = mix3(hash_text(digits), signature->keys[0], signature->variant);
+    snprintf(digits, identity->id + sizeof identity->id - digits, "%012lx", other >> 16);
 }

@@ -1,22 +1,39 @@
-/* Decides which failures are the same bug.
- *
- * The id is a hash of the kind of failure and of the function and line of the target's innermost
- * frame. More frames would split one bug by its callers. But a function that aborts or allocates
- * often does so on behalf of others, so for aborts and leaks its caller's name counts too.
- *
- * A failed assertion names its own place, which no compiler can merge with another. Faults are no
- * part of the id, since many lead to one bug. */
+/* Decides which failures are the same bug, and names it. docs/findings.md has the rules. */
 #pragma once
 
 #include "fuzzer/campaign/failure/failure.h"
 
+enum { MOST_KEYS = 16 };
+
+/* Hashes of what caused a failure. Faults are no part of them, since many lead to one bug. */
 typedef struct {
+    /* Two failures are at one place if they share a key. A recursion has one for each function of
+     * its cycle, and most failures have just one. A finding that e30a8e6 stored has none. */
+    uint64_t keys[MOST_KEYS];
+    size_t key_count;
+    /* What may tell bugs at one place apart, such as the guest's opcode; see intake.h. */
+    uint64_t variant;
+    /* What stays the same when an edit moves the place to another line. */
+    uint64_t shape;
+} Signature;
+
+typedef struct {
+    Signature signature;
     char id[32];
-    char id_by_stack[32]; /* of an assertion, as folders have it that keep no assertion's text */
     char summary[MAP_TEXT + 1024];
+    char released_id[32], released_summary[512]; /* only of a hit; see released_id.h */
 } Identity;
 
 Identity identify(const Failure *failure);
 
-/* Whether a hit is of the bug that was saved, perhaps under its id_by_stack. */
+/* Whether a hit is at the place of a saved finding. */
+bool identity_same_place(const Identity *saved, const Identity *hit);
+
+/* Whether it is the same variant too. */
 bool identity_matches(const Identity *saved, const Identity *hit);
+
+/* Whether the hit would be at the saved finding's place if an edit had moved that. */
+bool identity_may_have_moved(const Identity *saved, const Identity *hit);
+
+/* Gives it another id, for when another bug has its own. */
+void identity_rename(Identity *identity);

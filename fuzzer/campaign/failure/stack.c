@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fuzzer/base/hash.h"
 #include "fuzzer/base/text.h"
 
 typedef struct {
@@ -29,6 +30,9 @@ static bool parse_frame(const char *line, FrameLine *frame) {
     if (!plus || plus - open > PATH_MAX) return false;
     *(char *)mempcpy(frame->place.module.text, open + 1, plus - open - 1) = '\0';
     frame->place.offset = strtoull(plus + 1, NULL, 16);
+    /* A worker that starts after a build has replaced the program does not know its path. */
+    CodePlace here = {.address = frame->place.address};
+    if (code_place_locate(&here) && here.offset == frame->place.offset) frame->place = here;
     return true;
 }
 
@@ -51,6 +55,18 @@ void stack_read(Stack *stack, const char *text) {
         stack->count += symbolizer_frames(&frame.place, stack->frames + stack->count,
                                           MOST_STACK_FRAMES - stack->count);
     }
+    stack->frames[stack->count] = (Frame){.function = "", .file = "", .module = ""};
+}
+
+const char *stack_skip(const char *text) {
+    FrameLine frame;
+    while (*text && !parse_frame(text, &frame)) text = next_line(text);
+    while (parse_frame(text, &frame)) text = next_line(text);
+    return text;
+}
+
+uint64_t frame_name(const Frame *frame) {
+    return *frame->function ? hash_text(frame->function) : frame->offset;
 }
 
 static void print_place(FILE *out, const Frame *frame) {

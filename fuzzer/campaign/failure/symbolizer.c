@@ -7,10 +7,11 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <unwind.h>
 
+#include "fuzzer/campaign/failure/machine_code.h"
 #include "instrument/modules.h"
 
 /* They go on one command line. */
@@ -19,6 +20,9 @@ enum { MOST_REQUESTS = 16384 };
 /* Both map a module's path to its offsets. In the cache each has {"own": ..., "symbols": [...]}.
  * A forked triage process inherits it. */
 static json_t *cache, *requests;
+
+/* From a module's path to a path in /proc that leads to the file that was loaded. */
+static json_t *held_modules;
 
 static json_t *member(json_t **object, const char *key, json_t *(*make)(void)) {
     if (!*object) *object = json_object();
@@ -42,12 +46,48 @@ static const struct link_map *module_here(const CodePlace *place) {
                                                                          : NULL;
 }
 
+/* The program's path is taken once, since it cannot be found out after a build has replaced it. */
+static Path path_of_module(const struct link_map *module) {
+    static Path program;
+    if (!*program.text) program = path_of_program();
+    Path path;
+    return *module->l_name && realpath(module->l_name, path.text) ? path
+           : *module->l_name ? path_format("%s", module->l_name)
+                             : program;
+}
+
+static void hold_module(const void *address) {
+    struct dl_find_object found;
+    if (_dl_find_object((void *)address, &found) != 0) return;
+    Path path = path_of_module(found.dlfo_link_map);
+    int file = json_object_get(held_modules, path.text) ? -1 : open(path.text, O_PATH | O_CLOEXEC);
+    if (file >= 0)
+        json_object_set_new_nocheck(held_modules, path.text,
+                                    json_sprintf("/proc/%d/fd/%d", getpid(), file));
+}
+
+void symbolizer_hold_modules(void) {
+    if (!held_modules) held_modules = json_object();
+    hold_module(&held_modules);
+    for (uint32_t i = 0; i < coverage_map.module_count; i++)
+        hold_module(coverage_map.modules[i].section);
+}
+
+/* The file's own path is better while it holds, since separate debug files are found beside it. */
+static const char *file_of_module(const char *module) {
+    const char *held = json_string_value(json_object_get(held_modules, module));
+    struct stat then, now;
+    if (!held || stat(held, &then) != 0) return module;
+    return stat(module, &now) == 0 && now.st_ino == then.st_ino ? module : held;
+}
+
 bool code_place_locate(CodePlace *place) {
     struct dl_find_object found;
     if (_dl_find_object((void *)place->address, &found) != 0) return false;
     const struct link_map *module = found.dlfo_link_map;
     place->offset = place->address - module->l_addr;
-    return realpath(*module->l_name ? module->l_name : "/proc/self/exe", place->module.text);
+    place->module = path_of_module(module);
+    return true;
 }
 
 static void enqueue(const CodePlace *place) {
@@ -67,8 +107,7 @@ void symbolizer_request(const CodePlace *place) {
     json_t *known = cached(place);
     if (json_object_size(known)) return;
     const struct link_map *module = module_here(place);
-    void *function = _Unwind_FindEnclosingFunction((void *)(place->address + 1));
-    bool is_own = !module || modules_have_function((uintptr_t)function);
+    bool is_own = !module || modules_have_function(code_function_start(place->address));
     json_object_set_new(known, "own", json_boolean(is_own));
     /* The system's libraries can take seconds to read, so their exported names must do. */
     Dl_info exported;
@@ -101,7 +140,7 @@ static void ask_about(const char *module, const json_t *offsets) {
     static bool warned;
     const char *program = getenv("LLVM_SYMBOLIZER_PATH");
     size_t count = json_array_size(offsets), index;
-    Path object = path_format("--obj=%s", module);
+    Path object = path_format("--obj=%s", file_of_module(module));
     const char **command = calloc(count + 4, sizeof *command);
     if (!command) abort();
     command[0] = program ? program : "llvm-symbolizer";
@@ -145,7 +184,9 @@ size_t symbolizer_frames(const CodePlace *place, Frame *frames, size_t room) {
             .file = text_of(symbol, "FileName"),
             .module = json_object_iter_key(json_object_iter_at(cache, place->module.text)),
             .line = json_integer_value(json_object_get(symbol, "Line")),
+            .column = json_integer_value(json_object_get(symbol, "Column")),
             .offset = place->offset,
+            .address = module_here(place) ? place->address : 0,
             .inlined = i + 1 < json_array_size(symbols),
             .is_own = json_is_true(json_object_get(known, "own")),
         };

@@ -9,7 +9,8 @@ typedef struct {
     const char *function, *file; /* empty if unknown */
     const char *module;
     uint64_t offset;
-    unsigned line;
+    uintptr_t address; /* 0 if this process does not have the module */
+    unsigned line, column;
     bool inlined;
     bool is_own; /* in the target's instrumented code */
 } Frame;
@@ -22,6 +23,9 @@ typedef struct {
 
 /* Fills in the module and offset of an address that this process has too. */
 bool code_place_locate(CodePlace *place);
+
+/* Keeps the target's files open, so that they can be read even if a build replaces them. */
+void symbolizer_hold_modules(void);
 
 /* Requests are gathered and then answered together: starting the program is the slow part. */
 void symbolizer_request(const CodePlace *place);

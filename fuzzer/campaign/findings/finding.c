@@ -5,12 +5,9 @@
 #include <stdlib.h>
 
 #include "fuzzer/base/json.h"
-#include "fuzzer/base/limits.h"
 #include "fuzzer/base/text.h"
-#include "fuzzer/campaign/failure/failure_text.h"
+#include "fuzzer/campaign/findings/finding_report.h"
 #include "fuzzer/campaign/findings/stored_faults.h"
-
-enum { SHOWN_INPUT_BYTES = 512 };
 
 #define AS_STATUS(id, status, sentence) status,
 static const char *const reproduction_names[] = {REPRODUCTIONS(AS_STATUS)};
@@ -36,8 +33,10 @@ static json_t *guest_json(const GuestTrace *guest) {
         const GuestStep *step = &guest->steps[i];
         json_array_append_new(
             steps,
-            json_pack("{s:o, s:I, s:I, s:I, s:o*, s:o*}", "unit", json_sprintf("0x%lx", step->unit),
-                      "pc", (json_int_t)step->pc, "opcode", (json_int_t)step->opcode, "height",
+            json_pack("{s:o, s:I, s:I, s:o*, s:I, s:o*, s:o*}", "unit",
+                      json_sprintf("0x%lx", step->unit), "pc", (json_int_t)step->pc, "opcode",
+                      (json_int_t)step->opcode, "opcode_name",
+                      *step->opcode_name ? json_text(step->opcode_name) : NULL, "height",
                       (json_int_t)step->height, "file", step->line ? json_text(step->file) : NULL,
                       "line", step->line ? json_integer(step->line) : NULL));
     }
@@ -46,7 +45,39 @@ static json_t *guest_json(const GuestTrace *guest) {
     return last;
 }
 
-static void set_reproduction(json_t *json, Reproduction reproduction) {
+static json_t *hash_json(uint64_t hash) {
+    return json_sprintf("%lx", hash);
+}
+
+static uint64_t hash_from_json(const json_t *json) {
+    return json_is_string(json) ? strtoull(json_string_value(json), NULL, 16) : 0;
+}
+
+static json_t *signature_json(const FindingRecord *record) {
+    const Signature *signature = &record->identity.signature;
+    json_t *keys = json_array();
+    for (size_t i = 0; i < signature->key_count; i++)
+        json_array_append_new(keys, hash_json(signature->keys[i]));
+    return json_pack("{s:o, s:o, s:o, s:b}", "keys", keys, "variant", hash_json(signature->variant),
+                     "shape", hash_json(signature->shape), "merges_variants",
+                     record->merges_variants);
+}
+
+static void read_signature(FindingRecord *record, const json_t *json) {
+    Signature *signature = &record->identity.signature;
+    const json_t *keys = json_object_get(json, "keys");
+    signature->key_count = MIN(json_array_size(keys), MOST_KEYS);
+    for (size_t i = 0; i < signature->key_count; i++)
+        signature->keys[i] = hash_from_json(json_array_get(keys, i));
+    signature->variant = hash_from_json(json_object_get(json, "variant"));
+    signature->shape = hash_from_json(json_object_get(json, "shape"));
+    record->merges_variants = json_is_true(json_object_get(json, "merges_variants"));
+}
+
+static void set_state(json_t *json, const FindingRecord *record) {
+    Reproduction reproduction = record->reproduction;
+    json_set_count(json, "hits", record->hits);
+    json_object_set_new(json, "signature", signature_json(record));
     json_object_set_new(json, "status", json_string(reproduction_names[reproduction]));
     json_object_set_new(json, "reproduces",
                         reproduction == REPRODUCES_UNCHECKED
@@ -67,54 +98,16 @@ static json_t *finding_json(const Finding *finding) {
     json_object_set_new(json, "assertion", *assertion ? json_text(assertion) : json_null());
     json_object_set_new(json, "faults", stored_faults_to_json(&finding->failure->guest));
     json_object_set_new(json, "null_at_fault", json_boolean(record->is_null_at_fault));
-    set_reproduction(json, record->reproduction);
+    json_set_count(json, "max_steps", record->max_steps);
+    set_state(json, record);
     return json;
-}
-
-static bool has_history(const Finding *finding) {
-    Reproduction reproduction = finding->record.reproduction;
-    return reproduction == REPRODUCES_AFTER_OTHERS || reproduction == REPRODUCES_NEVER;
-}
-
-static void print_input(FILE *out, const Finding *finding) {
-    fprintf(out, "\nInput, %zu bytes", finding->input.size);
-    if (finding->record.first_size > finding->input.size)
-        fprintf(out, ", minimized from %zu", finding->record.first_size);
-    fputs(":\n    ", out);
-    text_print_literal(out, finding->input, SHOWN_INPUT_BYTES);
-    fputc('\n', out);
-}
-
-/* report.txt, for the caller to free. */
-static char *report_text(const FindingFolder *folder, const Finding *finding) {
-    const FindingRecord *record = &finding->record;
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) abort();
-
-    text_print_line(out, "%s: %s", failure_kind_names[record->kind], record->identity.summary);
-    fprintf(out, "\nFound by lpcfuzz %s after %.2f s and %lu executions.\n%s\n", LPCFUZZ_VERSION,
-            record->seconds, record->executions, reproduction_sentences[record->reproduction]);
-    fputs("\nTo replay it:\n    ", out);
-    replay_command_print(
-        out, folder->settings,
-        finding_path(folder, record->identity.id, has_history(finding) ? "history" : "input").text);
-    print_input(out, finding);
-    failure_print_details(out, finding->failure);
-    if (finding->output && *finding->output) {
-        fputs("\nThe target printed:\n", out);
-        text_print_lines(out, finding->output);
-    }
-    fclose(out);
-    return text;
 }
 
 /* The failing input comes last, so that replaying the folder in order reproduces the bug. */
 static bool write_history(const Finding *finding, const char *into, const char *staging,
                           Error *error) {
     Path history = path_format("%s/history", into), draft = path_format("%s-history", staging);
-    bool needed = has_history(finding);
+    bool needed = finding_has_history(&finding->record);
     path_remove(draft.text);
     if (needed && !folder_make(draft.text, error)) return false;
     for (size_t i = 0; needed && i <= finding->history.count; i++) {
@@ -139,19 +132,28 @@ static bool write_reproducer(const Finding *finding, const char *into, const cha
            file_write(path.text, staging, bytes_of_text(reproducer->text), error);
 }
 
+static bool write_text(const FindingFolder *folder, const char *into, const char *name, char *text,
+                       Error *error) {
+    bool written = file_write_synced(path_format("%s/%s", into, name).text, folder->staging.text,
+                                     bytes_of_text(text), error);
+    free(text);
+    return written;
+}
+
+/* This comes last, since a folder is a finding once it has this file. */
+static bool write_json(const FindingFolder *folder, const char *into, json_t *json, Error *error) {
+    return write_text(folder, into, "finding.json", json_file_text(json), error) &&
+           folder_sync(into, error);
+}
+
 static bool write_files(const FindingFolder *folder, const Finding *finding, const char *into,
                         Error *error) {
     const char *staging = folder->staging.text;
-    char *report = report_text(folder, finding);
-    bool written = write_history(finding, into, staging, error) &&
-                   write_reproducer(finding, into, staging, error) &&
-                   file_write(path_format("%s/input", into).text, staging, finding->input, error) &&
-                   file_write(path_format("%s/report.txt", into).text, staging,
-                              bytes_of_text(report), error) &&
-                   json_write(path_format("%s/finding.json", into).text, staging,
-                              finding_json(finding), error);
-    free(report);
-    return written;
+    return write_history(finding, into, staging, error) &&
+           write_reproducer(finding, into, staging, error) &&
+           file_write_synced(path_format("%s/input", into).text, staging, finding->input, error) &&
+           write_text(folder, into, "report.txt", finding_report(folder, finding), error) &&
+           write_json(folder, into, finding_json(finding), error);
 }
 
 bool finding_exists(const FindingFolder *folder, const char *id) {
@@ -166,6 +168,7 @@ bool finding_create(const FindingFolder *folder, const Finding *finding, bool *i
     bool saved = folder_make(folder->root.text, error) && folder_make(draft.text, error) &&
                  write_files(folder, finding, draft.text, error);
     *is_first = saved && rename(draft.text, place.text) == 0;
+    if (*is_first) saved = folder_sync(folder->root.text, error);
     if (saved && !*is_first && errno != ENOTEMPTY && errno != EEXIST)
         saved = fail(error, "cannot write %s: %m", place.text);
     path_remove(draft.text);
@@ -193,7 +196,11 @@ bool finding_load_record(const FindingFolder *folder, const char *id, FindingRec
         .first_size = json_count_at(json, "first_size"),
         .faults = stored_faults_from_json(json_object_get(json, "faults")),
         .is_null_at_fault = json_is_true(json_object_get(json, "null_at_fault")),
+        .hits = MAX(json_count_at(json, "hits"), 1),
+        .max_steps = json_object_get(json, "max_steps") ? json_count_at(json, "max_steps")
+                                                        : DEFAULT_MAX_STEPS,
     };
+    read_signature(record, json_object_get(json, "signature"));
     strlcpy(record->writer, json_text_at(json, "writer"), sizeof record->writer);
     strlcpy(record->identity.id, id, sizeof record->identity.id);
     strlcpy(record->identity.summary, json_text_at(json, "summary"),
@@ -202,18 +209,12 @@ bool finding_load_record(const FindingFolder *folder, const char *id, FindingRec
     return true;
 }
 
-bool finding_mark_gone(const FindingFolder *folder, const char *id, Error *error) {
-    Path record = finding_path(folder, id, "finding.json");
-    Path report = finding_path(folder, id, "report.txt");
-    Path note = path_format("%s\n\n", reproduction_sentences[REPRODUCES_NO_LONGER]);
-    Input text = {malloc(MEBIBYTE), 0, MEBIBYTE};
-    if (!text.data) abort();
-    bool marked = file_read(report.text, &text, error);
-    input_replace(&text, 0, 0, bytes_of_text(note.text));
-    marked = marked && file_write(report.text, folder->staging.text, input_bytes(&text), error);
-    free(text.data);
-
-    json_t *json = marked ? json_read(record.text, error) : NULL;
-    if (json) set_reproduction(json, REPRODUCES_NO_LONGER);
-    return json && json_write(record.text, folder->staging.text, json, error);
+bool finding_update(const FindingFolder *folder, const FindingRecord *record, Error *error) {
+    const char *id = record->identity.id;
+    Path place = finding_path(folder, id, "");
+    char *report = finding_report_restated(finding_path(folder, id, "report.txt").text, record);
+    if (report && !write_text(folder, place.text, "report.txt", report, error)) return false;
+    json_t *json = json_read(finding_path(folder, id, "finding.json").text, error);
+    if (json) set_state(json, record);
+    return json && write_json(folder, place.text, json, error);
 }

@@ -14,7 +14,8 @@
       "It does not reproduce alone, only after the earlier inputs in history/.")                   \
     X(NEVER, "not-reproduced",                                                                     \
       "It does not reproduce, alone or after the recent inputs in history/.")                      \
-    X(NO_LONGER, "no-longer-reproduces", "It no longer reproduces with the present target.")
+    X(NO_LONGER, "no-longer-reproduces", "It no longer reproduces with the present target.")       \
+    X(OTHER_BUG, "changed", "Its input now fails in another way, which is a finding of its own.")
 
 #define AS_REPRODUCTION(id, ...) REPRODUCES_##id,
 typedef enum { REPRODUCTIONS(AS_REPRODUCTION) REPRODUCTION_COUNT } Reproduction;
@@ -34,7 +35,20 @@ typedef struct {
     size_t first_size;         /* of the input, before it was minimized */
     FaultPlan faults;          /* by name, in the order in which they happen */
     bool is_null_at_fault;     /* see failure_is_null_at_fault */
+    bool merges_variants;      /* see intake.h */
+    uint64_t hits;
+    uint64_t max_steps; /* the limit under which it was found */
 } FindingRecord;
+
+static inline bool finding_is_closed(const FindingRecord *record) {
+    return record->reproduction == REPRODUCES_NO_LONGER ||
+           record->reproduction == REPRODUCES_OTHER_BUG;
+}
+
+static inline bool finding_has_history(const FindingRecord *record) {
+    return record->reproduction == REPRODUCES_AFTER_OTHERS ||
+           record->reproduction == REPRODUCES_NEVER;
+}
 
 typedef struct {
     FindingRecord record;
@@ -42,6 +56,7 @@ typedef struct {
     Bytes input;
     InputList history;  /* what ran before the input, oldest first */
     const char *output; /* the target's, or NULL */
+    bool is_kept;       /* it points at copies, and not at a worker's memory */
 } Finding;
 
 typedef struct {
@@ -56,6 +71,8 @@ void finding_set_failure(Finding *finding, const Failure *failure);
 Path finding_path(const FindingFolder *folder, const char *id, const char *name);
 bool finding_exists(const FindingFolder *folder, const char *id);
 
+/* What these write is on the disk when they return. */
+
 /* Creates the whole folder in one rename. If another writer has already created it, that one stays
  * and `*is_first` is false. */
 bool finding_create(const FindingFolder *folder, const Finding *finding, bool *is_first,
@@ -67,5 +84,5 @@ bool finding_save(const FindingFolder *folder, const Finding *finding, Error *er
 bool finding_load_record(const FindingFolder *folder, const char *id, FindingRecord *record,
                          Error *error);
 
-/* Marks a finding as no longer reproducing. Its report is kept, under a line that says so. */
-bool finding_mark_gone(const FindingFolder *folder, const char *id, Error *error);
+/* Stores the record's status, signature and hits, and keeps the evidence as it is. */
+bool finding_update(const FindingFolder *folder, const FindingRecord *record, Error *error);

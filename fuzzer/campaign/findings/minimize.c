@@ -18,6 +18,7 @@ static bool has_time(const Minimizer *minimizer) {
 static bool hits_bug(Minimizer *minimizer, Bytes input) {
     Error ignored;
     if (replayer_run(minimizer->replayer, input, &ignored) != REPLAY_FAILED) return false;
+    if (minimizer->is_gradual) return minimizer->replayer->failure.kind == FAILURE_OOM;
     Identity hit = identify(&minimizer->replayer->failure);
     return identity_matches(&minimizer->bug, &hit);
 }

@@ -12,6 +12,7 @@ typedef struct {
     double deadline;  /* by clock_now */
     Meter *meter;     /* optional */
     FaultPlan faults; /* by name, for the input or for the last of the series */
+    bool is_gradual;  /* as in Failure: memory may then run out anywhere */
 } Minimizer;
 
 /* The input must be the last that ran. Shortens it, drops the faults that it does not need, and

@@ -3,54 +3,55 @@
 #include <bsd/string.h>
 #include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "fuzzer/base/limits.h"
+#include "fuzzer/campaign/findings/ignore.h"
 #include "fuzzer/campaign/workers/children.h"
 
 enum { MOST_SAVES = 3, MOST_ANNOUNCED_NULLS = 3 };
 
-static bool matches(const char *pattern, const char *text) {
-    return strstr(text, pattern) || fnmatch(path_format("*%s*", pattern).text, text, 0) == 0;
-}
-
 static bool is_ignored(const Registry *registry, const Identity *identity) {
-    Words patterns = registry->plan.folder.settings->ignored;
-    for (size_t i = 0; i < patterns.count; i++)
-        if (matches(patterns.items[i], identity->id) ||
-            matches(patterns.items[i], identity->id_by_stack) ||
-            matches(patterns.items[i], identity->summary))
-            return true;
-    return false;
+    return ignore_matches(registry->plan.folder.settings->ignored, identity);
 }
 
 static KnownFinding *find(const Registry *registry, const char *id) {
-    for (size_t i = 0; i < registry->known.count; i++)
-        if (strcmp(registry->known.items[i]->finding.record.identity.id, id) == 0)
-            return registry->known.items[i];
-    return NULL;
-}
-
-static KnownFinding *find_bug(const Registry *registry, const Identity *hit) {
-    for (size_t i = 0; i < registry->known.count; i++)
-        if (identity_matches(&registry->known.items[i]->finding.record.identity, hit))
-            return registry->known.items[i];
+    FOR_EACH_FINDING (known, registry)
+        if (strcmp(known->finding.record.identity.id, id) == 0) return known;
     return NULL;
 }
 
 bool registry_knows(const Registry *registry, const Identity *identity) {
-    return find_bug(registry, identity);
+    FOR_EACH_FINDING (known, registry) {
+        const FindingRecord *record = &known->finding.record;
+        if (!finding_is_closed(record) && identity_same_place(&record->identity, identity))
+            return true;
+    }
+    return false;
+}
+
+static void set_record(Registry *registry, KnownFinding *known, const FindingRecord *record) {
+    registry->count -= registry_counts(known);
+    known->finding.record = *record;
+    known->merges_variants |= record->merges_variants;
+    registry->count += registry_counts(known);
 }
 
 static KnownFinding *enter(Registry *registry, const FindingRecord *record) {
     KnownFinding *known = ARENA_NEW(registry->arena, KnownFinding, 1);
-    known->finding.record = *record;
     known->ignored = is_ignored(registry, &record->identity);
-    registry->count += !known->ignored;
+    registry->count += registry_counts(known);
+    set_record(registry, known, record);
     ARRAY_PUSH(registry->arena, &registry->known, known);
     return known;
+}
+
+static void reload(Registry *registry, KnownFinding *known) {
+    FindingRecord record;
+    if (finding_load_record(&registry->plan.folder, known->finding.record.identity.id, &record,
+                            &(Error){{0}}))
+        set_record(registry, known, &record);
 }
 
 bool registry_load(Registry *registry, bool recheck, Error *error) {
@@ -67,7 +68,7 @@ bool registry_load(Registry *registry, bool recheck, Error *error) {
         if (!(loaded = finding_load_record(folder, id, &record, error))) continue;
         KnownFinding *known = enter(registry, &record);
         known->is_foreign = registry->has_company && strcmp(record.writer, registry->writer) != 0;
-        known->awaits_triage = recheck && !known->is_foreign;
+        known->awaits_triage = known->awaits_recheck = recheck && !known->is_foreign;
     }
     free(names);
     return loaded;
@@ -88,15 +89,17 @@ static void announce(Registry *registry, KnownFinding *known) {
 
 void registry_take_up(Registry *registry, const char *id) {
     FindingRecord record;
-    if (find(registry, id) || registry->known.count >= LIMIT_FINDINGS ||
+    if (find(registry, id) || registry->count >= LIMIT_FINDINGS ||
         !finding_load_record(&registry->plan.folder, id, &record, &(Error){{0}}))
         return;
     KnownFinding *known = enter(registry, &record);
     known->is_foreign = true;
-    if (!known->ignored) announce(registry, known);
+    if (registry_counts(known)) announce(registry, known);
 }
 
-static void keep_evidence(Registry *registry, Finding *finding, const Recorder *recorder) {
+void registry_keep_evidence(Registry *registry, Finding *finding, const Recorder *recorder) {
+    if (finding->is_kept) return;
+    finding->is_kept = true;
     finding->failure = arena_copy(registry->arena, finding->failure, sizeof(Failure));
     finding->input = arena_copy_bytes(registry->arena, finding->input);
     Bytes past;
@@ -105,76 +108,92 @@ static void keep_evidence(Registry *registry, Finding *finding, const Recorder *
             ARRAY_PUSH(registry->arena, &finding->history, arena_copy_bytes(registry->arena, past));
 }
 
-/* If the saved input does not reproduce the finding, that of a later hit may. */
-static bool wants_new_evidence(const KnownFinding *known) {
-    Reproduction reproduction = known->finding.record.reproduction;
-    return (reproduction == REPRODUCES_NEVER || reproduction == REPRODUCES_NO_LONGER) &&
-           !known->is_foreign && known->saves < MOST_SAVES && !known->awaits_triage;
-}
-
 /* Writes the finding's folder, anew or over an earlier hit's, and queues it for triage. */
 static bool save(Registry *registry, KnownFinding *known, Finding finding, const Recorder *recorder,
                  bool replaces, Error *error) {
     const FindingFolder *folder = &registry->plan.folder;
     bool is_ours = true;
-    keep_evidence(registry, &finding, recorder);
+    registry_keep_evidence(registry, &finding, recorder);
+    set_record(registry, known, &finding.record);
     known->finding = finding;
     if (replaces ? !finding_save(folder, &finding, error)
                  : !finding_create(folder, &finding, &is_ours, error))
         return false;
+    if (!is_ours) reload(registry, known);
     if (!replaces) known->saves = 0;
     known->awaits_triage = is_ours;
+    known->awaits_recheck = false;
     known->is_foreign = !is_ours;
     if (!known->saves) announce(registry, known);
     known->saves += is_ours;
     return true;
 }
 
-static bool add_new(Registry *registry, Finding finding, const Recorder *recorder, Error *error) {
-    const Identity *identity = &finding.record.identity;
-    if (registry->known.count >= LIMIT_FINDINGS) return true;
+/* Ignored failures have a limit of their own, past which they are no longer named. */
+static bool has_room(Registry *registry, const Identity *identity) {
+    if (is_ignored(registry, identity))
+        return registry->known.count - registry->count < LIMIT_FINDINGS;
+    if (registry->count < LIMIT_FINDINGS) return true;
+    if (!registry->has_overflowed)
+        notice("warning: %zu findings are open, so no more will be saved, such as: %s",
+               LIMIT_FINDINGS, identity->summary);
+    registry->has_overflowed = true;
+    return false;
+}
+
+bool registry_add_finding(Registry *registry, Finding finding, const Recorder *recorder,
+                          Error *error) {
+    Identity *identity = &finding.record.identity;
+    if (!has_room(registry, identity)) return true;
+    while (find(registry, identity->id)) identity_rename(identity);
     KnownFinding *known = enter(registry, &finding.record);
-    if (registry->known.count == LIMIT_FINDINGS)
-        notice("this is finding number %zu; no more will be saved", LIMIT_FINDINGS);
     if (known->ignored) notice("ignoring %s: %s", identity->id, identity->summary);
     return known->ignored || save(registry, known, finding, recorder, false, error);
 }
 
+/* If the saved input does not reproduce the finding, that of a later hit may. */
+static bool wants_new_evidence(const KnownFinding *known) {
+    const FindingRecord *record = &known->finding.record;
+    return finding_is_closed(record) ||
+           (record->reproduction == REPRODUCES_NEVER && !known->is_foreign &&
+            known->saves < MOST_SAVES && !known->awaits_triage);
+}
+
 /* An input that needs no fault makes the better report. */
-static void offer_plain_hit(Registry *registry, KnownFinding *known, Finding finding) {
-    if (!known->finding.record.faults.count || finding.record.faults.count || known->is_foreign ||
+static void offer_plain_hit(Registry *registry, KnownFinding *known, Finding hit) {
+    if (!known->finding.record.faults.count || hit.record.faults.count || known->is_foreign ||
         known->plain_hit || known->plain_hits == MOST_SAVES)
         return;
-    finding.record.seconds = known->finding.record.seconds;
-    finding.record.executions = known->finding.record.executions;
-    keep_evidence(registry, &finding, NULL);
-    known->plain_hit = arena_copy(registry->arena, &finding, sizeof finding);
+    registry_keep_evidence(registry, &hit, NULL);
+    known->plain_hit = arena_copy(registry->arena, &hit, sizeof hit);
     known->plain_hits++;
 }
 
-bool registry_add(Registry *registry, Finding finding, const Recorder *recorder, Error *error) {
-    FindingRecord *record = &finding.record;
-    record->identity = identify(finding.failure);
-    finding_set_failure(&finding, finding.failure);
-    record->first_size = finding.input.size;
-    strlcpy(record->writer, registry->writer, sizeof record->writer);
-    registry->has_timeout |= record->kind == FAILURE_TIMEOUT;
-
-    KnownFinding *known = find_bug(registry, &record->identity);
-    if (!known) return add_new(registry, finding, recorder, error);
-    strlcpy(record->identity.id, known->finding.record.identity.id, sizeof record->identity.id);
+bool registry_add_hit(Registry *registry, KnownFinding *known, Finding hit,
+                      const Recorder *recorder, Error *error) {
+    FindingRecord *record = &hit.record;
+    const FindingRecord *saved = &known->finding.record;
+    strlcpy(record->identity.id, saved->identity.id, sizeof record->identity.id);
     /* A pattern may have matched only what the first hit's summary said of its faults. */
-    if (known->ignored && known->finding.record.faults.count &&
-        !is_ignored(registry, &record->identity))
-        known->ignored = false, registry->count++;
-    if (!known->ignored && !wants_new_evidence(known)) offer_plain_hit(registry, known, finding);
-    if (known->ignored || known == registry->in_triage) return true;
-    if (!finding_exists(&registry->plan.folder, record->identity.id)) /* the user has deleted it */
-        return save(registry, known, finding, recorder, false, error);
-    if (!wants_new_evidence(known)) return true;
-    record->seconds = known->finding.record.seconds;
-    record->executions = known->finding.record.executions;
-    return save(registry, known, finding, recorder, true, error);
+    if (known->ignored && saved->faults.count && !is_ignored(registry, &record->identity))
+        known->ignored = false, registry->count += registry_counts(known);
+    if (known->ignored) return true;
+
+    if (known == registry->in_triage && known->awaits_recheck)
+        registry_collect_triage(registry, true);
+    bool is_deleted =
+        known != registry->in_triage && !finding_exists(&registry->plan.folder, saved->identity.id);
+    if (is_deleted) return save(registry, known, hit, recorder, false, error);
+    known->unsaved_hits += record->hits;
+    record->seconds = saved->seconds;
+    record->executions = saved->executions;
+    record->hits = saved->hits;
+    if (known != registry->in_triage && wants_new_evidence(known))
+        return save(registry, known, hit, recorder, true, error);
+    /* The bug is there, whatever its stored input may do. */
+    if (known->awaits_recheck) known->awaits_triage = known->awaits_recheck = false;
+    offer_plain_hit(registry, known, hit);
+    return true;
 }
 
 static _Noreturn void be_triage_process(const Registry *registry, Finding finding,
@@ -191,22 +210,22 @@ static _Noreturn void be_triage_process(const Registry *registry, Finding findin
     _exit(EXIT_FAILURE);
 }
 
-static void reload(const Registry *registry, KnownFinding *known) {
-    FindingRecord *record = &known->finding.record, updated;
-    if (finding_load_record(&registry->plan.folder, record->identity.id, &updated, &(Error){{0}}))
-        *record = updated;
-}
-
-static void end_triage(Registry *registry) {
+const KnownFinding *registry_collect_triage(Registry *registry, bool at_once) {
+    KnownFinding *known = registry->in_triage;
+    if (!known || !(at_once || children_has_ended(registry->triage_pid))) return NULL;
     children_end(registry->triage_pid, registry->triage_lifeline);
-    reload(registry, registry->in_triage);
+    reload(registry, known);
+    known->awaits_recheck = false;
     registry->in_triage = NULL;
+    return known;
 }
 
 static void start_triage(Registry *registry, KnownFinding *known) {
     bool is_plain_hit = !known->awaits_triage;
     Finding finding = is_plain_hit ? *known->plain_hit : known->finding;
     if (is_plain_hit) known->plain_hit = NULL;
+    finding.record.hits = known->finding.record.hits;
+    *registry->plan.other->input.text = '\0';
     known->awaits_triage = false;
     /* Triage needs the evidence, but a target that it runs must not reach it. */
     arena_hide_from_children(registry->arena, false);
@@ -216,20 +235,41 @@ static void start_triage(Registry *registry, KnownFinding *known) {
     if (registry->triage_pid > 0) registry->in_triage = known;
 }
 
-bool registry_tend(Registry *registry) {
-    if (registry->in_triage && children_has_ended(registry->triage_pid)) end_triage(registry);
-    /* The newest first: a fresh finding matters more than a second look at an old one. */
+static void start_newest(Registry *registry, bool only_urgent) {
     for (size_t i = registry->known.count; !registry->in_triage && i-- > 0;) {
         KnownFinding *known = registry->known.items[i];
         if (!known->finding.record.faults.count) known->plain_hit = NULL;
-        if ((known->awaits_triage || known->plain_hit) && !known->ignored)
+        if ((known->awaits_triage || known->plain_hit) && !known->ignored &&
+            (!only_urgent || (known->is_urgent && known->awaits_recheck)))
             start_triage(registry, known);
     }
+}
+
+/* A fresh finding matters more than a second look at an old one, unless a hit waits for that. */
+bool registry_start_triage(Registry *registry) {
+    start_newest(registry, true);
+    start_newest(registry, false);
     return registry->in_triage;
 }
 
-void registry_close(Registry *registry) {
-    if (registry->in_triage) end_triage(registry);
-    for (size_t i = 0; i < registry->known.count; i++)
-        if (registry->known.items[i]->is_foreign) reload(registry, registry->known.items[i]);
+bool registry_save_hits(Registry *registry, Error *error) {
+    const FindingFolder *folder = &registry->plan.folder;
+    FOR_EACH_FINDING (known, registry) {
+        const char *id = known->finding.record.identity.id;
+        if (!known->unsaved_hits || known == registry->in_triage || !finding_exists(folder, id))
+            continue;
+        FindingRecord record; /* another writer may have changed it */
+        if (!finding_load_record(folder, id, &record, error)) return false;
+        known->finding.record.hits = record.hits += known->unsaved_hits;
+        known->unsaved_hits = 0;
+        record.merges_variants |= known->merges_variants;
+        known->finding.record.merges_variants = record.merges_variants;
+        if (!finding_update(folder, &record, error)) return false;
+    }
+    return true;
+}
+
+void registry_reload_foreign(Registry *registry) {
+    FOR_EACH_FINDING (known, registry)
+        if (known->is_foreign) reload(registry, known);
 }

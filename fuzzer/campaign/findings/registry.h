@@ -1,5 +1,5 @@
-/* The list of a campaign's findings. It tells a new failure from a known one, saves the new, and
- * starts the triage (see triage.h) of one finding at a time. */
+/* The list of a campaign's findings. It saves what the intake (see intake.h) gives it, and runs the
+ * triage (see triage.h) of one finding at a time. */
 #pragma once
 
 #include "fuzzer/campaign/findings/triage.h"
@@ -7,11 +7,20 @@
 typedef struct {
     Finding finding;
     bool ignored, is_new, awaits_triage, is_announced;
-    bool is_foreign;    /* another writer found it, and does its triage */
-    unsigned saves;     /* in this run */
+    bool awaits_recheck;  /* an earlier run stored it, and its triage in this one has not ended */
+    bool is_urgent;       /* a hit is waiting for that */
+    bool is_foreign;      /* another writer found it, and does its triage */
+    bool merges_variants; /* as in its record, which may not be saved yet */
+    unsigned saves;       /* in this run */
+    uint64_t unsaved_hits;
     Finding *plain_hit; /* a later one that had no fault, and awaits triage */
     unsigned plain_hits;
 } KnownFinding;
+
+typedef struct {
+    Finding finding;
+    double since; /* by clock_now */
+} HeldHit;
 
 typedef struct {
     Arena *arena;
@@ -19,14 +28,25 @@ typedef struct {
     const char *writer;
     bool has_company; /* other writers were running at the start */
     ARRAY(KnownFinding *) known;
-    size_t count, new_count; /* not ignored */
+    ARRAY(HeldHit) held;     /* the intake's */
+    size_t count, new_count; /* neither ignored nor closed */
     size_t new_nulls; /* of the new ones, those that use a null pointer right after a fault */
-    bool has_timeout;
+    bool has_timeout, has_overflowed;
 
     KnownFinding *in_triage;
     pid_t triage_pid;
     int triage_lifeline;
 } Registry;
+
+#define FOR_EACH_FINDING(name, registry)                                                           \
+    for (KnownFinding **item_ = (registry)->known.items, *(name);                                  \
+         item_ && item_ < (registry)->known.items + (registry)->known.count && ((name) = *item_);  \
+         item_++)
+
+/* Whether it counts toward the exit status and the limit. */
+static inline bool registry_counts(const KnownFinding *known) {
+    return !known->ignored && !finding_is_closed(&known->finding.record);
+}
 
 /* Loads the findings in the folder. With `recheck` they are queued for triage, except for those of
  * other writers if any of these is running. */
@@ -35,14 +55,26 @@ bool registry_load(Registry *registry, bool recheck, Error *error);
 /* Loads a finding that another writer has made since. */
 void registry_take_up(Registry *registry, const char *id);
 
+/* Whether a finding that is not closed is at that place. */
 bool registry_knows(const Registry *registry, const Identity *identity);
 
-/* `finding` needs its failure, input, seconds and executions. `recorder` may be NULL. */
-bool registry_add(Registry *registry, Finding finding, const Recorder *recorder, Error *error);
+/* Copies the failure, the input and the recent inputs into the arena, unless they are there. In
+ * these three, `recorder` may be NULL. */
+void registry_keep_evidence(Registry *registry, Finding *finding, const Recorder *recorder);
+bool registry_add_finding(Registry *registry, Finding finding, const Recorder *recorder,
+                          Error *error);
+bool registry_add_hit(Registry *registry, KnownFinding *known, Finding hit,
+                      const Recorder *recorder, Error *error);
 
-/* Collects the triage that has ended and starts the next. Returns whether one is under way. */
-bool registry_tend(Registry *registry);
+/* Gives the finding whose triage has ended, or NULL. With `at_once` it is ended now, and the next
+ * run will repeat it. */
+const KnownFinding *registry_collect_triage(Registry *registry, bool at_once);
 
-/* Stops the triage under way, which the next run will repeat, and reloads other writers'
- * findings. */
-void registry_close(Registry *registry);
+/* Starts the next triage if none is under way. Returns whether one is now. */
+bool registry_start_triage(Registry *registry);
+
+/* Adds the hits since the last call to the findings' files. */
+bool registry_save_hits(Registry *registry, Error *error);
+
+/* Reads other writers' findings again, for the summary. */
+void registry_reload_foreign(Registry *registry);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "fuzzer/base/clock.h"
-#include "fuzzer/base/limits.h"
 #include "fuzzer/base/listing.h"
 #include "fuzzer/campaign/findings/minimize.h"
 
@@ -62,13 +61,14 @@ static bool reproduce_in_series(Triage *triage, const char *folder) {
 
     triage->minimizer.deadline = clock_now() + seconds_to_minimize;
     triage->minimizer.faults = finding->record.faults;
+    triage->minimizer.is_gradual = finding->failure->is_gradual;
     if (!minimize_series(&triage->minimizer, &series)) return false;
     finding->input = series.items[--series.count];
     finding->history = series;
     return true;
 }
 
-/* Any failure of the same kind counts, because a rebuilt target may have other line numbers. */
+/* Any failure of the same kind counts: without a sanitizer, a wild write may show anywhere. */
 static ReplayResult reproduce_alone(Triage *triage, Error *error) {
     Replayer *replayer = triage->minimizer.replayer;
     replayer_reset(replayer);
@@ -139,33 +139,95 @@ static bool triage_plain(Triage *triage, Error *error) {
     return minimize_and_save(triage, error);
 }
 
-static bool triage_old(Triage *triage, Error *error) {
+/* Runs the files in order, in a fresh process, up to the first that fails. */
+static ReplayResult run_stored(Triage *triage, const char *name, Path *failed, Error *error) {
     Finding *finding = triage->finding;
-    const FindingFolder *folder = &triage->plan->folder;
-    const char *id = finding->record.identity.id;
-    Input input = arena_input(triage->minimizer.arena, LIMIT_INPUT_BYTES);
-    if (!file_read(finding_path(folder, id, "input").text, &input, error)) return false;
-    finding->input = input_bytes(&input);
-    if (input.size > folder->settings->max_len) return true; /* it cannot be run whole */
-
-    ReplayResult result = reproduce_alone(triage, error);
-    if (result != REPLAY_PASSED) return result == REPLAY_FAILED && minimize_and_save(triage, error);
-    Reproduction before = finding->record.reproduction;
-    if (before == REPRODUCES_NO_LONGER || before == REPRODUCES_NEVER) return true;
-    if (before == REPRODUCES_AFTER_OTHERS &&
-        reproduce_in_series(triage, finding_path(folder, id, "history").text))
-        return true;
-    return finding_mark_gone(folder, id, error);
+    Replayer *replayer = triage->minimizer.replayer;
+    Listing files = {0};
+    Path path = finding_path(&triage->plan->folder, finding->record.identity.id, name);
+    if (!listing_add(&files, triage->minimizer.arena, path.text, error)) return REPLAY_ERROR;
+    Input input = arena_input(triage->minimizer.arena, files.largest);
+    ReplayResult result = REPLAY_PASSED;
+    replayer_reset(replayer);
+    for (size_t i = 0; i < files.list.count && result == REPLAY_PASSED; i++) {
+        *failed = path_format("%s", files.list.items[i].path);
+        if (!file_read(failed->text, &input, error)) return REPLAY_ERROR;
+        finding->input = input_bytes(&input);
+        replayer->faults = i + 1 == files.list.count ? finding->record.faults : (FaultPlan){0};
+        result = replayer_run(replayer, finding->input, error);
+    }
+    return result;
 }
 
-static bool carry_out(bool (*job)(Triage *triage, Error *error), const TriagePlan *plan,
+/* The stored input is the evidence that a bug on another line is still the same one. */
+static bool follow_bug(FindingRecord *record, const Failure *failure) {
+    Identity *saved = &record->identity, hit = identify(failure);
+    if (failure->kind != record->kind) return false;
+    if (!identity_same_place(saved, &hit) && !identity_may_have_moved(saved, &hit)) return false;
+    /* These vary from run to run, and the first hit's are as good as any. */
+    bool varies = failure_is_sampled(failure) || saved->signature.key_count > 1;
+    if (varies && saved->signature.key_count) return true;
+    saved->signature = hit.signature;
+    strlcpy(saved->summary, hit.summary, sizeof saved->summary);
+    return true;
+}
+
+static bool triage_old(Triage *triage, Error *error) {
+    FindingRecord *record = &triage->finding->record;
+    const FindingFolder *folder = &triage->plan->folder;
+    const Failure *failure = &triage->minimizer.replayer->failure;
+    Path failed;
+    ReplayResult result = run_stored(triage, "input", &failed, error);
+    bool needs_history = result == REPLAY_PASSED && record->reproduction != REPRODUCES_NEVER &&
+                         path_exists(finding_path(folder, record->identity.id, "history").text);
+    if (needs_history) result = run_stored(triage, "history", &failed, error);
+    if (result == REPLAY_ERROR) return false;
+
+    if (result == REPLAY_PASSED) {
+        /* What never reproduced cannot be shown to be fixed. */
+        if (record->reproduction == REPRODUCES_NEVER) return true;
+        if (record->reproduction == REPRODUCES_NO_LONGER) return true;
+        record->reproduction = REPRODUCES_NO_LONGER;
+    } else if (!follow_bug(record, failure)) {
+        triage->plan->other->failure = *failure;
+        triage->plan->other->input = failed;
+        record->reproduction = REPRODUCES_OTHER_BUG;
+    } else if (needs_history) {
+        record->reproduction = REPRODUCES_AFTER_OTHERS;
+    } else {
+        adopt_failure(triage);
+        return minimize_and_save(triage, error);
+    }
+    return finding_update(folder, record, error);
+}
+
+/* An input is run whole, even if this campaign's limits are lower than those that found it. */
+static bool raise_limits(Settings *settings, const Triage *triage, Error *error) {
+    const FindingRecord *record = &triage->finding->record;
+    Listing stored = {0};
+    static const char *const names[] = {"input", "history"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Path path = finding_path(&triage->plan->folder, record->identity.id, names[i]);
+        if (path_exists(path.text) &&
+            !listing_add(&stored, triage->minimizer.arena, path.text, error))
+            return false;
+    }
+    settings->max_len = MAX(settings->max_len, stored.largest);
+    if (settings->max_steps)
+        settings->max_steps = record->max_steps ? MAX(settings->max_steps, record->max_steps) : 0;
+    return true;
+}
+
+static bool carry_out(bool (*job)(Triage *triage, Error *error), const TriagePlan *given,
                       Finding *finding, Error *error) {
-    Triage state = {.plan = plan, .finding = finding};
+    Settings settings = *given->folder.settings;
+    TriagePlan plan = *given;
+    plan.folder.settings = &settings;
+    Triage state = {.plan = &plan, .finding = finding};
     state.minimizer = (Minimizer){.arena = arena_create(error), .bug = finding->record.identity};
-    if (!state.minimizer.arena) return false;
+    if (!state.minimizer.arena || !raise_limits(&settings, &state, error)) return false;
     arena_hide_from_children(state.minimizer.arena, true);
-    state.minimizer.replayer =
-        replayer_create(plan->folder.settings, plan->scratch, OUTPUT_KEPT, error);
+    state.minimizer.replayer = replayer_create(&settings, plan.scratch, OUTPUT_KEPT, error);
     bool done = state.minimizer.replayer && job(&state, error);
     replayer_destroy(state.minimizer.replayer);
     return done;

@@ -5,10 +5,17 @@
 
 #include "fuzzer/campaign/findings/finding.h"
 
+/* What a stored input does in place of its old failure. */
+typedef struct {
+    Path input; /* empty if there is nothing to tell */
+    Failure failure;
+} OtherFailure;
+
 typedef struct {
     FindingFolder folder;
     const char *scratch;
-    const char *corpus; /* searched for earlier inputs that a bug needs to have run */
+    const char *corpus;  /* searched for earlier inputs that a bug needs to have run */
+    OtherFailure *other; /* in memory that the supervisor shares */
 } TriagePlan;
 
 /* `finding->failure` is NULL for a finding of an earlier run; its input is then read from disk. */

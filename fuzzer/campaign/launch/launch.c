@@ -107,7 +107,7 @@ bool launch(const char *command, Settings *settings, Error *error) {
     set_sanitizer_options("ASAN_OPTIONS", "quarantine_size_mb=16:print_legend=0");
     set_sanitizer_options("LSAN_OPTIONS", "");
     set_sanitizer_options("MSAN_OPTIONS", "");
-    set_sanitizer_options("TSAN_OPTIONS", "halt_on_error=1");
+    set_sanitizer_options("TSAN_OPTIONS", "halt_on_error=1:stack_trace_format=DEFAULT");
     set_sanitizer_options("UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1");
     /* Else each child of a fork server would bind the C library's own calls again. */
     setenv("LD_BIND_NOW", "1", false);

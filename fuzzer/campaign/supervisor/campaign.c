@@ -1,6 +1,7 @@
 #include "fuzzer/campaign/supervisor/campaign.h"
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/campaign/failure/symbolizer.h"
 #include "fuzzer/campaign/storage/dictionary.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/engine/policy/tuning.h"
@@ -14,6 +15,7 @@ static void share_find(void *campaign, const char *path, int finder) {
 bool campaign_open(Campaign *campaign, Error *error) {
     campaign->arena = arena_create(error);
     if (!campaign->arena) return false;
+    symbolizer_hold_modules();
     campaign->store =
         (Store){.arena = campaign->arena, .on_write = share_find, .context = campaign};
     Words dictionaries = campaign->settings.dictionaries;

@@ -10,7 +10,8 @@ static bool gather_findings(CampaignFolder *folder, Error *error) {
                               writer->staging};
     folder->registry = (Registry){
         .arena = campaign->arena,
-        .plan = {findings, writer->scratch.text, campaign->store.folder.text},
+        .plan = {findings, writer->scratch.text, campaign->store.folder.text,
+                 ARENA_NEW(campaign->arena, OtherFailure, 1)},
         .writer = writer_name(writer),
         .has_company = folder->peers.sum.totals.running,
     };

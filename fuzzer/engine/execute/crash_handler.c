@@ -70,6 +70,12 @@ static void write_stack(const Stack *stack) {
     }
 }
 
+/* A real report takes the place of what crash_handler_note wrote. */
+static void drop_note(void) {
+    if (recorder->is_noted) recorder->text_size = 0;
+    recorder->is_noted = false;
+}
+
 static void write_report(const char *cause) {
     sanitizer_enter_engine();
     if (cause) {
@@ -105,11 +111,26 @@ static void write_bad_address(const siginfo_t *info) {
     recorder_write(recorder, "\n");
 }
 
+static void write_signal(int number, const siginfo_t *info, const ucontext_t *context) {
+    if (number == SIGABRT) write_abort_message();
+    if (number == SIGSEGV) write_bad_address(info);
+    write_report(is_stack_overflow(number, info, context) ? "stack-overflow" : NULL);
+}
+
+void crash_handler_note(int number, const siginfo_t *info, const void *context) {
+    if (!is_watched() || recorder->reported || recorder->phase != PHASE_RUNNING) return;
+    recorder->text_size = 0;
+    write_signal(number, info, context);
+    /* The target may survive, so this is no report yet. */
+    recorder->is_noted = true;
+    recorder->reported = false;
+    sanitizer_enter_target();
+}
+
 static void on_fatal_signal(int number, siginfo_t *info, void *context) {
     if (is_watched() && !recorder->reported) {
-        if (number == SIGABRT) write_abort_message();
-        if (number == SIGSEGV) write_bad_address(info);
-        write_report(is_stack_overflow(number, info, context) ? "stack-overflow" : NULL);
+        drop_note();
+        write_signal(number, info, context);
         if (death_callback) death_callback(W_EXITCODE(0, number));
     }
     signal(number, SIG_DFL);
@@ -118,6 +139,7 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context) {
 
 static void on_exit_call(void) {
     if (!is_watched() || recorder->phase != PHASE_RUNNING) return;
+    drop_note();
     write_report(NULL);
     if (death_callback) death_callback(W_EXITCODE(EXIT_FAILURE, 0));
 }
@@ -136,6 +158,7 @@ static bool ends_report_of_bad_free(const char *text) {
 
 void __sanitizer_on_print(const char *text) {
     if (!is_watched()) return;
+    drop_note();
     recorder_write(recorder, text);
     if (ends_report_of_bad_free(text)) recorder->reported = true;
 }
@@ -171,6 +194,11 @@ static void on_sample_request(int number, siginfo_t *info, void *context) {
     sanitizer_enter_target();
 }
 
+bool crash_handler_is_fatal(int number) {
+    return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL ||
+           number == SIGABRT || number == SIGTRAP || number == SIGSYS;
+}
+
 static void handle_if_free(int number, void (*handler)(int, siginfo_t *, void *)) {
     struct sigaction present,
         ours = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
@@ -192,8 +220,8 @@ void crash_handler_install(Recorder *into, bool exit_is_failure) {
     if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
         sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
 
-    static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
-    for (size_t i = 0; i < COUNT_OF(fatal); i++) handle_if_free(fatal[i], on_fatal_signal);
+    for (int number = 1; number < SIGRTMIN; number++)
+        if (crash_handler_is_fatal(number)) handle_if_free(number, on_fatal_signal);
     handle_if_free(SIGNAL_SAMPLE_STACK, on_sample_request);
     if (exit_is_failure) atexit(on_exit_call);
     if (__sanitizer_set_death_callback) __sanitizer_set_death_callback(on_sanitizer_death);
@@ -205,7 +233,7 @@ void crash_handler_notify(void (*callback)(int status)) {
 
 void crash_handler_die(const char *cause) {
     if (is_watched()) {
-        if (cause) write_report(cause);
+        if (cause) drop_note(), write_report(cause);
         recorder->reported = true;
         recorder->phase = PHASE_RUNNING; /* the run is to blame, and the engine's state is sound */
         if (death_callback) death_callback(W_EXITCODE(EXIT_FAILURE, 0));

@@ -21,6 +21,12 @@
 /* Takes only the signals that have no handler yet, and leaves the target free to take them back. */
 void crash_handler_install(Recorder *into, bool exit_is_failure);
 
+/* Whether that signal is a crash unless the target handles it. */
+bool crash_handler_is_fatal(int number);
+
+/* Writes the stack of a signal that the target is about to handle, in case it then dies. */
+void crash_handler_note(int number, const siginfo_t *info, const void *context);
+
 /* For a process that nobody supervises: `callback` gets the wait status that it is about to end
  * with, perhaps in a signal handler. It is not called when a sanitizer ends the process. */
 void crash_handler_notify(void (*callback)(int status));

@@ -1,11 +1,43 @@
 #include "fuzzer/engine/execute/guest_trace.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "instrument/guest_source.h"
+#include "instrument/mix.h"
+
+/* A word with a digit in it, such as "0x1f" or "r12", counts as a number. */
+uint64_t message_kind(const char *text) {
+    const char *end = text + strnlen(text, MAP_TEXT - 1), *newline = memchr(text, '\n', end - text);
+    uint64_t kind = 0, word = 0;
+    bool is_number = false;
+    if (newline) end = newline;
+    for (const char *at = text; at <= end; at++) {
+        uint8_t byte = at < end ? *at : ' ';
+        is_number |= byte >= '0' && byte <= '9';
+        if (isalnum(byte) || byte == '_') {
+            word = mix(word, byte);
+            continue;
+        }
+        bool opens_quotation = !word && (byte == '\'' || byte == '"' || byte == '`');
+        const char *closing =
+            opens_quotation ? memrchr(at + 1, byte == '`' ? '\'' : byte, end - at - 1) : NULL;
+        if (closing) at = closing;
+        if (word && !is_number) kind = mix(kind, word);
+        word = is_number = 0;
+    }
+    return kind;
+}
+
+uint64_t guest_failure_variant(const CoverageMap *map) {
+    const Mark *step = map_past_step(map, 0);
+    bool has_key = !step || map->finding_key != mix(step->unit, step->pc);
+    return has_key ? 0 : message_kind(map->finding_text);
+}
 
 static void capture_text(GuestTrace *trace, const CoverageMap *map) {
+    trace->variant = guest_failure_variant(map);
     snprintf(trace->text, sizeof trace->text, "%.*s", MAP_TEXT - 1, map->finding_text);
     char *newline = strchr(trace->text, '\n');
     if (!newline) return;

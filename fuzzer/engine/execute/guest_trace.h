@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     uint64_t key;           /* of an LPC_FINDING */
+    uint64_t variant;       /* see guest_failure_variant */
     char text[MAP_TEXT];    /* its first line */
     char details[MAP_TEXT]; /* the lines after that */
     uint32_t count;
@@ -29,3 +30,11 @@ typedef struct {
 } GuestTrace;
 
 void guest_trace_capture(GuestTrace *trace, const CoverageMap *map);
+
+/* A hash of a message's first line without its numbers and quotations, which vary with the input.
+ * "index 7 of 'xs' is too large" and "index -1 of 'y' is too large" are of one kind. */
+uint64_t message_kind(const char *text);
+
+/* The kind of the failed run's message; 0 if the target gave a key, which then has the last word.
+ */
+uint64_t guest_failure_variant(const CoverageMap *map);

@@ -27,6 +27,7 @@ typedef struct {
     volatile Phase phase;
     volatile bool kill_pending; /* the supervisor is about to kill it: start no other run */
     volatile bool reported;     /* a sanitizer or the engine is ending the process */
+    volatile bool is_noted;     /* the text is of a signal that the target handled */
     volatile pid_t child;       /* the fork server's */
     volatile int child_status;
     volatile uint32_t samples; /* of the stack, taken at the supervisor's request */

@@ -2,6 +2,7 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/meter.h"
 #include "fuzzer/base/terminal.h"
+#include "fuzzer/campaign/findings/intake.h"
 #include "fuzzer/campaign/supervisor/campaign_folder.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/frontends/cli/target_commands.h"
@@ -9,14 +10,14 @@
 #include "fuzzer/tools/ui/summary.h"
 #include "instrument/modules.h"
 
-static const double save_seconds = 0.5, triage_poll_seconds = 0.01;
+static const double save_seconds = 0.5, save_hits_seconds = 30, triage_poll_seconds = 0.01;
 static const double seconds_to_stop = 0.5; /* for workers to finish their runs */
 static const double seconds_to_triage = 15, seconds_to_triage_when_interrupted = 1;
 
 typedef struct {
     Campaign campaign;
     CampaignFolder folder;
-    double last_save, last_gain; /* by clock_now */
+    double last_save, last_save_of_hits, last_gain; /* by clock_now */
     double gain_date;
     uint64_t features; /* at the last gain */
     Coverage reached;  /* the most of any worker since this start, dead ones too */
@@ -31,7 +32,7 @@ static bool start(FolderRun *run, Error *error) {
         return false;
     const Writer *writer = &run->folder.writer;
     campaign->earlier_executions = writer->earlier.executions;
-    run->last_save = run->last_gain = clock_now();
+    run->last_save = run->last_save_of_hits = run->last_gain = clock_now();
     run->gain_date = writer->earlier.last_gain;
     run->input = writer->earlier.input;
     progress_start(&run->progress, &run->folder.totals);
@@ -96,10 +97,21 @@ static void stop_at_finding(FolderRun *run) {
         campaign->stop_reason = "stopped at a finding";
 }
 
+static bool tend_findings(FolderRun *run, Error *error) {
+    Registry *registry = &run->folder.registry;
+    if (!intake_tend(registry, WAIT_FOR_VARIANTS_TOO, error)) return false;
+    if (clock_now() - run->last_save_of_hits >= save_hits_seconds) {
+        run->last_save_of_hits = clock_now();
+        if (!registry_save_hits(registry, error)) return false;
+    }
+    registry_start_triage(registry);
+    return true;
+}
+
 static bool tend(Campaign *campaign, Error *error) {
     FolderRun *run = (FolderRun *)campaign;
     const Settings *settings = &campaign->settings;
-    registry_tend(&run->folder.registry);
+    if (!tend_findings(run, error)) return false;
     Totals own = count_up(run);
     campaign_folder_note(&run->folder, &own, false);
     if (clock_now() - run->last_save < save_seconds) return true;
@@ -115,12 +127,12 @@ static bool tend(Campaign *campaign, Error *error) {
 static bool add_finding(FolderRun *run, const Job *job, Bytes input, Error *error) {
     Campaign *campaign = &run->campaign;
     const Failure *failure = &campaign->failure;
-    Finding finding = {.failure = failure, .input = input};
+    Finding finding = {.failure = failure, .input = input, .record.hits = 1};
     finding.record.seconds = run->folder.writer.earlier.seconds + failure->time - campaign->started;
     finding.record.executions =
         jobs_executions(campaign) - worker_executions(&job->worker) + failure->executions;
     const Recorder *recorder = failure->kind == FAILURE_GUEST ? NULL : job->worker.recorder;
-    if (!registry_add(&run->folder.registry, finding, recorder, error)) return false;
+    if (!intake_add(&run->folder.registry, finding, recorder, error)) return false;
     campaign->knows_timeout = run->folder.registry.has_timeout;
     stop_at_finding(run);
     return true;
@@ -161,6 +173,10 @@ static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_sho
         /* The inbox carries no faults. */
         if (failure_passes_alone(campaign, input)) return true;
     }
+    /* When memory grows a little with every input, the limit is passed in any place. */
+    if (campaign->failure.kind == FAILURE_OOM && !campaign->failure.by_sanitizer &&
+        !knows_failure(run))
+        campaign->failure.is_gradual = failure_passes_alone(campaign, input);
     if (!was_killed_from_outside(run, input)) return add_finding(run, job, input, error);
     /* A seed or a stored input must not be lost with the run; a new worker gets them all again. */
     return !job->worker.channel->replaying ||
@@ -171,16 +187,29 @@ static bool waits_for_workers(const Campaign *campaign) {
     return clock_now() < campaign->ended + seconds_to_stop;
 }
 
-static void await_triage(FolderRun *run) {
-    Meter meter = {0};
-    while (
-        registry_tend(&run->folder.registry) && children_interruptions() < 2 &&
-        clock_now() - run->campaign.ended <
-            (children_interruptions() ? seconds_to_triage_when_interrupted : seconds_to_triage)) {
+static bool has_time_for_triage(const FolderRun *run) {
+    unsigned interruptions = children_interruptions();
+    double seconds = interruptions ? seconds_to_triage_when_interrupted : seconds_to_triage;
+    return interruptions < 2 && clock_now() - run->campaign.ended < seconds;
+}
+
+static bool await_triage(FolderRun *run, Error *error) {
+    Registry *registry = &run->folder.registry;
+    for (Meter meter = {0}; has_time_for_triage(run); children_wait(triage_poll_seconds)) {
+        if (!intake_tend(registry, WAIT_FOR_RECHECKS, error)) return false;
+        if (!registry_start_triage(registry)) break;
         meter_show(run->campaign.settings.quiet ? NULL : &meter, "checking and minimizing %s",
-                   run->folder.registry.in_triage->finding.record.identity.id);
-        children_wait(triage_poll_seconds);
+                   registry->in_triage->finding.record.identity.id);
     }
+    return true;
+}
+
+/* Hits that are still held are saved even after an error. */
+static bool close_findings(Registry *registry, Error *error) {
+    bool saved =
+        intake_tend(registry, WAIT_FOR_NOTHING, error) && registry_save_hits(registry, error);
+    registry_reload_foreign(registry);
+    return saved;
 }
 
 int command_run(const Settings *settings) {
@@ -190,11 +219,11 @@ int command_run(const Settings *settings) {
     run.campaign.settings = *settings;
     run.campaign.front_end = &front_end;
     run.campaign.output = OUTPUT_DROPPED;
-    bool ran =
-        start(&run, &error) && campaign_supervise(&run.campaign, &error) && save(&run, &error);
-    if (ran) await_triage(&run);
-
-    registry_close(&run.folder.registry);
+    bool ran = start(&run, &error) && campaign_supervise(&run.campaign, &error) &&
+               save(&run, &error) && await_triage(&run, &error);
+    ran &= close_findings(&run.folder.registry, ran ? &error : &(Error){{0}});
+    if (ran && run.folder.registry.known.count)
+        ran = save(&run, &error); /* triage changes the count */
     children_end_orphans();
     writer_close(&run.folder.writer);
     if (!settings->quiet) terminal_erase();

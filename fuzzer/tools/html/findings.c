@@ -10,8 +10,8 @@ static void print_finding(FILE *out, const Side *side, const FindingRecord *reco
     html(out, "<details class=finding><summary><b class=bad>%s</b> %s<span class=note>",
          failure_kind_names[record->kind], record->identity.summary);
     if (names_side) html(out, "%s, ", side->title);
-    html(out, "after %.1f s. %s Input: ", record->seconds,
-         reproduction_sentences[record->reproduction]);
+    html(out, "after %.1f s, hit %zu time%s. %s Input: ", record->seconds, (size_t)record->hits,
+         record->hits == 1 ? "" : "s", reproduction_sentences[record->reproduction]);
     html_file_literal(out, finding_path(folder, id, "input").text, SHOWN_INPUT_BYTES);
     html(out, "</span></summary><pre>");
     uint8_t buffer[SHOWN_REPORT_BYTES];
@@ -21,14 +21,21 @@ static void print_finding(FILE *out, const Side *side, const FindingRecord *reco
     html(out, "</pre></details>\n");
 }
 
-void section_findings(FILE *out, const Report *report) {
+static size_t print_findings(FILE *out, const Report *report, bool closed) {
     size_t count = 0;
-    for (size_t i = 0; i < report->side_count; i++) count += report->sides[i].view.registry.count;
-    if (!count) return;
-    html(out, "<section id=findings><h2>Findings</h2>");
     for (const Side *side = report->sides; side < report->sides + report->side_count; side++)
-        for (size_t i = 0; i < side->view.registry.known.count; i++)
-            print_finding(out, side, &side->view.registry.known.items[i]->finding.record,
-                          report->side_count > 1);
+        FOR_EACH_FINDING (known, &side->view.registry) {
+            if (finding_is_closed(&known->finding.record) != closed) continue;
+            if (!count++ && closed) html(out, "<h3>Fixed or changed</h3>");
+            print_finding(out, side, &known->finding.record, report->side_count > 1);
+        }
+    return count;
+}
+
+void section_findings(FILE *out, const Report *report) {
+    html(out, "<section id=findings><h2>Findings</h2>");
+    if (!print_findings(out, report, false))
+        html(out, "<p class=note>No input is known to make the target fail.</p>");
+    print_findings(out, report, true);
     html(out, "</section>\n");
 }

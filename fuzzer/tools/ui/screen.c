@@ -85,7 +85,7 @@ static void draw_findings(FILE *out, const Registry *registry) {
             registry->count, registry->in_triage ? DIM "  checking and minimizing" PLAIN : "");
     for (size_t i = registry->known.count, shown = 0; i-- > 0 && shown < SHOWN_FINDINGS;) {
         const KnownFinding *known = registry->known.items[i];
-        if (known->ignored) continue;
+        if (!registry_counts(known)) continue;
         fprintf(out, "  " RED "%-10s" PLAIN, failure_kind_names[known->finding.record.kind]);
         text_print(out, known->finding.record.identity.summary);
         fputc('\n', out);

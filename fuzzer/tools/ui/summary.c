@@ -3,7 +3,7 @@
 #include "fuzzer/base/text.h"
 #include "fuzzer/tools/ui/progress.h"
 
-enum { SHOWN_NULLS = 3 };
+enum { SHOWN_NULLS = 3, SHOWN_CLOSED = 10 };
 
 static void print_finding(const Registry *registry, const KnownFinding *known) {
     const FindingRecord *record = &known->finding.record;
@@ -20,7 +20,7 @@ static void print_finding(const Registry *registry, const KnownFinding *known) {
 /* The name of the fault whose null pointer the target used at once; "" for any other finding. */
 static const char *unchecked_fault(const KnownFinding *known) {
     const FindingRecord *record = &known->finding.record;
-    bool is_such = !known->ignored && record->is_null_at_fault && record->faults.count;
+    bool is_such = registry_counts(known) && record->is_null_at_fault && record->faults.count;
     return is_such ? record->faults.faults[record->faults.count - 1].name : "";
 }
 
@@ -49,12 +49,25 @@ static void print_unchecked(const Registry *registry, const char *name) {
 static void print_findings(const Registry *registry) {
     for (size_t i = 0; i < registry->known.count; i++) {
         const KnownFinding *known = registry->known.items[i];
-        if (!known->ignored && !*unchecked_fault(known)) print_finding(registry, known);
+        if (registry_counts(known) && !*unchecked_fault(known)) print_finding(registry, known);
     }
     for (size_t i = 0; i < registry->known.count; i++) {
         const char *name = unchecked_fault(registry->known.items[i]);
         if (*name && !count_unchecked(registry, name, i)) print_unchecked(registry, name);
     }
+}
+
+static void print_closed(const Registry *registry, Reproduction status, const char *title) {
+    size_t count = 0, shown = 0;
+    FOR_EACH_FINDING (known, registry)
+        count += !known->ignored && known->finding.record.reproduction == status;
+    if (count) printf("%s: %zu\n", title, count);
+    FOR_EACH_FINDING (known, registry)
+        if (!known->ignored && known->finding.record.reproduction == status &&
+            shown++ < SHOWN_CLOSED)
+            print_finding(registry, known);
+    if (count > SHOWN_CLOSED)
+        printf("  and %zu more, which lpcfuzz report lists\n", count - SHOWN_CLOSED);
 }
 
 static const char *const input_lines[INPUT_KINDS] = {
@@ -74,4 +87,6 @@ void summary_print(const Totals *totals, const Registry *registry, const char *s
     if (input_lines[totals->input]) printf("\n%s", input_lines[totals->input]);
     printf("\nFindings: %zu\n", registry->count);
     print_findings(registry);
+    print_closed(registry, REPRODUCES_OTHER_BUG, "Changed");
+    print_closed(registry, REPRODUCES_NO_LONGER, "Fixed");
 }

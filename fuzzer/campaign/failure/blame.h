@@ -1,0 +1,27 @@
+/* Picks the frame of a stack that is at fault. Each function gives NULL if the stack has none of
+ * the user's code.
+ *
+ * A wrapper is a small function that several lines call, such as a checked accessor or xmalloc.
+ * What it does on behalf of a caller is that caller's doing. */
+#pragma once
+
+#include "fuzzer/campaign/failure/stack.h"
+
+/* The innermost of the user's frames. */
+const Frame *blame_top(const Stack *stack);
+
+/* For an abort, an exit or a trap: past wrappers and functions that never return. */
+const Frame *blame_giving_up(const Stack *stack);
+
+/* For an allocation or a free: past wrappers. */
+const Frame *blame_allocating(const Stack *stack);
+
+/* Past only those wrappers that have no branch, and so decide nothing. */
+const Frame *blame_past_forwarders(const Stack *stack);
+
+/* Whether the guest's instruction may be what went wrong: the failure is in a small function under
+ * the dispatch loop or under a handler, or the loop itself gave up. */
+bool blame_may_be_opcodes(const Stack *stack, bool gave_up);
+
+/* The innermost function of `later` that `earlier` has too. */
+const Frame *blame_common_caller(const Stack *earlier, const Stack *later);
