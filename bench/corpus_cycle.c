@@ -31,7 +31,8 @@ static void read_corpus(void) {
     char pattern[4096];
     glob_t files;
     snprintf(pattern, sizeof pattern, "%s/*", getenv("CORPUS"));
-    if (glob(pattern, 0, NULL, &files)) errx(EXIT_FAILURE, "no file is like %s", pattern);
+    if (glob(pattern, 0, NULL, &files) || !files.gl_pathc)
+        errx(EXIT_FAILURE, "no file is like %s", pattern);
     if (!(inputs = calloc(files.gl_pathc, sizeof *inputs))) err(EXIT_FAILURE, "calloc");
     for (; count < files.gl_pathc; count++) inputs[count] = read_input(files.gl_pathv[count]);
     globfree(&files);

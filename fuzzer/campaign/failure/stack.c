@@ -6,6 +6,8 @@
 #include "fuzzer/base/hash.h"
 #include "fuzzer/base/text.h"
 
+enum { LONGEST_STEP_BACK = 4 };
+
 typedef struct {
     unsigned long number;
     CodePlace place;
@@ -30,9 +32,13 @@ static bool parse_frame(const char *line, FrameLine *frame) {
     if (!plus || plus - open > PATH_MAX) return false;
     *(char *)mempcpy(frame->place.module.text, open + 1, plus - open - 1) = '\0';
     frame->place.offset = strtoull(plus + 1, NULL, 16);
-    /* A worker that starts after a build has replaced the program does not know its path. */
+    /* A worker does not know the program's path once a build has replaced the file. And
+     * ThreadSanitizer gives the address after a call, but the offset of the call itself. */
     CodePlace here = {.address = frame->place.address};
-    if (code_place_locate(&here) && here.offset == frame->place.offset) frame->place = here;
+    if (!code_place_locate(&here) || here.offset - frame->place.offset > LONGEST_STEP_BACK)
+        return true;
+    frame->place.address -= here.offset - frame->place.offset;
+    frame->place.module = here.module;
     return true;
 }
 
