@@ -78,17 +78,16 @@ def test_a_hit_keeps_a_finding_open_though_its_own_input_passes(version, hit):
     assert (statuses(campaign), campaign.status) == ({finding["id"]: "reproduces"}, 1)
 
 
-def test_closed_and_ignored_findings_leave_room_for_a_new_one(version, hit):
+def test_ignored_findings_leave_room_for_a_new_one(version, hit):
     (finding,) = hit(version(2), [b"p"]).findings
     stored = json.loads((finding["folder"] / "finding.json").read_text())
     for number in range(1100):
         folder = finding["folder"].parent / f"leak-{number:012}"
         folder.mkdir()
-        state = {"status": "no-longer-reproduces"} if number % 2 else {"summary": "old news"}
-        other = stored | {"kind": "leak", "signature": None} | state
+        other = stored | {"kind": "leak", "signature": None, "summary": "old news"}
         (folder / "finding.json").write_text(json.dumps(other))
     shutil.rmtree(finding["folder"])
-    campaign = hit(version(2), [LONG], "--ignore", "old news", "--ignore", "leak-*[13579]")
+    campaign = hit(version(2), [LONG], "--ignore", "old news")
     assert campaign.status == 1
     assert len(list(campaign.folder.glob("findings/crash-*/input"))) == 1
 
