@@ -21,6 +21,10 @@ INPUTS = {
     "afl-out/default/queue/id:000000": "abc",
     "afl-out/default/crashes/id:000000": FATAL_INPUT,
 }
+BROKEN_HARNESSES = {
+    "int LLVMFuzzerTestOneInput(char *data, size_t size) { if (size > 1) abort(); return 0; }": 1,
+    "int LLVMFuzzerTestOneInput(char *data, size_t size) { return -1; }": 0,
+}
 
 
 def shorten_line(line):
@@ -163,7 +167,7 @@ def test_a_wrong_example_fails(reader, markdown):
         reader.follow(markdown)
 
 
-def test_the_ci_script_keeps_its_corpus_and_reports_a_bug(reader):
+def test_the_ci_script_keeps_its_corpus_and_reports_a_bug(reader, project):
     reader.follow((ROOT / "docs/ci.md").read_text())
     corpus = reader.folder / "corpus"
     kept = {path.read_bytes() for path in corpus.iterdir()}
@@ -171,10 +175,17 @@ def test_the_ci_script_keeps_its_corpus_and_reports_a_bug(reader):
 
     (corpus / "fatal").write_text(FATAL_INPUT)
     assert reader.execute("sh", "fuzz.sh").returncode == 1
-    assert len(list(corpus.iterdir())) >= len(kept)
     [finding] = (reader.folder / "campaign/findings").iterdir()
+    (corpus / "fatal").unlink()
     assert reader.execute("sh", "fuzz.sh").returncode == 0
 
+    for harness, status in BROKEN_HARNESSES.items():
+        (reader.folder / "broken.c").write_text(f"#include <stdlib.h>\n{harness}")
+        assert reader.execute("lpcfuzz-cc", "broken.c", "-o", "target").returncode == 0
+        assert reader.execute("sh", "fuzz.sh").returncode == status
+        assert kept <= {path.read_bytes() for path in corpus.iterdir()}
+
+    shutil.copy(project / "target", reader.folder)
     shutil.rmtree(corpus)
     (reader.folder / "regressions" / finding.name).write_text(FATAL_INPUT)
     assert reader.execute("sh", "fuzz.sh").returncode == 1
