@@ -16,9 +16,26 @@ void diagnostic_set(Diagnostic *why, uint32_t line, const char *format, ...) {
     va_end(arguments);
 }
 
+/* The length of the direction control at `text`, or 0. These reorder a line, though the C library
+ * calls them printable. */
+static size_t direction_control_length(const char *text) {
+    wchar_t character;
+    int length = mbtowc(&character, text, MB_CUR_MAX);
+    if (length <= 0) return 0;
+    bool is_control = character == 0x061c || character == 0x200e || character == 0x200f ||
+                      (character >= 0x202a && character <= 0x202e) ||
+                      (character >= 0x2066 && character <= 0x2069);
+    return is_control ? (size_t)length : 0;
+}
+
 static void print_escaped(const char *text) {
     char *escaped = NULL;
-    if (stravis(&escaped, text, VIS_CSTYLE | VIS_OCTAL | VIS_NL) >= 0) fputs(escaped, stderr);
+    bool is_escaped = stravis(&escaped, text, VIS_CSTYLE | VIS_OCTAL | VIS_NL) >= 0;
+    for (const char *at = escaped; is_escaped && *at;) {
+        size_t length = direction_control_length(at);
+        if (!length) fputc(*at++, stderr);
+        while (length--) fprintf(stderr, "\\%03o", (unsigned char)*at++);
+    }
     free(escaped);
 }
 

@@ -8,6 +8,14 @@
 #include <wchar.h>
 #include <wctype.h>
 
+/* Unicode's Bidi_Control characters reorder the text around them, so that a line reads as something
+ * that it does not say. The C library calls them printable. */
+static bool controls_direction(wchar_t character) {
+    return character == 0x061c || character == 0x200e || character == 0x200f ||
+           (character >= 0x202a && character <= 0x202e) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
 /* The length of the printable character at `text`, or 0. The target's locale is not ours to set. */
 static size_t printable_length(const char *text) {
     if ((unsigned char)*text < 0x80) return *text >= ' ' && *text != 0x7f;
@@ -16,7 +24,7 @@ static size_t printable_length(const char *text) {
     locale_t previous = uselocale(utf8);
     wchar_t character;
     size_t length = mbrtowc(&character, text, strnlen(text, 4), &(mbstate_t){0});
-    bool printable = length <= 4 && iswprint(character);
+    bool printable = length <= 4 && iswprint(character) && !controls_direction(character);
     uselocale(previous);
     return printable ? length : 0;
 }

@@ -15,7 +15,7 @@
         va_end(arguments);                                                                         \
     } while (0)
 
-/* Passes printable UTF-8 and writes every other byte as \xHH. */
+/* Passes printable UTF-8, except direction controls, and writes every other byte as \xHH. */
 void text_print(FILE *out, const char *text);
 
 /* The same, but passes newlines and tabs too. */

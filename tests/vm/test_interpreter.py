@@ -96,6 +96,7 @@ def test_text_and_trace(lpcvm):
         ("run guest --store 1", "--store: '1' is not KEY=WORD"),
         ("asm guest", "asm needs -o OUT"),
         ("asm guest -o missing/out", "missing/out: cannot write"),
+        ("run a\u202eb", "a\\342\\200\\256b: cannot read"),
         ("run \x1b[2J", "\\033[2J: cannot read"),
     ],
 )
