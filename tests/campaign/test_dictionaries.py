@@ -24,6 +24,7 @@ def with_dictionary(build, fuzz, tmp_path):
         (rb'"\101\x42\7octal"', "AB\aoctal"),
         ('"größer→"'.encode(), "größer→"),
         (b'  a-name@1 = "levelled"', "levelled"),
+        (b'kw_loop\t"no sign"', "no sign"),
         (b'"comment" # as in "this"', "comment"),
         (b'"say "so"#"', 'say "so"#'),
     ],
@@ -41,7 +42,8 @@ def test_bad_lines_are_skipped_and_named(with_dictionary):
         b'""': "empty",
         rb'"\q"': "escape",
         rb'"\777"': "escape",
-        b'name "x"': "followed by =",
+        b'the keyword "x"': "followed by =",
+        b'// "x"': "followed by =",
         b'"' + b"x" * 1025 + b'"': "1,024 bytes",
     }
     campaign = with_dictionary(b"\r\n".join([*causes, b'"survivor"']), "survivor")

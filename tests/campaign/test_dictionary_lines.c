@@ -21,7 +21,7 @@ static int spell(char *at, uint8_t byte, Rng *rng) {
 }
 
 TEST(any_spelling_of_a_token_gives_it_back) {
-    static const char *const heads[] = {"", "\t", "kw=", "a-b@12 = "};
+    static const char *const heads[] = {"", "\t", "kw=", "a-b@12 = ", "kw ", "_k@1\t", "kw: "};
     static const char *const tails[] = {"", " ", "#note", " # a \"quoted\" note"};
     Rng rng = rng_from_seed(1);
     for (int round = 0; round < ROUNDS; round++) {

@@ -57,13 +57,22 @@ static bool closes_token(Bytes line, size_t at) {
     return is_blank_or_comment(rest) && (is_last_quote || is_space(rest.data[0]));
 }
 
+/* A name means nothing, so one word needs no = after it. More words are prose, and a word that
+ * starts with punctuation is another language's comment or string. */
+static bool is_name(Bytes text) {
+    if (!text.size || text.data[text.size - 1] == '=') return true;
+    for (size_t i = 0; i < text.size; i++)
+        if (is_space(text.data[i])) return false;
+    return text.data[0] == '_' || !ispunct(text.data[0]);
+}
+
 const char *dictionary_parse_line(Bytes line, Input *token) {
     token->size = 0;
     if (is_blank_or_comment(line)) return NULL;
     const uint8_t *quote = memchr(line.data, '"', line.size);
     if (!quote) return "a token must be in straight double quotes";
-    Bytes name = without_spaces(bytes_slice(line, 0, quote - line.data));
-    if (name.size && name.data[name.size - 1] != '=') return "a name must be followed by =";
+    if (!is_name(without_spaces(bytes_slice(line, 0, quote - line.data))))
+        return "a name must be one word, or be followed by =";
 
     for (size_t at = quote - line.data + 1; at < line.size;) {
         int byte = line.data[at++];
