@@ -117,3 +117,9 @@ def test_the_vm_is_fuzzed_from_its_seeds_with_either_mutator(lpcvm, seeds):
         corpora.append({path.read_bytes() for path in campaign.corpus})
         assert corpora[-1] & programs
     assert corpora[0] != corpora[1]
+
+
+def test_a_guest_that_always_runs_out_of_gas_draws_a_warning(lpcvm):
+    guest = lpcvm.file(" / ".join([HARMLESS] * 30))
+    assert "raise --gas" in lpcvm.fuzz(guest, "--runs", 200, "--gas", 50).stderr
+    assert "warning" not in lpcvm.fuzz(guest, "--runs", 200, "--gas", 70).stderr

@@ -3,6 +3,7 @@
  * A test case is the guest's arguments, 32 big-endian bytes each and padded with zeros, then its
  * input. */
 #include <lpcfuzz.h>
+#include <lpcfuzz/harness.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,8 +14,12 @@
 #include "vm/harness/harness.h"
 #include "vm/load.h"
 #include "vm/machine.h"
+#include "vm/mutator/untraced.h"
 #include "vm/setting.h"
 #include "vm/verify.h"
+
+/* The harness is also linked with other fuzzers. */
+#pragma weak lpc_warn
 
 #define USAGE "usage: lpcvm-guest FILE [--args N] [--store KEY=WORD]... [--gas N]"
 
@@ -149,9 +154,33 @@ static void report_assertion(uint32_t pc) {
     LPC_FINDING(summary);
 }
 
+/* Running out of gas is no finding, so a campaign would look clean though it never reaches the
+ * guest's later ASSERTs. A run that the engine cut short might have ended either way. The counts
+ * are not the input's doing, so they must not give it coverage. */
+UNTRACED_BEGIN
+__attribute__((noinline)) static void watch_gas(RunStatus status) {
+    enum { FEWEST_RUNS = 16, RUNS_PER_EXCEPTION = 10 };
+    static uint64_t out_of_gas, others;
+    static bool has_warned;
+    if (status != RUN_OUT_OF_GAS) {
+        others += status != RUN_INTERRUPTED;
+        return;
+    }
+    if (++out_of_gas < FEWEST_RUNS + RUNS_PER_EXCEPTION * others || has_warned) return;
+    char text[256];
+    snprintf(text, sizeof text,
+             "the guest runs out of gas on nearly every input, after %lu instructions, so the rest "
+             "of it is not tested; raise --gas, or look for a loop that never ends",
+             guest.run.gas);
+    if (lpc_warn) lpc_warn(text);
+    has_warned = true;
+}
+UNTRACED_END
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     unpack(data, size);
     RunResult result = machine_run(guest.machine, &guest.run);
     if (result.status == RUN_ASSERTION_FAILED) report_assertion(result.pc);
+    watch_gas(result.status);
     return 0;
 }
