@@ -21,6 +21,7 @@ campaign_sources = sandbox_sources + files(
   'storage/invocation.c',
   'storage/journal.c',
   'storage/peers.c',
+  'storage/source_names.c',
   'storage/store.c',
   'storage/timeline.c',
   'storage/totals.c',
@@ -34,8 +35,10 @@ campaign_sources = sandbox_sources + files(
   'supervisor/suite_files.c',
   'workers/argument_probe.c',
   'workers/children.c',
+  'workers/process.c',
   'workers/replayer.c',
   'workers/serve.c',
+  'workers/start_limits.c',
   'workers/watchdog.c',
   'workers/worker.c',
 )

@@ -140,6 +140,7 @@ static const Option options[] = {
     {"max-len", "BYTES", OPTIONS_LIMITS, read_count, AT(max_len), "the longest input (default 4096, or the longest given)", 1, LIMIT_INPUT_BYTES},
     {"max-steps", "N", OPTIONS_LIMITS, read_count, AT(max_steps), "guest steps for one input, 0 for any" DEFAULT(DEFAULT_MAX_STEPS), 0, INT64_MAX},
     {"timeout", "SECONDS", OPTIONS_LIMITS, read_seconds, AT(timeout), .help = "time for one input" DEFAULT(DEFAULT_TIMEOUT)},
+    {"start-timeout", "SECONDS", OPTIONS_LIMITS, read_seconds, AT(start_timeout), .help = "time for the target's start-up" DEFAULT(DEFAULT_START_TIMEOUT)},
     {"max-rss", "MB", OPTIONS_LIMITS, read_count, AT(max_rss_mb), "the target's memory, 0 for any" DEFAULT(DEFAULT_MAX_RSS_MB), 0, INT32_MAX},
     {"suffix", "TEXT", OPTIONS_LIMITS, read_text, AT(suffix), .help = "end the name of the file for @@ with this, such as .lua"},
     {"sandbox", NULL, OPTIONS_LIMITS, read_flag, AT(sandbox), .help = "keep the target from commands, sockets and changing files"},

@@ -8,4 +8,4 @@ compile_filters = executable(
   kwargs: plain,
 )
 sandbox_sources = files('landlock.c', 'marker.c', 'sandbox.c', 'scratch.c')
-sandbox_sources += custom_target(output: 'filters.c', command: compile_filters, capture: true)
+sandbox_filters = custom_target(output: 'filters.c', command: compile_filters, capture: true)

@@ -1,9 +1,5 @@
 #include "fuzzer/campaign/storage/view.h"
 
-#include <sys/stat.h>
-
-#include "fuzzer/base/clock.h"
-
 /* With several writers, stats.json may be out of date, so their own files are added up. */
 static void add_up_writers(CampaignView *view) {
     Sum sum = {.arena = view->arena};
@@ -48,15 +44,5 @@ Timeline campaign_view_timeline(const CampaignView *view) {
 }
 
 bool campaign_view_invocation(const CampaignView *view, Invocation *invocation, Error *error) {
-    Path latest = {""};
-    double latest_time = 0;
-    FOR_EACH_FILE (writer, "%s/writers", view->root.text) {
-        Path path = path_format("%s/command", writer.path.text);
-        struct stat info;
-        if (stat(path.text, &info) != 0 || clock_seconds(info.st_mtim) < latest_time) continue;
-        latest = path;
-        latest_time = clock_seconds(info.st_mtim);
-    }
-    if (*latest.text) return invocation_read(invocation, view->arena, latest.text, error);
-    return fail(error, "%s does not say which target it fuzzed", view->root.text);
+    return invocation_read_latest(invocation, view->arena, view->root.text, error);
 }

@@ -3,6 +3,7 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/campaign/storage/dictionary.h"
 #include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/campaign/workers/start_limits.h"
 #include "fuzzer/engine/policy/tuning.h"
 
 static const double tick_seconds = 0.01, busy_tick_seconds = 0.0005;
@@ -97,8 +98,23 @@ static bool wind_down(Campaign *campaign, Error *error) {
     return true;
 }
 
+/* A campaign in which no input has passed or failed has tested nothing, and must not look clean. */
+static bool require_a_finished_run(const Campaign *campaign, Error *error) {
+    uint64_t unfinished = 0;
+    FOR_EACH_JOB (campaign) {
+        const Worker *worker = &job->worker;
+        unfinished += worker->pid && worker->recorder->phase == PHASE_RUNNING;
+    }
+    if (jobs_executions(campaign) - campaign->earlier_executions > unfinished) return true;
+    if (!unfinished) worker_print_output(&campaign->jobs->worker, stderr);
+    return fail(error, "the campaign tested nothing: when it ended (%s), %s was still in %s",
+                campaign->stop_reason, campaign->settings.target,
+                unfinished ? "its first input" : START_UP_IN_WORDS);
+}
+
 bool campaign_supervise(Campaign *campaign, Error *error) {
-    bool ran = fuzz(campaign, error) && wind_down(campaign, error);
+    bool ran = fuzz(campaign, error) && wind_down(campaign, error) &&
+               require_a_finished_run(campaign, error);
     jobs_end(campaign);
     if (ran) jobs_check_fault_names(campaign);
     return ran;

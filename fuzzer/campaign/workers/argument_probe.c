@@ -4,13 +4,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/campaign/workers/serve.h"
+#include "fuzzer/campaign/workers/start_limits.h"
 #include "fuzzer/engine/execute/startup.h"
 
-static const double poll_seconds = 1;
+static const double poll_seconds = 0.01;
 
 /* What the probe and the supervisor tell each other. It lives in the probe's arena. */
 typedef struct {
@@ -40,13 +42,21 @@ static _Noreturn void enter_main(void) {
     startup_enter_main();
 }
 
-static void await_report(void) {
-    for (int status; !exchange->reported; children_wait(poll_seconds)) {
+static void await_report(const Settings *limits) {
+    Error error;
+    Stopwatch watch = stopwatch_start();
+    for (int status;; children_wait(poll_seconds)) {
+        bool has_reported = exchange->reported;
+        if (!start_is_within_limits(limits, probe.pid, &watch, &error)) break;
+        if (has_reported) return;
         int number = children_take_interruption();
         if (number) kill(probe.pid, number);
         children_reap_orphans();
         if (worker_reap(&probe, &status)) children_end_like(status);
     }
+    worker_kill(&probe);
+    notice("%s: %s", limits->target, error.text);
+    children_end_like(W_EXITCODE(STATUS_MISUSE, 0));
 }
 
 /* The arguments are relative to the folder that main has moved to. */
@@ -67,7 +77,7 @@ static void make_worker_of_probe(Worker *worker) {
     sem_post(&exchange->worker_is_set);
 }
 
-bool argument_probe_start(ProbedArguments *report, Error *error) {
+bool argument_probe_start(ProbedArguments *report, const Settings *limits, Error *error) {
     if (!worker_reserve(&probe, error)) return false;
     spare = probe;
     spare.use_waiting_process = make_worker_of_probe;
@@ -76,7 +86,7 @@ bool argument_probe_start(ProbedArguments *report, Error *error) {
     probe.pid = children_fork(&probe.lifeline);
     if (probe.pid == 0) enter_main();
     if (probe.pid < 0) return fail(error, "cannot start a worker: %m");
-    await_report();
+    await_report(limits);
     worker_set_spare(&spare);
 
     /* Copies, since the arena may go before the arguments do. */

@@ -14,8 +14,9 @@ typedef struct {
 } ProbedArguments;
 
 /* Forks the probe, waits for its report, and moves to its current folder. Meanwhile signals are
- * passed on to the probe, and if it ends, this process ends in the same way. */
-bool argument_probe_start(ProbedArguments *report, Error *error);
+ * passed on to the probe, and if it ends, this process ends in the same way. If it passes the
+ * limits on a start-up, this process says so and ends with STATUS_MISUSE. */
+bool argument_probe_start(ProbedArguments *report, const Settings *limits, Error *error);
 
 /* Ends the probe, when no worker is needed. */
 void argument_probe_end(void);

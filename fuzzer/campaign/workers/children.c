@@ -18,7 +18,7 @@ enum { MOST_CHILDREN = LIMIT_JOBS + 8, OUT_OF_THE_WAY = 200 };
 
 /* A process has one signal mask and one set of children. */
 static sigset_t awaited, original_mask;
-static unsigned interruptions;
+static unsigned interruptions, continuations;
 static int last_interruption;
 static struct {
     pid_t pid;
@@ -52,6 +52,7 @@ void children_init(void) {
     sigset_t blocked = awaited;
     sigaddset(&blocked, SIGPIPE);
     sigaddset(&blocked, SIGXFSZ); /* so that the write fails, and can say why */
+    sigaddset(&blocked, SIGCONT); /* it continues us even so, and stays to be counted */
     sigprocmask(SIG_BLOCK, &blocked, &original_mask);
     signal(SIGCHLD, SIG_DFL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -146,6 +147,13 @@ bool children_take_as_interruption(int number) {
 
 unsigned children_interruptions(void) {
     return interruptions;
+}
+
+unsigned children_continuations(void) {
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGCONT);
+    return continuations += sigtimedwait(&wanted, NULL, &(struct timespec){0}) == SIGCONT;
 }
 
 int children_last_interruption(void) {

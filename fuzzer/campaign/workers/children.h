@@ -34,6 +34,9 @@ bool children_take_as_interruption(int number);
 /* How often the user has asked to stop. */
 unsigned children_interruptions(void);
 
+/* How often this process has been continued after a stop. */
+unsigned children_continuations(void);
+
 /* Both give the signal of the latest interruption, or 0. The second also resets the count. */
 int children_last_interruption(void);
 int children_take_interruption(void);

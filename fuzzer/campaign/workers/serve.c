@@ -7,9 +7,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "fuzzer/base/clock.h"
 #include "fuzzer/campaign/sandbox/sandbox.h"
 #include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/campaign/workers/start_limits.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "fuzzer/engine/execute/sanitizer.h"
 #include "fuzzer/engine/execute/startup.h"
@@ -85,8 +85,7 @@ static _Noreturn void serve_begin(const Worker *worker) {
 bool worker_start(Worker *worker, Error *error) {
     recorder_reset(worker->recorder);
     lseek(worker->output, 0, SEEK_SET);
-    worker->stopwatch.since = clock_now();
-    worker->stopwatch.elapsed = 0;
+    worker->start = worker->stopwatch.run = stopwatch_start();
     if (worker->use_waiting_process) {
         worker->use_waiting_process(worker);
         return true;
@@ -128,6 +127,8 @@ static bool needs_counters(void) {
 
 void serve(Harness harness) {
     sanitizer_enter_engine();
+    Error error;
+    if (!start_fits_in_memory(&settings, getpid(), &error)) refuse(error.text);
     modules_add_extra_counters();
     if (!modules_edge_count(&coverage_map) && needs_counters())
         refuse("none of its code is instrumented; compile it with lpcfuzz-cc");

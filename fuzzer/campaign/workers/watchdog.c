@@ -10,7 +10,9 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/limits.h"
 #include "fuzzer/campaign/failure/stack.h"
+#include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/campaign/workers/serve.h"
+#include "fuzzer/campaign/workers/start_limits.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 
 enum { STACK_SAMPLES = 12, SAMPLE_POLLS = 100 };
@@ -22,18 +24,6 @@ static const double stuck_engine_seconds = 60;
 static pid_t running_process(const Worker *worker) {
     pid_t child = worker->recorder->child;
     return child > 0 && getpgid(child) == worker->pid ? child : worker->pid;
-}
-
-/* Shared pages are not counted: they are the arena and the target's code, not its allocations. */
-uint64_t private_memory(pid_t pid) {
-    char text[128], *rest;
-    Input content = {(uint8_t *)text, 0, sizeof text - 1};
-    Error ignored;
-    if (!file_read(path_format("/proc/%d/statm", pid).text, &content, &ignored)) return 0;
-    text[content.size] = '\0';
-    strtoull(text, &rest, 10);
-    uint64_t resident = strtoull(rest, &rest, 10), shared = strtoull(rest, NULL, 10);
-    return resident > shared ? (resident - shared) * getpagesize() : 0;
 }
 
 /* A target that blocks the signal gives no stack, but is killed all the same. */
@@ -111,16 +101,39 @@ static Health examine_damage(Worker *worker, Failure *failure) {
     return HEALTH_CORRUPTED;
 }
 
-static double seconds_in_this_run(Worker *worker) {
-    Stopwatch *watch = &worker->stopwatch;
-    double now = clock_now();
+/* Whoever stopped the supervisor with its workers may continue them one by one. A worker that is
+ * stopped at any other time may have done that to itself, which is a hang. */
+static bool awaits_continuation(Worker *worker) {
+    unsigned continuations = children_continuations();
+    if (worker->stopwatch.continuations == continuations) return false;
+    if (process_is_stopped(worker->pid) || process_is_stopped(running_process(worker))) return true;
+    worker->stopwatch.continuations = continuations;
+    return false;
+}
+
+static double seconds_in_this_run(Worker *worker, double timeout) {
+    RunWatch *watch = &worker->stopwatch;
     uint64_t executions = worker->recorder->executions;
-    if (executions != watch->executions || worker->recorder->phase == PHASE_STARTING) {
-        watch->slowest = MAX(watch->slowest, watch->elapsed);
-        watch->executions = executions;
-        watch->since = now;
-    }
-    return watch->elapsed = now - watch->since;
+    bool is_stopped = awaits_continuation(worker);
+    if (executions == watch->executions && worker->recorder->phase != PHASE_STARTING)
+        return stopwatch_look(&watch->run, MIN(timeout, stuck_engine_seconds), is_stopped);
+    watch->slowest = MAX(watch->slowest, watch->run.elapsed);
+    watch->executions = executions;
+    watch->run = stopwatch_start();
+    return 0;
+}
+
+static Health examine_start(Worker *worker, Error *error) {
+    const Settings *settings = worker->plan.settings;
+    Error cause;
+    /* The memory may be an input's, if the start-up has ended meanwhile. */
+    if (start_is_within_limits(settings, worker->pid, &worker->start, &cause) ||
+        worker->recorder->phase != PHASE_STARTING)
+        return HEALTH_GOOD;
+    worker_kill(worker);
+    worker_print_output(worker, stderr);
+    fail(error, "%s: %s", settings->target, cause.text);
+    return HEALTH_BROKEN;
 }
 
 Health watchdog_check(Worker *worker, double timeout, Failure *failure, Error *error) {
@@ -133,7 +146,8 @@ Health watchdog_check(Worker *worker, double timeout, Failure *failure, Error *e
 
     const Recorder *recorder = worker->recorder;
     Phase phase = recorder->phase;
-    double elapsed = seconds_in_this_run(worker);
+    double elapsed = seconds_in_this_run(worker, timeout);
+    if (phase == PHASE_STARTING) return examine_start(worker, error);
     if (phase == PHASE_RUNNING && timeout > 0 &&
         elapsed > timeout + (recorder->text_size ? report_seconds : 0))
         return kill_for_limit(worker, failure, FAILURE_TIMEOUT);
@@ -142,9 +156,9 @@ Health watchdog_check(Worker *worker, double timeout, Failure *failure, Error *e
     uint64_t memory = private_memory(running_process(worker));
     if (memory) worker->memory = memory;
     worker->peak_memory = MAX(worker->peak_memory, memory);
-    if (phase == PHASE_FINISHED) return HEALTH_GOOD; /* the target's exit handlers are running */
-    if (limit && phase != PHASE_STARTING && memory > limit)
-        return kill_for_limit(worker, failure, FAILURE_OOM);
+    /* The target's exit handlers are running, or the process is about to end. */
+    if (phase == PHASE_FINISHED || phase == PHASE_REFUSED) return HEALTH_GOOD;
+    if (limit && memory > limit) return kill_for_limit(worker, failure, FAILURE_OOM);
 
     bool is_idle = !worker->channel->searching || !ring_is_empty(worker->outbox);
     if (phase == PHASE_RUNNING || is_idle || elapsed < stuck_engine_seconds) return HEALTH_GOOD;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzzer/campaign/failure/failure.h"
+#include "fuzzer/campaign/workers/process.h"
 #include "fuzzer/campaign/workers/worker.h"
 
 typedef enum {
@@ -16,9 +17,6 @@ typedef enum {
 /* Checks the worker once. Unless the result is HEALTH_GOOD, its process has ended or been killed.
  * `failure` is filled in for HEALTH_FAILED and HEALTH_CORRUPTED. `timeout` is in seconds. */
 Health watchdog_check(Worker *worker, double timeout, Failure *failure, Error *error);
-
-/* In bytes; 0 if the process is gone. */
-uint64_t private_memory(pid_t pid);
 
 /* Reads a MESSAGE_GUEST_FAILURE. False if it is malformed. */
 bool failure_from_message(Failure *failure, Bytes message, Bytes *input);

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "fuzzer/campaign/workers/stopwatch.h"
 #include "fuzzer/engine/evaluate/replay.h"
 #include "fuzzer/engine/stages/search.h"
 
@@ -26,9 +27,10 @@ typedef struct {
 /* For noticing that a run is stuck. */
 typedef struct {
     uint64_t executions;
-    double since, elapsed;
-    double slowest; /* of the runs that were seen to end */
-} Stopwatch;
+    Stopwatch run;
+    double slowest;         /* of the runs that were seen to end */
+    unsigned continuations; /* the supervisor's, when the worker was last seen not to be stopped */
+} RunWatch;
 
 typedef struct Worker {
     WorkerPlan plan;
@@ -49,7 +51,8 @@ typedef struct Worker {
      */
     void (*use_waiting_process)(struct Worker *worker);
     uint64_t memory, peak_memory;
-    Stopwatch stopwatch;
+    RunWatch stopwatch;
+    Stopwatch start; /* of its process */
 } Worker;
 
 /* Reserves the arena, the coverage map and the output file, which must exist before a fork. */

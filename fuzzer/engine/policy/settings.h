@@ -23,6 +23,7 @@ typedef struct {
 #define DEFAULT_MAX_LEN 4096
 #define DEFAULT_MAX_STEPS 1000000
 #define DEFAULT_TIMEOUT 2
+#define DEFAULT_START_TIMEOUT 30
 #define DEFAULT_MAX_RSS_MB 2048
 
 typedef struct {
@@ -52,6 +53,7 @@ typedef struct {
     uint64_t max_steps, max_rss_mb;
     uint64_t max_malloc_mb; /* 0: follow max_rss_mb */
     double timeout;
+    double start_timeout; /* 0: follow the timeout */
     bool sandbox;
 
     /* libFuzzer's rules: the input is const, a rejected one is not stored, and a worker that has

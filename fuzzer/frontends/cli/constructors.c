@@ -10,8 +10,8 @@ __attribute__((used, retain)) const char lpc_engine_marker[] = MARKER_HEAD MARKE
 
 /* A harness is taken over before its own constructors, so that they run in each worker: threads
  * that they start would not survive a fork. Only the runtime's constructors come earlier. */
-__attribute__((constructor(102))) static void take_over_harness(int argc, char **argv) {
-    if (LLVMFuzzerRunDriver) take_over(argc, argv);
+__attribute__((constructor(102))) static void before_constructors(int argc, char **argv) {
+    LLVMFuzzerRunDriver ? take_over(argc, argv) : guard_constructors();
 }
 
 /* A program with its own main is forked for every input, so it is taken over after its constructors

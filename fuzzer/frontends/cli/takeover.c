@@ -9,6 +9,7 @@
 #include "fuzzer/campaign/sandbox/sandbox.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/campaign/workers/serve.h"
+#include "fuzzer/campaign/workers/start_limits.h"
 #include "fuzzer/engine/execute/heap_watch.h"
 #include "fuzzer/engine/execute/sanitizer.h"
 #include "fuzzer/engine/execute/startup.h"
@@ -37,6 +38,19 @@ static void suggest_sandbox(const Settings *settings) {
                function);
 }
 
+/* The options stay in the environment until the takeover. One that is wrong is refused then. */
+void guard_constructors(void) {
+    static Settings limits; /* so that LeakSanitizer can reach what it holds */
+    if (!getenv(COMMAND_VARIABLE)) return;
+    sanitizer_enter_engine();
+    limits = settings_default();
+    const char *option;
+    for (size_t i = 0; (option = getenv(path_format(OPTION_VARIABLE, i).text)); i++)
+        option_apply(&limits, option, &(Error){{0}});
+    start_guard_begin(&limits);
+    sanitizer_enter_target();
+}
+
 static int run_command(const char *command) {
     static const struct {
         const char *name;
@@ -63,6 +77,7 @@ static int run_command(const char *command) {
 }
 
 void take_over(int argc, char **argv) {
+    start_guard_end();
     const char *command = take_variable(COMMAND_VARIABLE);
     startup.argc = argc;
     startup.argv = argv;

@@ -150,6 +150,7 @@ Settings flags_settings(const Flags *flags) {
     settings.jobs = MAX(flags->fork, 1);
     settings.seconds = (double)limit_of(flags->max_total_time);
     settings.timeout = (double)limit_of(flags->timeout);
+    settings.start_timeout = (double)limit_of(flags->start_timeout);
     settings.max_len = flags->max_len;
     settings.max_rss_mb = limit_of(flags->rss_limit_mb);
     settings.max_malloc_mb = limit_of(flags->malloc_limit_mb);

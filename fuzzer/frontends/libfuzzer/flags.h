@@ -13,6 +13,7 @@
     X(max_len, 0, "the longest input; 0: the longest seed, from 4096 bytes to 1 MiB") \
     X(max_total_time, 0, "stop after this many seconds; 0: never") \
     X(timeout, 1200, "seconds for one input; 0: any") \
+    X(start_timeout, 0, "not libFuzzer's: seconds for the start-up; 0: as timeout, at least 30") \
     X(rss_limit_mb, 2048, "the target's memory; 0: any") \
     X(malloc_limit_mb, 0, "one allocation, under a sanitizer; 0: as rss_limit_mb") \
     X(merge, 0, "1: add to the first folder what the others have that it lacks") \

@@ -6,6 +6,7 @@
 
 #include "fuzzer/campaign/workers/argument_probe.h"
 #include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/campaign/workers/start_limits.h"
 #include "fuzzer/engine/execute/startup.h"
 #include "fuzzer/frontends/libfuzzer/ending.h"
 #include "fuzzer/frontends/libfuzzer/modes.h"
@@ -22,6 +23,8 @@ bool libfuzzer_needs_supervisor(void) {
     bool replays = flags_mode(&flags) == MODE_REPLAY;
     free(flags.paths.items);
     if (!replays) return true;
+    Settings limits = flags_settings(&flags);
+    start_guard_begin(&limits);
     first_folder = path_of_current_folder();
     first_arguments = startup_copy_arguments(startup.argc, startup.argv);
     return false;
@@ -40,6 +43,7 @@ static _Noreturn void start_again_supervised(void) {
 
 int libfuzzer_drive(int argc, char **argv, Harness harness) {
     Error error;
+    start_guard_end();
     Flags flags = flags_parse(argc, argv, stderr);
     Mode mode = flags_mode(&flags);
     if (mode == MODE_HELP) {
@@ -74,8 +78,10 @@ static void run_job(void);
 static int probe_and_run(bool is_job) {
     ProbedArguments report;
     Error error;
-    if (!argument_probe_start(&report, &error)) return status_of_error(&error);
-    Flags flags = flags_parse(report.argc, report.argv, NULL);
+    Flags flags = flags_parse(startup.argc, startup.argv, NULL);
+    Settings limits = flags_settings(&flags);
+    if (!argument_probe_start(&report, &limits, &error)) return status_of_error(&error);
+    flags = flags_parse(report.argc, report.argv, NULL);
     if (is_job) flags.jobs = 0;
     switch (flags_mode(&flags)) {
     case MODE_JOBS: argument_probe_end(); return mode_jobs(&flags, run_job);

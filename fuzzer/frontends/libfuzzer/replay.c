@@ -30,7 +30,6 @@ static struct {
     pthread_t runner;
     Figures figures;
     double started;
-    _Atomic double run_started;
     atomic_int death; /* a wait status */
     Failure failure;
 } replay;
@@ -74,12 +73,17 @@ static void *enforce_limits(void *unused) {
     const Settings *settings = &replay.settings;
     Figures *figures = &replay.figures;
     sanitizer_enter_engine();
-    for (; !replay.death; clock_sleep(poll_seconds)) {
+    Stopwatch watch = stopwatch_start();
+    for (uint64_t timed_run = 0; !replay.death; clock_sleep(poll_seconds)) {
         if (replay.recorder->phase != PHASE_RUNNING) continue;
+        uint64_t run = replay.recorder->executions;
+        if (run != timed_run) watch = stopwatch_start();
+        timed_run = run;
         figures->memory = private_memory(getpid());
         figures->peak_memory = MAX(figures->peak_memory, figures->memory);
         double grace = replay.recorder->text_size ? seconds_to_report : 0;
-        if (settings->timeout > 0 && clock_now() - replay.run_started > settings->timeout + grace)
+        if (settings->timeout > 0 &&
+            stopwatch_look(&watch, settings->timeout, false) > settings->timeout + grace)
             kill_for_limit(FAILURE_TIMEOUT);
         if (settings->max_rss_mb && figures->memory > settings->max_rss_mb * MEBIBYTE)
             kill_for_limit(FAILURE_OOM);
@@ -122,13 +126,13 @@ static void run_file(Executor *executor, const char *path, Bytes input) {
     double start = clock_now();
     log_line("Running: %s", path);
     for (int64_t run = 0; run < MAX(replay.flags->runs, 1); run++) {
-        replay.run_started = clock_now();
+        double run_started = clock_now();
         if (execute(executor, input, LOG_NOTHING)->verdict == VERDICT_GUEST_FAILED) {
             fflush(stdout);
             end_in_failure(FAILURE_GUEST);
         }
         executor_discard_run(executor);
-        replay.figures.slowest = MAX(replay.figures.slowest, clock_now() - replay.run_started);
+        replay.figures.slowest = MAX(replay.figures.slowest, clock_now() - run_started);
     }
     log_line("Executed %s in %.0f ms", path, 1000 * (clock_now() - start));
 }

@@ -33,6 +33,9 @@ static bool tend(Campaign *campaign, Error *error) {
         run->facts->last_new_pc = run->executions;
     }
     run->executions = jobs_executions(campaign);
+    /* The user chose no time, so a slow start-up must not use it up. */
+    if (campaign->settings.seconds != run->facts->settings.seconds && run->executions <= 1)
+        campaign->started = clock_now();
     return true;
 }
 
