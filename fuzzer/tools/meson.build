@@ -28,6 +28,7 @@ target_tool_sources = files(
   'check/timing.c',
   'check/waits.c',
   'coverage/batch.c',
+  'coverage/finding_paths.c',
   'coverage/guest_tally.c',
   'coverage/host_tally.c',
   'coverage/misses.c',

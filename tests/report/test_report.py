@@ -161,3 +161,63 @@ def test_the_target_may_be_a_python_file(fuzz, lpcfuzz, tmp_path):
     (tmp_path / "old.py").rename(tmp_path / "new.py")
     result = lpcfuzz("report", "out", "--target", "new.py", "--lcov", "-o", "/dev/stdout")
     assert "new.py" in result.stdout
+
+
+def test_the_hosts_source_is_shown_as_text_with_its_coverage(campaign, lpcfuzz):
+    folder = campaign(b"a", b"xyz").folder
+    lpcfuzz("report", folder)
+    page = (folder / "report.html").read_text()
+    assert "<img" not in page
+    assert "#include &#60;lpcfuzz.h&#62;" in page
+    assert re.search(r"<tr class=heat2 id=\w+><td>\d+<td>2<td>int LLVMFuzzerTestOneInput", page)
+    assert re.search(r"<tr class=heat0 id=\w+><td>\d+<td>0<td>int LLVMFuzzerInitialize", page)
+    assert all(f" id={anchor}>" in page for anchor in re.findall(r"href=#(\w+)", page))
+
+
+def test_of_a_huge_host_the_functions_that_were_entered_come_first(build, fuzz, lpcfuzz, tmp_path):
+    source = tmp_path / "huge.c"
+    source.write_text(
+        "int unused(void) {\n"
+        + "    /* padding */\n" * 100_000
+        + "return 1; }\nint LLVMFuzzerTestOneInput(char *data, long size) {\nreturn 0; /* last */ }\n"
+    )
+    folder = fuzz(build(source), "--runs", 0).folder
+    lpcfuzz("report", folder)
+    assert (folder / "report.html").stat().st_size < 2_000_000
+    assert re.search(r"80004 of its 100004 lines are left out.* /\* last", text_of(folder / "report.html"))
+
+
+@pytest.mark.parametrize(("trap", "source"), [("abort", "guest.txt"), ("sprung", None)])
+def test_a_branch_that_a_finding_takes_is_not_on_the_frontier(
+    campaign, lpcfuzz, monkeypatch, trap, source
+):
+    monkeypatch.setenv("GATE_HAS_TRAP", trap)
+    folder = campaign(b"a", b"xyz", b"open</td>", source=source).folder
+    (folder / "corpus/2").unlink()
+    lpcfuzz("report", folder)
+    page = text_of(folder / "report.html")
+    assert "stuck at" not in page
+    assert "Frontier Wherever the corpus goes only one way, a finding goes the other" in page
+
+
+def test_direction_controls_are_escaped_everywhere(campaign, lpcfuzz, monkeypatch):
+    monkeypatch.setenv("GATE_HAS_TRAP", "gr\u00fcn\u202e\u2066\u200f\u061c")
+    run = campaign(b"open</td>")
+    lpcfuzz("report", run.folder)
+    for text in run.stdout, run.findings[0]["report"], text_of(run.folder / "report.html"):
+        assert "gr\u00fcn" + r"\xe2\x80\xae\xe2\x81\xa6\xe2\x80\x8f\xd8\x9c" in text
+        assert "\u202e" not in text
+
+
+def test_a_section_that_is_empty_says_why(campaign, lpcfuzz):
+    folder = campaign(b"xyz", source=None).folder
+    record_kind_of_input(folder, "program")
+    next(folder.glob("writers/*/timeline.jsonl")).unlink()
+    lpcfuzz("report", folder)
+    page = text_of(folder / "report.html")
+    assert "Coverage over time The campaign has recorded no coverage" in page
+    assert "Findings The campaign has stored none" in page
+    assert "Frontier Each input is a program" in page
+    assert "Guest Each input is a program" in page
+    lpcfuzz("report", folder, "--target", "missing")
+    assert "Host The corpus was not replayed" in text_of(folder / "report.html")

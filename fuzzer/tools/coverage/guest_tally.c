@@ -13,6 +13,13 @@ uint32_t guest_tally_find(const GuestTally *tally, uint64_t unit, uint64_t pc) {
     return cell ? cell->value - 1 : NO_INSTRUCTION;
 }
 
+uint32_t guest_tally_find_comparer(const GuestTally *tally, const CoverageMap *map,
+                                   const Comparison *comparison) {
+    uint32_t slot = map->log.step_slots[comparison - map->log.entries];
+    if (slot >= MAP_SLOTS) return NO_INSTRUCTION;
+    return guest_tally_find(tally, map->marks[slot].unit, map->marks[slot].pc);
+}
+
 static uint32_t find_or_add(GuestTally *tally, uint64_t unit, uint64_t pc) {
     uint32_t place = guest_tally_find(tally, unit, pc);
     if (place != NO_INSTRUCTION) return place;
@@ -25,12 +32,19 @@ static uint32_t find_or_add(GuestTally *tally, uint64_t unit, uint64_t pc) {
 }
 
 /* A mark has the previous step's pc but not its unit. After a call or a return, that pc is in
- * another unit. Such a step is recognized by an opcode that does not match, and is not linked. */
-static void link_to_previous(GuestTally *tally, const Mark *step, Visits *visits) {
+ * another unit. Such a step is recognized by an opcode that does not match. */
+uint32_t guest_tally_find_previous(const GuestTally *tally, const Mark *step) {
     uint32_t place = guest_tally_find(tally, step->unit, step->previous_pc);
+    return place != NO_INSTRUCTION &&
+                   tally->profile->instructions.items[place].opcode == step->previous_opcode
+               ? place
+               : NO_INSTRUCTION;
+}
+
+static void link_to_previous(GuestTally *tally, const Mark *step, Visits *visits) {
+    uint32_t place = guest_tally_find_previous(tally, step);
     if (place == NO_INSTRUCTION) return;
     GuestInstruction *previous = &tally->profile->instructions.items[place];
-    if (previous->opcode != step->previous_opcode) return;
     if (visits->predecessor == NO_INSTRUCTION) visits->predecessor = place;
     if (!previous->ways) previous->successor = step->pc;
     previous->ways = MAX(previous->ways, previous->successor == step->pc ? 1 : 2);

@@ -30,4 +30,9 @@ void guest_tally_take_start(GuestTally *tally);
 /* Adds what lpc_describe was told, and with it the instructions that nothing reached. */
 void guest_tally_describe(GuestTally *tally, const GuestSource *source);
 
+/* These give the place of an instruction, of the one that ran before a step, and of the one that
+ * made a logged comparison; or NO_INSTRUCTION. */
 uint32_t guest_tally_find(const GuestTally *tally, uint64_t unit, uint64_t pc);
+uint32_t guest_tally_find_previous(const GuestTally *tally, const Mark *step);
+uint32_t guest_tally_find_comparer(const GuestTally *tally, const CoverageMap *map,
+                                   const Comparison *comparison);

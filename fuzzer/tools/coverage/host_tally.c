@@ -7,6 +7,9 @@
 
 enum { MOST_INLINED = 64, STARTS_FUNCTION = 1 /* a flag in SanitizerCoverage's table */ };
 
+/* The symbolizer gets its addresses on its command line, whose length is limited. */
+enum { EDGES_AT_ONCE = 30000 };
+
 void host_tally_take_run(uint32_t *entries) {
     const CoverageMap *map = &coverage_map;
     for (const Module *module = map->modules; module < map->modules + map->module_count; module++) {
@@ -20,7 +23,6 @@ void host_tally_take_run(uint32_t *entries) {
 typedef struct {
     Profile *profile;
     Table files;
-    bool with_lines;
 } Namer;
 
 static TextId file_id(Namer *namer, const char *file) {
@@ -47,7 +49,7 @@ static void name_edge(Namer *namer, const CodePlace *place, bool starts, uint32_
     Frame frames[MOST_INLINED];
     size_t count = symbolizer_frames(place, frames, MOST_INLINED);
     if (starts) add_function(namer, &frames[count - 1], entries);
-    for (const Frame *frame = frames; namer->with_lines && frame < frames + count; frame++)
+    for (const Frame *frame = frames; frame < frames + count; frame++)
         ARRAY_PUSH(profile->arena, &profile->host_lines,
                    ((LineCoverage){file_id(namer, frame->file), frame->line, entries}));
 }
@@ -62,23 +64,25 @@ static bool move_to_edge(CodePlace *place, const Module *module, size_t edge) {
 static void name_module(Namer *namer, const Module *module, const uint32_t *entries) {
     CodePlace place = {.address = module->pcs[0]};
     if (!code_place_locate(&place)) return;
-    for (size_t edge = 0; edge < module->edges; edge++)
-        if (move_to_edge(&place, module, edge) || namer->with_lines) symbolizer_request_own(&place);
+    for (size_t edge = 0; edge < module->edges; edge++) {
+        move_to_edge(&place, module, edge);
+        symbolizer_request_own(&place);
+        if ((edge + 1) % EDGES_AT_ONCE == 0) symbolizer_run();
+    }
     symbolizer_run();
 
     Profile *profile = namer->profile;
     for (size_t edge = 0; edge < module->edges; edge++) {
         bool starts = move_to_edge(&place, module, edge);
-        if (starts || namer->with_lines) name_edge(namer, &place, starts, entries[edge]);
+        name_edge(namer, &place, starts, entries[edge]);
         HostCoverage *function = &profile->functions.items[profile->functions.count - 1];
         function->edges++;
         function->reached_edges += entries[edge] != 0;
     }
 }
 
-void host_tally_finish(const uint32_t *entries, const CoverageMap *map, bool with_lines,
-                       Profile *profile) {
-    Namer namer = {.profile = profile, .with_lines = with_lines};
+void host_tally_finish(const uint32_t *entries, const CoverageMap *map, Profile *profile) {
+    Namer namer = {.profile = profile};
     for (uint32_t i = 0; i < MIN(map->module_count, MAP_MODULES); i++) {
         const Module *module = &map->modules[i], *here = &coverage_map.modules[i];
         if (module->extra) continue;

@@ -7,5 +7,4 @@
 void host_tally_take_run(uint32_t *entries);
 
 /* `map` is the worker's. What it loaded with dlopen is counted, but has no names here. */
-void host_tally_finish(const uint32_t *entries, const CoverageMap *map, bool with_lines,
-                       Profile *profile);
+void host_tally_finish(const uint32_t *entries, const CoverageMap *map, Profile *profile);

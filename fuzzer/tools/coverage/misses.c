@@ -17,12 +17,6 @@ typedef struct ComparisonStats {
 
 static CoverageMap *const map = &coverage_map;
 
-static uint32_t instruction_of(const Misses *misses, const Comparison *comparison) {
-    uint32_t slot = map->log.step_slots[comparison - map->log.entries];
-    if (slot >= MAP_SLOTS) return NO_INSTRUCTION;
-    return guest_tally_find(misses->tally, map->marks[slot].unit, map->marks[slot].pc);
-}
-
 static Miss miss_from(const Comparison *comparison, uint32_t input) {
     Miss miss = {comparison->a, comparison->b, .entry = input, .by_guest = comparison->by_guest,
                  .always_equal = comparison->equal};
@@ -75,7 +69,7 @@ void misses_take_run(Misses *misses, uint32_t input) {
     Arena *arena = misses->tally->profile->arena;
     for (uint32_t i = 0; i < log_count(&map->log); i++) {
         const Comparison *comparison = log_at(&map->log, i);
-        uint32_t place = instruction_of(misses, comparison);
+        uint32_t place = guest_tally_find_comparer(misses->tally, map, comparison);
         if (place == NO_INSTRUCTION) continue;
         if (comparison->by_guest)
             note_comparison(stats_at(&misses->by_guest, arena, place, 0), comparison, input);

@@ -1,5 +1,6 @@
 /* A profile is what a corpus reaches, in the guest and in the host. A target makes it, and lpcfuzz
- * reads it. The frontier is the guest's branches that the corpus takes only one way. */
+ * reads it. The frontier is the guest's branches that the corpus takes only one way, and no
+ * finding takes the other. */
 #pragma once
 
 #include "fuzzer/base/records.h"
@@ -21,7 +22,8 @@ typedef struct {
     uint32_t miss;         /* on the frontier: its index in Profile.misses, plus 1; or 0 */
     uint8_t ways;          /* distinct successors, counted up to 2 */
     bool is_described, is_branch;
-    bool runs_at_start; /* before any input */
+    bool runs_at_start;        /* before any input */
+    bool is_passed_by_finding; /* so it is not on the frontier, though the corpus is stuck here */
 } GuestInstruction;
 
 /* The closest that the two sides of a comparison came. */
@@ -62,7 +64,7 @@ typedef struct {
     ARRAY(GuestInstruction) instructions;
     ARRAY(Miss) misses;
     ARRAY(HostCoverage) functions;
-    ARRAY(LineCoverage) host_lines; /* only for --lcov */
+    ARRAY(LineCoverage) host_lines;
     Records texts;
 } Profile;
 

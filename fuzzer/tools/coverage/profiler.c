@@ -1,9 +1,11 @@
 /* Makes a profile in two passes. The first replays the whole corpus for its coverage. The second
- * logs comparisons to find near misses, which is slow, so it gets only seconds_for_misses. */
+ * logs comparisons to find near misses, which is slow, so it gets only seconds_for_misses. The
+ * findings are then run too, to see which branches they take. */
 #include "fuzzer/tools/coverage/profiler.h"
 
 #include "fuzzer/base/clock.h"
 #include "fuzzer/tools/coverage/batch.h"
+#include "fuzzer/tools/coverage/finding_paths.h"
 #include "fuzzer/tools/coverage/host_tally.h"
 #include "fuzzer/tools/coverage/misses.h"
 
@@ -18,6 +20,7 @@ typedef struct {
     Misses misses;
     uint32_t *edge_entries;
     bool *passed; /* for each input */
+    Path findings;
 } Profiler;
 
 static bool prepare(Profiler *profiler, const char *scratch, const char *corpus) {
@@ -27,7 +30,10 @@ static bool prepare(Profiler *profiler, const char *scratch, const char *corpus)
     if (!replay->inputs.list.count) /* the empty input is an entry that is never stored */
         ARRAY_PUSH(replay->arena, &replay->inputs.list, ((ListedFile){"/dev/null", 0}));
     listing_sort_by_size(&replay->inputs);
-    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, replay->inputs.largest);
+    profiler->findings = path_format("%s/../findings", corpus);
+    size_t longest =
+        MAX(replay->inputs.largest, finding_paths_longest_input(profiler->findings.text));
+    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, longest);
 
     profiler->profile = profile_empty(replay->arena);
     profiler->guest.profile = &profiler->profile;
@@ -69,7 +75,7 @@ static bool measure_coverage(Profiler *profiler) {
     if (profile->totals.input_is_program)
         profile->instructions.count = profiler->guest.visits.count = 0;
     guest_tally_describe(&profiler->guest, &map->source);
-    host_tally_finish(profiler->edge_entries, map, replay->settings.lcov, profile);
+    host_tally_finish(profiler->edge_entries, map, profile);
     return true;
 }
 
@@ -103,7 +109,9 @@ static void mark_frontier(Profiler *profiler, uint32_t place) {
     Profile *profile = &profiler->profile;
     GuestInstruction *instruction = &profile->instructions.items[place];
     const Miss *found = misses_find(&profiler->misses, place);
-    if (instruction->is_described ? !instruction_is_one_way(instruction) : !found) return;
+    bool is_stuck = instruction->is_described ? instruction_is_one_way(instruction) : !!found;
+    instruction->is_passed_by_finding &= is_stuck;
+    if (!is_stuck || instruction->is_passed_by_finding) return;
     instruction->shortest_entry =
         name_input(profiler, profiler->guest.visits.items[place].first_input);
     if (!found) return;
@@ -127,6 +135,7 @@ static bool explore_frontier(Profiler *profiler) {
                               .context = &profiler->misses};
     if (!batch_run(&profiler->batch)) return false;
     profiler->profile.totals.searched = profiler->batch.passed;
+    if (!finding_paths_mark(&profiler->guest, replay, profiler->findings.text)) return false;
     for (uint32_t i = 0; i < profiler->guest.visits.count; i++) mark_frontier(profiler, i);
     return true;
 }

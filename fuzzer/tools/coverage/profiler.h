@@ -3,5 +3,6 @@
 
 #include "fuzzer/engine/policy/settings.h"
 
-/* The operands are a scratch folder, which gets the profile, and the corpus. Returns the status. */
+/* The operands are a scratch folder, which gets the profile, and the corpus, which has the
+ * campaign's findings beside it. Returns the status. */
 int profiler_run(const Settings *settings);

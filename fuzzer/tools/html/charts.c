@@ -93,7 +93,13 @@ static void draw_chart(FILE *out, const Report *report, unsigned count, const ch
 }
 
 void section_charts(FILE *out, const Report *report) {
-    if (!report_main_side(report)->timeline.points.count) return;
+    const Timeline *timeline = &report_main_side(report)->timeline;
+    bool has_coverage = false;
+    for (size_t i = 0; i < timeline->points.count; i++) {
+        const Coverage *coverage = &timeline->points.items[i].totals.coverage;
+        has_coverage |= coverage_sum(coverage) || coverage->edges || coverage->guest_pcs;
+    }
+    if (!has_coverage) return;
     html(out, "<section id=coverage><h2>Coverage over time</h2><p class=note>");
     for (size_t i = 0; report->side_count > 1 && i < report->side_count; i++)
         html(out, "<b class=side%zu>&#9473; %s</b> &ensp;", i, report->sides[i].title);

@@ -61,7 +61,7 @@ void section_frontier(FILE *out, const Report *report) {
             if (!instruction_is_frontier(each) || rows++ >= MOST_ROWS) continue;
             if (rows == 1)
                 html(out, "<section id=frontier><h2>Frontier</h2><p class=note>Guest branches that "
-                          "the corpus takes only one way. A finding may take the other.</p>"
+                          "the corpus takes only one way, and no finding takes the other.</p>"
                           "<div class=wide><table><tr><th>Branch<th class=number>Entries"
                           "<th>Nearest miss<th>Input</tr>");
             print_row(out, report, each, source);

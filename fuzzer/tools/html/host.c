@@ -1,6 +1,8 @@
-/* The host's functions: first those that were entered, by how much of each is left to reach. */
+/* The host's functions: first those that were entered, by how much of each is left to reach.
+ * Its source follows. */
 #include <string.h>
 
+#include "fuzzer/tools/html/host_source.h"
 #include "fuzzer/tools/html/sections.h"
 
 enum { MOST_ROWS = 3000, OPEN_ROWS = 40 };
@@ -11,18 +13,23 @@ static int by_edges_left(const void *left, const void *right) {
     return more ? (more > 0) - (more < 0) : (a->name > b->name) - (a->name < b->name);
 }
 
-static void print_function(FILE *out, const Profile *profile, const HostCoverage *function) {
+static void print_function(FILE *out, const Profile *profile, const HostCoverage *function,
+                           const HostFiles *files) {
     const char *file = profile_text(profile, function->file);
     html(out, "<tr><td><code>%s</code><td title='%s'>", profile_text(profile, function->name),
          file);
-    if (function->line) html(out, "%s:%u", basename(file), function->line);
+    if (excerpts_show(files, function->file, function->line))
+        html(out, "<a href=#f%ul%u>%s:%u</a>", function->file, function->line, basename(file),
+             function->line);
+    else if (function->line)
+        html(out, "%s:%u", basename(file), function->line);
     html(out,
          "<td class=number>%u of %u<td><meter value=%u max=%u></meter><td class=number>%u</tr>\n",
          function->reached_edges, function->edges, function->reached_edges, function->edges,
          function->entries);
 }
 
-static void print_group(FILE *out, const Profile *profile, bool entered) {
+static void print_group(FILE *out, const Profile *profile, const HostFiles *files, bool entered) {
     const HostCoverage *functions = profile->functions.items;
     size_t count = 0, rows = 0;
     for (size_t i = 0; i < profile->functions.count; i++)
@@ -35,7 +42,7 @@ static void print_group(FILE *out, const Profile *profile, bool entered) {
          count);
     for (size_t i = 0; i < profile->functions.count; i++)
         if ((functions[i].reached_edges != 0) == entered && rows++ < MOST_ROWS)
-            print_function(out, profile, &functions[i]);
+            print_function(out, profile, &functions[i], files);
     html(out, "</table></div>");
     if (count > MOST_ROWS) html(out, "<p class=note>%zu more are left out.</p>", count - MOST_ROWS);
     html(out, "</details>\n");
@@ -51,7 +58,10 @@ void section_host(FILE *out, const Report *report) {
         "Functions with the most left come first; inlined ones count towards their callers.</p>",
         profile->totals.reached_edges, profile->totals.edges,
         percent_of(profile->totals.reached_edges, profile->totals.edges));
-    print_group(out, profile, true);
-    print_group(out, profile, false);
+    Report host = report_of_host(report);
+    HostFiles files = excerpts_choose(&host);
+    print_group(out, profile, &files, true);
+    print_group(out, profile, &files, false);
+    host_source_print(out, &host, &files);
     html(out, "</section>\n");
 }

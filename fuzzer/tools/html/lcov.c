@@ -19,24 +19,9 @@ static void print_files(FILE *out, const Report *report) {
         print_file(out, report, file);
 }
 
-/* The host's edges, as if they were a guest's instructions. */
-static Report host_as_guest(const Report *report) {
-    Report host = *report;
-    Profile *profile = &host.profile;
-    profile->instructions = (__typeof__(profile->instructions)){0};
-    for (size_t i = 0; i < profile->host_lines.count; i++) {
-        LineCoverage edge = profile->host_lines.items[i];
-        ARRAY_PUSH(
-            profile->arena, &profile->instructions,
-            ((GuestInstruction){.file = edge.file, .line = edge.line, .entries = edge.entries}));
-    }
-    report_sort(&host);
-    return host;
-}
-
 void report_print_lcov(FILE *out, const Report *report) {
     fputs("TN:\n", out);
     print_files(out, report);
-    Report host = host_as_guest(report);
+    Report host = report_of_host(report);
     print_files(out, &host);
 }

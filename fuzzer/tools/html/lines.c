@@ -21,6 +21,20 @@ void report_sort(Report *report) {
     ARRAY_SORT(&report->profile.instructions, by_place);
 }
 
+Report report_of_host(const Report *report) {
+    Report host = *report;
+    Profile *profile = &host.profile;
+    profile->instructions = (__typeof__(profile->instructions)){0};
+    for (size_t i = 0; i < profile->host_lines.count; i++) {
+        LineCoverage edge = profile->host_lines.items[i];
+        ARRAY_PUSH(
+            profile->arena, &profile->instructions,
+            ((GuestInstruction){.file = edge.file, .line = edge.line, .entries = edge.entries}));
+    }
+    report_sort(&host);
+    return host;
+}
+
 Range range_of_all(const Profile *profile) {
     const GuestInstruction *items = profile->instructions.items;
     return (Range){items, items ? items + profile->instructions.count : NULL};
@@ -83,7 +97,11 @@ static Records split_lines(Bytes text, Arena *arena) {
 
 Records report_read_source(const Report *report, TextId file) {
     const char *given = file ? profile_text(&report->profile, file + 1) : "";
-    if (*given) return split_lines(bytes_of_text(given), report->profile.arena);
+    return *given ? split_lines(bytes_of_text(given), report->profile.arena)
+                  : report_read_file(report, file);
+}
+
+Records report_read_file(const Report *report, TextId file) {
     Path path = report_source_path(report, file);
     struct stat info;
     if (!file || stat(path.text, &info) != 0 || !S_ISREG(info.st_mode) ||

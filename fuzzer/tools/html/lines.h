@@ -18,6 +18,9 @@ typedef struct {
     size_t reached, all;
 } Reach;
 
+/* The same report, with the host's edges in place of the guest's instructions. */
+Report report_of_host(const Report *report);
+
 Range range_of_all(const Profile *profile);
 
 /* These move the first file's or line's instructions out of `rest`. False if none are left. */
@@ -39,4 +42,7 @@ static inline bool instruction_is_frontier(const GuestInstruction *instruction) 
 Path report_source_path(const Report *report, TextId file);
 
 /* The file's lines, counted from 0. There are none if it is missing, huge or not text. */
+Records report_read_file(const Report *report, TextId file);
+
+/* The same for a guest's file, whose text the target may have given. */
 Records report_read_source(const Report *report, TextId file);

@@ -3,10 +3,13 @@ style.set_quoted('PAGE_STYLE', ' '.join(fs.read('style.css').split()))
 
 page_sources = files(
   'charts.c',
+  'empty.c',
+  'excerpts.c',
   'findings.c',
   'frontier.c',
   'heat_map.c',
   'host.c',
+  'host_source.c',
   'html.c',
   'lcov.c',
   'lines.c',

@@ -27,5 +27,6 @@ typedef struct {
 /* Brings the profile into the order above. */
 void report_sort(Report *report);
 
+/* `out` must know its position, as a file or a memory stream does. */
 void report_print_page(FILE *out, const Report *report);
 void report_print_lcov(FILE *out, const Report *report);

@@ -1,4 +1,5 @@
-/* The parts of the page, in order. One that has nothing to show prints nothing. */
+/* The parts of the page, in order. One that has nothing to show prints nothing, and the page then
+ * says why. */
 #pragma once
 
 #include "fuzzer/tools/html/html.h"
@@ -10,6 +11,13 @@ void section_findings(FILE *out, const Report *report);
 void section_frontier(FILE *out, const Report *report);
 void section_heat_map(FILE *out, const Report *report);
 void section_host(FILE *out, const Report *report);
+
+/* empty.c */
+const char *why_no_charts(const Report *report);
+const char *why_no_findings(const Report *report);
+const char *why_no_frontier(const Report *report);
+const char *why_no_guest(const Report *report);
+const char *why_no_host(const Report *report);
 
 static inline const Side *report_main_side(const Report *report) {
     return &report->sides[report->side_count - 1];

@@ -1,5 +1,5 @@
-/* A guest of six instructions, one to a line of the file in argv[1]. Its branch at pc 2 is never
- * taken, since it wants a word that no run may hold. */
+/* A guest of six instructions, one to a line of the file in argv[1]. Its branch at pc 2 is taken
+ * only if GATE_HAS_TRAP says how the guest fails behind it. */
 #include <lpcfuzz.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -14,6 +14,14 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv) {
     return 0;
 }
 
+static inline __attribute__((always_inline)) void fall_into_trap(const uint8_t *data, size_t size) {
+    if (size != strlen("open</td>") || memcmp(data, "open</td>", size) != 0) return;
+    const char *trap = getenv("GATE_HAS_TRAP");
+    LPC_STEP(UNIT, 3, 5, 0);
+    if (!trap || strcmp(trap, "abort") == 0) abort();
+    LPC_FINDING(trap);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size && *data == '<') LPC_FINDING("<img src=x onerror=alert(1)>");
     if (size && *data == '!' && getenv("GATE_IS_BROKEN")) abort();
@@ -22,6 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         LPC_STEP(UNIT, 1, 2, size);
         LPC_STEP(UNIT, 2, 1, 1);
         LPC_CMP_BYTES(data, size, "open</td>", strlen("open</td>"));
+        if (*data == 'o' && getenv("GATE_HAS_TRAP")) fall_into_trap(data, size);
         LPC_STEP(UNIT, 4, 3, 0);
     }
     LPC_STEP(UNIT, 5, 4, 0);
