@@ -3,6 +3,7 @@ command_sources = files(
   'cli/cluster.c',
   'cli/compare.c',
   'cli/main.c',
+  'cli/own_inputs.c',
   'cli/python.c',
   'cli/report.c',
   'cli/status.c',

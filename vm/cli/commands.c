@@ -26,6 +26,12 @@ static ExitStatus fail_from_errno(const char *subject, const char *action) {
     return fail(EXIT_WRONG_USE, subject, &why);
 }
 
+static ExitStatus refuse(const char *subject, const char *cause) {
+    Diagnostic why;
+    diagnostic_set(&why, 0, "%s", cause);
+    return fail(EXIT_WRONG_USE, subject, &why);
+}
+
 static ExitStatus load(const Options *options, Program *program, Diagnostic *why) {
     LoadResult result = load_program(options->operand, program, why);
     if (result == LOAD_OK) return EXIT_OK;
@@ -49,7 +55,16 @@ static ExitStatus if_reported(bool reported, ExitStatus status) {
     return reported ? status : fail_from_errno("lpcvm", "print the result");
 }
 
+/* A terminal or a pipe may be both read and written, and loses nothing. */
+static bool would_overwrite(const char *output, const char *input) {
+    struct stat written, read;
+    return stat(output, &written) == 0 && stat(input, &read) == 0 && S_ISREG(read.st_mode) &&
+           written.st_dev == read.st_dev && written.st_ino == read.st_ino;
+}
+
 ExitStatus command_asm(Options *options, Program *program) {
+    if (would_overwrite(options->output, options->operand))
+        return refuse(options->output, "this is the source itself; name another file with -o");
     Diagnostic why;
     ExitStatus status = load(options, program, &why);
     if (status != EXIT_OK) return status;
@@ -141,12 +156,6 @@ ExitStatus command_run(Options *options, Program *program) {
                             : fail(EXIT_WRONG_USE, options->input, &why);
     free(input.bytes);
     return status;
-}
-
-static ExitStatus refuse(const char *subject, const char *cause) {
-    Diagnostic why;
-    diagnostic_set(&why, 0, "%s", cause);
-    return fail(EXIT_WRONG_USE, subject, &why);
 }
 
 /* The harness would refuse a bad guest too, but only once its campaign had a folder. */

@@ -4,6 +4,7 @@
 
 #include "fuzzer/campaign/launch/launch.h"
 #include "fuzzer/frontends/cli/commands.h"
+#include "fuzzer/frontends/cli/own_inputs.h"
 #include "man/help.h"
 
 typedef struct {
@@ -36,9 +37,15 @@ static int hand_over(const char *command, Settings *settings) {
 }
 
 static int command_minimize(Settings *settings) {
-    if (settings->out) return hand_over("minimize", settings);
-    notice("minimize needs -o OUT, the file to write");
-    return STATUS_MISUSE;
+    Error error;
+    const char *out = settings->out, *input = settings->operands.items[1];
+    if (!out)
+        fail(&error, "minimize needs -o OUT, the file to write");
+    else if (launch_take_target(settings, &error) &&
+             output_spares(out, input, "the input itself", &error) &&
+             output_spares_target(out, settings, ".", &error))
+        launch("minimize", settings, &error);
+    return error_report(&error);
 }
 
 static int command_check(Settings *settings) {

@@ -8,7 +8,8 @@
 #include "fuzzer/campaign/launch/launch.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/frontends/cli/commands.h"
-#include "fuzzer/tools/html/report.h"
+#include "fuzzer/frontends/cli/own_inputs.h"
+#include "fuzzer/tools/html/lines.h"
 
 static bool add_side(Report *report, const Settings *settings, const char *folder,
                      const char *title, Error *error) {
@@ -50,25 +51,25 @@ static bool recall_settings(Settings *recalled, const Settings *asked, const Inv
            launch_take_target(recalled, error);
 }
 
-static bool take_profile(Report *report, const Settings *asked, Error *error) {
+/* `settings` gets what the target is run with. */
+static bool take_profile(Report *report, const Settings *asked, Settings *settings, Error *error) {
     const CampaignView *view = &report->sides[report->side_count - 1].view;
     Invocation invocation = {0};
-    Settings settings;
     Path scratch, absolute, corpus;
     if (!campaign_view_invocation(view, &invocation, error) && !asked->target) return false;
     if (invocation.directory && path_exists(invocation.directory) && !asked->target_arguments.count)
         report->directory = invocation.directory;
     if (!realpath(path_format("%s/corpus", view->root.text).text, corpus.text))
         return fail(error, "cannot read %s/corpus: %m", view->root.text);
-    if (!recall_settings(&settings, asked, &invocation, error) ||
+    if (!recall_settings(settings, asked, &invocation, error) ||
         !folder_make_temporary(&scratch, error))
         return false;
     bool taken =
         (realpath(scratch.text, absolute.text) || fail(error, "cannot use %s: %m", scratch.text)) &&
-        option_set(&settings, "operand", absolute.text, error) &&
-        option_set(&settings, "operand", corpus.text, error) &&
-        (view->totals.input != INPUT_PROGRAM || option_set(&settings, "input", "program", error)) &&
-        launch_and_wait("profile", &settings, report->directory, error) &&
+        option_set(settings, "operand", absolute.text, error) &&
+        option_set(settings, "operand", corpus.text, error) &&
+        (view->totals.input != INPUT_PROGRAM || option_set(settings, "input", "program", error)) &&
+        launch_and_wait("profile", settings, report->directory, error) &&
         profile_read(&report->profile, scratch.text, error);
     path_remove(scratch.text);
     return taken;
@@ -96,6 +97,17 @@ static bool deliver(const char *path, Bytes content, Error *error) {
     return true;
 }
 
+static bool output_spares_inputs(const char *out, const Report *report, const Settings *replayed,
+                                 Error *error) {
+    for (size_t i = 0; i < report->side_count; i++)
+        if (!output_spares_campaign(out, report->sides[i].view.root.text, error)) return false;
+    /* The names of the guest's and the host's files are among the profile's texts. */
+    for (TextId text = 1; text < report->profile.texts.count; text++)
+        if (!output_spares(out, report_source_path(report, text).text, "a source file", error))
+            return false;
+    return !replayed->target || output_spares_target(out, replayed, report->directory, error);
+}
+
 static bool write_report(const Report *report, const Settings *settings, Error *error) {
     Path path = settings->out ? path_format("%s", settings->out)
                               : path_format("%s/%s", report->folder,
@@ -121,12 +133,15 @@ int command_report(Settings *settings) {
 
     children_init();
     report.profile = profile_empty(report.sides[0].view.arena);
-    if (!take_profile(&report, settings, &problem)) {
+    Settings replayed = {0};
+    if (!take_profile(&report, settings, &replayed, &problem)) {
         if (settings->lcov || children_interruptions()) return error_report(&problem);
         notice("the page lacks the guest and the host: %s. Name a target with --target",
                problem.text);
         report.problem = problem.text;
     }
+    if (settings->out && !output_spares_inputs(settings->out, &report, &replayed, &error))
+        return error_report(&error);
     report_sort(&report);
     return write_report(&report, settings, &error) ? STATUS_OK : error_report(&error);
 }
