@@ -8,19 +8,7 @@ engine_sources = base_sources + worker_sources + campaign_sources + tool_sources
 target_side_sources = target_front_end_sources + target_tool_sources
 constructor_source = files('frontends/cli/constructors.c')
 entry_point_sources = files('frontends/cli/harness_main.c', 'frontends/cli/run_driver.c')
-
-# The names of our files in a target, so that the engine can tell the target's own from them.
-engine_files = [fs.name(sandbox_filters.full_path())]
-foreach source : (
-  runtime_sources + engine_sources + help_source + target_side_sources + constructor_source
-  + entry_point_sources + runtime_target_sources + counter_padding_source
-)
-  engine_files += fs.name(source)
-endforeach
-configure_file(
-  output: 'engine_files.h',
-  configuration: {'ENGINE_FILES': '"@0@"'.format('/'.join(engine_files))},
-)
+subdir('campaign/storage') # which lists the files above
 engine_sources += sandbox_filters
 
 # OSS-Fuzz rejects a target whose disassembly has direct calls to another sanitizer's functions.

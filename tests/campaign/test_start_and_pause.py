@@ -66,7 +66,8 @@ def test_a_target_that_never_gets_going_is_an_error(begin, line, kind, start, pl
 
 @pytest.mark.parametrize("kind", BUILDS)
 def test_a_start_up_may_take_longer_than_an_input(begin, kind):
-    status, output = ending(begin("lpcfuzz run T --runs 1 --timeout 0.2", kind, "dawdle", "constructor"))
+    line = "lpcfuzz run T --runs 1 --timeout 0.2"
+    status, output = ending(begin(line, kind, "dawdle", "constructor"))
     assert status == 0, output
 
 

@@ -179,12 +179,14 @@ def test_of_a_huge_host_the_functions_that_were_entered_come_first(build, fuzz, 
     source.write_text(
         "int unused(void) {\n"
         + "    /* padding */\n" * 100_000
-        + "return 1; }\nint LLVMFuzzerTestOneInput(char *data, long size) {\nreturn 0; /* last */ }\n"
+        + "return 1; }\nint last(void) {\nreturn 0; /* last */ }"
+        + " int LLVMFuzzerTestOneInput(char *data, long size) { return last(); }\n"
     )
-    folder = fuzz(build(source), "--runs", 0).folder
+    folder = fuzz(build(source, "-O0"), "--runs", 0).folder
     lpcfuzz("report", folder)
     assert (folder / "report.html").stat().st_size < 2_000_000
-    assert re.search(r"80004 of its 100004 lines are left out.* /\* last", text_of(folder / "report.html"))
+    page = text_of(folder / "report.html")
+    assert re.search(r"80004 of its 100004 lines are left out.* return 0; /\* last", page)
 
 
 @pytest.mark.parametrize(("trap", "source"), [("abort", "guest.txt"), ("sprung", None)])

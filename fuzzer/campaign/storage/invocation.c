@@ -81,7 +81,8 @@ static Path choosing_arguments(Words arguments) {
 static void warn_of_other_target(const Settings *settings, const SourceNames *sources,
                                  Arena *arena) {
     Invocation earlier = {0};
-    if (!invocation_read_latest(&earlier, arena, settings->out, &(Error){{0}})) return;
+    if (!invocation_read_latest(&earlier, arena, settings->out, &(Error){{0}}) || !earlier.target)
+        return;
     Path then = choosing_arguments((Words){earlier.arguments.items, earlier.arguments.count});
     Path now = choosing_arguments(settings->target_arguments), difference;
     if (!is_same_program(&earlier, settings->target, sources))

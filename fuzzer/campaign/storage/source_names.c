@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "fuzzer/base/files.h"
-#include "fuzzer/engine_files.h"
+#include "fuzzer/campaign/storage/engine_files.h"
 
 /* For a library that was built without file symbols, the linker gives the names of its objects. */
 static bool is_users(const char *name) {

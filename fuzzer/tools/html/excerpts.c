@@ -8,8 +8,9 @@
 /* About two megabytes of page, which a browser opens at once and a mail can carry. */
 enum { MOST_LINES = 20000 };
 
-/* Where the corpus turns back is the most useful. The system's headers are not the user's code. */
-typedef enum { PARTLY_REACHED, WHOLLY_REACHED, NEVER_REACHED, IN_SYSTEM_FILE } Rank;
+/* The harness is what the user can change, and after it, where the corpus turns back tells the
+ * most. The system's headers are not the user's code. */
+typedef enum { IS_HARNESS, PARTLY_REACHED, WHOLLY_REACHED, NEVER_REACHED, IN_SYSTEM_FILE } Rank;
 
 /* From the start of one function to the start of the next. */
 typedef struct {
@@ -21,7 +22,13 @@ typedef struct {
 
 typedef ARRAY(Excerpt) Excerpts;
 
-static Rank rank_of(const Excerpt *excerpt, const char *path) {
+/* A function's first line is a key of `starts`, whose item is its name. */
+static bool starts_harness(const Cell *start) {
+    return start && strcmp(start->item, "LLVMFuzzerTestOneInput") == 0;
+}
+
+static Rank rank_of(const Excerpt *excerpt, const Cell *start, const char *path) {
+    if (starts_harness(start)) return IS_HARNESS;
     if (strstr(path, "/usr/") == path && strstr(path, "/include/")) return IN_SYSTEM_FILE;
     if (excerpt->missed == excerpt->edges) return NEVER_REACHED;
     return excerpt->missed ? PARTLY_REACHED : WHOLLY_REACHED;
@@ -39,7 +46,8 @@ static void cut_file(Excerpts *excerpts, const Profile *profile, const Table *st
         }
         if (line < file->lines.count && !table_find(starts, mix(name, line + 1))) continue;
         excerpt.end = line;
-        excerpt.rank = rank_of(&excerpt, profile_text(profile, name));
+        const Cell *start = table_find(starts, mix(name, excerpt.first + 1));
+        excerpt.rank = rank_of(&excerpt, start, profile_text(profile, name));
         ARRAY_PUSH(profile->arena, excerpts, excerpt);
         excerpt = (Excerpt){.file = number, .first = line};
     }
@@ -71,7 +79,8 @@ HostFiles excerpts_choose(const Report *host) {
     Table starts = {0};
     for (size_t i = 0; i < profile->functions.count; i++) {
         const HostCoverage *function = &profile->functions.items[i];
-        table_put(&starts, profile->arena, mix(function->file, function->line));
+        table_put(&starts, profile->arena, mix(function->file, function->line))->item =
+            (void *)profile_text(profile, function->name);
     }
     HostFiles files = {0};
     Excerpts excerpts = {0};

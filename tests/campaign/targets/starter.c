@@ -32,11 +32,13 @@ int main(void) {
 }
 #else
 int LLVMFuzzerInitialize(const int *argc, char ***argv) {
+    (void)argc, (void)argv;
     act_in("initializer");
     return 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    (void)data, (void)size;
     act_in("input");
     return 0;
 }
