@@ -5,6 +5,11 @@ subdir('tools')
 subdir('frontends')
 
 engine_sources = base_sources + worker_sources + campaign_sources + tool_sources
+target_side_sources = target_front_end_sources + target_tool_sources
+constructor_source = files('frontends/cli/constructors.c')
+entry_point_sources = files('frontends/cli/harness_main.c', 'frontends/cli/run_driver.c')
+subdir('campaign/storage') # which lists the files above
+engine_sources += sandbox_filters
 
 # OSS-Fuzz rejects a target whose disassembly has direct calls to another sanitizer's functions.
 engine_flags = plain_flags + ['-fno-plt']
@@ -38,10 +43,9 @@ lpcfuzz = executable(
 )
 meson.override_find_program('lpcfuzz', lpcfuzz)
 
-target_side_sources = target_front_end_sources + target_tool_sources
 target_side = static_library(
   'target_side',
-  target_side_sources + files('frontends/cli/constructors.c') + runtime_target_sources,
+  target_side_sources + constructor_source + runtime_target_sources,
   c_args: engine_flags,
   include_directories: engine_includes,
   dependencies: engine_libraries,
@@ -61,7 +65,7 @@ loaded_engine = declare_dependency(
 )
 entry_points = static_library(
   'entry_points',
-  files('frontends/cli/harness_main.c', 'frontends/cli/run_driver.c'),
+  entry_point_sources,
   c_args: engine_flags,
   include_directories: engine_includes,
   kwargs: plain,
