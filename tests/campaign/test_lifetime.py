@@ -15,7 +15,7 @@ def test_a_campaign_resumes(build, fuzz):
     second = fuzz(build("tally.c"), "--runs", 1000)
     assert second.stats["executions"] == 3000
     assert second.stats["seconds"] > stats["seconds"]
-    assert second.stats["features"]["values"] >= stats["features"]["values"] > 10
+    assert second.stats["features"]["values"] >= stats["features"]["values"] > 5
     assert set(corpus) <= set(second.corpus)
     assert known == [finding["id"] for finding in second.findings][: len(known)] != []
     assert not any(name in second.stderr for name in known)

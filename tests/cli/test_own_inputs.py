@@ -26,10 +26,8 @@ def test_minimize_and_report_spare_what_they_read(build, fuzz, lpcfuzz, tmp_path
     shutil.copy(build(GATE), tmp_path / "gate")
     (tmp_path / "guest.txt").write_text("one\ntwo\n")
     (tmp_path / "failing").write_text("<long")
-    (tmp_path / "link").symlink_to("failing")
     fuzz("gate", "--runs", 0, "--", "guest.txt")
     for line in [
-        "minimize gate link -o failing",
         "minimize gate failing -o gate",
         "minimize gate failing -o guest.txt -- guest.txt",
         "report out --lcov -o guest.txt",
@@ -41,3 +39,7 @@ def test_minimize_and_report_spare_what_they_read(build, fuzz, lpcfuzz, tmp_path
         done = lpcfuzz(*words)
         assert (done.returncode, "would be overwritten" in done.stderr) == (2, True), line
         assert out.read_bytes() == before
+
+    # Shortening a file in its place is what the user asked for.
+    assert lpcfuzz("minimize", "gate", "failing", "-o", "failing").returncode == 0
+    assert len((tmp_path / "failing").read_text()) < len("<long")

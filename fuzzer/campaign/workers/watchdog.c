@@ -148,8 +148,9 @@ Health watchdog_check(Worker *worker, double timeout, Failure *failure, Error *e
     Phase phase = recorder->phase;
     double elapsed = seconds_in_this_run(worker, timeout);
     if (phase == PHASE_STARTING) return examine_start(worker, error);
+    bool is_reporting = recorder->text_size && !recorder->is_noted;
     if (phase == PHASE_RUNNING && timeout > 0 &&
-        elapsed > timeout + (recorder->text_size ? report_seconds : 0))
+        elapsed > timeout + (is_reporting ? report_seconds : 0))
         return kill_for_limit(worker, failure, FAILURE_TIMEOUT);
 
     uint64_t limit = worker->plan.settings->max_rss_mb * MEBIBYTE;

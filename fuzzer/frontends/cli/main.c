@@ -38,11 +38,10 @@ static int hand_over(const char *command, Settings *settings) {
 
 static int command_minimize(Settings *settings) {
     Error error;
-    const char *out = settings->out, *input = settings->operands.items[1];
+    const char *out = settings->out;
     if (!out)
         fail(&error, "minimize needs -o OUT, the file to write");
     else if (launch_take_target(settings, &error) &&
-             output_spares(out, input, "the input itself", &error) &&
              output_spares_target(out, settings, ".", &error))
         launch("minimize", settings, &error);
     return error_report(&error);

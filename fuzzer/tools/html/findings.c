@@ -33,9 +33,12 @@ static size_t print_findings(FILE *out, const Report *report, bool closed) {
 }
 
 void section_findings(FILE *out, const Report *report) {
+    size_t count = 0;
+    for (size_t i = 0; i < report->side_count; i++)
+        count += report->sides[i].view.registry.known.count;
+    if (!count) return;
     html(out, "<section id=findings><h2>Findings</h2>");
-    if (!print_findings(out, report, false))
-        html(out, "<p class=note>No input is known to make the target fail.</p>");
+    if (!print_findings(out, report, false)) html(out, "<p class=note>None is open.</p>");
     print_findings(out, report, true);
     html(out, "</section>\n");
 }
