@@ -48,6 +48,7 @@ static RunAdvice *run_advice(void) {
 
 void lpc_complete(const void *bytes, size_t size) {
     RunAdvice *advice = run_advice();
+    if (size > sizeof advice->complete) map_reach_limit(MAP_LIMIT_COMPLETION);
     advice->complete_size = size <= sizeof advice->complete ? size : 0;
     if (advice->complete_size) memcpy(advice->complete, bytes, size);
 }
@@ -55,8 +56,9 @@ void lpc_complete(const void *bytes, size_t size) {
 void lpc_reproducer(const char *suffix, const char *text) {
     Reproducer *reproducer = &run_advice()->reproducer;
     strlcpy(reproducer->suffix, strchr(suffix, '/') ? "" : suffix, sizeof reproducer->suffix);
-    if (strlcpy(reproducer->text, text, sizeof reproducer->text) >= sizeof reproducer->text)
-        reproducer->text[0] = '\0';
+    if (strlcpy(reproducer->text, text, sizeof reproducer->text) < sizeof reproducer->text) return;
+    reproducer->text[0] = '\0';
+    map_reach_limit(MAP_LIMIT_REPRODUCER);
 }
 
 void lpc_simplification(size_t at, size_t old_size, const void *bytes, size_t size) {

@@ -29,8 +29,8 @@ static void record_injection(const Fault *fault, uint32_t nth, const Mark *point
 
 __attribute__((noinline)) static bool is_planned(uint32_t slot) {
     FaultLog *log = &map->faults;
-    const Mark *point = &map->marks[slot];
-    uint32_t count = map->slots[slot].count;
+    const Mark *point = map_mark(map, slot);
+    uint32_t count = map_slot(map, slot)->count;
     bool injects = false;
     for (uint32_t i = 0; i < log->plan.count && i < MOST_FAULTS; i++) {
         const Fault *fault = &log->plan.faults[i];

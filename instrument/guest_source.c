@@ -27,7 +27,10 @@ static uint32_t file_index(GuestSource *source, const char *file) {
     uint32_t count = source->file_count;
     for (uint32_t i = count; i-- > 0;)
         if (strncmp(source->files[i], file, MAP_TEXT - 1) == 0) return i;
-    if (count == MAP_SOURCE_FILES) return count;
+    if (count == MAP_SOURCE_FILES) {
+        map_reach_limit(MAP_LIMIT_SOURCE_FILES);
+        return count;
+    }
     strlcpy(source->files[count], file, MAP_TEXT);
     source->file_count = count + 1;
     return count;
@@ -36,7 +39,8 @@ static uint32_t file_index(GuestSource *source, const char *file) {
 void lpc_describe(uint64_t unit, uint64_t pc, const char *file, unsigned line, int is_branch) {
     GuestSource *source = &coverage_map.source;
     uint32_t index = line_index(source, unit, pc), name = file_index(source, file ? file : "");
-    if (index == MAP_SOURCE_LINES || name == MAP_SOURCE_FILES) return;
+    if (index == MAP_SOURCE_LINES) return map_reach_limit(MAP_LIMIT_SOURCE_LINES);
+    if (name == MAP_SOURCE_FILES) return;
     source->line_count += !source->lines[index].used;
     source->lines[index] =
         (SourceLine){unit, pc, line, name, is_branch, .used = true, coverage_map.run.injected};
@@ -45,16 +49,15 @@ void lpc_describe(uint64_t unit, uint64_t pc, const char *file, unsigned line, i
 void lpc_describe_text(const char *file, const char *text) {
     GuestSource *source = &coverage_map.source;
     uint32_t name = file_index(source, file), start = source->text_end + 1;
-    if (name == MAP_SOURCE_FILES || source->text_starts[name] ||
-        start + strlen(text) >= MAP_SOURCE_TEXT)
-        return;
+    if (name == MAP_SOURCE_FILES || source->text_starts[name]) return;
+    if (start + strlen(text) >= MAP_SOURCE_TEXT) return map_reach_limit(MAP_LIMIT_SOURCE_TEXT);
     source->text_end = start + strlcpy(source->texts + start, text, MAP_SOURCE_TEXT - start);
     source->text_starts[name] = start;
 }
 
 void lpc_describe_opcode(uint64_t opcode, const char *name) {
-    if (opcode < MAP_OPCODES && name)
-        strlcpy(coverage_map.source.opcodes[opcode], name, MAP_OPCODE_NAME);
+    if (opcode >= MAP_OPCODES) return map_reach_limit(MAP_LIMIT_OPCODES);
+    if (name) strlcpy(coverage_map.source.opcodes[opcode], name, MAP_OPCODE_NAME);
 }
 
 const SourceLine *guest_source_find(const GuestSource *source, uint64_t unit, uint64_t pc) {

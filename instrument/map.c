@@ -41,6 +41,7 @@ static void carry_modules(CoverageMap *shared) {
 
 bool map_adopt(CoverageMap *shared) {
     carry_modules(shared);
+    shared->limits_reached |= coverage_map.limits_reached;
     shared->run.stack_top = 0; /* the last process may have died in a run */
     /* An old size of 0 maps the same pages twice. A fixed address spares callbacks a load. */
     return mremap(shared, 0, sizeof *shared, MREMAP_MAYMOVE | MREMAP_FIXED, &coverage_map) !=

@@ -11,13 +11,18 @@
 
 #include "instrument/fault.h"
 #include "instrument/gates.h"
+#include "instrument/map_limits.h"
 
 enum {
     MAP_PAGE = 4096,
-    MAP_MODULES = 256,
+    MAP_MODULES = 2048,
     MAP_EDGES = 1 << 24,
     MAP_SLOT_BITS = 16,
     MAP_SLOTS = 1 << MAP_SLOT_BITS,
+    MAP_FIRST_EXTRA = MAP_SLOTS + 1, /* the index of the first extra slot */
+    MAP_EXTRA_SLOTS = 1250000,       /* more than a run has steps, unless --max-steps is raised */
+    MAP_EXTRA_CHAINS = 1 << 20,
+    MAP_STATE_EDGES = 1 << 18,
     MAP_SITES = 4096,
     MAP_TRAIL = 16,
     MAP_OPCODES = 1024,
@@ -93,6 +98,17 @@ typedef struct {
     uint32_t count;
     uint32_t judged; /* the engine's: count buckets known to hold nothing new */
 } Slot;
+
+/* More slots, for a run with more marks than the map holds; see extra_slots.c. They are not in the
+ * map itself, because LeakSanitizer reads all of that. A link is a position plus 1, or 0. */
+typedef struct {
+    uint32_t used, touched_count, most_touched;
+    uint32_t last_hit, last_reused;
+    uint32_t chains[MAP_EXTRA_CHAINS], next[MAP_EXTRA_SLOTS]; /* links */
+    uint32_t touched[MAP_EXTRA_SLOTS];
+    Slot slots[MAP_EXTRA_SLOTS];
+    Mark marks[MAP_EXTRA_SLOTS];
+} ExtraSlots;
 
 typedef enum {
     COMPARE_VALUES,
@@ -190,7 +206,8 @@ typedef struct {
     uint32_t last_value; /* the slot of the last SET or INC, plus 1 */
     uint16_t state_site;
     uint8_t state_changes;
-    uint8_t injected; /* how many faults have happened */
+    uint8_t injected;     /* how many faults have happened */
+    bool has_extra_slots; /* if not, their counts are those of an earlier run */
     bool muted, rejected, has_error, failed;
     bool logging, logs_host; /* record the guest's comparisons, and the host's too */
 } Run;
@@ -210,6 +227,9 @@ typedef struct {
     uint32_t trail[MAP_TRAIL]; /* the slots of the last steps */
     uint64_t finding_key;
     FaultLog faults;
+    uint32_t limits_reached; /* a bit for each MapLimit */
+    ExtraSlots *extra;       /* the engine's memory; NULL without one */
+    uintptr_t extra_seal;    /* its complement, since the supervisor follows that pointer */
     uint32_t module_count;
     uint8_t *shared_counters; /* under a fork server: where modules put their counters */
     Module modules[MAP_MODULES];
@@ -233,6 +253,31 @@ bool map_adopt(CoverageMap *shared);
 
 void map_begin_logging(bool host_too);
 
+static inline void map_reach_limit(MapLimit limit) {
+    coverage_map.limits_reached |= 1U << limit;
+}
+
+static inline ExtraSlots *map_extra_slots(const CoverageMap *map) {
+    return (uintptr_t)map->extra == ~map->extra_seal ? map->extra : NULL;
+}
+
+static inline bool map_has_extra_slot(const CoverageMap *map, uint32_t index) {
+    return index - MAP_FIRST_EXTRA < MAP_EXTRA_SLOTS && map_extra_slots(map);
+}
+
+/* These two take any number, and give the spare slot's for one that is no slot's index. */
+static inline Slot *map_slot(const CoverageMap *map, uint32_t index) {
+    if (__builtin_expect(index < MAP_SLOTS, true)) return (Slot *)&map->slots[index];
+    return map_has_extra_slot(map, index) ? &map->extra->slots[index - MAP_FIRST_EXTRA]
+                                          : (Slot *)&map->slots[MAP_SLOTS];
+}
+
+static inline Mark *map_mark(const CoverageMap *map, uint32_t index) {
+    if (__builtin_expect(index < MAP_SLOTS, true)) return (Mark *)&map->marks[index];
+    return map_has_extra_slot(map, index) ? &map->extra->marks[index - MAP_FIRST_EXTRA]
+                                          : (Mark *)&map->marks[MAP_SLOTS];
+}
+
 /* While the host is logged, the gates are open and every comparison reaches a callback. A
  * thread that outlives such a run may write an open gate back in the next one. */
 static inline uint64_t run_comparisons(const Run *run) {
@@ -247,16 +292,29 @@ static inline uint64_t run_comparisons(const Run *run) {
 /* The step `age` steps before the last one, or NULL. Valid until the next run. */
 static inline const Mark *map_past_step(const CoverageMap *map, uint64_t age) {
     if (age >= map->run.steps || age >= MAP_TRAIL) return NULL;
-    uint32_t slot = map->trail[(map->run.steps - 1 - age) % MAP_TRAIL];
-    return &map->marks[slot < MAP_SLOTS ? slot : MAP_SLOTS];
+    return map_mark(map, map->trail[(map->run.steps - 1 - age) % MAP_TRAIL]);
 }
 
 static inline uint32_t map_injected_count(const CoverageMap *map) {
     return map->run.injected < MOST_FAULTS ? map->run.injected : MOST_FAULTS;
 }
 
+/* The length of `touched`, which leaves out the extra slots. */
 static inline uint32_t map_touched_count(const CoverageMap *map) {
     return map->run.touched < MAP_SLOTS ? map->run.touched : MAP_SLOTS;
+}
+
+/* How many slots the run has hit, the extra ones included. */
+static inline uint32_t map_hit_count(const CoverageMap *map) {
+    uint32_t extra = map->run.has_extra_slots ? map->extra->touched_count : 0;
+    return map_touched_count(map) + (extra < MAP_EXTRA_SLOTS ? extra : MAP_EXTRA_SLOTS);
+}
+
+/* The index of the `nth` of those. The map's own come first, in the order of the run. */
+static inline uint32_t map_hit_index(const CoverageMap *map, uint32_t nth) {
+    uint32_t own = map_touched_count(map);
+    if (nth < own) return map->touched[nth];
+    return map->run.has_extra_slots ? MAP_FIRST_EXTRA + map->extra->touched[nth - own] : MAP_SLOTS;
 }
 
 static inline uint32_t log_count(const ComparisonLog *log) {

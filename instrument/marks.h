@@ -7,12 +7,14 @@ static inline uint32_t slot_home(uint64_t key) {
     return key >> (64 - MAP_SLOT_BITS);
 }
 
-/* The slot that holds `key`, or NULL. */
-Slot *slot_find(uint64_t key);
+/* The index of the slot that holds `key`, or MAP_SLOTS. */
+uint32_t slot_find(uint64_t key);
 
-/* The index of the slot for `key`. If it is new, `*is_new` says that its mark must be written. */
-uint32_t slot_find_or_add(uint64_t key, bool *is_new);
+/* Counts a hit of `key`, wherever its slot is, and returns that slot's index. If it is new,
+ * `*is_new` says that its mark must be written. */
+uint32_t slot_hit(uint64_t key, bool *is_new);
 
+/* Counts a hit of one of the map's own slots. */
 static inline void slot_count(uint32_t index) {
     if (__builtin_expect(coverage_map.slots[index].count++ == 0, false))
         coverage_map.touched[coverage_map.run.touched++ % MAP_SLOTS] = index;

@@ -44,6 +44,7 @@ runtime_sources = files(
   'auto/steps.c',
   'auto/units.c',
   'comparisons.c',
+  'extra_slots.c',
   'faults.c',
   'guest_source.c',
   'map.c',

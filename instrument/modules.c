@@ -25,7 +25,10 @@ static Module *find_or_add(uint64_t name, size_t size) {
         if (module->name == name && module->section_size == size) return module;
         next_edge = module->first_edge + roundup(module->section_size, MAP_PAGE);
     }
-    if (map->module_count == MAP_MODULES || size > MAP_EDGES - next_edge) return NULL;
+    if (map->module_count == MAP_MODULES || size > MAP_EDGES - next_edge) {
+        map_reach_limit(map->module_count == MAP_MODULES ? MAP_LIMIT_MODULES : MAP_LIMIT_EDGES);
+        return NULL;
+    }
     Module *module = &map->modules[map->module_count++];
     *module = (Module){.name = name, .first_edge = next_edge, .edges = size, .section_size = size};
     return module;

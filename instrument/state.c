@@ -6,16 +6,16 @@
 #include "instrument/mix.h"
 #include "lpcfuzz.h"
 
-/* Each recorded change scans the counters, so both are bounded. */
-enum { RECORDED_CHANGES = 16, SNAPSHOT_EDGES = 1 << 18 };
+/* Each recorded change scans up to MAP_STATE_EDGES counters, so their number is bounded too. */
+enum { RECORDED_CHANGES = 16 };
 
 static CoverageMap *const map = &coverage_map;
-static uint64_t snapshot[SNAPSHOT_EDGES / sizeof(uint64_t)];
+static uint64_t snapshot[MAP_STATE_EDGES / sizeof(uint64_t)];
 
 static void mark_moved_edges(const Module *module, const char *site) {
     for (uint32_t at = 0; at + 8 <= module->section_size && at < module->edges; at += 8) {
         uint32_t edge = module->first_edge + at;
-        if (edge >= SNAPSHOT_EDGES) return;
+        if (edge >= MAP_STATE_EDGES) return map_reach_limit(MAP_LIMIT_STATE_EDGES);
         uint64_t counters;
         memcpy(&counters, module->counters + at, sizeof counters);
         /* State 0 needs no marks: its edges are plain edges. */
@@ -45,7 +45,7 @@ void lpc_state(uint64_t state, const char *site) {
         mark_state_edges();
     }
     map->run.state = state;
-    map->run.state_site = map->marks[slot].site;
+    map->run.state_site = map_mark(map, slot)->site;
     update_salt(&map->run);
 }
 

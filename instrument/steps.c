@@ -8,7 +8,6 @@
 static CoverageMap *const map = &coverage_map;
 
 static inline bool count_step(uint32_t slot) {
-    slot_count(slot);
     uint64_t steps = map->run.steps++;
     map->trail[steps % MAP_TRAIL] = slot;
     return steps > map->max_steps - 1;
@@ -18,7 +17,7 @@ __attribute__((noinline)) static bool count_rare_step(uint64_t unit, uint64_t pc
                                                       uint64_t height, const char *site,
                                                       uint64_t key) {
     bool is_new;
-    uint32_t slot = slot_find_or_add(key, &is_new);
+    uint32_t slot = slot_hit(key, &is_new);
     if (is_new) {
         const Mark *previous = map_past_step(map, 0);
         Mark mark = mark_at(MARK_STEP, site);
@@ -29,7 +28,7 @@ __attribute__((noinline)) static bool count_rare_step(uint64_t unit, uint64_t pc
         mark.previous_pc = previous ? previous->pc : UINT64_MAX;
         mark.previous_opcode = previous ? previous->opcode : UINT32_MAX;
         mark.loops = previous && previous->unit == unit && previous->pc >= pc;
-        map->marks[slot] = mark;
+        *map_mark(map, slot) = mark;
     }
     return count_step(slot);
 }
@@ -41,6 +40,7 @@ static inline bool take_step(uint64_t unit, uint64_t pc, uint64_t opcode, uint64
     map->run.previous_step = __builtin_bswap64(step);
     if (__builtin_expect(map->slots[slot_home(key)].key != key, false))
         return count_rare_step(unit, pc, opcode, height, site, key);
+    slot_count(slot_home(key));
     return count_step(slot_home(key));
 }
 

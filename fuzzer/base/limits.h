@@ -18,6 +18,18 @@
 #define LIMIT_DICTIONARY_TOKENS ((size_t)100000)
 #define LIMIT_TOKEN_BYTES ((size_t)1024)
 
+/* A worker's memory for what one annotation finds, and for what all of them do. The first holds a
+ * guest of a million instructions, and the second leaves room for others beside one that is full.
+ */
+#define LIMIT_SITE_MEMORY (96 * MEBIBYTE)
+#define LIMIT_ANNOTATION_MEMORY (128 * MEBIBYTE)
+
+/* The pcs are remembered only to count them. These fit in 16 MiB. */
+#define LIMIT_COUNTED_PCS ((size_t)1500000)
+
+/* A harness may put a part of each input in its warning. */
+#define LIMIT_WARNINGS ((size_t)100)
+
 /* One supervisor polls every worker. */
 #define LIMIT_JOBS 256
 

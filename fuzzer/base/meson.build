@@ -4,6 +4,7 @@ base_sources = files(
   'error.c',
   'files.c',
   'json.c',
+  'key_set.c',
   'listing.c',
   'meter.c',
   'records.c',

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-enum { FIRST_CAPACITY = 256 };
+enum { FIRST_CAPACITY = 256, MOST_BOUNDED_KEYS = 1 << 17 };
 
 /* Zero marks a free cell. */
 static uint64_t nonzero(uint64_t key) {
@@ -37,6 +37,13 @@ Cell *table_put(Table *table, Arena *arena, uint64_t key) {
     table->count += cell->key == 0;
     cell->key = nonzero(key);
     return cell;
+}
+
+Table *table_bounded(Table *table) {
+    if (table->count < MOST_BOUNDED_KEYS) return table;
+    memset(table->cells, 0, table->capacity * sizeof(Cell));
+    table->count = 0;
+    return table;
 }
 
 Cell *table_put_text(Table *table, Arena *arena, const char *text) {

@@ -1,5 +1,6 @@
 worker_sources = files(
   'corpus/corpus.c',
+  'corpus/feature_memory.c',
   'corpus/feature_set.c',
   'corpus/own_features.c',
   'corpus/queue.c',
@@ -32,6 +33,7 @@ worker_sources = files(
   'mutate/token_mutations.c',
   'mutate/vocabulary.c',
   'mutate/weights.c',
+  'observe/background.c',
   'observe/compare.c',
   'observe/edges.c',
   'observe/feedback.c',

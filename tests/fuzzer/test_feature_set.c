@@ -87,6 +87,55 @@ ENGINE_TEST(a_noisy_site_is_set_apart_and_reported_once) {
     assert_int_equal(run_with(features, QUEUE_VALUES, UINT64_MAX), QUEUE_BIT(QUEUE_VALUES));
 }
 
+static QueueSet run_many(FeatureSet *features, uint64_t runs_later, uint64_t count) {
+    begin_run(features, runs_later);
+    for (uint64_t i = 0; i < count; i++)
+        features_offer(features, (Offer){QUEUE_PC, .site = 7}, features->now << 32 | i);
+    features_end_run(features);
+    return features->novelty.queues;
+}
+
+ENGINE_TEST(one_run_that_enters_a_large_guest_is_not_throttled) {
+    FeatureSet *features = make_features(arena, ALL_DOMAINS);
+    run_many(features, 1, 300000);
+    assert_int_equal(features->seen.count, 300000);
+    assert_int_equal(features->to_report.count, 0);
+    assert_null(features->novelty.own[QUEUE_NOISE]->locations);
+}
+
+ENGINE_TEST(the_finds_of_another_worker_do_not_wake_a_noisy_site) {
+    FeatureSet *features = make_features(arena, ALL_DOMAINS);
+    while (run_many(features, 1, 1)) continue;
+    features->replaying = true;
+    for (int run = 0; run < 1000; run++) assert_true(run_many(features, 1, 1));
+    features->replaying = false;
+    assert_false(run_many(features, 1, 1));
+}
+
+static size_t runs_until_full(FeatureSet *features, uint16_t site) {
+    size_t runs = 0;
+    do {
+        begin_run(features, 100000);
+        features_offer(features, (Offer){QUEUE_VALUES, site, .location = {0}}, features->now);
+        features_end_run(features);
+    } while (features->novelty.queues && ++runs < 100000);
+    return runs;
+}
+
+ENGINE_TEST(a_site_that_is_too_slow_for_the_throttle_is_still_bounded) {
+    FeatureSet *features = make_features(arena, ALL_DOMAINS);
+    features->input_size = 4096;
+    size_t first = runs_until_full(features, 1), second = runs_until_full(features, 2);
+    assert_in_range(first * 4096, LIMIT_SITE_MEMORY / 2, LIMIT_SITE_MEMORY);
+    assert_in_range(second * 4096, 1, LIMIT_ANNOTATION_MEMORY - LIMIT_SITE_MEMORY);
+    assert_true(run_with(features, QUEUE_EDGES, 1));
+
+    int warnings = 0;
+    for (Path text; feature_memory_take_warning(&features->memory, features->sites, &text);)
+        warnings++;
+    assert_int_equal(warnings, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_feature_is_new_exactly_once_in_each_queue),
@@ -94,6 +143,9 @@ int main(void) {
         cmocka_unit_test(what_a_failing_guest_reaches_stays_new_for_one_that_passes),
         cmocka_unit_test(a_holder_is_beaten_when_it_has_lost_every_record),
         cmocka_unit_test(a_noisy_site_is_set_apart_and_reported_once),
+        cmocka_unit_test(one_run_that_enters_a_large_guest_is_not_throttled),
+        cmocka_unit_test(the_finds_of_another_worker_do_not_wake_a_noisy_site),
+        cmocka_unit_test(a_site_that_is_too_slow_for_the_throttle_is_still_bounded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

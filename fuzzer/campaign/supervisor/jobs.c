@@ -1,4 +1,6 @@
 /* Keeps a campaign's workers alive, and takes what they report. */
+#include "fuzzer/base/limits.h"
+#include "fuzzer/campaign/failure/symbolizer.h"
 #include "fuzzer/campaign/supervisor/campaign.h"
 #include "fuzzer/campaign/workers/replayer.h"
 #include "fuzzer/campaign/workers/serve.h"
@@ -80,6 +82,30 @@ static void warn_once(Campaign *campaign, Bytes text) {
         notice("warning: %s", warning.text);
 }
 
+/* The engine's own warnings are few, and are never dropped. */
+static void take_harness_warning(Campaign *campaign, Bytes text) {
+    Path last = path_format("the target exceeds the limit of %zu different warnings; no more from "
+                            "lpc_warn are shown",
+                            LIMIT_WARNINGS);
+    warn_once(campaign,
+              campaign->warnings.count < LIMIT_WARNINGS ? text : bytes_of_text(last.text));
+}
+
+static void warn_of_limit(Campaign *campaign, size_t limit, const char *what,
+                          const char *consequence) {
+    Path text = path_format("the target exceeds the limit of %zu %s; %s", limit, what, consequence);
+    warn_once(campaign, bytes_of_text(text.text));
+}
+
+static void check_limits(Campaign *campaign, const Worker *worker) {
+#define WARN_IF_REACHED(id, ...)                                                                   \
+    if (worker->map->limits_reached >> MAP_LIMIT_##id & 1) warn_of_limit(campaign, __VA_ARGS__);
+    MAP_LIMITS(WARN_IF_REACHED)
+    if (worker->channel->coverage.guest_pcs >= LIMIT_COUNTED_PCS)
+        warn_of_limit(campaign, LIMIT_COUNTED_PCS, "counted guest pcs",
+                      "their number stops there, but the search does not");
+}
+
 static bool has_seen_site(const Campaign *campaign, const char *name) {
     FOR_EACH_JOB (campaign)
         for (size_t i = 0; i < MAP_SITES; i++)
@@ -115,6 +141,36 @@ static void take_noisy_site(Campaign *campaign, Bytes body) {
     warn_once(campaign, bytes_of_text(text.text));
 }
 
+/* Empty if the function is in a library that only the worker has loaded. */
+static Path name_function(uintptr_t address) {
+    enum { MOST_INLINED = 32 };
+    CodePlace place = {.address = address};
+    if (!code_place_locate(&place)) return (Path){""};
+    symbolizer_request_own(&place);
+    symbolizer_run();
+    Frame frames[MOST_INLINED];
+    const Frame *frame = &frames[symbolizer_frames(&place, frames, MOST_INLINED) - 1];
+    return *frame->function ? path_format("%s", frame->function)
+                            : path_format("%s+0x%lx", place.module.text, place.offset);
+}
+
+static void take_background(Campaign *campaign, Bytes body) {
+    BackgroundReport report;
+    if (body.size != sizeof report) return;
+    bytes_move(&report, body.data, sizeof report);
+    Path names = {""};
+    for (size_t i = 0; i < MOST_BACKGROUND_FUNCTIONS && report.functions[i]; i++) {
+        Path name = name_function(report.functions[i]);
+        if (*name.text)
+            names = path_format("%s%s%.200s", names.text, *names.text ? ", " : "", name.text);
+    }
+    Path text =
+        path_format("a background thread runs %s while no input does, so the edges that it "
+                    "takes then are ignored. Stop it under LPC_FUZZ, or do not instrument it",
+                    *names.text ? names.text : "instrumented code");
+    warn_once(campaign, bytes_of_text(text.text));
+}
+
 bool job_read_messages(Campaign *campaign, Job *job, Error *error) {
     Worker *worker = &job->worker;
     RingResult result;
@@ -125,13 +181,16 @@ bool job_read_messages(Campaign *campaign, Job *job, Error *error) {
         if (kind == MESSAGE_RELEASE) store_release(&campaign->store, body);
         if (kind == MESSAGE_SEEDED && campaign->front_end->take_seeded)
             campaign->front_end->take_seeded(campaign, (const Coverage *)body.data);
-        if (kind == MESSAGE_WARNING) warn_once(campaign, body);
+        if (kind == MESSAGE_WARNING) take_harness_warning(campaign, body);
+        if (kind == MESSAGE_MEMORY_FULL) warn_once(campaign, body);
+        if (kind == MESSAGE_BACKGROUND) take_background(campaign, body);
         if (kind == MESSAGE_NOISY_SITE) take_noisy_site(campaign, body);
         if (kind == MESSAGE_GUEST_FAILURE &&
             failure_from_message(&campaign->failure, body, &body) &&
             !campaign->front_end->take_failure(campaign, job, body, false, error))
             return false;
     }
+    if (worker_is_intact(worker)) check_limits(campaign, worker);
     /* The ring is damaged. If more than that is, the watchdog will report it as a finding. */
     if (result == RING_EMPTY || !worker_is_intact(worker)) return true;
     warn_once(campaign, bytes_of_text("the target wrote over the fuzzer's memory; build it with "

@@ -3,6 +3,14 @@
 #include "fuzzer/engine/policy/tuning.h"
 #include "instrument/mix.h"
 
+/* A location takes three times the memory of its feature, and serves only to replace an entry by a
+ * shorter or faster one. That seldom succeeds for an entry with very many features. */
+enum {
+    MOST_LOCATIONS = 1 << 14,      /* of one entry in one queue */
+    MOST_KEPT_LOCATIONS = 1 << 19, /* of all entries; then only those with few have theirs kept */
+    FEW_LOCATIONS = 8,
+};
+
 FeatureSet *features_create(Arena *arena, const Settings *settings, const Policy *policy,
                             Site *sites) {
     FeatureSet *features = ARENA_NEW(arena, FeatureSet, 1);
@@ -34,10 +42,13 @@ static bool deserves_report(QueueId queue, const Throttle *throttle, Pace pace) 
 }
 
 static void count_find(FeatureSet *features, Throttle *throttle, Offer offer, uint32_t quota) {
+    Throttle before = *throttle;
     Pace pace = throttle_count(throttle, quota, queue_rules[offer.queue].spacing, features->now);
     if (pace == PACE_FAIR) return;
+    /* A replayed input neither begins a sleep nor ends one. Else workers would wake each other. */
     if (features->replaying) {
-        throttle->wakes_at = throttle->sleeps = 0;
+        throttle->wakes_at = before.wakes_at;
+        throttle->sleeps = before.sleeps;
         return;
     }
     note_wake(features, throttle);
@@ -80,74 +91,110 @@ static QueueId apply_throttles(FeatureSet *features, Offer offer) {
     return is_suspect ? QUEUE_NOISE : offer.queue;
 }
 
-static OwnFeatures *add_to_novelty(FeatureSet *features, Offer offer) {
+static bool is_from_annotation(Offer offer) {
+    return queue_rules[offer.queue].quota;
+}
+
+/* The target's edges are finite, so only the other features are charged. */
+static void charge(FeatureSet *features, Offer offer, FeatureSort sort) {
+    if (!is_from_annotation(offer)) return;
+    feature_memory_charge(&features->memory, offer.site, sort);
+    if (settings_use(features->settings, MECHANISM_THROTTLE))
+        feature_memory_charge_entry(&features->memory, offer.site, features->now,
+                                    sort == FEATURE_BEATEN ? 0 : features->input_size);
+}
+
+static OwnFeatures *add_to_novelty(FeatureSet *features, Offer offer, FeatureSort sort) {
     Novelty *novelty = &features->novelty;
+    charge(features, offer, sort);
     QueueId queue = apply_throttles(features, offer);
     if (!(novelty->queues & QUEUE_BIT(queue)))
         novelty->own[queue] = ARENA_NEW(features->arena, OwnFeatures, 1);
     novelty->queues |= QUEUE_BIT(queue);
-    ARRAY_PUSH(features->arena, &features->locations[queue], offer.location);
-    novelty->own[queue]->held++;
-    return novelty->own[queue];
+    OwnFeatures *own = novelty->own[queue];
+    if (own->count++ < MOST_LOCATIONS || !is_from_annotation(offer))
+        ARRAY_PUSH(features->arena, &features->locations[queue], offer.location);
+    own->held++;
+    return own;
 }
 
 static bool is_refused(FeatureSet *features, Offer offer) {
     if (!features_want(features, offer.queue)) return true;
     if (features->provisional && !has_trait(offer.queue, STRONG | PROVISIONAL)) return true;
+    if (is_from_annotation(offer) &&
+        feature_memory_is_full(&features->memory, offer.site, features->replaying))
+        return true;
     return !features->replaying &&
            (throttle_is_asleep(site_throttle(features, offer), features->now) ||
             throttle_is_asleep(&features->queue_throttles[offer.queue], features->now));
 }
 
 bool features_take_new(FeatureSet *features, Offer offer) {
-    return !is_refused(features, offer) && add_to_novelty(features, offer);
+    return !is_refused(features, offer) && add_to_novelty(features, offer, FEATURE_PLAIN);
 }
 
-/* NULL when the table is full. */
-static Cell *remember(FeatureSet *features, QueueId queue, uint64_t key) {
-    if (features->seen.count >= MOST_FEATURES) return NULL;
+static void count_feature(FeatureSet *features, QueueId queue) {
     features->coverage.features[queue_rules[queue].domain] +=
         !has_trait(queue, UNCOUNTED) && !features->provisional;
-    return table_put(&features->seen, features->arena, key);
 }
 
 /* The features of provisional runs are remembered under the complement of their key. */
 void features_offer(FeatureSet *features, Offer offer, uint64_t feature) {
     uint64_t key = mix(feature, offer.queue);
-    if (is_refused(features, offer) || table_find(&features->seen, key)) return;
-    if (features->provisional && table_find(&features->seen, key = ~key)) return;
-    if (remember(features, offer.queue, key)) add_to_novelty(features, offer);
+    if (is_refused(features, offer) || key_set_has(&features->seen, key) ||
+        !key_set_add(&features->seen, features->arena, features->provisional ? ~key : key))
+        return;
+    count_feature(features, offer.queue);
+    add_to_novelty(features, offer, FEATURE_PLAIN);
 }
 
 uint64_t features_offer_record(FeatureSet *features, Offer offer, uint64_t feature,
                                uint64_t level) {
     uint64_t key = mix(feature, offer.queue);
-    Cell *record = table_find(&features->seen, key);
+    Cell *record = table_find(&features->records, key);
     if (features->provisional && !(record && level <= record->value))
-        record = table_find(&features->seen, key = ~key);
-    if (record && (level <= record->value || is_refused(features, offer))) return record->value;
-    if (!record &&
-        (is_refused(features, offer) || !(record = remember(features, offer.queue, key))))
-        return 0;
+        record = table_find(&features->records, key = ~key);
+    if ((record && level <= record->value) || is_refused(features, offer))
+        return record ? record->value : 0;
+    FeatureSort sort = record ? FEATURE_BEATEN : FEATURE_RECORD;
+    if (!record) {
+        record = table_put(&features->records, features->arena, key);
+        count_feature(features, offer.queue);
+    }
 
     OwnFeatures *holder = record->item;
     record->value = level;
-    record->item = add_to_novelty(features, offer);
-    if (holder && --holder->held == 0) ARRAY_PUSH(features->arena, &features->beaten, holder);
+    record->item = add_to_novelty(features, offer, sort);
+    if (holder && --holder->held == 0) {
+        features->kept_locations -= holder->locations ? holder->count : 0;
+        ARRAY_PUSH(features->arena, &features->beaten, holder);
+    }
     return level;
 }
 
 bool features_have(const FeatureSet *features, QueueId queue, uint64_t feature) {
-    return table_find(&features->seen, mix(feature, queue));
+    return key_set_has(&features->seen, mix(feature, queue));
+}
+
+bool features_have_record(const FeatureSet *features, QueueId queue, uint64_t feature) {
+    return table_find(&features->records, mix(feature, queue));
+}
+
+static bool can_keep_locations(const FeatureSet *features, QueueId queue, size_t count) {
+    return features->locations[queue].count == count &&
+           (queue_rules[queue].domain == DOMAIN_EDGES || count <= FEW_LOCATIONS ||
+            features->kept_locations + count <= MOST_KEPT_LOCATIONS);
 }
 
 void features_end_run(FeatureSet *features) {
     for (QueueId queue = 0; queue < QUEUE_COUNT; queue++) {
         if (!(features->novelty.queues & QUEUE_BIT(queue))) continue;
         OwnFeatures *own = features->novelty.own[queue];
-        own->count = features->locations[queue].count;
-        own->locations = arena_copy(features->arena, features->locations[queue].items,
-                                    own->count * sizeof(Location));
+        if (can_keep_locations(features, queue, own->count)) {
+            own->locations = arena_copy(features->arena, features->locations[queue].items,
+                                        own->count * sizeof(Location));
+            features->kept_locations += own->count;
+        }
         features->locations[queue].count = 0;
     }
 }

@@ -5,12 +5,12 @@
  * plain one is seen or not, and a record has a level that a later input can beat. */
 #pragma once
 
+#include "fuzzer/base/key_set.h"
 #include "fuzzer/base/table.h"
+#include "fuzzer/engine/corpus/feature_memory.h"
 #include "fuzzer/engine/corpus/own_features.h"
 #include "fuzzer/engine/corpus/throttle.h"
 #include "fuzzer/engine/policy/policy.h"
-
-enum { NO_SITE = MAP_SITES }; /* for features that come from no annotation */
 
 /* Where a feature belongs, which annotation answers for it, and where it shows in the map. */
 typedef struct {
@@ -53,6 +53,7 @@ typedef struct {
     /* The guest failed, or a fault was injected. The input is not stored, so the features stay new
      * for one that is. */
     bool provisional;
+    size_t input_size;
     Novelty novelty;
     ARRAY(Location) locations[QUEUE_COUNT];
 
@@ -60,7 +61,12 @@ typedef struct {
     ARRAY(OwnFeatures *) beaten; /* every one of their records has been beaten */
     ARRAY(Source) to_report;     /* noise that the user should hear of */
 
-    Table seen;
+    KeySet seen;
+    Table records;
+    size_t kept_locations; /* of all entries */
+    /* A bit for each Comparison.site at which a background thread compares. */
+    uint8_t background_comparisons[(UINT16_MAX + 1) / 8];
+    FeatureMemory memory;
     ARRAY(Source) noisy; /* those whose Site.noisy is set */
     uint64_t next_wake;  /* of any throttle; 0 if none sleeps */
     Throttle queue_throttles[QUEUE_COUNT];
@@ -74,6 +80,11 @@ static inline bool features_want(const FeatureSet *features, QueueId queue) {
     return features->settings->domains & DOMAIN_BIT(queue_rules[queue].domain);
 }
 
+static inline bool features_is_background(const FeatureSet *features,
+                                          const Comparison *comparison) {
+    return features->background_comparisons[comparison->site / 8] >> comparison->site % 8 & 1;
+}
+
 /* Offers a plain feature. */
 void features_offer(FeatureSet *features, Offer offer, uint64_t feature);
 
@@ -84,6 +95,7 @@ uint64_t features_offer_record(FeatureSet *features, Offer offer, uint64_t featu
 bool features_take_new(FeatureSet *features, Offer offer);
 
 bool features_have(const FeatureSet *features, QueueId queue, uint64_t feature);
+bool features_have_record(const FeatureSet *features, QueueId queue, uint64_t feature);
 
 /* Completes the novelty of the run, when all observers have made their offers. */
 void features_end_run(FeatureSet *features);

@@ -10,10 +10,11 @@ static bool is_in_counter(const Location *location, const CoverageMap *map) {
 }
 
 static bool is_in_slot(const Location *location, const CoverageMap *map) {
-    const Slot *slot = slot_find(location->key);
-    if (!slot || !slot->count) return false;
+    uint32_t index = slot_find(location->key);
+    const Slot *slot = map_slot(map, index);
+    if (index == MAP_SLOTS || !slot->count) return false;
     if (location->kind == IN_SLOT) return slot_bucket(slot->count) & location->level;
-    return map->marks[slot - map->slots].rank >= location->level;
+    return map_mark(map, index)->rank >= location->level;
 }
 
 static bool is_in_comparison(const Location *location, const ComparisonLog *log,
@@ -36,7 +37,7 @@ static bool is_in_log(const Location *location, const CoverageMap *map, uint32_t
 }
 
 bool own_features_are_in(const OwnFeatures *own, const RunView *run) {
-    if (!own) return false;
+    if (!own || !own->locations) return false;
     uint32_t cursor = 0;
     for (size_t i = 0; i < own->count; i++) {
         const Location *location = &own->locations[i];

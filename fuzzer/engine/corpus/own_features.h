@@ -21,7 +21,7 @@ typedef struct {
 
 /* One entry's own features in one queue. */
 typedef struct {
-    Location *locations;
+    Location *locations; /* NULL if they were too many to keep; then no other input can stand in */
     size_t count;
     size_t held; /* starts at `count`, and falls as other inputs beat the entry's records */
     struct Entry *owner;

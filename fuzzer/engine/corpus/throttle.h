@@ -14,6 +14,7 @@ typedef struct {
     uint64_t last_find, batch_start, wakes_at;
     uint32_t finds, batch_finds, sleeps;
     uint16_t features; /* beyond the first of each run; enough of them count as one more find */
+    uint8_t run_finds; /* how many more the last run has counted in that way */
     uint8_t streak;    /* of finds that came within a few runs of each other */
     bool reported;     /* to the user */
 } Throttle;

@@ -99,8 +99,14 @@ const RunView *evaluator_execute(Evaluator *evaluator, Bytes input, Logging logg
     return run;
 }
 
+static void report_full_memory(Evaluator *evaluator, FeatureSet *features) {
+    for (Path text; feature_memory_take_warning(&features->memory, features->sites, &text);)
+        channel_send(evaluator->channel, MESSAGE_MEMORY_FULL, bytes_of_text(text.text));
+}
+
 void evaluator_publish(Evaluator *evaluator) {
     FeatureSet *features = evaluator->feedback->features;
+    report_full_memory(evaluator, features);
     while (features->to_report.count) {
         Source source = features->to_report.items[--features->to_report.count];
         NoisySiteReport report = {.domain = queue_rules[source.queue].domain};
@@ -135,6 +141,7 @@ __attribute__((noinline)) static QueueSet keep_find(Evaluator *evaluator, const 
              favored = evaluator->policy->favored;
     /* From an input that the verifier rejects, getting further through the verifier is progress. */
     if (parent && parent->outcome.verdict == VERDICT_REJECTED) favored |= QUEUE_BIT(QUEUE_REJECTED);
+    evaluator->background.is_checked = false;
     evaluator->favored_finds += (queues & favored) != 0;
     if (parent && queues & favored) slow_runs_reward(&evaluator->slow, parent, run);
 

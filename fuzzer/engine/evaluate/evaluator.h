@@ -6,7 +6,7 @@
 
 #include "fuzzer/engine/corpus/corpus.h"
 #include "fuzzer/engine/evaluate/slow_runs.h"
-#include "fuzzer/engine/observe/feedback.h"
+#include "fuzzer/engine/observe/background.h"
 
 typedef struct {
     Arena *arena;
@@ -21,6 +21,7 @@ typedef struct {
     uint64_t work;
     uint64_t favored_finds;
     SlowRuns slow;
+    Background background;
 
     bool repeats_failures; /* tell of a guest failure every time, and not once for each key */
     Table guest_failures;

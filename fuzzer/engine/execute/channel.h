@@ -17,8 +17,10 @@ typedef enum {
     MESSAGE_HOLD,          /* an input that the worker now keeps */
     MESSAGE_RELEASE,       /* one that it no longer needs */
     MESSAGE_GUEST_FAILURE, /* a GuestFailure, then the input */
-    MESSAGE_WARNING,       /* a sentence for the user */
+    MESSAGE_WARNING,       /* a sentence from the harness, for the user */
+    MESSAGE_MEMORY_FULL,   /* one from the engine, of a site that has used up its memory */
     MESSAGE_NOISY_SITE,    /* a NoisySiteReport */
+    MESSAGE_BACKGROUND,    /* a BackgroundReport */
     MESSAGE_SEEDED,        /* the Coverage when the last seed has run */
 } MessageKind;
 
@@ -33,6 +35,13 @@ typedef struct {
     Site site; /* its name is empty for libFuzzer's extra counters */
     Domain domain;
 } NoisySiteReport;
+
+enum { MOST_BACKGROUND_FUNCTIONS = 4 };
+
+/* Code that a thread ran while no input was running. */
+typedef struct {
+    uintptr_t functions[MOST_BACKGROUND_FUNCTIONS]; /* their addresses, and then zeros */
+} BackgroundReport;
 
 typedef struct {
     Ring *inbox, *outbox;

@@ -23,9 +23,9 @@ static void see_miss(Comparisons *state, FeatureSet *features, const RunView *ru
     __auto_type cached = &state->records[key % CACHED_RECORDS];
     uint64_t record = cached->key == key >> 32 ? cached->closeness : 0;
     uint64_t closeness = record == CLOSEST ? 0 : comparison_closeness(&run->map->log, comparison);
-    if (closeness <= record) return;
+    if (closeness <= record || features_is_background(features, comparison)) return;
     /* Most mutants are not logged, so only an entry's own run may make a comparison known. */
-    if (run->logging == LOG_MUTANT && !features_have(features, QUEUE_MISSES, key)) return;
+    if (run->logging == LOG_MUTANT && !features_have_record(features, QUEUE_MISSES, key)) return;
     Offer offer = {QUEUE_MISSES, NO_SITE, {key, closeness, IN_COMPARISON}};
     cached->key = key >> 32;
     cached->closeness = features_offer_record(features, offer, key, closeness);
@@ -59,8 +59,7 @@ static void see_words(Comparisons *state, FeatureSet *features, const RunView *r
                              ? side == 1 && table_find(&state->sought, word)
                              : contains(run->input, operands[!side]);
         if (!comparison->equal && !is_sought) continue;
-        if (!comparison->equal && state->sought.count < MOST_FEATURES)
-            table_put(&state->sought, features->arena, word);
+        if (!comparison->equal) table_put(table_bounded(&state->sought), features->arena, word);
         features_offer(features, (Offer){QUEUE_COMPARE, NO_SITE, {comparison->key, word, IN_WORD}},
                        feature);
     }

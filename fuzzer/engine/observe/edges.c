@@ -1,7 +1,8 @@
 /* The edges domain: which host edges a run took, and about how often.
  *
  * This observer also clears the counters, because one pass over them costs half as much as two. */
-#include "fuzzer/engine/execute/edge_scan.h"
+#include "fuzzer/engine/observe/edges.h"
+
 #include "fuzzer/engine/observe/observer.h"
 #include "fuzzer/engine/syntax/lexeme.h"
 
@@ -90,6 +91,18 @@ static void observe(void *state, FeatureSet *features, const RunView *run) {
                                   hit->bucket, module->extra},
                         run);
     }
+}
+
+size_t edges_ignore_moved(void *state, const Module *module, const EdgeHit **hits) {
+    Edges *edges = state;
+    size_t count = edge_scan_portable(module->counters, edges->accepted + module->first_edge,
+                                      module->edges, edges->hits);
+    for (const EdgeHit *hit = edges->hits; hit < edges->hits + count; hit++) {
+        uint32_t edge = module->first_edge + hit->index;
+        edges->accepted[edge] = edges->reached[edge] = ANY_BUCKET;
+    }
+    *hits = edges->hits;
+    return count;
 }
 
 const Observer edges_observer = {READS_EVERY_RUN, observe, sizeof(Edges)};

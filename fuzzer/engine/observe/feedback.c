@@ -3,6 +3,7 @@
 #include "fuzzer/engine/observe/observer.h"
 #include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/syntax/lexeme.h"
+#include "instrument/extra_slots.h"
 
 #define AS_OBSERVER(id, name, ...) &name##_observer,
 static const Observer *const observers[DOMAIN_COUNT] = {FEEDBACK(AS_OBSERVER, SKIP_ROW)};
@@ -16,6 +17,8 @@ static void apply_policy(Feedback *feedback) {
 Feedback *feedback_create(Arena *arena, const Settings *settings, Executor *executor) {
     Feedback *feedback = ARENA_NEW(arena, Feedback, 1);
     feedback->executor = executor;
+    feedback->extra_slots = ARENA_NEW(arena, ExtraSlots, 1);
+    feedback->new_marks = ARENA_NEW(arena, MarkHit, MAP_SLOTS + MAP_EXTRA_SLOTS);
     classifier_init(&feedback->classifier, arena, settings);
     feedback->features =
         features_create(arena, settings, &feedback->classifier.policy, executor->map->sites);
@@ -31,23 +34,39 @@ static bool waits_for_finish(const Mark *mark) {
 
 /* Most marks fire just as they did in earlier runs. Each slot remembers the counts at which it has
  * been judged, so the observers see only the rest. Two sorts of mark must be judged every time: a
- * maximum, whose rank is no part of its slot, and any mark of a provisional run. */
+ * maximum, whose rank is no part of its slot, and any mark of a provisional run. Returns the new
+ * end of the list that ended at `hit`. */
+static inline MarkHit *collect_if_new(const Feedback *feedback, const RunView *run, Slot *slot,
+                                      const Mark *mark, MarkHit *hit) {
+    uint32_t bucket = slot_bucket(slot->count);
+    slot->count = 0;
+    if (slot->judged & bucket || run->verdict == VERDICT_REJECTED) return hit;
+    if (run->has_error && feedback->classifier.policy.avoids_errors && waits_for_finish(mark))
+        return hit;
+    if (mark->kind != MARK_MAX && !feedback->features->provisional) slot->judged |= bucket;
+    if (!mark->muted) *hit++ = (MarkHit){mark, slot->key, bucket};
+    return hit;
+}
+
 static void collect_new_marks(Feedback *feedback, CoverageMap *map, RunView *run) {
     MarkHit *hit = feedback->new_marks;
-    bool is_unfinished = run->has_error && feedback->classifier.policy.avoids_errors;
-    for (uint32_t i = 0, touched = map_touched_count(map); i < touched; i++) {
-        Slot *slot = &map->slots[map->touched[i]];
-        uint32_t bucket = slot_bucket(slot->count);
-        slot->count = 0;
-        if (slot->judged & bucket || run->verdict == VERDICT_REJECTED) continue;
-        const Mark *mark = &map->marks[map->touched[i]];
-        if (is_unfinished && waits_for_finish(mark)) continue;
-        if (mark->kind != MARK_MAX && !feedback->features->provisional) slot->judged |= bucket;
-        if (!mark->muted) *hit++ = (MarkHit){mark, slot->key, bucket};
+    uint32_t own = map_touched_count(map), all = map_hit_count(map);
+    for (uint32_t i = 0; i < own; i++)
+        hit = collect_if_new(feedback, run, &map->slots[map->touched[i]],
+                             &map->marks[map->touched[i]], hit);
+    for (uint32_t i = own; i < all; i++) {
+        uint32_t index = map_hit_index(map, i);
+        hit = collect_if_new(feedback, run, map_slot(map, index), map_mark(map, index), hit);
     }
     map->run.touched = 0;
+    map->run.has_extra_slots = false;
     run->new_marks = feedback->new_marks;
     run->new_mark_count = hit - feedback->new_marks;
+}
+
+static void reset_slots(Feedback *feedback) {
+    executor_reset_slots(feedback->executor);
+    extra_slots_reset();
 }
 
 /* Returns whether the policy has changed. */
@@ -86,6 +105,7 @@ const Novelty *feedback_judge(Feedback *feedback) {
     RunView *run = &feedback->executor->last_run;
     features->now++;
     features->novelty.queues = 0;
+    features->input_size = run->input.size;
     features->provisional = run->verdict == VERDICT_GUEST_FAILED || run->faulted;
 
     collect_new_marks(feedback, feedback->executor->map, run);
@@ -102,12 +122,15 @@ const Novelty *feedback_judge(Feedback *feedback) {
          classify_target(feedback, run, present)) ||
         (features->next_wake && features_check_wakes(features)) ||
         features->now % RUNS_PER_SLOT_RESET == 0)
-        executor_reset_slots(feedback->executor);
+        reset_slots(feedback);
     return &features->novelty;
 }
 
 void feedback_recover(Feedback *feedback) {
-    if (feedback->executor->map->run.touched) executor_reset_slots(feedback->executor);
+    CoverageMap *map = feedback->executor->map;
+    map->extra = feedback->extra_slots;
+    map->extra_seal = ~(uintptr_t)map->extra;
+    if (map->run.touched) reset_slots(feedback);
     executor_discard_run(feedback->executor);
     feedback->features->replaying = false;
     apply_policy(feedback);

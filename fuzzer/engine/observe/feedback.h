@@ -9,7 +9,8 @@ typedef struct {
     Classifier classifier;
     FeatureSet *features;
     void *observer_states[DOMAIN_COUNT];
-    MarkHit new_marks[MAP_SLOTS];
+    ExtraSlots *extra_slots;
+    MarkHit *new_marks; /* with room for every slot */
     uint64_t known_edges, last_new_edge;
 } Feedback;
 

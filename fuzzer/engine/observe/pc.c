@@ -1,5 +1,6 @@
 /* The pc domain: which guest instructions ran, by which way each was reached, and how often each
  * loop turned. */
+#include "fuzzer/base/limits.h"
 #include "fuzzer/engine/observe/observer.h"
 #include "fuzzer/engine/policy/tuning.h"
 
@@ -26,11 +27,11 @@ static void see_program(FeatureSet *features, const MarkHit *hit) {
 static void observe(void *reached, FeatureSet *features, const RunView *run) {
     FOR_EACH_NEW_MARK (run) {
         if (hit->mark->kind != MARK_STEP) continue;
-        if (!run->faulted && features->coverage.guest_pcs < MOST_COUNTED_PCS)
+        if (!run->faulted && features->coverage.guest_pcs < LIMIT_COUNTED_PCS)
             features->coverage.guest_pcs +=
-                table_add(reached, features->arena, step_place(hit->mark));
+                key_set_add(reached, features->arena, step_place(hit->mark));
         (features->policy->input == INPUT_PROGRAM ? see_program : see_fixed_guest)(features, hit);
     }
 }
 
-const Observer pc_observer = {READS_NEW_MARKS, observe, sizeof(Table)};
+const Observer pc_observer = {READS_NEW_MARKS, observe, sizeof(KeySet)};

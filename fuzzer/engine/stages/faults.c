@@ -29,9 +29,10 @@ typedef struct {
 static void list_points(PointList *list, const StageContext *context, uint32_t first_touched) {
     const CoverageMap *map = context->evaluator->executor->map;
     list->count = 0;
-    for (uint32_t i = first_touched; i < map_touched_count(map); i++) {
-        const Mark *mark = &map->marks[map->touched[i]];
-        Points points = {mark->value, map->slots[map->touched[i]].count, mark->site % MAP_SITES};
+    for (uint32_t i = first_touched; i < map_hit_count(map); i++) {
+        uint32_t index = map_hit_index(map, i);
+        const Mark *mark = map_mark(map, index);
+        Points points = {mark->value, map_slot(map, index)->count, mark->site % MAP_SITES};
         if (mark->kind == MARK_FAULT_POINT && points.count &&
             fault_filter_allows(&context->settings->faults, map->sites[points.site].name))
             ARRAY_PUSH(context->evaluator->arena, list, points);
@@ -74,7 +75,7 @@ static const Points *choose(const Injector *injector, StageContext *context,
 /* The try is counted first, so that a context that kills the worker is not chosen for ever. */
 static Fault next_fault(Injector *injector, StageContext *context, const PointList *list) {
     const Points *points = choose(injector, context, list);
-    table_put(&injector->tries, context->evaluator->arena, points->context)->value++;
+    table_put(table_bounded(&injector->tries), context->evaluator->arena, points->context)->value++;
     Fault fault = {.nth = 1 + rng_below(&context->rng, points->count), .context = points->context};
     strlcpy(fault.name, context->evaluator->executor->map->sites[points->site].name,
             sizeof fault.name);
@@ -92,7 +93,7 @@ static const PointList *run_with(Injector *injector, StageContext *context, cons
     injector->running = NULL;
     bool is_complete = map_injected_count(map) == plan->count;
     list_points(&injector->later, context,
-                is_complete ? map->faults.injected[plan->count - 1].touched : MAP_SLOTS);
+                is_complete ? map->faults.injected[plan->count - 1].touched : UINT32_MAX);
     evaluator_judge(evaluator);
     return is_guided(context) || !is_complete ? &injector->later : &injector->plain;
 }

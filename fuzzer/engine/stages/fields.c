@@ -109,11 +109,12 @@ static bool note_clues(Fields *fields, const Study *study, size_t merit) {
     bool is_read = has_sought_field(fields, &study->record), is_new = false;
     for (size_t i = 0; i < study->clues.count; i++) {
         const Clue *clue = &study->clues.items[i];
-        if (clue->kind == CLUE_KEY) table_put(&fields->sought, arena, word_hash(clue->word));
+        if (clue->kind == CLUE_KEY)
+            table_put(table_bounded(&fields->sought), arena, word_hash(clue->word));
         /* Until the guest has looked for a key, there is no sign that it reads a record at all. */
         if (clue->kind != CLUE_KEY && !is_read) continue;
-        is_new |= table_add(&fields->seen, arena, clue->id);
-        if (merit) is_new |= table_add(&fields->seen, arena, mix(clue->id, merit));
+        is_new |= table_add(table_bounded(&fields->seen), arena, clue->id);
+        if (merit) is_new |= table_add(table_bounded(&fields->seen), arena, mix(clue->id, merit));
     }
     return is_new;
 }

@@ -61,6 +61,7 @@ static void take_advice(StageContext *context) {
 
 /* Without feedback no input has features, so every seed is kept. */
 static void add_seed(Evaluator *evaluator, Bytes input) {
+    background_check(&evaluator->background, evaluator->feedback, evaluator->channel);
     evaluate_replayed(evaluator, input);
     if (!evaluator->settings->domains) evaluator_keep_as_seed(evaluator);
 }
@@ -153,6 +154,7 @@ static void take_turn(Search *search, Entry *entry) {
  * queue is charged a little, in case it holds no other. */
 static void offer_turn(Search *search, Entry *entry) {
     Evaluator *evaluator = search->context.evaluator;
+    background_check(&evaluator->background, evaluator->feedback, evaluator->channel);
     uint64_t cost = entry->outcome.cost;
     if (!is_slow(&evaluator->slow, cost) || !is_overdrawn(evaluator->slow.entries, evaluator->work))
         return take_turn(search, entry);

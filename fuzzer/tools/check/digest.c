@@ -1,8 +1,9 @@
 #include "fuzzer/tools/check/digest.h"
 
+#include "instrument/extra_slots.h"
 #include "instrument/mix.h"
 
-enum { MOST_KNOWN = 1 << 22 };
+enum { MOST_KNOWN = 3 << 20 };
 
 static CoverageMap *const map = &coverage_map;
 
@@ -47,8 +48,8 @@ Bytes digester_copy_latest(const Digester *digester) {
 }
 
 static bool is_new(Digester *digester, uint64_t key) {
-    if (table_find(&digester->known, key)) return false;
-    if (digester->known.count < MOST_KNOWN) table_put(&digester->known, digester->arena, key);
+    if (key_set_has(&digester->known, key)) return false;
+    if (digester->known.count < MOST_KNOWN) key_set_add(&digester->known, digester->arena, key);
     return true;
 }
 
@@ -95,12 +96,14 @@ static bool is_from_host_stack(const Mark *mark) {
 /* The slots are emptied, because a slot remembers the site that first filled it. Otherwise, when
  * two sites report the same step, an earlier run would decide which of them is named. */
 static void take_marks(Digester *digester) {
-    for (uint32_t i = 0, touched = map_touched_count(map); i < touched; i++) {
-        uint16_t index = map->touched[i];
-        if (!map->marks[index].muted && !is_from_host_stack(&map->marks[index]))
-            take_mark(digester, &map->marks[index], map->slots[index].count);
-        map->slots[index] = (Slot){0};
+    for (uint32_t i = 0, count = map_hit_count(map); i < count; i++) {
+        uint32_t index = map_hit_index(map, i);
+        const Mark *mark = map_mark(map, index);
+        if (!mark->muted && !is_from_host_stack(mark))
+            take_mark(digester, mark, map_slot(map, index)->count);
+        *map_slot(map, index) = (Slot){0};
     }
+    extra_slots_reset();
     map->run.touched = 0;
 }
 

@@ -2,8 +2,8 @@
  * Each hash is a sum, so the order in which the annotations fired does not matter. */
 #pragma once
 
+#include "fuzzer/base/key_set.h"
 #include "fuzzer/base/records.h"
-#include "fuzzer/base/table.h"
 #include "fuzzer/engine/execute/edge_scan.h"
 #include "fuzzer/engine/execute/executor.h"
 
@@ -37,7 +37,7 @@ typedef struct {
     RunDigest *latest;
     bool complete; /* false if the worker died first */
     Records sites; /* a Site for each annotation that has fired */
-    Table known;   /* those sites, and the units and values of accepted runs */
+    KeySet known;  /* those sites, and the units and values of accepted runs */
     EdgeScan *scan;
     uint8_t *none_seen;
     EdgeHit *hits;

@@ -21,10 +21,10 @@ static FaultFacts *fault_named(Survey *survey, const char *name) {
 }
 
 static void take_fault_point(Surveyor *surveyor, const CoverageMap *map, uint32_t slot) {
-    const Mark *point = &map->marks[slot];
+    const Mark *point = map_mark(map, slot);
     FaultFacts *fault = fault_named(&surveyor->survey, map->sites[point->site % MAP_SITES].name);
     if (!fault) return;
-    fault->points += map->slots[slot].count;
+    fault->points += map_slot(map, slot)->count;
     fault->contexts += table_add(&surveyor->contexts, surveyor->arena, point->value);
 }
 
@@ -51,9 +51,10 @@ void surveyor_take_run(void *context, Executor *executor) {
     survey->allocations += surveyor->allocations;
     survey->guest_comparisons += map->run.guest_comparisons;
     if (survey->runs == 1) survey->imports_assert = imports_have("__assert_fail");
-    for (uint32_t i = 0; i < map_touched_count(map); i++) {
-        const Mark *mark = &map->marks[map->touched[i]];
-        if (mark->kind == MARK_FAULT_POINT) take_fault_point(surveyor, map, map->touched[i]);
+    for (uint32_t i = 0; i < map_hit_count(map); i++) {
+        uint32_t slot = map_hit_index(map, i);
+        const Mark *mark = map_mark(map, slot);
+        if (mark->kind == MARK_FAULT_POINT) take_fault_point(surveyor, map, slot);
         if (mark->kind == MARK_STEP) survey->guest_branches |= shows_branch(map, mark);
     }
     executor_discard_run(executor);
