@@ -43,7 +43,7 @@ def test_endless_units_take_bounded_memory_and_are_named(target, tools, tmp_path
 
 
 def test_each_full_part_of_the_map_is_named(target, fuzz):
-    campaign = fuzz(target, "--runs", 0, *PATIENT, "--", "all", 2100)
+    campaign = fuzz(target, "--feedback", "values", "--runs", 0, *PATIENT, "--", "all", 2100)
     assert sorted(exceeded(campaign)) == [
         "1024 guest",
         "1024 opcodes",

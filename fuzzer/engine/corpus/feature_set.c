@@ -41,7 +41,15 @@ static bool deserves_report(QueueId queue, const Throttle *throttle, Pace pace) 
            (pace == PACE_FLOOD || (throttle->sleeps > 2 && has_trait(queue, STRONG)));
 }
 
+/* One run that enters a large guest is no flood, so it takes four such runs to fill a batch. */
+static bool has_counted_enough(const Throttle *throttle, QueueId queue, uint64_t now) {
+    Domain domain = queue_rules[queue].domain;
+    return (domain == DOMAIN_PC || domain == DOMAIN_HEIGHT) && throttle->last_find == now &&
+           throttle->run_finds >= THROTTLE_BATCH / 4;
+}
+
 static void count_find(FeatureSet *features, Throttle *throttle, Offer offer, uint32_t quota) {
+    if (has_counted_enough(throttle, offer.queue, features->now)) return;
     Throttle before = *throttle;
     Pace pace = throttle_count(throttle, quota, queue_rules[offer.queue].spacing, features->now);
     if (pace == PACE_FAIR) return;

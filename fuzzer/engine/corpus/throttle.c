@@ -4,9 +4,6 @@
 
 #include "fuzzer/engine/policy/tuning.h"
 
-/* One run that enters a large guest is no flood. It takes four such runs to fill a batch. */
-enum { MOST_FINDS_PER_RUN = THROTTLE_BATCH / 4 };
-
 bool throttle_is_suspect(const Throttle *throttle, uint64_t now) {
     return (throttle->reported && throttle_is_asleep(throttle, now)) ||
            (throttle->streak >= SUSPECT_STREAK && now - throttle->last_find <= 4 * STREAK_GAP);
@@ -18,10 +15,8 @@ bool throttle_is_noisy(const Throttle *throttle) {
 
 Pace throttle_count(Throttle *throttle, uint32_t quota, uint32_t spacing, uint64_t now) {
     bool same_run = throttle->last_find == now;
-    if (same_run && (throttle->run_finds == MOST_FINDS_PER_RUN ||
-                     ++throttle->features % FEATURES_PER_FIND != 0))
-        return PACE_FAIR;
-    throttle->run_finds = same_run ? throttle->run_finds + 1 : 0;
+    if (same_run && ++throttle->features % FEATURES_PER_FIND != 0) return PACE_FAIR;
+    throttle->run_finds = same_run ? MIN(throttle->run_finds + 1, UINT8_MAX) : 0;
     bool close = now - throttle->last_find <= STREAK_GAP;
     throttle->streak = close ? MIN(throttle->streak + 1, 8 * SUSPECT_STREAK) : throttle->streak / 2;
     throttle->last_find = now;

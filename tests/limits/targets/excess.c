@@ -27,7 +27,7 @@ LPC_UNTRACED void new_unit_each_run(const uint8_t *data, size_t size) {
 }
 
 LPC_UNTRACED void all_too_many(const uint8_t *data, size_t size) {
-    static char text[5 << 20], sites[5000][8];
+    static char text[5 << 20], sites[4200][8];
     if (*text) return;
     memset(text, 'x', sizeof text - 1);
     lpc_describe_text("listing", text);
@@ -37,7 +37,7 @@ LPC_UNTRACED void all_too_many(const uint8_t *data, size_t size) {
     for (unsigned pc = 0; pc < 270000; pc++) lpc_describe(1, pc, "guest", pc, 0);
     lpc_mute(1);
     for (unsigned value = 0; value < 1320000; value++) LPC_SET(value);
-    for (unsigned i = 0; i < 5000; i++) {
+    for (unsigned i = 0; i < 4200; i++) {
         snprintf(sites[i], sizeof sites[i], "s%u", i);
         lpc_describe(2, 0, sites[i], 1, 0);
         lpc_set(0, sites[i]);
