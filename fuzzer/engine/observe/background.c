@@ -62,7 +62,8 @@ static bool is_due(Background *background) {
 void background_check(Background *background, Feedback *feedback, Channel *channel) {
     Executor *executor = feedback->executor;
     if (__libc_single_threaded || background->is_checked || !executor->harness ||
-        !feedback->features->settings->domains || !is_due(background))
+        !executor->map->module_count || !feedback->features->settings->domains ||
+        !is_due(background))
         return;
     double start = clock_now();
     clock_sleep(settling_seconds);

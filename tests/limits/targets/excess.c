@@ -10,23 +10,25 @@
 
 void __sanitizer_cov_8bit_counters_init(uint8_t *begin, uint8_t *end);
 
-static void (*scene)(const uint8_t *data, size_t size);
+static void (*scene)(void);
+static const uint8_t *data; /* the input */
+static size_t size;
 static volatile unsigned sink;
 static unsigned amount;
 
 /* A thousand functions of a thousand instructions, and then a handler that the input picks. */
-LPC_UNTRACED void large_guest(const uint8_t *data, size_t size) {
+LPC_UNTRACED void large_guest(void) {
     for (unsigned step = 0; step < 1000000; step++) LPC_STEP(step / 1000, step % 1000, step % 9, 0);
     if (size) LPC_STEP(5000, data[0], 1, 0);
 }
 
-LPC_UNTRACED void new_unit_each_run(const uint8_t *data, size_t size) {
+LPC_UNTRACED void new_unit_each_run(void) {
     static uint64_t compiled;
     compiled++;
     for (unsigned pc = 0; pc < 50000; pc++) LPC_STEP(compiled, pc, 0, 1 + pc % 3);
 }
 
-LPC_UNTRACED void all_too_many(const uint8_t *data, size_t size) {
+LPC_UNTRACED void all_too_many(void) {
     static char text[5 << 20], sites[4200][8];
     if (*text) return;
     memset(text, 'x', sizeof text - 1);
@@ -44,7 +46,7 @@ LPC_UNTRACED void all_too_many(const uint8_t *data, size_t size) {
     }
 }
 
-LPC_UNTRACED void many_warnings(const uint8_t *data, size_t size) {
+LPC_UNTRACED void many_warnings(void) {
     char text[32];
     snprintf(text, sizeof text, "warning %u", amount++);
     lpc_warn(text);
@@ -58,7 +60,7 @@ LPC_UNTRACED void add_modules(void) {
         __sanitizer_cov_8bit_counters_init(last_module, last_module + size);
 }
 
-LPC_UNTRACED void last_module_runs(const uint8_t *data, size_t size) {
+LPC_UNTRACED void last_module_runs(void) {
     LPC_STATE(1);
     if (size) last_module[data[0] % 8]++;
 }
@@ -70,6 +72,7 @@ __attribute__((noinline)) static void sweep_heap(unsigned age) {
 }
 
 static void *collect(void *unused) {
+    (void)unused;
     for (unsigned age = 0;; age++) {
         sweep_heap(age);
         if (age % 64 == 0) usleep(50);
@@ -78,35 +81,34 @@ static void *collect(void *unused) {
 
 /* A thread that checks each input for the harness, which waits for it. */
 static sem_t asked, answered;
-static const uint8_t *request;
 
 static void *answer_requests(void *unused) {
+    (void)unused;
     for (;; sem_post(&answered)) {
         while (sem_wait(&asked)) continue;
-        const volatile uint8_t *word = request;
+        const volatile uint8_t *word = data;
         if (word[0] == 'j' && word[1] == 'o' && word[2] == 'b' && word[3] == '!') abort();
     }
 }
 
-static void ask_thread(const uint8_t *data, size_t size) {
+static void ask_thread(void) {
     if (size < 4) return;
-    request = data;
     sem_post(&asked);
     while (sem_wait(&answered)) continue;
 }
 
 /* The thread is started by the first input, as a runtime's helpers often are. */
-LPC_UNTRACED void start_collector(const uint8_t *data, size_t size) {
+LPC_UNTRACED void start_collector(void) {
     static pthread_t thread;
     if (!thread) pthread_create(&thread, NULL, collect, NULL);
 }
 
-LPC_UNTRACED void both_threads(const uint8_t *data, size_t size) {
-    start_collector(data, size);
-    ask_thread(data, size);
+LPC_UNTRACED void both_threads(void) {
+    start_collector();
+    ask_thread();
 }
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) {
+int LLVMFuzzerInitialize(const int *argc, char ***argv) {
     static const struct {
         const char *name;
         __typeof__(scene) run;
@@ -127,7 +129,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     return 0;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    scene(data, size);
+int LLVMFuzzerTestOneInput(const uint8_t *input, size_t input_size) {
+    data = input;
+    size = input_size;
+    scene();
     return 0;
 }
