@@ -16,6 +16,7 @@ bool throttle_is_noisy(const Throttle *throttle) {
 Pace throttle_count(Throttle *throttle, uint32_t quota, uint32_t spacing, uint64_t now) {
     bool same_run = throttle->last_find == now;
     if (same_run && ++throttle->features % FEATURES_PER_FIND != 0) return PACE_FAIR;
+    throttle->run_finds = same_run ? MIN(throttle->run_finds + 1, UINT8_MAX) : 0;
     bool close = now - throttle->last_find <= STREAK_GAP;
     throttle->streak = close ? MIN(throttle->streak + 1, 8 * SUSPECT_STREAK) : throttle->streak / 2;
     throttle->last_find = now;
