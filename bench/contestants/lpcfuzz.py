@@ -65,7 +65,7 @@ class Lpcfuzz(Contestant):
             statuses=(0, 1),
             tick=turn.tick,
             environment=NO_SYMBOLS if turn.lean else None,
-            until=(lambda: _is_only_triage_left(folder)) if turn.lean or turn.judged else None,
+            until=(lambda: is_only_triage_left(folder)) if turn.lean or turn.judged else None,
         )
         stats = json.loads((folder / "stats.json").read_text())
         bugs, artifacts = {}, []
@@ -95,7 +95,7 @@ class Lpcfuzz(Contestant):
         return Outcome(measurement, finished.launched, trigger, stopped, artifacts)
 
 
-def _is_only_triage_left(folder: Path) -> bool:
+def is_only_triage_left(folder: Path) -> bool:
     """A campaign saves its last figures, and then checks and minimizes its findings."""
     try:
         stats = json.loads((folder / "stats.json").read_bytes())

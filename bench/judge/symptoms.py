@@ -87,7 +87,7 @@ class PlainProgram:
         pattern = re.escape(f"/{self.binary.name}+") + r"(0x\w+)\)"
         addresses = re.findall(pattern, stack[0]) if stack else []
         if unknown := list(set(addresses) - set(self.frames)):
-            self.frames.update(zip(unknown, _symbolize(self.binary, unknown), strict=True))
+            self.frames.update(zip(unknown, symbolize(self.binary, unknown), strict=True))
         return [frame for address in addresses for frame in self.frames[address]]
 
 
@@ -95,7 +95,7 @@ def _names(stack: list[Frame]) -> list[str]:
     return [frame.function for frame in stack[:KEPT_FRAMES]]
 
 
-def _symbolize(binary: Path, addresses: list[str]) -> list[list[Frame]]:
+def symbolize(binary: Path, addresses: list[str]) -> list[list[Frame]]:
     command = ["llvm-symbolizer", "--output-style=JSON", f"--obj={binary}", *addresses]
     return [
         [
