@@ -26,6 +26,8 @@ def tidy(file: Path, build: Path, compiled: set[Path]) -> bool:
     flags = [f"-p={build}"] if file.resolve() in compiled else ["--", *HARNESS_FLAGS]
     if file.match("adapters/*/guest.c"):
         flags.append("-DFIXED_GUEST")
+    if file.suffix == ".cc" and file.resolve() not in compiled:
+        flags.append("-std=c++17")
     command = ["clang-tidy", "--quiet", *checks, str(file), *flags]
     result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode:

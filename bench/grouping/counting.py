@@ -35,7 +35,9 @@ class Grouping:
         return bugs
 
 
-def attribute(together: Findings, first_hit: dict[str, str], alone: dict[str, Findings]) -> Grouping:
+def attribute(
+    together: Findings, first_hit: dict[str, str], alone: dict[str, Findings]
+) -> Grouping:
     """Shares out the findings of one campaign on all of a target's bugs.
 
     A finding belongs to the bug that hit it first. A campaign does not record later hits, so those

@@ -48,7 +48,9 @@ def _failure(program: Path, file: Path, report: str | None) -> tuple[str, list[s
     """The kind, and the first stack's addresses in the program."""
     kind = KIND.search(report or "")
     if not kind:
-        raise BenchError(f"{program} gave no sanitizer's report on {file}:\n{report or 'it passed'}")
+        raise BenchError(
+            f"{program} gave no sanitizer's report on {file}:\n{report or 'it passed'}"
+        )
     stack = STACK.search(kind.string, kind.end())
     pattern = re.escape(f"/{program.name}+") + r"(0x\w+)\)"
     return kind[1], re.findall(pattern, stack[0]) if stack else []

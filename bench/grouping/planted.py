@@ -53,7 +53,9 @@ def measure(planted: Planted, setup: Setup, home: Path) -> Measured:
 
 
 def _expand(grammar: Grammar, rule: str, dice: random.Random) -> str:
-    return re.sub(r"\$(\w+)", lambda use: _expand(grammar, use[1], dice), dice.choice(grammar[rule]))
+    return re.sub(
+        r"\$(\w+)", lambda use: _expand(grammar, use[1], dice), dice.choice(grammar[rule])
+    )
 
 
 def _programs(bug: str, grammar: Grammar, count: int) -> list[str]:

@@ -35,11 +35,16 @@ class Complaint {
         std::cerr << text.str() << '\n';
         std::abort();
     }
+    std::ostream &stream() {
+        return text;
+    }
+
+  private:
     std::ostringstream text;
 };
 
 #define EXPECT(condition)                                                                          \
-    if (!(condition)) Complaint(#condition).text
+    if (!(condition)) Complaint(#condition).stream()
 
 void require(bool condition, const char *message) {
     if (!condition) throw GuestError(message);
@@ -137,9 +142,13 @@ class Interpreter {
 
   private:
     // Runs a clean-up form when its scope ends.
-    struct Cleanup {
+    class Cleanup {
         Interpreter &interpreter;
         const Node &form;
+
+      public:
+        Cleanup(Interpreter &interpreter, const Node &form)
+            : interpreter(interpreter), form(form) {}
         ~Cleanup() { // NOLINT(bugprone-exception-escape): that is the planted bug
             if (BUG("throwing-cleanup")) {
                 interpreter.eval(form);
@@ -191,7 +200,9 @@ class Interpreter {
         return copy;
     }
 
-    const Node *find_function(const std::string &name) const {
+    // Inlined, its null pointer would be optimized away, and the failure would vary from run to
+    // run.
+    __attribute__((noinline)) const Node *find_function(const std::string &name) const {
         auto found = functions.find(name);
         return found == functions.end() ? nullptr : found->second;
     }
