@@ -43,6 +43,7 @@ def known_options(commands, tools):
     helps = [
         help_of(tools / "lpcvm"),
         help_of(sys.executable, "-m", "bench"),
+        help_of(sys.executable, "-m", "bench.grouping"),
         help_of("scripts/example.sh", env=folders),
     ]
     return {"--help", "--version"}.union(*commands.values(), *map(OPTION.findall, helps))
