@@ -208,7 +208,7 @@ typedef struct {
     uint8_t state_changes;
     uint8_t injected;     /* how many faults have happened */
     bool has_extra_slots; /* if not, their counts are those of an earlier run */
-    bool muted, rejected, has_error, failed;
+    bool muted, rejected, has_error, failed, failed_with_key;
     bool logging, logs_host; /* record the guest's comparisons, and the host's too */
 } Run;
 

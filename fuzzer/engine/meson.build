@@ -7,6 +7,7 @@ worker_sources = files(
   'corpus/schedule.c',
   'corpus/throttle.c',
   'evaluate/evaluator.c',
+  'evaluate/guest_hits.c',
   'evaluate/replay.c',
   'evaluate/slow_runs.c',
   'execute/abandon.c',

@@ -14,7 +14,7 @@
 #include "gates.h"
 #include "request.h"
 
-enum { MOST_ADDED_ARGUMENTS = 40 };
+enum { MOST_ADDED_ARGUMENTS = 64 };
 
 typedef struct {
     const char **words;
@@ -49,6 +49,11 @@ static void add_instrumentation(Command *command, Request request) {
     add(command, "-gline-tables-only");
     /* For the context of a fault point, and the stack at which a block was allocated. */
     add(command, "-fno-omit-frame-pointer");
+    /* Else two calls of abort may become one, with no line, and two bugs one finding. */
+    add(command, "-Xclang");
+    add(command, "-mllvm");
+    add(command, "-Xclang");
+    add(command, "-enable-tail-merge=0");
     add(command, "-idirafter");
     add(command, installed(INCLUDE_DIR));
     const char *compiler = command->words[0], *plugins = installed(PLUGIN_DIR);
@@ -82,6 +87,7 @@ static void add_linking(Command *command, Request request) {
     add(command, "-Wl,-u,lpc_engine_marker");
     add(command, installed(LIBRARY_DIR "/liblpcfuzz.a"));
     if (request.wants_libfuzzer) add_libfuzzer_habits(command);
+    add(command, "-Wl,--wrap=sigaction,--wrap=signal,--wrap=__sysv_signal"); /* target_handlers.c */
     add(command, "-Wl,--dynamic-list");
     add(command, "-Xlinker");
     add(command, installed(LIBRARY_DIR "/lpcfuzz-dynamic.list"));

@@ -27,6 +27,7 @@ typedef struct {
     int status;        /* as wait gives it; 0 if the process did not end by itself */
     double time;       /* by clock_now */
     uint64_t executions;
+    uint64_t earlier_hits; /* of a guest's failure, which the worker has only counted */
     GuestTrace guest;
     bool in_faulted_step; /* the guest has taken no step since the last fault */
     Assertion assertion;

@@ -177,6 +177,7 @@ bool failure_from_message(Failure *failure, Bytes message, Bytes *input) {
     *failure = (Failure){.kind = FAILURE_GUEST,
                          .time = guest.time,
                          .executions = guest.executions,
+                         .earlier_hits = guest.hits - 1,
                          .guest = guest.trace};
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/limits.h"
+#include "fuzzer/engine/evaluate/guest_hits.h"
 
 Evaluator *evaluator_create(Arena *arena, const Settings *settings, Channel *channel,
                             Executor *executor) {
@@ -22,14 +23,13 @@ Evaluator *evaluator_create(Arena *arena, const Settings *settings, Channel *cha
     return evaluator;
 }
 
-/* A failure that was first seen with a fault is reported again if it comes without one. */
 static void report_guest_failure(Evaluator *evaluator, const RunView *run) {
-    Table *known = &evaluator->guest_failures;
-    if (!evaluator->repeats_failures &&
-        (known->count > LIMIT_FINDINGS ||
-         !table_add(known, evaluator->arena, run->map->finding_key + run->faulted)))
-        return;
-    GuestFailure failure = {clock_now(), evaluator->executor->recorder->executions, .trace = {0}};
+    uint64_t hits = evaluator->repeats_failures
+                        ? 1
+                        : guest_hits_count(&evaluator->guest_hits, evaluator->arena, run);
+    if (!hits) return;
+    GuestFailure failure = {clock_now(), evaluator->executor->recorder->executions, hits,
+                            .trace = {0}};
     guest_trace_capture(&failure.trace, run->map);
     input_assign(&evaluator->message, BYTES_OF(failure));
     input_replace(&evaluator->message, sizeof failure, 0, run->input);

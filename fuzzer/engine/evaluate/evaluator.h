@@ -23,8 +23,8 @@ typedef struct {
     SlowRuns slow;
     Background background;
 
-    bool repeats_failures; /* tell of a guest failure every time, and not once for each key */
-    Table guest_failures;
+    bool repeats_failures; /* tell of a guest failure every time, and not only now and then */
+    Table guest_hits;      /* see guest_hits.h */
     Input message;
 } Evaluator;
 

@@ -27,6 +27,7 @@ typedef enum {
 typedef struct {
     double time;
     uint64_t executions;
+    uint64_t hits; /* since the last message about it */
     GuestTrace trace;
 } GuestFailure;
 

@@ -31,9 +31,7 @@ uint64_t message_kind(const char *text) {
 }
 
 uint64_t guest_failure_variant(const CoverageMap *map) {
-    const Mark *step = map_past_step(map, 0);
-    bool has_key = !step || map->finding_key != mix(step->unit, step->pc);
-    return has_key ? 0 : message_kind(map->finding_text);
+    return map->run.failed_with_key ? 0 : message_kind(map->finding_text);
 }
 
 static void capture_text(GuestTrace *trace, const CoverageMap *map) {

@@ -127,7 +127,8 @@ static bool tend(Campaign *campaign, Error *error) {
 static bool add_finding(FolderRun *run, const Job *job, Bytes input, Error *error) {
     Campaign *campaign = &run->campaign;
     const Failure *failure = &campaign->failure;
-    Finding finding = {.failure = failure, .input = input, .record.hits = 1};
+    Finding finding = {
+        .failure = failure, .input = input, .record.hits = 1 + failure->earlier_hits};
     finding.record.seconds = run->folder.writer.earlier.seconds + failure->time - campaign->started;
     finding.record.executions =
         jobs_executions(campaign) - worker_executions(&job->worker) + failure->executions;

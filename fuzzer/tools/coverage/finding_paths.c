@@ -19,8 +19,8 @@ typedef struct {
 } FindingRun;
 
 static void mark_branches(GuestTally *tally, const CoverageMap *map) {
-    for (uint32_t i = 0; i < map_touched_count(map); i++) {
-        const Mark *step = &map->marks[map->touched[i]];
+    for (uint32_t i = 0; i < map_hit_count(map); i++) {
+        const Mark *step = map_mark(map, map_hit_index(map, i));
         if (step->kind != MARK_STEP || step->muted) continue;
         uint32_t place = guest_tally_find_previous(tally, step);
         if (place == NO_INSTRUCTION) continue;

@@ -74,8 +74,8 @@ static void take_step(GuestTally *tally, const Mark *step, uint32_t input) {
 void guest_tally_take_run(GuestTally *tally, uint32_t input) {
     const CoverageMap *map = &coverage_map;
     tally->profile->totals.over_budget += map->max_steps && map->run.steps > map->max_steps;
-    for (uint32_t i = 0; i < map_touched_count(map); i++) {
-        const Mark *mark = &map->marks[map->touched[i]];
+    for (uint32_t i = 0; i < map_hit_count(map); i++) {
+        const Mark *mark = map_mark(map, map_hit_index(map, i));
         if (mark->kind == MARK_STEP && !mark->muted) take_step(tally, mark, input);
     }
 }
@@ -83,8 +83,8 @@ void guest_tally_take_run(GuestTally *tally, uint32_t input) {
 /* Only the first start counts: at a later one, the map still holds the steps of a run that died. */
 void guest_tally_take_start(GuestTally *tally) {
     const CoverageMap *map = &coverage_map;
-    for (uint32_t i = 0; !tally->has_started && i < map_touched_count(map); i++) {
-        const Mark *mark = &map->marks[map->touched[i]];
+    for (uint32_t i = 0; !tally->has_started && i < map_hit_count(map); i++) {
+        const Mark *mark = map_mark(map, map_hit_index(map, i));
         if (mark->kind != MARK_STEP) continue;
         uint32_t place = find_or_add(tally, mark->unit, mark->pc);
         tally->profile->instructions.items[place].runs_at_start = true;
