@@ -12,6 +12,7 @@
     X(SOLVE, "solve")       /* copy compared values and lengths into the input */                  \
     X(PROBE, "probe")       /* find the bytes behind a comparison, and solve for them */           \
     X(CHAIN, "chain")       /* go on solving after a success that shows no new feature */          \
+    X(REPAIR, "repair")     /* fix a checksum or a length that the solver's edit broke */          \
     X(FIELDS, "fields")     /* add the fields that a guest looks for in its input */               \
     X(TOKENS, "tokens")     /* learn tokens from comparisons and switches */                       \
     X(STRINGS, "strings")   /* try the words in the target's read-only data */                     \

@@ -244,6 +244,17 @@ enum {
     PROBE_BLOCK = 16,                  /* bytes disturbed at once, to pass over idle ones quickly */
 };
 
+/* Repairing the checks, such as checksums and lengths, that the solver's edits break. */
+enum {
+    MOST_BROKEN_CHECKS = 4,      /* of one run; each costs a search of the input */
+    MOST_NESTED_CHECKS = 3,      /* checksums within each other; each doubles a repair's runs */
+    MOST_REPAIR_RUNS = 24,       /* for one draft: enough for a digest that is compared bytewise */
+    MOST_QUICK_WRONG_FIXES = 16, /* for one base, as with the guesses at an operand */
+    MOST_WRONG_FIXES = 64,       /* a checksum of zero may be any of the input's zeros */
+    REPAIR_ATTEMPTS = 16,        /* runs that bring no goal back; then a check's chance falls */
+    REMEMBERED_FIXES = 256,      /* few formats have more checks */
+};
+
 /* Adding fields. */
 enum {
     CLUE_COMPARISONS = 1024,     /* the last of a run; a guest parses first, and then looks */

@@ -13,16 +13,26 @@ void input_pad(Input *input, size_t size, Rng *rng) {
     input->size = size;
 }
 
-static AttemptResult run(Solver *solver, Logging logging) {
+AttemptResult run_input(Solver *solver, Bytes input, Logging logging) {
     if (!solver->budget) return ATTEMPT_REFUSED;
-    AttemptResult result = solver->attempt(solver->context, input_bytes(&solver->draft), logging);
+    AttemptResult result = solver->attempt(solver->context, input, logging);
     solver->budget = result == ATTEMPT_REFUSED ? 0 : solver->budget - 1;
     solver->found |= result == ATTEMPT_FOUND;
     return result;
 }
 
 bool run_draft(Solver *solver, Logging logging) {
-    return run(solver, logging) > ATTEMPT_SKIPPED;
+    return run_input(solver, input_bytes(&solver->draft), logging) > ATTEMPT_SKIPPED;
+}
+
+void regain_goals(Solver *solver, Reading readings[MOST_GOALS]) {
+    size_t last_lost = 0;
+    while (last_lost < solver->goal_count && readings[last_lost].reached) last_lost++;
+    if (last_lost == solver->goal_count) return;
+    repair_begin(solver);
+    while (!readings[last_lost].reached &&
+           repair_next(solver, &solver->goals[last_lost], &readings[last_lost]))
+        goals_read_all(solver, readings);
 }
 
 /* Returns the link with the longest run if `sign` is 1, and with the shortest if it is -1. */
@@ -35,7 +45,7 @@ static Link *extreme_link(Solver *solver, int sign) {
 
 /* A draft that runs longer than the base, or matches more, has made progress even if no feature
  * shows it. For example, a loop that checks a key has turned once more. */
-static void consider_link(Solver *solver, Goal *goal, bool met) {
+static void consider_link(Solver *solver, Goal *goal, const Input *input, bool met) {
     uint64_t length = length_of_last_run(solver), base_length = solver->base_reach.length;
     if (length < base_length || (length <= goal->link_length && !goal->case_count)) return;
     if (length == base_length && !(met && matches_in_last_run(solver) > solver->base_reach.matches))
@@ -43,7 +53,7 @@ static void consider_link(Solver *solver, Goal *goal, bool met) {
     goal->link_length = length;
     bool is_full = solver->link_count == MOST_WAITING_LINKS;
     Link *link = is_full ? extreme_link(solver, -1) : &solver->links[solver->link_count++];
-    input_assign(&link->input, input_bytes(&solver->draft));
+    input_assign(&link->input, input_bytes(input));
     link->length = length;
     link->focus = bytes_difference(input_bytes(&solver->base), input_bytes(&solver->draft));
     solver->has_new_link = true;
@@ -59,12 +69,9 @@ bool follow_best_link(Solver *solver) {
     return true;
 }
 
-Reading attempt_goal(Solver *solver, Goal *goal) {
-    solver->present = goal;
-    AttemptResult result = run(solver, LOG_ONLY);
-    solver->present = NULL;
-    if (result <= ATTEMPT_SKIPPED) return (Reading){.reached = false};
-    Reading reading = goal_read(solver, goal);
+/* Learns from the last run, which was of `input`. */
+static void note_attempt(Solver *solver, Goal *goal, const Input *input, AttemptResult result,
+                         Reading reading) {
     bool met = reading_is_met(reading);
     bool crossed = reading.reached && (reading.a < reading.b) != (goal->base.a < goal->base.b);
     if (met || (reading.reached && goal->case_count)) goal_close(solver, goal, reading.a);
@@ -72,7 +79,28 @@ Reading attempt_goal(Solver *solver, Goal *goal) {
     if (result == ATTEMPT_FOUND)
         *key_failures(solver, &goal->comparison) = solver->site_failures[goal->comparison.site] = 0;
     else if ((met || crossed) && (goal->open || goal->recent))
-        consider_link(solver, goal, met);
+        consider_link(solver, goal, input, met);
+}
+
+/* A goal that is met to no effect may lie before the checksum that its edit broke. */
+static bool may_need_repair(Reading reading, AttemptResult result) {
+    return !reading.reached || (reading_is_met(reading) && result != ATTEMPT_FOUND);
+}
+
+Reading attempt_goal(Solver *solver, Goal *goal) {
+    solver->present = goal;
+    AttemptResult result = run_input(solver, input_bytes(&solver->draft), LOG_ONLY);
+    solver->present = NULL;
+    if (result <= ATTEMPT_SKIPPED) return (Reading){.reached = false};
+    Reading reading = goal_read(solver, goal);
+    note_attempt(solver, goal, &solver->draft, result, reading);
+    repair_begin(solver);
+    for (Reading repaired = reading;
+         may_need_repair(repaired, result) && repair_next(solver, goal, &repaired);) {
+        result = solver->repairs.result;
+        note_attempt(solver, goal, &solver->repairs.input, result, repaired);
+        if (!reading_is_met(reading)) reading = repaired;
+    }
     return reading;
 }
 

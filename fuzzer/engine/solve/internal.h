@@ -11,12 +11,14 @@
 #include "fuzzer/engine/policy/settings.h"
 #include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/solve/attempt.h"
+#include "fuzzer/engine/solve/fixes.h"
 
 enum {
     MOST_GOALS = 128,
     MOST_SOURCES = 64,
     MOST_CASES = 16,
     MOST_WAITING_LINKS = 6,
+    CHECK_SLOTS = 1 << 12,
     FAILURE_COUNTERS = 1 << 16,
     MATCH_BITS = 1 << 22
 };
@@ -61,6 +63,27 @@ typedef struct {
     uint64_t length;
 } Link;
 
+/* A comparison whose operands are equal in the base. */
+typedef struct {
+    uint32_t tag, operand; /* hashes */
+    uint32_t index;        /* in the log */
+} Check;
+
+typedef struct {
+    uint32_t base_serial;
+    Check checks[CHECK_SLOTS];
+    FixHistory history;
+    uint16_t failures[FAILURE_COUNTERS]; /* runs for a check since its fix last was of use */
+
+    Input input; /* the draft, with the fixes so far */
+    Input undo[MOST_NESTED_CHECKS];
+    Span edit;
+    int64_t growth;
+    AttemptResult result; /* of the last run */
+    size_t runs_left, fixed_count;
+    uint64_t fixed[MOST_REPAIR_RUNS];
+} Repairs;
+
 struct Solver {
     const Settings *settings;
     const CoverageMap *map; /* of the last attempt */
@@ -80,6 +103,7 @@ struct Solver {
     Link links[MOST_WAITING_LINKS];
     bool has_new_link; /* from this round */
     const Goal *present;
+    Repairs repairs;
 
     size_t goal_count;
     Goal goals[MOST_GOALS]; /* the run's last comparison first */
@@ -126,12 +150,22 @@ uint16_t *key_failures(Solver *solver, const Comparison *comparison);
 /* attempts.c */
 Input *draft_from_base(Solver *solver);
 void input_pad(Input *input, size_t size, Rng *rng);
+AttemptResult run_input(Solver *solver, Bytes input, Logging logging);
 bool run_draft(Solver *solver, Logging logging); /* false if it was not run */
+/* After the draft's run and goals_read_all(): reads again if a repair brings lost goals back. */
+void regain_goals(Solver *solver, Reading readings[MOST_GOALS]);
 Reading attempt_goal(Solver *solver, Goal *goal);
 Reading attempt_writing(Solver *solver, Goal *goal, Span place, Bytes text, bool is_digits);
 Reading attempt_number(Solver *solver, Goal *goal, Span place, uint64_t value, unsigned width,
                        Encoding encoding);
 bool follow_best_link(Solver *solver); /* makes it the base; false if there is none */
+
+/* repairing.c */
+void checks_collect(Solver *solver); /* from the base's run */
+void repair_begin(Solver *solver);   /* after a draft's run */
+/* Fixes one more broken check. If it can, the last run is of `repairs.input`, and the goal is read
+ * again. If not, the log may be of a wrong fix. */
+bool repair_next(Solver *solver, const Goal *goal, Reading *reading);
 
 /* counted.c: these return whether the goal was met. */
 bool rewrite_counted(Solver *solver, Goal *goal, Span place, Bytes text);

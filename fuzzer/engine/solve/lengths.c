@@ -23,6 +23,7 @@ size_t solve_lengths(Solver *solver) {
     input_pad(draft_from_base(solver), solver->base.size + 1, solver->rng);
     if (!solver->goal_count || !run_draft(solver, LOG_ONLY)) return 0;
     goals_read_all(solver, readings);
+    regain_goals(solver, readings);
 
     size_t promising = 0, tried = 0;
     for (size_t i = 0; i < solver->goal_count && tried < MOST_LENGTH_GOALS; i++) {

@@ -27,11 +27,12 @@ static Effect disturb(Solver *solver, size_t at, size_t size, uint8_t flipped) {
     if (!run_draft(solver, LOG_ONLY)) return effect;
     goals_read_all(solver, readings);
     effect.lost = length_of_last_run(solver) < solver->base_reach.length;
+    for (size_t i = 0; i < solver->goal_count; i++) effect.lost |= !readings[i].reached;
+    regain_goals(solver, readings);
     for (size_t i = 0; i < solver->goal_count; i++) {
         bool moved = reading_has_moved(&solver->goals[i], readings[i]);
         if (moved && size == 1) add_source(&solver->goals[i], at);
         effect.moved |= moved;
-        effect.lost |= !readings[i].reached;
     }
     if (flipped != GENTLY) __builtin_memset(solver->loose + at, !effect.lost, size);
     return effect;

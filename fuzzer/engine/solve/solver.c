@@ -14,6 +14,9 @@ Solver *solver_create(Arena *arena, const Settings *settings, const CoverageMap 
     solver->loose = arena_alloc(arena, settings->max_len);
     for (size_t i = 0; i < MOST_WAITING_LINKS; i++)
         solver->links[i].input = arena_input(arena, settings->max_len);
+    solver->repairs.input = arena_input(arena, settings->max_len);
+    for (size_t i = 0; i < MOST_NESTED_CHECKS; i++)
+        solver->repairs.undo[i] = arena_input(arena, settings->max_len);
     return solver;
 }
 
@@ -28,6 +31,7 @@ static bool study_base(Solver *solver, bool continuing) {
     solver->base_reach = (Reach){length_of_last_run(solver), matches_in_last_run(solver)};
     solver->has_new_link = false;
     goals_collect(solver, continuing);
+    checks_collect(solver);
     return true;
 }
 

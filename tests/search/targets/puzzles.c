@@ -205,13 +205,100 @@ static bool rephrased(const uint8_t *data, size_t size) {
     return same(hash(data, size), hash(goal, sizeof goal - 1));
 }
 
+OPAQUE static uint64_t load_big(const uint8_t *data, size_t width) {
+    uint64_t word = 0;
+    for (size_t i = 0; i < width; i++) word = word << 8 | data[i];
+    return word;
+}
+
+/* Keeps the compiler from merging a check with what it guards. */
+static volatile int checks_passed;
+#define REQUIRE(condition)                                                                         \
+    if (!(condition)) return false;                                                                \
+    checks_passed++
+
+static bool has_secret_text(const uint8_t *data, size_t size) {
+    uint64_t key[2] = {secret, ~secret};
+    return size >= sizeof key && memcmp(data, key, sizeof key) == 0;
+}
+
+static bool sum_first(const uint8_t *data, size_t size) {
+    REQUIRE(size >= 24);
+    REQUIRE(load(data, size, 0, 8) == hash(data + 8, size - 8));
+    return load(data, size, 13, 8) == secret;
+}
+
+/* The input must grow behind the checksum, which moves with its end. */
+static bool sum_last(const uint8_t *data, size_t size) {
+    REQUIRE(size >= 4);
+    REQUIRE(load_big(data + size - 3, 3) == hash(data, size - 3) >> 40);
+    REQUIRE(size >= 70);
+    return has_secret_text(data + 50, size - 53);
+}
+
+/* Eight bytes that are compared one by one, in the middle of the input. */
+static bool sum_bytewise(const uint8_t *data, size_t size) {
+    REQUIRE(size >= 40);
+    uint64_t sum = hash(data, 16);
+    for (size_t i = 0; i < 8; i++) {
+        REQUIRE(data[20 + i] == (uint8_t)(sum >> 8 * i));
+    }
+    return load(data, size, 4, 8) == secret;
+}
+
+static bool digest(const uint8_t *data, size_t size) {
+    REQUIRE(size >= 32);
+    uint64_t sum[2] = {hash(data + 16, size - 16), hash(data + 17, size - 17)};
+    REQUIRE(memcmp(data, sum, sizeof sum) == 0);
+    return load(data, size, 20, 8) * 0x1234567 + 89 == secret;
+}
+
+static bool nested_sums(const uint8_t *data, size_t size) {
+    REQUIRE(size >= 24);
+    REQUIRE(load_big(data, 4) == hash(data + 4, 20) >> 32);
+    REQUIRE(load(data, size, 20, 4) == hash(data + 4, 16) >> 32);
+    return has_secret_text(data + 4, 16);
+}
+
+OPAQUE static uint32_t residue_of(const uint8_t *data, size_t size) {
+    return load_big(data + size - 4, 4) + hash(data, size - 4);
+}
+
+static bool residue(const uint8_t *data, size_t size) {
+    REQUIRE(size >= 24);
+    REQUIRE(residue_of(data, size) == 0);
+    return load(data, size, 9, 8) == secret;
+}
+
+static bool guest_sum(const uint8_t *data, size_t size) {
+    REQUIRE(size >= 20);
+    uint64_t stored = load(data, size, 0, 4), sum = hash(data + 4, size - 4) >> 32;
+    LPC_STEP(0, 0, 0, 0);
+    LPC_CMP(sum, stored);
+    REQUIRE(same(sum, stored));
+    LPC_STEP(0, 1, 0, 0);
+    LPC_CMP(load(data, size, 8, 8), secret);
+    return same(load(data, size, 8, 8), secret);
+}
+
+/* The length is far from the name that must grow, and is not itself an operand. */
+static bool framed_name(const uint8_t *data, size_t size) {
+    REQUIRE(size >= 14);
+    REQUIRE(load_big(data, 2) + 6 == size);
+    REQUIRE(load(data, size, size - 4, 4) == hash(data, size - 4) >> 32);
+    uint64_t key[3] = {secret, ~secret, secret * 3};
+    LPC_CMP_BYTES(data + 10, size - 14, key, sizeof key);
+    return same(hash(data + 10, size - 14), hash(key, sizeof key));
+}
+
 /* clang-format off */
 #define PUZZLES(X)                                                                                 \
     X(pc) X(height) X(ops) X(values) X(state) X(progress) X(long_lock) X(small_digits) X(far_lock) \
     X(loose_lock) X(noisy_lock) X(crowded_lock) X(closest_miss) X(little_endian) X(big_endian)     \
     X(off_by_one) X(decimal) X(length) X(string) X(guest_string) X(one_host_site) X(line)          \
     X(bit_linear) X(out_of_order) X(all_at_once) X(overheard) X(hashed_literal) X(two_halves)     \
-    X(rephrased) X(op_height) X(types) X(reentry)
+    X(rephrased) X(op_height) X(types) X(reentry) X(sum_first) X(sum_last) X(sum_bytewise)         \
+    X(digest) X(nested_sums) X(residue) X(guest_sum) X(framed_name)
 /* clang-format on */
 
 static Puzzle *puzzle;
