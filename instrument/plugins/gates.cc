@@ -1,5 +1,5 @@
 /* A clang plugin that puts each comparison callback behind a gate, and counts the work that
- * comparisons miss; see instrument/gates.h. */
+ * comparisons miss; see instrument/gates.h. It also has the conditions of loops traced. */
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/IRBuilder.h>
@@ -12,6 +12,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "instrument/gates.h"
+#include "instrument/plugins/loop_conditions.h"
 
 using namespace llvm;
 
@@ -81,12 +82,23 @@ void put_behind_gate(CallInst *call, GlobalVariable *gates, unsigned index) {
     call->moveBefore(SplitBlockAndInsertIfThen(is_open, call, false, odds));
 }
 
-/* SanitizerCoverage does not trace the comparison that closes a loop. */
-void count_turns(Function &function, GlobalVariable *gates) {
+using BlockSet = SmallPtrSet<const BasicBlock *, 16>;
+
+void find_traced_conditions(Function &function, const FunctionSet &callbacks, BlockSet &blocks) {
+    for (Instruction *condition : take_loop_conditions(function))
+        if (auto *call = dyn_cast_or_null<CallInst>(condition->getPrevNode()))
+            if (callbacks.contains(call->getCalledFunction())) blocks.insert(call->getParent());
+}
+
+/* Where the comparison that closes a loop is traced, its gate counts the turns already. A block
+ * with an edge counter may follow it. */
+void count_turns(Function &function, const BlockSet &traced, GlobalVariable *gates) {
     SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
     FindFunctionBackedges(function, back_edges);
-    SmallPtrSet<const BasicBlock *, 16> heads;
-    for (auto [from, to] : back_edges) heads.insert(to);
+    BlockSet heads;
+    for (auto [from, to] : back_edges)
+        if (!traced.contains(from) && !traced.contains(from->getSinglePredecessor()))
+            heads.insert(to);
     for (BasicBlock &block : function) {
         if (!heads.contains(&block)) continue;
         IRBuilder<> builder(&*block.getFirstInsertionPt());
@@ -106,16 +118,18 @@ struct GatesPass : PassInfoMixin<GatesPass> {
     static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*unused*/) {
         const FunctionSet callbacks = functions_named(module, Regex(CALLBACKS));
         const FunctionSet bulk_functions = functions_named(module, Regex(BULK_FUNCTIONS));
+        BlockSet traced;
+        for (Function &function : module) find_traced_conditions(function, callbacks, traced);
         /* Bitcode may come through clang twice, as with -save-temps. */
         if (callbacks.empty() || module.getNamedGlobal(gates_symbol(module)))
-            return PreservedAnalyses::all();
+            return PreservedAnalyses::none();
 
         GlobalVariable *gates = define_gates(module);
         unsigned gated = 0;
         for (Function &function : module) {
             if (function.isDeclaration() || function.hasFnAttribute(Attribute::NoSanitizeCoverage))
                 continue;
-            count_turns(function, gates);
+            count_turns(function, traced, gates);
             for (CallInst *call : calls_of(bulk_functions, function)) count_bytes(call, gates);
             /* From the end, so that each split moves only a few instructions to the new block. */
             const std::vector<CallInst *> calls = calls_of(callbacks, function);
@@ -130,9 +144,23 @@ struct GatesPass : PassInfoMixin<GatesPass> {
     }
 };
 
-/* This must run after the sanitizers, but clang registers them after its plugins. They are in
- * place by the time that it starts to build the pipeline. */
-void register_pass(PassBuilder &builder) {
+struct LoopConditionsPass : PassInfoMixin<LoopConditionsPass> {
+    static PreservedAnalyses run(Module &module, ModuleAnalysisManager & /*unused*/) {
+        for (Function &function : module)
+            if (!function.isDeclaration()) expose_loop_conditions(function);
+        return PreservedAnalyses::none();
+    }
+
+    static bool isRequired() {
+        return true;
+    }
+};
+
+/* One pass must run before the sanitizers and one after, but clang registers them after its
+ * plugins. They are in place by the time that it starts to build the pipeline. */
+void register_passes(PassBuilder &builder) {
+    builder.registerOptimizerLastEPCallback(
+        [](ModulePassManager &passes, auto...) { passes.addPass(LoopConditionsPass()); });
     builder.registerPipelineStartEPCallback([&builder](ModulePassManager &, auto...) {
         builder.registerOptimizerLastEPCallback(
             [](ModulePassManager &passes, auto...) { passes.addPass(GatesPass()); });
@@ -142,5 +170,5 @@ void register_pass(PassBuilder &builder) {
 } // namespace
 
 extern "C" LLVM_EXTERNAL_VISIBILITY PassPluginLibraryInfo llvmGetPassPluginInfo() {
-    return {LLVM_PLUGIN_API_VERSION, "lpc-gates", LLVM_VERSION_STRING, register_pass};
+    return {LLVM_PLUGIN_API_VERSION, "lpc-gates", LLVM_VERSION_STRING, register_passes};
 }

@@ -42,7 +42,7 @@ foreach llvm_config : llvm_configs
   sources = {'auto': auto_pass_sources}
   # The gates need LLVM's C++ functions, and only a shared LLVM is sure to export all of those.
   if answer.get(2, '') == 'shared' and answer.get(3, '') != ''
-    sources += {'gates': files('gates.cc')}
+    sources += {'gates': files('gates.cc', 'loop_conditions.cc')}
     gate_plugins += '{"@0@",@1@},'.format(answer[3], version)
   endif
   # They are not linked to LLVM: the clang that loads them has all that they call.

@@ -1,5 +1,6 @@
 """lpcfuzz-cc's code calls the comparison callbacks only when they log, and links anywhere."""
 
+import re
 import subprocess
 
 import pytest
@@ -13,6 +14,17 @@ def test_only_a_logged_run_calls_the_callbacks(script, fuzz, flags):
     options = ("--runs", 100, "--stop-on-finding")
     assert fuzz("./target", *options, "--feedback", "none", out="plain").status == 0
     assert fuzz("./target", *options, out="logged").status == 1
+
+
+@pytest.mark.parametrize("flags", ["-O0", "-O2 -fsanitize=address"])
+def test_a_loop_is_traced_unless_it_counts_and_each_turn_is_one_unit_of_work(script, flags):
+    code = script(f"lpcfuzz-cc {flags} -S -emit-llvm loop_shapes.c -o -")
+    functions = dict(re.findall(r"^define [^@]*@(\w+)\((.*?)^}", code, re.MULTILINE | re.DOTALL))
+    traced = {name for name, body in functions.items() if "@__sanitizer_cov_trace_" in body}
+    assert traced == {"until_result", "while_element", "until_token", "until_sum", "while_index"}
+    assert len(functions) == 12
+    for name, body in functions.items():
+        assert len(re.findall(r"store i64 .*@lpcfuzz_local_gates", body)) == 1, name
 
 
 def test_a_clang_that_no_plugin_was_built_for_calls_them_always(script, fuzz):

@@ -1,9 +1,13 @@
 """Each mechanism has a puzzle that is usually solved within a budget with it, and not without."""
 
+import os
+import subprocess
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
+TARGETS = Path(__file__).parent / "targets"
 DOMAINS = ["edges", "pc", "height", "ops", "values", "progress", "compare"]
 SECRET = 0x1BADC0DE5EEDF00D
 
@@ -58,6 +62,14 @@ PUZZLES = [
     Puzzle("bit_linear", 2_000, without("probe")),
     Puzzle("out_of_order", 400_000, without("probe")),
     Puzzle("all_at_once", 10_000, without("chain")),
+    Puzzle("sum_first", 2_000, without("repair")),
+    Puzzle("sum_last", 2_000, without("repair")),
+    Puzzle("sum_bytewise", 15_000, without("repair")),
+    Puzzle("digest", 15_000, without("repair")),
+    Puzzle("nested_sums", 2_000, without("repair")),
+    Puzzle("residue", 15_000, without("repair")),
+    Puzzle("guest_sum", 2_000, without("repair")),
+    Puzzle("framed_name", 2_000, without("repair")),
     Puzzle("overheard", 2_000, without("tokens"), without("solve")),
     Puzzle("hashed_literal", 100_000, without("strings")),
     Puzzle("two_halves", 2_000_000, without("splice"), seeds=HALVES),
@@ -80,6 +92,26 @@ def test_a_puzzle_needs_its_mechanism(build, fuzz, usually, tmp_path, puzzle):
 
     assert usually(lambda seed: is_solved("with", seed))
     assert usually(lambda seed: not is_solved("without", seed, *puzzle.off))
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_loops_condition_needs_the_plugin(tools, fuzz, usually, tmp_path, level):
+    # lpcfuzz-cc gives the plugin only to the very clang that it was built for.
+    other_clang = tmp_path / "other-clang"
+    other_clang.write_text(f'#!/bin/sh\nexec {os.environ.get("LPCFUZZ_CC", "clang")} "$@"\n')
+    other_clang.chmod(0o755)
+    for name, variables in ("with", {}), ("without", {"LPCFUZZ_CC": str(other_clang)}):
+        command = [tools / "lpcfuzz-cc", level, TARGETS / "sync_word.c", "-o", tmp_path / name]
+        subprocess.run(command, env=os.environ | variables, check=True)
+
+    def is_solved(name, seed):
+        limits = ("--runs", 10_000, "--stop-on-finding")
+        campaign = fuzz(tmp_path / name, *limits, out=f"{name}-{seed}", seed=seed)
+        assert campaign.status in (0, 1), campaign.stderr
+        return bool(campaign.findings)
+
+    assert usually(lambda seed: is_solved("with", seed))
+    assert usually(lambda seed: not is_solved("without", seed))
 
 
 def test_the_throttle_bounds_a_noisy_corpus(build, fuzz):

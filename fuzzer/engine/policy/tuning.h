@@ -252,6 +252,7 @@ enum {
     MOST_QUICK_WRONG_FIXES = 16, /* for one base, as with the guesses at an operand */
     MOST_WRONG_FIXES = 64,       /* a checksum of zero may be any of the input's zeros */
     REPAIR_ATTEMPTS = 16,        /* runs that bring no goal back; then a check's chance falls */
+    SLIGHT_MISS = 8,             /* a checksum of one byte is seldom so near by chance */
     REMEMBERED_FIXES = 256,      /* few formats have more checks */
 };
 

@@ -162,9 +162,10 @@ static bool edit_holds(Damage damage, uint64_t value, unsigned width) {
 static void propose_ends(const Proposer *proposer, const Comparison *broken) {
     Bytes input = proposer->damage.input;
     uint64_t a = broken->a, b = broken->b;
-    unsigned width = broken->a_size;
-    /* An `int` that is slightly off is a count or a status. */
-    if ((b && b != integer_mask(width)) || (width > 1 && number_width(a, width) == 1) ||
+    unsigned size = broken->a_size, width = number_width(a ^ b, size);
+    /* A number that is only slightly off is a count or a status. */
+    bool is_slight = ((a - b + SLIGHT_MISS) & integer_mask(size)) <= 2ULL * SLIGHT_MISS;
+    if ((b && b != integer_mask(size) && b != integer_mask(width)) || is_slight ||
         input.size <= width || edit_holds(proposer->damage, a, width))
         return;
     const size_t ends[] = {0, input.size - width};
