@@ -67,7 +67,7 @@ PUZZLES = [
     Puzzle("sum_bytewise", 15_000, without("repair")),
     Puzzle("digest", 15_000, without("repair")),
     Puzzle("nested_sums", 2_000, without("repair")),
-    Puzzle("residue", 15_000, without("repair")),
+    Puzzle("residue", 50_000, without("repair")),
     Puzzle("guest_sum", 2_000, without("repair")),
     Puzzle("framed_name", 2_000, without("repair")),
     Puzzle("overheard", 2_000, without("tokens"), without("solve")),

@@ -20,7 +20,8 @@ typedef struct {
     Fixes *fixes;
     const FixHistory *history;
     Damage damage;
-    uint64_t check;
+    uint64_t check, key;
+    bool is_unlikely; /* to be a checksum, so only a fix that was right before is proposed */
 } Proposer;
 
 uint64_t check_id(const Comparison *comparison) {
@@ -83,11 +84,13 @@ static void propose(const Proposer *proposer, Span place, Bytes text, unsigned m
     fix.place = place;
     fix.method = method;
     fix.check = proposer->check;
+    fix.key = proposer->key;
     if (overlap(place, proposer->damage.edit)) return;
     bool is_right = is_known_right(proposer->history, &fix, proposer->damage.input.size);
     fix.rank = is_right ? 0 : rank + distance_from_landmarks(proposer->damage, place);
     if (fixes->count == MOST_PLACES && fix.rank >= fixes->best[MOST_PLACES - 1].rank) return;
-    if (!is_right && is_known_wrong(proposer->history, &fix)) return;
+    bool is_unlikely = proposer->is_unlikely && !proposer->damage.is_partly_fixed;
+    if (!is_right && (is_unlikely || is_known_wrong(proposer->history, &fix))) return;
     bytes_move(fix.text, text.data, fix.size = text.size);
     size_t slot = MIN(fixes->count, MOST_PLACES - 1);
     fixes->count = slot + 1;
@@ -147,27 +150,13 @@ static void propose_lengths(const Proposer *proposer) {
         }
 }
 
-static bool edit_holds(Damage damage, uint64_t value, unsigned width) {
-    for (Encoding encoding = LITTLE_END; encoding <= BIG_END; encoding++) {
-        Spelling text = spell_number(value, width, encoding);
-        size_t at = bytes_find(damage.input, damage.edit.begin - MIN(damage.edit.begin, width - 1),
-                               spelling_bytes(&text));
-        if (at < damage.edit.end) return true;
-    }
-    return false;
-}
-
 /* In `sum of all bytes == 0`, and in `(stored ^ crc) == ~0`, which a compiler makes of
  * `stored == ~crc`, nothing shows where the checksum is. So the ends of the input are tried. */
 static void propose_ends(const Proposer *proposer, const Comparison *broken) {
     Bytes input = proposer->damage.input;
     uint64_t a = broken->a, b = broken->b;
     unsigned size = broken->a_size, width = number_width(a ^ b, size);
-    /* A number that is only slightly off is a count or a status. */
-    bool is_slight = ((a - b + SLIGHT_MISS) & integer_mask(size)) <= 2ULL * SLIGHT_MISS;
-    if ((b && b != integer_mask(size) && b != integer_mask(width)) || is_slight ||
-        input.size <= width || edit_holds(proposer->damage, a, width))
-        return;
+    if ((b && b != integer_mask(size) && b != integer_mask(width)) || input.size <= width) return;
     const size_t ends[] = {0, input.size - width};
     for (const size_t *at = ends; at < ends + COUNT_OF(ends); at++)
         for (Encoding encoding = 0; encoding <= (width > 1 ? BIG_END : LITTLE_END); encoding++) {
@@ -189,23 +178,56 @@ static bool may_be_stored(Damage damage, const ComparisonLog *log, const Compari
     return damage.edit.begin == damage.edit.end || check_operand(log, broken, !second) != held;
 }
 
-void fixes_propose(Fixes *fixes, const FixHistory *history, Damage damage, const ComparisonLog *log,
-                   const Comparison *broken, uint32_t held) {
-    const Proposer proposer = {fixes, history, damage, check_id(broken)};
+static bool edit_touches(Damage damage, Bytes text) {
+    if (!text.size) return true;
+    size_t from = damage.edit.begin - MIN(damage.edit.begin, text.size - 1);
+    return bytes_find(damage.input, from, text) < damage.edit.end;
+}
+
+static bool edit_touches_number(Damage damage, uint64_t value, unsigned size) {
+    Spelling little = spell_number(value, number_width(value, size), LITTLE_END);
+    Spelling big = spell_number(value, little.size, BIG_END);
+    return edit_touches(damage, spelling_bytes(&little)) ||
+           edit_touches(damage, spelling_bytes(&big));
+}
+
+/* An operand that the edit itself wrote was not computed. It is a keyword or a magic number. */
+static void propose_for_strings(Proposer *proposer, const ComparisonLog *log,
+                                const Comparison *broken, uint32_t held) {
+    Bytes operands[] = {comparison_a(log, broken), comparison_b(log, broken)};
+    for (int second = 0; second < 2; second++) {
+        if (!may_be_stored(proposer->damage, log, broken, second, held)) continue;
+        proposer->is_unlikely = edit_touches(proposer->damage, operands[!second]);
+        propose_copies(proposer, operands[second], operands[!second], LITTLE_END);
+    }
+}
+
+/* Numbers that are only slightly apart are counts or statuses, unless they follow the size. */
+static void propose_for_numbers(Proposer *proposer, const ComparisonLog *log,
+                                const Comparison *broken, uint32_t held) {
+    Damage damage = proposer->damage;
+    uint64_t operands[] = {broken->a, broken->b};
+    int64_t gap = integer_signed(broken->a - broken->b, broken->a_size);
+    bool follows_size = gap == damage.growth || gap == -damage.growth;
+    bool is_slight = !follows_size && gap >= -SLIGHT_MISS && gap <= SLIGHT_MISS;
     for (int second = 0; second < 2; second++) {
         if (!may_be_stored(damage, log, broken, second, held)) continue;
-        if (broken->kind == COMPARE_BYTES) {
-            Bytes operands[] = {comparison_a(log, broken), comparison_b(log, broken)};
-            propose_copies(&proposer, operands[second], operands[!second], LITTLE_END);
-        } else {
-            uint64_t operands[] = {broken->a, broken->b};
-            propose_number(&proposer, operands[second], operands[!second], broken->a_size);
-        }
+        proposer->is_unlikely =
+            is_slight ||
+            (!follows_size && edit_touches_number(damage, operands[!second], broken->a_size));
+        propose_number(proposer, operands[second], operands[!second], broken->a_size);
     }
-    if (broken->kind == COMPARE_BYTES) return;
-    int64_t gap = integer_signed(broken->a - broken->b, broken->a_size);
-    if (gap == damage.growth || gap == -damage.growth)
-        propose_lengths(&proposer);
-    else if (broken->kind == COMPARE_CONSTANT)
-        propose_ends(&proposer, broken);
+    if (follows_size) {
+        propose_lengths(proposer);
+    } else if (broken->kind == COMPARE_CONSTANT) {
+        proposer->is_unlikely = is_slight || edit_touches_number(damage, broken->a, broken->a_size);
+        propose_ends(proposer, broken);
+    }
+}
+
+void fixes_propose(Fixes *fixes, const FixHistory *history, Damage damage, const ComparisonLog *log,
+                   const Comparison *broken, uint32_t held) {
+    Proposer proposer = {fixes, history, damage, check_id(broken), broken->key, false};
+    (broken->kind == COMPARE_BYTES ? propose_for_strings : propose_for_numbers)(&proposer, log,
+                                                                                broken, held);
 }

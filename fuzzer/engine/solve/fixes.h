@@ -4,15 +4,15 @@
  * taken to be stored in the input, as a checksum or a length is, and the other to be computed. */
 #pragma once
 
-#include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/engine/execute/comparison.h"
+#include "fuzzer/engine/policy/tuning.h"
 
 typedef struct {
     Span place;
     uint8_t method; /* tells apart the fixes that one place can have */
     uint8_t size, text[MAP_OPERAND_SIZE];
-    uint32_t rank; /* the lowest is the likeliest */
-    uint64_t check;
+    uint32_t rank;       /* the lowest is the likeliest */
+    uint64_t check, key; /* the comparison's check_id() and key */
 } Fix;
 
 /* What trying fixes has taught. */
@@ -29,8 +29,9 @@ typedef struct {
 /* The draft in which checks are broken. */
 typedef struct {
     Bytes input;
-    Span edit;      /* what the solver wrote, which a fix must leave alone */
-    int64_t growth; /* since the base */
+    Span edit;            /* what the solver wrote, which a fix must leave alone */
+    int64_t growth;       /* since the base */
+    bool is_partly_fixed; /* then the other broken checks get the benefit of the doubt */
 } Damage;
 
 typedef struct {

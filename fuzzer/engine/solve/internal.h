@@ -73,7 +73,7 @@ typedef struct {
     uint32_t base_serial;
     Check checks[CHECK_SLOTS];
     FixHistory history;
-    uint16_t failures[FAILURE_COUNTERS]; /* runs for a check since its fix last was of use */
+    uint16_t failures[FAILURE_COUNTERS]; /* runs for a key since a fix last was of use */
 
     Input input; /* the draft, with the fixes so far */
     Input undo[MOST_NESTED_CHECKS];
@@ -81,7 +81,7 @@ typedef struct {
     int64_t growth;
     AttemptResult result; /* of the last run */
     size_t runs_left, fixed_count;
-    uint64_t fixed[MOST_REPAIR_RUNS];
+    uint64_t fixed[MOST_REPAIR_RUNS]; /* keys */
 } Repairs;
 
 struct Solver {

@@ -30,13 +30,13 @@ void repair_begin(Solver *solver) {
     repairs->fixed_count = 0;
 }
 
-static uint16_t *failures_of(Repairs *repairs, uint64_t check) {
-    return &repairs->failures[check % FAILURE_COUNTERS];
+static uint16_t *failures_of(Repairs *repairs, uint64_t key) {
+    return &repairs->failures[key % FAILURE_COUNTERS];
 }
 
 /* Most comparisons that an edit breaks are no checksums. */
-static bool still_has_a_chance(Solver *solver, uint64_t check) {
-    uint32_t failures = *failures_of(&solver->repairs, check);
+static bool still_has_a_chance(Solver *solver, uint64_t key) {
+    uint32_t failures = *failures_of(&solver->repairs, key);
     return failures < REPAIR_ATTEMPTS ||
            rng_below(solver->rng, failures * failures) < REPAIR_ATTEMPTS * REPAIR_ATTEMPTS;
 }
@@ -45,7 +45,8 @@ static bool still_has_a_chance(Solver *solver, uint64_t check) {
 static void find_fixes(Solver *solver, const Goal *goal, bool is_lost, Fixes *fixes) {
     const ComparisonLog *log = &solver->map->log;
     Repairs *repairs = &solver->repairs;
-    Damage damage = {input_bytes(&repairs->input), repairs->edit, repairs->growth};
+    Damage damage = {input_bytes(&repairs->input), repairs->edit, repairs->growth,
+                     .is_partly_fixed = repairs->fixed_count > 0};
     size_t broken = 0;
     fixes->count = 0;
     for (uint32_t i = log_count(log); i-- > 0 && broken < MOST_BROKEN_CHECKS;) {
@@ -55,7 +56,7 @@ static void find_fixes(Solver *solver, const Goal *goal, bool is_lost, Fixes *fi
         const Check *check = &repairs->checks[id % CHECK_SLOTS];
         if (check->tag != tag_of(repairs, id) || (is_lost && check->index > goal->index)) continue;
         broken++;
-        if (still_has_a_chance(solver, id))
+        if (damage.is_partly_fixed || still_has_a_chance(solver, comparison->key))
             fixes_propose(fixes, &repairs->history, damage, log, comparison, check->operand);
     }
 }
@@ -82,7 +83,7 @@ static bool run_fix(Solver *solver, const Fix *fix) {
         repairs->edit.begin += fix->size - old_size;
         repairs->edit.end += fix->size - old_size;
     }
-    uint16_t *failures = failures_of(repairs, fix->check);
+    uint16_t *failures = failures_of(repairs, fix->key);
     *failures += *failures < UINT16_MAX; /* in advance; reaching the goal wipes the record */
     repairs->runs_left--;
     repairs->result = run_input(solver, input_bytes(&repairs->input), LOG_ONLY);
@@ -108,7 +109,7 @@ static bool fix_a_check(Solver *solver, const Goal *goal, bool is_lost, size_t d
             has_log = fix_a_check(solver, goal, is_lost, depth + 1);
         if (check && check->equal) {
             fix_was_right(&repairs->history, fix, before->size);
-            repairs->fixed[repairs->fixed_count++] = fix->check;
+            repairs->fixed[repairs->fixed_count++] = fix->key;
             return true;
         }
         fix_was_wrong(&repairs->history, fix);
