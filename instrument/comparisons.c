@@ -21,7 +21,7 @@ static inline bool count_and_check_logging(void) {
 static inline uint64_t guest_place(void) {
     const Run *run = &map->run;
     const Mark *mark = map_past_step(map, 0);
-    if (!mark && run->last_value - 1 < MAP_SLOTS) mark = &map->marks[run->last_value - 1];
+    if (!mark && run->last_value) mark = map_mark(map, run->last_value - 1);
     uint64_t place = run->salt && !map->sites[run->state_site % MAP_SITES].noisy ? run->salt : 0;
     if (!mark || map->sites[mark->site % MAP_SITES].noisy ||
         (mark->kind == MARK_STEP && map->input_is_program))

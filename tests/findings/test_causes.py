@@ -66,7 +66,15 @@ def test_a_few_opcodes_are_a_bug_each_but_many_are_one(build, hit, kind, count):
     assert len({finding["id"] for finding in campaign.findings}) == count
     (named,) = (finding for finding in campaign.findings if finding["guest"]["opcode"] == 1)
     assert named["guest"]["opcode_name"] == "GETFIELD"
+    assert named["summary"].endswith(", during GETFIELD")
     assert re.search(r"pc 0 +GETFIELD +height 0", named["report"])
+
+
+def test_an_accessor_that_two_instructions_misuse_gives_two_findings(build, hit):
+    findings = hit(build("causes.c"), [b"ag", b"as", b"bs"], "--", "dispatches").findings
+    assert sorted(finding["hits"] for finding in findings) == [1, 2]
+    assert all(" in fetch at " in finding["summary"] for finding in findings)
+    assert len({finding["summary"] for finding in findings}) == 2
 
 
 def test_guest_errors_at_one_pc_are_told_apart_by_their_words(build, hit):

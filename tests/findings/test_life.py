@@ -27,7 +27,7 @@ def forget_signatures(campaign):
 
 
 @pytest.mark.parametrize("is_old", [False, True])
-def test_a_finding_follows_its_line(version, hit, is_old):
+def test_a_finding_follows_its_line(version, hit, lpcfuzz, is_old):
     before = hit(version(1), [b"p", LONG])
     ids = statuses(before)
     if is_old:
@@ -38,6 +38,8 @@ def test_a_finding_follows_its_line(version, hit, is_old):
     lines = sorted(finding["summary"].split(":")[1] for finding in after.findings)
     assert lines == ["402", "406"]
     assert [finding["hits"] for finding in after.findings] == [2, 2]
+    replayed = lpcfuzz("replay", version(2), after.folder / "findings").stdout
+    assert [name for name in ids if f"[{name}]" not in replayed] == []
 
 
 def test_a_finding_changes_is_fixed_and_comes_back(version, hit, lpcfuzz):
@@ -105,7 +107,7 @@ def test_names_come_from_the_build_that_runs(build, version, hit, tmp_path):
     shutil.copy(version(4), tmp_path / "target.next")
     (finding,) = hit(running, [b"p", b"pp"]).findings
     assert not (tmp_path / "target.next").exists()
-    assert finding["summary"] == "SIGSEGV in parse at edited.c:43"
+    assert finding["summary"] == "SIGSEGV in parse at edited.c:44"
 
 
 def test_a_text_input_is_shown_as_it_is(version, hit):

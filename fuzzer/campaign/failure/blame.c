@@ -62,17 +62,16 @@ const Frame *blame_past_forwarders(const Stack *stack) {
     return past_wrappers(stack, blame_top(stack), FORWARDER_EDGES);
 }
 
-bool blame_may_be_opcodes(const Stack *stack, bool gave_up) {
-    const Frame *top = blame_top(stack), *frame = top;
-    if (!top) return false;
-    /* The compiler gives no line to code that it has made of several handlers. */
-    if (frame_takes_steps(top)) return gave_up || !top->line;
-    while (frame && !frame_takes_steps(frame) &&
-           (frame_never_returns(frame) || frame_has_at_most(frame, CHECK_EDGES)))
-        frame = caller_of(stack, frame);
-    if (!frame || frame == top) return false;
-    const Frame *caller = caller_of(stack, frame);
-    return frame_takes_steps(frame) || (caller && frame_takes_steps(caller));
+const Frame *blame_instruction(const Stack *stack) {
+    const Frame *top = blame_top(stack);
+    for (const Frame *frame = top, *caller; frame; frame = caller) {
+        if (frame_takes_steps(frame)) return frame;
+        caller = caller_of(stack, frame);
+        bool is_small = frame_never_returns(frame) || frame_has_at_most(frame, CHECK_EDGES);
+        if (caller && frame_takes_steps(caller) && frame != top) return frame;
+        if (!is_small || !frame_was_called_directly(frame)) break;
+    }
+    return NULL;
 }
 
 const Frame *blame_common_caller(const Stack *earlier, const Stack *later) {

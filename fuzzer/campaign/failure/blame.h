@@ -19,9 +19,10 @@ const Frame *blame_allocating(const Stack *stack);
 /* Past only those wrappers that have no branch, and so decide nothing. */
 const Frame *blame_past_forwarders(const Stack *stack);
 
-/* Whether the guest's instruction may be what went wrong: the failure is in a small function under
- * the dispatch loop or under a handler, or the loop itself gave up. */
-bool blame_may_be_opcodes(const Stack *stack, bool gave_up);
+/* For a failure in code that a guest's instructions share: the frame that tells which of them was
+ * running. That is its handler, or the dispatch loop. NULL if the failure is in a handler itself,
+ * or in a function that is too large to be an accessor. */
+const Frame *blame_instruction(const Stack *stack);
 
 /* The innermost function of `later` that `earlier` has too. */
 const Frame *blame_common_caller(const Stack *earlier, const Stack *later);

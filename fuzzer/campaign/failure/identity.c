@@ -161,19 +161,35 @@ static bool has_assertion_handler(const Stack *stack) {
     return false;
 }
 
+/* A check that the dispatch loop makes for all instructions is told apart by the opcode alone. So
+ * is code that the compiler has made of several handlers, which has no line. */
+static void consider_instruction(Inquiry *inquiry, const Frame *blamed) {
+    const Failure *failure = inquiry->failure;
+    if (!failure->guest.count || failure->guest.fault_count) return;
+    const Frame *frame = blame_instruction(inquiry->stack);
+    if (!frame || frame < blamed) return;
+    uint64_t *variant = &inquiry->identity.signature.variant;
+    const GuestStep *step = &failure->guest.steps[0];
+    if (frame_takes_steps(frame) && (failure->gave_up || !frame->line)) {
+        *variant = mix(step->opcode, 1);
+        if (*step->opcode_name)
+            add_words(inquiry, path_format(", during %s", step->opcode_name).text);
+    } else if (frame > blamed) {
+        *variant = place_key(frame);
+        /* That the loop has called a handler goes without saying. */
+        if (!frame_takes_steps(frame) || frame_is_shared(blamed))
+            add_words(inquiry, path_format(", called%s", place_in_words(frame).text).text);
+    }
+}
+
 static void identify_giving_up(Inquiry *inquiry) {
     const Failure *failure = inquiry->failure;
-    blame(inquiry, blame_giving_up(inquiry->stack));
+    const Frame *frame = blame_giving_up(inquiry->stack);
+    blame(inquiry, frame);
+    consider_instruction(inquiry, frame);
     /* A target that gives up after a fault may do so in any number of places. */
     if (failure_is_abort_at_fault(failure) && !has_assertion_handler(inquiry->stack))
         set_key(inquiry, hash_text(failure_last_fault(failure)), 0);
-}
-
-static void consider_opcode(Inquiry *inquiry) {
-    const Failure *failure = inquiry->failure;
-    if (failure->guest.count && !failure->guest.fault_count &&
-        blame_may_be_opcodes(inquiry->stack, failure->gave_up))
-        inquiry->identity.signature.variant = 1 + (uint64_t)failure->guest.steps[0].opcode;
 }
 
 static void identify_host_failure(Inquiry *inquiry) {
@@ -184,15 +200,17 @@ static void identify_host_failure(Inquiry *inquiry) {
         add_words(inquiry, ", gathered over many inputs");
         return set_key(inquiry, hash_text("gradual"), 0);
     }
-    if (*failure->assertion.condition) return identify_assertion(inquiry), consider_opcode(inquiry);
+    if (*failure->assertion.condition)
+        return identify_assertion(inquiry), consider_instruction(inquiry, top);
     if (strcmp(failure->cause, "stack-overflow") == 0 && identify_recursion(inquiry)) return;
     if (!top || (!failure->has_edges && failure->guest.count)) return identify_by_step(inquiry);
     if (failure_is_sampled(failure)) return identify_sample(inquiry, top);
     if (failure->kind == FAILURE_LEAK) return blame(inquiry, blame_allocating(inquiry->stack));
     if (strcmp(failure->cause, "data race") == 0) return identify_race(inquiry, top);
     if (identify_free(inquiry)) return;
-    failure->gave_up ? identify_giving_up(inquiry) : blame(inquiry, top);
-    consider_opcode(inquiry);
+    if (failure->gave_up) return identify_giving_up(inquiry);
+    blame(inquiry, top);
+    consider_instruction(inquiry, top);
 }
 
 static void tell_faults(Inquiry *inquiry, const GuestTrace *guest) {

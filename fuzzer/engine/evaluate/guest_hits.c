@@ -12,7 +12,7 @@ enum {
 /* Messages that quote the input have no end of kinds, so the later ones are counted together. A
  * failure that was first seen with a fault is told of again if it comes without one. */
 static Cell *cell_of(Table *hits, Arena *arena, const RunView *run) {
-    uint64_t place = mix(run->map->finding_key, run->faulted);
+    uint64_t place = mix3(run->map->finding_key, run->faulted, MIX_ODD_A);
     uint64_t key = mix(place, guest_failure_variant(run->map));
     Cell *cell = table_find(hits, key);
     if (cell || hits->count >= MOST_COUNTED) return cell;

@@ -17,7 +17,7 @@ uint64_t message_kind(const char *text) {
         uint8_t byte = at < end ? *at : ' ';
         is_number |= byte >= '0' && byte <= '9';
         if (isalnum(byte) || byte == '_') {
-            word = mix(word, byte);
+            word = mix(word, tolower(byte));
             continue;
         }
         bool opens_quotation = !word && (byte == '\'' || byte == '"' || byte == '`');

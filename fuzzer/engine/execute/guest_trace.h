@@ -31,7 +31,7 @@ typedef struct {
 
 void guest_trace_capture(GuestTrace *trace, const CoverageMap *map);
 
-/* A hash of a message's first line without its numbers and quotations, which vary with the input.
+/* A hash of the words in a message's first line. Numbers and quotations vary with the input, so
  * "index 7 of 'xs' is too large" and "index -1 of 'y' is too large" are of one kind. */
 uint64_t message_kind(const char *text);
 

@@ -63,8 +63,6 @@ enum {
 
 /* Features. */
 enum {
-    MOST_FEATURES = 1 << 23,       /* bounds the memory of the feature set */
-    MOST_COUNTED_PCS = 1 << 17,    /* a hashed pc would fill the feature set with pcs to count */
     MOST_MACHINE_STATES = 256,     /* pcs that still count in a program, in case it is none */
     MOST_EXACT_HEIGHT = 260,       /* a little past what a byte can count, the last common limit */
     LONGEST_WORD = 48,             /* a longer compared string is data, and not a keyword */

@@ -14,9 +14,24 @@ static int finish(ReplayJob *replay, bool succeeded, int status) {
     return succeeded ? status : error_report(&replay->error);
 }
 
+/* A finding keeps its id when its line moves, so the id of its failure alone may be another. */
+static void take_stored_id(Identity *identity, const char *path) {
+    Path place;
+    char *name = realpath(path, place.text) ? strrchr(place.text, '/') : NULL;
+    if (!name || strcmp(name, "/input") != 0) return;
+    *name = '\0';
+    FindingFolder folder = {.root = path_format("%s/..", place.text)};
+    FindingRecord stored;
+    if (finding_load_record(&folder, basename(place.text), &stored, &(Error){{0}}) &&
+        (identity_same_place(&stored.identity, identity) ||
+         identity_may_have_moved(&stored.identity, identity)))
+        memcpy(identity->id, stored.identity.id, sizeof identity->id);
+}
+
 static void print_failure(const ReplayJob *replay, const char *path) {
     const Failure *failure = &replay->replayer->failure;
     Identity identity = identify(failure);
+    take_stored_id(&identity, path);
     text_print_line(stdout, "FAIL %s: %s: %s [%s]", path, failure_kind_names[failure->kind],
                     identity.summary, identity.id);
     if (!replay->settings.quiet) failure_print_details(stdout, failure);

@@ -221,7 +221,8 @@ int command_run(const Settings *settings) {
     run.campaign.front_end = &front_end;
     run.campaign.output = OUTPUT_DROPPED;
     bool ran = start(&run, &error) && campaign_supervise(&run.campaign, &error) &&
-               save(&run, &error) && await_triage(&run, &error);
+               intake_tend(&run.folder.registry, WAIT_FOR_RECHECKS, &error) && save(&run, &error) &&
+               await_triage(&run, &error);
     ran &= close_findings(&run.folder.registry, ran ? &error : &(Error){{0}});
     if (ran && run.folder.registry.known.count)
         ran = save(&run, &error); /* triage changes the count */

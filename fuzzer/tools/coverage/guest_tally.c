@@ -16,8 +16,8 @@ uint32_t guest_tally_find(const GuestTally *tally, uint64_t unit, uint64_t pc) {
 uint32_t guest_tally_find_comparer(const GuestTally *tally, const CoverageMap *map,
                                    const Comparison *comparison) {
     uint32_t slot = map->log.step_slots[comparison - map->log.entries];
-    if (slot >= MAP_SLOTS) return NO_INSTRUCTION;
-    return guest_tally_find(tally, map->marks[slot].unit, map->marks[slot].pc);
+    if (slot == MAP_SLOTS) return NO_INSTRUCTION;
+    return guest_tally_find(tally, map_mark(map, slot)->unit, map_mark(map, slot)->pc);
 }
 
 static uint32_t find_or_add(GuestTally *tally, uint64_t unit, uint64_t pc) {

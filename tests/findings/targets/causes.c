@@ -1,4 +1,5 @@
 /* Bugs that share code, and bugs that show in many places. The first byte of an input picks one. */
+#include <assert.h>
 #include <lpcfuzz.h>
 #include <signal.h>
 
@@ -135,13 +136,15 @@ APART static int fetch(const int *table) {
     return *table;
 }
 
-/* With 'f', two opcodes each pass a table that is not there. With 'm', every opcode does. */
+/* Two opcodes misuse an accessor. With 'f' two others fail the loop's check, and with 'm' all do.
+ */
 SCENE(dispatches) {
     if (size != 2) return;
     lpc_describe_opcode(1, "GETFIELD");
     LPC_STEP(1, 0, data[1], 0);
-    bool lacks_table = GIVEN('m') || (GIVEN('f') && data[1] < 2);
-    sink = fetch(lacks_table ? nowhere : registers);
+    if (data[1] == 'g') sink = fetch(nowhere);
+    if (data[1] == 's') sink = fetch(nowhere) + 1;
+    assert(!GIVEN('m') && !(GIVEN('f') && data[1] < 2));
 }
 
 SCENE(raises_errors) {
