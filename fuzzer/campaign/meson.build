@@ -14,6 +14,7 @@ campaign_sources = sandbox_sources + files(
   'failure/stack.c',
   'failure/symbolizer.c',
   'findings/finding.c',
+  'findings/finding_folder.c',
   'findings/finding_report.c',
   'findings/ignore.c',
   'findings/intake.c',

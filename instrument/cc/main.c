@@ -88,6 +88,8 @@ static void add_linking(Command *command, Request request) {
     add(command, installed(LIBRARY_DIR "/liblpcfuzz.a"));
     if (request.wants_libfuzzer) add_libfuzzer_habits(command);
     add(command, "-Wl,--wrap=sigaction,--wrap=signal,--wrap=__sysv_signal"); /* target_handlers.c */
+    /* Its references to them are weak, so a static link must be asked for them by other names. */
+    add(command, "-Wl,-u,__sigaction,-u,bsd_signal,-u,sysv_signal");
     add(command, "-Wl,--dynamic-list");
     add(command, "-Xlinker");
     add(command, installed(LIBRARY_DIR "/lpcfuzz-dynamic.list"));

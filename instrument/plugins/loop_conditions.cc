@@ -63,8 +63,10 @@ Change change_of(Value *value, const Loop &loop, unsigned depth = 0) {
     return load ? change_in_memory(load->getPointerOperand(), loop) : change;
 }
 
-/* The end of a string, or a flag: mutation finds a zero byte unaided, and such loops are hot. */
-bool tests_byte_for_zero(ICmpInst *comparison) {
+/* The end of a string or of a file: mutation finds those unaided, and such loops are hot. No byte
+ * can equal EOF either, so the solver would spend its whole budget there. */
+bool tests_for_end(ICmpInst *comparison) {
+    if (match(comparison->getOperand(1), m_AllOnes())) return true;
     Value *tested = comparison->getOperand(0);
     if (isa<ZExtInst, SExtInst>(tested)) tested = cast<CastInst>(tested)->getOperand(0);
     return match(comparison->getOperand(1), m_Zero()) &&
@@ -98,7 +100,7 @@ void expose_loop_conditions(Function &function) {
         auto *comparison = dyn_cast<ICmpInst>(branch->getCondition());
         if (!comparison || !comparison->hasOneUse() ||
             !comparison->getOperand(0)->getType()->isIntegerTy() ||
-            !closes_loop(&block, dominators) || tests_byte_for_zero(comparison) ||
+            !closes_loop(&block, dominators) || tests_for_end(comparison) ||
             only_counts(comparison, *loop))
             continue;
         cast<Instruction>(IRBuilder<>(branch).CreateFreeze(comparison))

@@ -65,7 +65,7 @@ def test_kills_lose_nothing(build, start, fuzz, tmp_path):
         announced |= set(re.findall(r"new finding (\S+):", screen))
         assert announced <= {folder.name for folder in out.glob("findings/*")}
         before, stats = stats, json.loads((out / "stats.json").read_text())
-        assert all(stats[key] >= before[key] for key in TOTALS)
+        assert [key for key in TOTALS if stats[key] < before[key]] == [], screen
         assert best_value(out) >= best
         best = best_value(out)
 

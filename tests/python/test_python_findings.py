@@ -23,7 +23,7 @@ def kinds(campaign):
 
 def test_five_bugs_are_found_minimized_and_gone_when_fixed(python, run_tests, pytestconfig):
     source = (pytestconfig.rootpath / "seeds/python/orders.py").read_text()
-    campaign = python(source, runs=20_000)
+    campaign = python(source, runs=80_000)
     assert campaign.status == 1
     assert calls(campaign) == {
         "subject.order_number('')",

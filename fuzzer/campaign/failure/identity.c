@@ -265,8 +265,8 @@ bool identity_same_place(const Identity *saved, const Identity *hit) {
 }
 
 bool identity_matches(const Identity *saved, const Identity *hit) {
-    return identity_same_place(saved, hit) &&
-           (!saved->signature.key_count || saved->signature.variant == hit->signature.variant);
+    uint64_t ours = saved->signature.variant, theirs = hit->signature.variant;
+    return identity_same_place(saved, hit) && (ours == theirs || !ours || !theirs);
 }
 
 /* Without a signature, only the summary is left: "CAUSE in FUNCTION at FILE:LINE". */

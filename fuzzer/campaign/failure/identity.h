@@ -11,7 +11,8 @@ typedef struct {
      * its cycle, and most failures have just one. A finding that e30a8e6 stored has none. */
     uint64_t keys[MOST_KEYS];
     size_t key_count;
-    /* What may tell bugs at one place apart, such as the guest's opcode; see intake.h. */
+    /* What may tell bugs at one place apart, such as the guest's opcode; see intake.h. It is
+     * 0 if that is not known, and then matches any. */
     uint64_t variant;
     /* What stays the same when an edit moves the place to another line. */
     uint64_t shape;

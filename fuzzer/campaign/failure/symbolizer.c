@@ -118,7 +118,7 @@ void symbolizer_request(const CodePlace *place) {
                             json_pack("[{s:s}]", "FunctionName", exported.dli_sname));
 }
 
-static json_t *run_for_json(char *const *command) {
+static json_t *run_once(char *const *command, int *status) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) return NULL;
     pid_t pid;
@@ -132,8 +132,15 @@ static json_t *run_for_json(char *const *command) {
     FILE *output = fdopen(ends[0], "r");
     json_t *answer = output ? json_loadf(output, 0, NULL) : NULL;
     if (output) fclose(output);
-    if (started) waitpid(pid, NULL, 0);
+    if (started) waitpid(pid, status, 0);
     return answer;
+}
+
+/* Frames without names would make a known bug look new, so a run that was killed is repeated. */
+static json_t *run_for_json(char *const *command) {
+    int status = 0;
+    json_t *answer = run_once(command, &status);
+    return !answer && WIFSIGNALED(status) ? run_once(command, &status) : answer;
 }
 
 static void ask_about(const char *module, const json_t *offsets) {

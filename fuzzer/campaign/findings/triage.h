@@ -3,7 +3,7 @@
  * This can take seconds, so it is done in a process of its own while the campaign goes on. */
 #pragma once
 
-#include "fuzzer/campaign/findings/finding.h"
+#include "fuzzer/campaign/findings/finding_folder.h"
 
 /* What a stored input does in place of its old failure. */
 typedef struct {

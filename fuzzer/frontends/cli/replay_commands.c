@@ -4,6 +4,7 @@
 #include "fuzzer/base/text.h"
 #include "fuzzer/campaign/failure/failure_text.h"
 #include "fuzzer/campaign/failure/fault_text.h"
+#include "fuzzer/campaign/findings/finding_folder.h"
 #include "fuzzer/campaign/findings/stored_faults.h"
 #include "fuzzer/campaign/sandbox/marker.h"
 #include "fuzzer/campaign/supervisor/replay_job.h"
