@@ -81,7 +81,7 @@ def test_guest_errors_at_one_pc_are_told_apart_by_their_words(build, hit):
     seeds = [b"ia", b"ib", b"ic", b"za", b"k\0", b"k\1"]
     campaign = hit(build("causes.c"), seeds, "--", "raises_errors")
     hits = sorted((finding["summary"].split()[0], finding["hits"]) for finding in campaign.findings)
-    assert hits == [("division", 1), ("index", 3), ("keyed", 1), ("keyed", 1)]
+    assert hits == [("index", 1), ("index", 3), ("keyed", 1), ("keyed", 1)]
 
 
 def test_too_many_kinds_of_message_at_one_pc_ask_for_a_key(build, hit):

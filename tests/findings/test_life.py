@@ -116,3 +116,30 @@ def test_a_text_input_is_shown_as_it_is(version, hit):
     (finding["folder"] / "input").write_text(text)
     (finding,) = hit(version(2), []).findings
     assert f"\n{text}\n" in finding["report"]
+
+
+def test_another_message_at_the_same_place_is_a_change(version, hit):
+    hit(version(1), [b"g"])
+    found = {(each["summary"], each["status"]) for each in hit(version(2), []).findings}
+    assert found == {("no such field", "changed"), ("not a function", "reproduces")}
+
+
+def test_an_ignored_cause_does_not_hide_another_on_its_line(version, hit):
+    campaign = hit(version(1), [b"/", b"//"], "--ignore", "SIGFPE")
+    assert [finding["summary"][:7] for finding in campaign.findings] == ["SIGSEGV"]
+    assert campaign.status == 1
+
+
+def test_an_ignored_id_follows_its_line(version, hit):
+    (name,) = statuses(hit(version(1), [b"p"]))
+    campaign = hit(version(2), [b"pp"], "--ignore", name)
+    assert (list(statuses(campaign)), campaign.status) == ([name], 0)
+
+
+def test_an_unchecked_finding_that_passes_alone_is_not_fixed_without_a_rebuild(version, hit):
+    (finding,) = hit(version(2), [b"p"]).findings
+    path = finding["folder"] / "finding.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"status": "unchecked"}))
+    (finding["folder"] / "input").write_bytes(b"only after others")
+    campaign = hit(version(2), [])
+    assert (statuses(campaign), campaign.status) == ({finding["id"]: "not-reproduced"}, 1)

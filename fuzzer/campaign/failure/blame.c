@@ -3,7 +3,7 @@
 #include "fuzzer/campaign/failure/frame_roles.h"
 
 /* A check or two make up to six edges. An allocator may keep accounts or retry as well. */
-enum { FORWARDER_EDGES = 1, CHECK_EDGES = 6, ALLOCATOR_EDGES = 12 };
+enum { CHECK_EDGES = 6, ALLOCATOR_EDGES = 12 };
 
 static const Frame *users_from(const Stack *stack, const Frame *frame) {
     while (frame < stack->frames + stack->count && !frame_is_users(frame)) frame++;
@@ -56,10 +56,6 @@ const Frame *blame_allocating(const Stack *stack) {
     if (blamed != top || !caller || !frame_has_at_most(top, CHECK_EDGES)) return blamed;
     blamed = past_wrappers(stack, caller, ALLOCATOR_EDGES);
     return blamed == caller ? top : blamed;
-}
-
-const Frame *blame_past_forwarders(const Stack *stack) {
-    return past_wrappers(stack, blame_top(stack), FORWARDER_EDGES);
 }
 
 const Frame *blame_instruction(const Stack *stack) {

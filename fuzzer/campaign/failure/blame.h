@@ -16,9 +16,6 @@ const Frame *blame_giving_up(const Stack *stack);
 /* For an allocation or a free: past wrappers. */
 const Frame *blame_allocating(const Stack *stack);
 
-/* Past only those wrappers that have no branch, and so decide nothing. */
-const Frame *blame_past_forwarders(const Stack *stack);
-
 /* For a failure in code that a guest's instructions share: the frame that tells which of them was
  * running. That is its handler, or the dispatch loop. NULL if the failure is in a handler itself,
  * or in a function that is too large to be an accessor. */

@@ -104,6 +104,7 @@ static bool identify_recursion(Inquiry *inquiry) {
     }
     if (!commonest) return false;
     add_words(inquiry, place_in_words(commonest).text);
+    signature->shape = frame_name(commonest);
     inquiry->name = inquiry->released.key;
     return true;
 }
@@ -115,7 +116,7 @@ static bool identify_free(Inquiry *inquiry) {
     const char *text = strstr(inquiry->failure->text, "\nfreed by ");
     if (!text) return false;
     stack_read(&freeing, text);
-    const Frame *place = blame_past_forwarders(&freeing), *culprit = blame_allocating(&freeing);
+    const Frame *place = blame_top(&freeing), *culprit = blame_allocating(&freeing);
     if (!place) return false;
     const Frame *holder = blame_common_caller(&freeing, inquiry->stack);
     set_key(inquiry, mix(place_key(place), hash_text("free")), place_shape(place));
@@ -139,7 +140,8 @@ static void identify_race(Inquiry *inquiry, const Frame *top) {
 /* A sample of a stuck run lands on any line, and in any inlined call. */
 static void identify_sample(Inquiry *inquiry, const Frame *top) {
     while (top->inlined && top + 1 < inquiry->stack->frames + inquiry->stack->count) top++;
-    set_key(inquiry, frame_name(top), 0);
+    /* Memory runs out wherever the run happens to be, but a loop stays in its function. */
+    set_key(inquiry, frame_name(top), inquiry->failure->kind == FAILURE_OOM ? 0 : frame_name(top));
     add_words(inquiry, place_in_words(top).text);
 }
 

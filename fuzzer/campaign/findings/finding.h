@@ -22,6 +22,15 @@ extern const char *const reproduction_sentences[REPRODUCTION_COUNT];
 
 typedef ARRAY(Bytes) InputList;
 
+/* Under which a finding was found. */
+typedef struct {
+    uint64_t max_steps, max_rss_mb;
+    double timeout;
+    uint64_t build; /* when the target's file was written, in nanoseconds; 0 if that is not known */
+} Conditions;
+
+Conditions conditions_now(const Settings *settings);
+
 /* What finding.json says, apart from the details of the failure. */
 typedef struct {
     Identity identity;
@@ -35,7 +44,7 @@ typedef struct {
     bool is_null_at_fault;     /* see failure_is_null_at_fault */
     bool merges_variants;      /* see intake.h */
     uint64_t hits;
-    uint64_t max_steps; /* the limit under which it was found */
+    Conditions conditions;
 } FindingRecord;
 
 static inline bool finding_is_closed(const FindingRecord *record) {

@@ -60,6 +60,19 @@ static void read_signature(FindingRecord *record, const json_t *json) {
     record->merges_variants = json_is_true(json_object_get(json, "merges_variants"));
 }
 
+static json_t *conditions_json(const Conditions *conditions) {
+    return json_pack("{s:I, s:I, s:f, s:o}", "max_steps", (json_int_t)conditions->max_steps,
+                     "max_rss", (json_int_t)conditions->max_rss_mb, "timeout", conditions->timeout,
+                     "build", hash_json(conditions->build));
+}
+
+static Conditions conditions_from_json(const json_t *json) {
+    if (!json) return (Conditions){DEFAULT_MAX_STEPS, DEFAULT_MAX_RSS_MB, DEFAULT_TIMEOUT, 0};
+    return (Conditions){json_count_at(json, "max_steps"), json_count_at(json, "max_rss"),
+                        json_number_at(json, "timeout"),
+                        hash_from_json(json_object_get(json, "build"))};
+}
+
 static void set_state(json_t *json, const FindingRecord *record) {
     Reproduction reproduction = record->reproduction;
     json_set_count(json, "hits", record->hits);
@@ -84,7 +97,7 @@ static json_t *finding_json(const Finding *finding) {
     json_object_set_new(json, "assertion", *assertion ? json_text(assertion) : json_null());
     json_object_set_new(json, "faults", stored_faults_to_json(&finding->failure->guest));
     json_object_set_new(json, "null_at_fault", json_boolean(record->is_null_at_fault));
-    json_set_count(json, "max_steps", record->max_steps);
+    json_object_set_new(json, "conditions", conditions_json(&record->conditions));
     set_state(json, record);
     return json;
 }
@@ -183,8 +196,7 @@ bool finding_load_record(const FindingFolder *folder, const char *id, FindingRec
         .faults = stored_faults_from_json(json_object_get(json, "faults")),
         .is_null_at_fault = json_is_true(json_object_get(json, "null_at_fault")),
         .hits = MAX(json_count_at(json, "hits"), 1),
-        .max_steps = json_object_get(json, "max_steps") ? json_count_at(json, "max_steps")
-                                                        : DEFAULT_MAX_STEPS,
+        .conditions = conditions_from_json(json_object_get(json, "conditions")),
     };
     read_signature(record, json_object_get(json, "signature"));
     strlcpy(record->writer, json_text_at(json, "writer"), sizeof record->writer);

@@ -25,7 +25,7 @@ static bool awaits_rechecks(const Registry *registry, const FindingRecord *hit) 
         bool resembles = identity_same_place(saved, &hit->identity) ||
                          identity_may_have_moved(saved, &hit->identity) ||
                          (!saved->signature.key_count && known->finding.record.kind == hit->kind);
-        if (known->awaits_recheck && !known->ignored && resembles) awaits = known->is_urgent = true;
+        if (known->awaits_recheck && resembles) awaits = known->is_urgent = true;
     }
     return awaits;
 }
@@ -48,6 +48,10 @@ static void merge_variants(KnownFinding *known) {
         notice("warning: guest errors with over %d different messages end at one pc, so %s stands "
                "for most of them; tell them apart with LPC_FINDING_AT",
                MOST_GUEST_VARIANTS, record->identity.id);
+    else
+        notice("%s comes about in over %d ways, which are taken to be one bug; fuzz again when it "
+               "is fixed",
+               record->identity.id, MOST_VARIANTS);
 }
 
 /* The finding that takes the hit; NULL if it needs its own. Then `*is_variant` says whether its
@@ -92,7 +96,7 @@ bool intake_add(Registry *registry, Finding finding, const Recorder *recorder, E
     record->identity = identify(finding.failure);
     finding_set_failure(&finding, finding.failure);
     record->first_size = finding.input.size;
-    record->max_steps = registry->plan.folder.settings->max_steps;
+    record->conditions = conditions_now(registry->plan.folder.settings);
     strlcpy(record->writer, registry->writer, sizeof record->writer);
     registry->has_timeout |= record->kind == FAILURE_TIMEOUT;
 

@@ -169,13 +169,24 @@ static void offer_plain_hit(Registry *registry, KnownFinding *known, Finding hit
     known->plain_hits++;
 }
 
+/* A pattern may have matched only the first hit's cause, or what its summary said of its faults. An
+ * id stands for the bug, but not for another failure on the same line. */
+static bool is_ignored_with(const Registry *registry, const KnownFinding *known,
+                            const Identity *hit) {
+    const Identity *saved = &known->finding.record.identity;
+    Identity only_id = {0};
+    memcpy(only_id.id, saved->id, sizeof only_id.id);
+    return is_ignored(registry, hit) ||
+           (is_ignored(registry, &only_id) && identity_may_have_moved(saved, hit));
+}
+
 bool registry_add_hit(Registry *registry, KnownFinding *known, Finding hit,
                       const Recorder *recorder, Error *error) {
     FindingRecord *record = &hit.record;
     const FindingRecord *saved = &known->finding.record;
+    Identity hit_identity = record->identity;
     strlcpy(record->identity.id, saved->identity.id, sizeof record->identity.id);
-    /* A pattern may have matched only what the first hit's summary said of its faults. */
-    if (known->ignored && saved->faults.count && !is_ignored(registry, &record->identity))
+    if (known->ignored && !is_ignored_with(registry, known, &hit_identity))
         known->ignored = false, registry->count += registry_counts(known);
     if (known->ignored) return true;
 
@@ -239,8 +250,9 @@ static void start_newest(Registry *registry, bool only_urgent) {
     for (size_t i = registry->known.count; !registry->in_triage && i-- > 0;) {
         KnownFinding *known = registry->known.items[i];
         if (!known->finding.record.faults.count) known->plain_hit = NULL;
-        if ((known->awaits_triage || known->plain_hit) && !known->ignored &&
-            (!only_urgent || (known->is_urgent && known->awaits_recheck)))
+        bool is_urgent = known->is_urgent && known->awaits_recheck;
+        if ((known->awaits_triage || known->plain_hit) &&
+            (is_urgent || (!only_urgent && !known->ignored)))
             start_triage(registry, known);
     }
 }

@@ -164,6 +164,10 @@ static bool follow_bug(FindingRecord *record, const Failure *failure) {
     Identity *saved = &record->identity, hit = identify(failure);
     if (failure->kind != record->kind) return false;
     if (!identity_same_place(saved, &hit) && !identity_may_have_moved(saved, &hit)) return false;
+    bool has_other_message = record->kind == FAILURE_GUEST && !record->merges_variants &&
+                             saved->signature.variant &&
+                             saved->signature.variant != hit.signature.variant;
+    if (has_other_message) return false;
     /* These vary from run to run, and the first hit's are as good as any. */
     bool varies = failure_is_sampled(failure) || saved->signature.key_count > 1;
     if (varies && saved->signature.key_count) return true;
@@ -187,7 +191,11 @@ static bool triage_old(Triage *triage, Error *error) {
         /* What never reproduced cannot be shown to be fixed. */
         if (record->reproduction == REPRODUCES_NEVER) return true;
         if (record->reproduction == REPRODUCES_NO_LONGER) return true;
-        record->reproduction = REPRODUCES_NO_LONGER;
+        /* One that was never checked may need earlier inputs, which were lost with its campaign. */
+        bool is_in_doubt = record->reproduction == REPRODUCES_UNCHECKED &&
+                           record->kind != FAILURE_GUEST &&
+                           record->conditions.build == conditions_now(folder->settings).build;
+        record->reproduction = is_in_doubt ? REPRODUCES_NEVER : REPRODUCES_NO_LONGER;
     } else if (!follow_bug(record, failure)) {
         triage->plan->other->failure = *failure;
         triage->plan->other->input = failed;
@@ -201,6 +209,9 @@ static bool triage_old(Triage *triage, Error *error) {
     return finding_update(folder, record, error);
 }
 
+/* Of two limits, where 0 means none. */
+#define WIDER(a, b) ((a) && (b) ? MAX(a, b) : 0)
+
 /* An input is run whole, even if this campaign's limits are lower than those that found it. */
 static bool raise_limits(Settings *settings, const Triage *triage, Error *error) {
     const FindingRecord *record = &triage->finding->record;
@@ -213,8 +224,13 @@ static bool raise_limits(Settings *settings, const Triage *triage, Error *error)
             return false;
     }
     settings->max_len = MAX(settings->max_len, stored.largest);
-    if (settings->max_steps)
-        settings->max_steps = record->max_steps ? MAX(settings->max_steps, record->max_steps) : 0;
+    const Conditions *then = &record->conditions;
+    settings->max_steps = WIDER(settings->max_steps, then->max_steps);
+    /* Whether an input is too slow or too large is for the user's present limit to say. */
+    if (record->kind != FAILURE_TIMEOUT)
+        settings->timeout = WIDER(settings->timeout, then->timeout);
+    if (record->kind != FAILURE_OOM)
+        settings->max_rss_mb = WIDER(settings->max_rss_mb, then->max_rss_mb);
     return true;
 }
 

@@ -7,6 +7,15 @@
 #include "instrument/guest_source.h"
 #include "instrument/mix.h"
 
+/* A quote that a letter follows is an apostrophe. An open quotation is not one at all. */
+static const char *end_of_quotation(const char *start, const char *end) {
+    for (const char *at = start + 1; at < end; at++) {
+        bool is_quote = *at == *start || (*start == '`' && *at == '\'');
+        if (is_quote && (at + 1 == end || !isalnum((uint8_t)at[1]))) return at;
+    }
+    return start;
+}
+
 /* A word with a digit in it, such as "0x1f" or "r12", counts as a number. */
 uint64_t message_kind(const char *text) {
     const char *end = text + strnlen(text, MAP_TEXT - 1), *newline = memchr(text, '\n', end - text);
@@ -21,9 +30,7 @@ uint64_t message_kind(const char *text) {
             continue;
         }
         bool opens_quotation = !word && (byte == '\'' || byte == '"' || byte == '`');
-        const char *closing =
-            opens_quotation ? memrchr(at + 1, byte == '`' ? '\'' : byte, end - at - 1) : NULL;
-        if (closing) at = closing;
+        if (opens_quotation) at = end_of_quotation(at, end);
         if (word && !is_number) kind = mix(kind, word);
         word = is_number = 0;
     }

@@ -151,8 +151,8 @@ SCENE(raises_errors) {
     char text[64];
     if (size != 2) return;
     LPC_STEP(1, 0, 0, 0);
-    if (GIVEN('i')) snprintf(text, sizeof text, "index %d of '%c' is too large", data[1], data[1]);
-    if (GIVEN('z')) snprintf(text, sizeof text, "division by zero");
+    if (GIVEN('i')) snprintf(text, sizeof text, "index %d of '%c' is beyond 'n'", data[1], data[1]);
+    if (GIVEN('z')) snprintf(text, sizeof text, "index 1 of 'a' is not set in 'n'");
     if (GIVEN('w')) snprintf(text, sizeof text, "unknown word %c", data[1]);
     if (GIVEN('i') || GIVEN('z') || GIVEN('w')) LPC_FINDING(text);
     if (GIVEN('k')) LPC_FINDING_AT(data[1], "keyed");

@@ -27,6 +27,8 @@ int LLVMFuzzerInitialize(void) {
 #endif
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size && data[0] == 'g') LPC_FINDING(VERSION == 1 ? "no such field" : "not a function");
+    if (size && data[0] == '/') return nowhere[100 / (int)(size - 1)];
     if (size) parse(data, size);
     return 0;
 }
