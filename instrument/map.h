@@ -12,6 +12,7 @@
 #include "instrument/fault.h"
 #include "instrument/gates.h"
 #include "instrument/map_limits.h"
+#include "instrument/panic.h"
 
 enum {
     MAP_PAGE = 4096,
@@ -208,7 +209,7 @@ typedef struct {
     uint8_t state_changes;
     uint8_t injected;     /* how many faults have happened */
     bool has_extra_slots; /* if not, their counts are those of an earlier run */
-    bool muted, rejected, has_error, failed, failed_with_key;
+    bool muted, rejected, has_error, failed, failed_with_key, panicked;
     bool logging, logs_host; /* record the guest's comparisons, and the host's too */
 } Run;
 
@@ -240,6 +241,7 @@ typedef struct {
     ComparisonLog log;
     GuestSource source;
     RunAdvice advice;
+    Panic panic; /* if Run.panicked */
 } CoverageMap;
 
 extern CoverageMap coverage_map __attribute__((visibility("hidden")));

@@ -50,6 +50,7 @@ runtime_sources = files(
   'map.c',
   'marks.c',
   'modules.c',
+  'panic.c',
   'reentry.c',
   'stack_hash.c',
   'state.c',
@@ -66,3 +67,6 @@ pkg_config_template = files('lpcfuzz.pc.in')
 subdir('auto/pass')
 subdir('plugins')
 subdir('cc')
+if standalone
+  subdir('rust')
+endif

@@ -12,6 +12,9 @@
 extern uint8_t __start___libfuzzer_extra_counters[] __attribute__((weak));
 extern uint8_t __stop___libfuzzer_extra_counters[] __attribute__((weak));
 
+/* Every call from C into Go begins with this. */
+extern uintptr_t _cgo_wait_runtime_init_done(void) __attribute__((weak));
+
 /* Code built with -fsanitize=fuzzer-no-link refers to this; we do not use stack depth. */
 __attribute__((tls_model("initial-exec"))) _Thread_local uintptr_t __sancov_lowest_stack;
 
@@ -62,6 +65,10 @@ void __sanitizer_cov_pcs_init(const uintptr_t *begin, const uintptr_t *end) {
     if (!newest_module) return;
     newest_module->pcs = begin;
     newest_module->edges = MIN((end - begin) / 2, newest_module->section_size);
+}
+
+void modules_wait_for_go(void) {
+    if (_cgo_wait_runtime_init_done) _cgo_wait_runtime_init_done();
 }
 
 void modules_add_extra_counters(void) {

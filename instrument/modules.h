@@ -3,6 +3,11 @@
 
 #include "instrument/map.h"
 
+/* Go registers its counters as its runtime starts, on a thread that a constructor has made. This
+ * waits for that, if the target has Go in it. It must not be called in a fork of the process that
+ * ran the constructors, where that thread is gone. */
+void modules_wait_for_go(void);
+
 /* Adds libFuzzer's extra counters, if the target has any. */
 void modules_add_extra_counters(void);
 
