@@ -50,7 +50,6 @@ runtime_sources = files(
   'map.c',
   'marks.c',
   'modules.c',
-  'panic.c',
   'reentry.c',
   'stack_hash.c',
   'state.c',

@@ -33,8 +33,18 @@ toml_string() {
     echo "\"${text//\"/\\\"}\""
 }
 
+run_cargo() {
+    "${CARGO:-cargo}" "$@" --manifest-path="$fuzz_dir/Cargo.toml" "${cargo_options[@]}"
+}
+
+# Whether Cargo.lock names a libfuzzer-sys that is not ours.
+locks_other_macros() {
+    local package
+    package=$(run_cargo pkgid libfuzzer-sys 2>/dev/null) && [[ $package != *0.4.999 ]]
+}
+
 [[ ${1-} != lpcfuzz ]] || shift # cargo passes the subcommand's name
-command=${1-} target='' fuzz_dir='' cargo_options=() run_options=()
+command=${1-} target='' fuzz_dir='' features='' cargo_options=() run_options=()
 case $command in
 run | build) shift ;;
 -h | --help) usage && exit ;;
@@ -48,7 +58,7 @@ while (($#)) && [[ $1 != -- ]]; do
     [[ ! $1 =~ ^--(fuzz-dir|features|vendor)$ || ${2-} ]] || die "$1 needs a value"
     case $1 in
     --fuzz-dir) fuzz_dir=$2 && shift ;;
-    --features) cargo_options+=("--features=$2") && shift ;;
+    --features) features+=" $2" && shift ;;
     --vendor)
         [[ -d $2 ]] || die "$2 is not a folder; --vendor wants one with a folder for each crate"
         cargo_options+=(--offline --config 'source.crates-io.replace-with="lpcfuzz-vendor"'
@@ -69,6 +79,14 @@ run_options+=("$@")
     die "there is no $fuzz_dir/Cargo.toml; name the package with the targets in --fuzz-dir"
 command -v "${RUSTC:-rustc}" >/dev/null || die "cannot find ${RUSTC:-rustc}; install Rust"
 
+macros=$(from_here '@DATADIR@/lpcfuzz/rust/libfuzzer-sys')
+cargo_options+=(--config "patch.crates-io.libfuzzer-sys.path=$(toml_string "$macros")")
+# Cargo prefers a locked version to a patch.
+! locks_other_macros || run_cargo update --package libfuzzer-sys || die "cannot update Cargo.lock"
+run_cargo update --workspace || die "cannot resolve the dependencies"
+! locks_other_macros ||
+    die "the package needs another libfuzzer-sys; write libfuzzer-sys = \"0.4\" in its Cargo.toml"
+
 read -ra users_flags <<<"${RUSTFLAGS-}"
 flags=(
     --cfg=fuzzing --cfg=lpcfuzz
@@ -77,7 +95,7 @@ flags=(
     # Folded branches would hide edges, and merged calls would lose their lines.
     -Cllvm-args=-{simplifycfg-branch-fold-threshold=0,enable-tail-merge=0}
     # A comparison of strings must stay a call, or the engine would not see its operands.
-    -Cllvm-args=-max-loads-per-memcmp{,-opt-size}=0
+    -Cllvm-args=-{max-loads-per-memcmp=0,max-loads-per-memcmp-opt-size=0}
     -Cdebug-assertions -Coverflow-checks -Ccodegen-units=1
     # For stacks: frames, and names that have no hash in them.
     -Cforce-frame-pointers -Csymbol-mangling-version=v0
@@ -90,12 +108,9 @@ flags=(
 # With --target, build scripts and procedural macros are built without the flags.
 host=$("${RUSTC:-rustc}" -vV | sed -n 's/^host: //p')
 out=$(realpath --canonicalize-missing -- "${CARGO_TARGET_DIR:-$fuzz_dir/target}/lpcfuzz")
-macros=$(from_here '@DATADIR@/lpcfuzz/rust/libfuzzer-sys')
 CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") \
-    "${CARGO:-cargo}" build --release --manifest-path="$fuzz_dir/Cargo.toml" --bin="$target" \
-    --target="$host" --target-dir="$out" "${cargo_options[@]}" \
-    --config profile.release.debug=true --config profile.release.strip=false \
-    --config "patch.crates-io.libfuzzer-sys.path=$(toml_string "$macros")" ||
+    run_cargo build --release --bin="$target" --features="$features" --target="$host" \
+    --target-dir="$out" --config profile.release.debug=true --config profile.release.strip=false ||
     die "cannot build $target"
 
 program=$out/$host/release/$target

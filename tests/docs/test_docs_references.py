@@ -42,6 +42,7 @@ def known_options(commands, tools):
     folders = os.environ | {"LPCFUZZ_BIN": str(tools), "LPCFUZZ_EXAMPLES": "unused"}
     helps = [
         help_of(tools / "lpcvm"),
+        help_of(tools / "cargo-lpcfuzz"),
         help_of(sys.executable, "-m", "bench"),
         help_of(sys.executable, "-m", "bench.grouping"),
         help_of("scripts/example.sh", env=folders),

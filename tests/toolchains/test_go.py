@@ -14,7 +14,9 @@ def target(tools, tmp_path_factory):
     folder = tmp_path_factory.mktemp("go")
     flags = ["-buildmode=c-archive", "-gcflags=all=-d=libfuzzer", "-tags=libfuzzer"]
     debians = os.environ | {"PATH": "/usr/bin:/bin", "GOROOT": "", "GOCACHE": str(folder / "cache")}
-    subprocess.run(["go", "build", *flags, "-o", "go.a", SOURCE], cwd=folder, env=debians, check=True)
+    subprocess.run(
+        ["go", "build", *flags, "-o", "go.a", SOURCE], cwd=folder, env=debians, check=True
+    )
     link = [tools / "lpcfuzz-cc", "-fsanitize=fuzzer", "go.a", "-o", "target"]
     subprocess.run(link, cwd=folder, check=True)
     return folder / "target"

@@ -1,6 +1,5 @@
 """cargo lpcfuzz, the two crates and the example, with Debian's Rust and no network."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -36,7 +35,9 @@ def shell(tools, tree):
 
     def shell(*command, cwd=TARGETS, status=0):
         words = list(map(str, command))
-        done = subprocess.run(words, cwd=tree / cwd, env=environment, capture_output=True, text=True)
+        done = subprocess.run(
+            words, cwd=tree / cwd, env=environment, capture_output=True, text=True
+        )
         assert done.returncode == status, done.stderr
         return done
 
@@ -53,21 +54,22 @@ def build(shell):
 
 @pytest.fixture(autouse=True)
 def no_backtraces(monkeypatch):
-    monkeypatch.delitem(os.environ, "RUST_BACKTRACE", raising=False)
+    """Printing one takes longer than all else in a failing run."""
+    monkeypatch.delenv("RUST_BACKTRACE", raising=False)
 
 
 def test_the_documented_command_finds_the_example_s_bug(shell):
     page = (ROOT / "docs/rust.md").read_text()
     script = re.search(r"```sh\n(.*?)```", page, re.S)[1].strip()
     done = shell("bash", "-ec", f"{script} --seed 1 --runs {SAFE_RUNS}", cwd=".", status=1)
-    assert re.search(r"panic in .* at lib\.rs:\d+: attempt to divide by zero", page)[0] in done.stdout
+    assert re.search(r"It ends with `(panic in .*)`", page)[1] in done.stdout
 
 
 def test_edges_alone_miss_that_bug_with_ten_times_the_executions(build, fuzz, usually):
     safe = build("safe", EXAMPLE)
 
     def finds(feedback, runs, seed):
-        options = ["--feedback", feedback, "--runs", runs, "--max-len", 64, "--stop-on-finding"]
+        options = ["--feedback", feedback, "--runs", runs, "--stop-on-finding"]
         return fuzz(safe, *options, out=f"{feedback}-{seed}", seed=seed).status
 
     assert usually(lambda seed: finds("all", SAFE_RUNS, seed) == 1)
@@ -133,6 +135,24 @@ def test_annotations_evaluate_nothing_in_another_build(shell, tree):
     shell(*rustc, "--crate-type=lib", "--crate-name=lpcfuzz", crate)
     shell(*rustc, "--extern=lpcfuzz", "src/bin/annotated.rs")
     assert shell(tree / "annotated").stdout == "0 evaluated\n"
+
+
+def test_a_locked_libfuzzer_sys_is_replaced_and_a_pinned_one_is_refused(shell, tree):
+    vendor = shutil.copytree(OFFLINE[1], tree / "vendor")
+    (vendor / "other/src").mkdir(parents=True)
+    (vendor / "other/src/lib.rs").touch()
+    (vendor / "other/.cargo-checksum.json").write_text('{"files": {}}')
+    (vendor / "other/Cargo.toml").write_text('package = {name="libfuzzer-sys", version="0.4.7"}')
+    manifest = shutil.copytree(tree / EXAMPLE, tree / f"{EXAMPLE}-locked") / "fuzz/Cargo.toml"
+    folders = ["--fuzz-dir", manifest.parent, "--vendor", vendor]
+    command = ["cargo", "lpcfuzz", "build", "safe", *folders]
+    original = manifest.read_text()
+
+    manifest.write_text(original.replace('"0.4"', '"=0.4.7"'))
+    assert "needs another libfuzzer-sys" in shell(*command, status=2).stderr
+    assert 'version = "0.4.7"' in manifest.with_suffix(".lock").read_text()
+    manifest.write_text(original)
+    shell(*command)
 
 
 @pytest.mark.parametrize(
