@@ -66,3 +66,6 @@ pkg_config_template = files('lpcfuzz.pc.in')
 subdir('auto/pass')
 subdir('plugins')
 subdir('cc')
+if standalone
+  subdir('rust')
+endif
