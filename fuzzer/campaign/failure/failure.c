@@ -15,6 +15,12 @@ enum { NEAR_NULL = 1 << 16 }; /* Linux maps nothing below this */
 
 const char *const failure_kind_names[FAILURE_KINDS] = {"crash", "timeout", "oom", "leak", "guest"};
 
+/* The target may have written over the terminators. */
+static void capture_panic(Panic *copy, const Panic *panic) {
+    *copy = *panic;
+    copy->file[sizeof copy->file - 1] = copy->message[sizeof copy->message - 1] = '\0';
+}
+
 void failure_capture(Failure *failure, FailureKind kind, const Recorder *recorder,
                      const CoverageMap *map) {
     *failure = (Failure){.kind = kind,
@@ -25,6 +31,8 @@ void failure_capture(Failure *failure, FailureKind kind, const Recorder *recorde
         bytes_move(failure->text, recorder->text, MIN(recorder->text_size, RECORDER_TEXT));
     block_description_move_up(failure->text);
     guest_trace_capture(&failure->guest, map);
+    failure->panicked = kind == FAILURE_CRASH && map->run.panicked;
+    if (failure->panicked) capture_panic(&failure->panic, &map->panic);
     uint32_t faults = failure->guest.fault_count;
     failure->in_faulted_step = faults && map->faults.injected[faults - 1].steps == map->run.steps;
 }

@@ -31,6 +31,8 @@ typedef struct {
     GuestTrace guest;
     bool in_faulted_step; /* the guest has taken no step since the last fault */
     Assertion assertion;
+    bool panicked; /* in Rust */
+    Panic panic;
     Reproducer reproducer;        /* only from a replayer */
     char text[RECORDER_TEXT + 1]; /* the crash handler's or the sanitizer's report */
 } Failure;

@@ -60,7 +60,8 @@ static bool is_standard_library(const Frame *frame) {
            strstr(file, "/include/lpcfuzz/") || strstr(file, "/compiler-rt/") ||
            (strncmp(file, "/usr/include/", strlen("/usr/include/")) == 0 &&
             strstr(file, "/bits/")) ||
-           (rust && strstr(rust, "/library/")) || strstr(file, "/lib/rustlib/");
+           (rust && strstr(rust, "/library/")) || strstr(file, "/lib/rustlib/") ||
+           strstr(file, "/rust/deps/") || strstr(file, "/libfuzzer-sys");
 }
 
 /* SanitizerCoverage leaves out a function that does nothing but give up, so such a one counts too.

@@ -81,6 +81,26 @@ static void identify_assertion(Inquiry *inquiry) {
             mix(hash_text(assertion->function), condition));
 }
 
+/* So does a panic, unless it is in the standard library. The message is no part of the key, since
+ * it often has values in it. */
+static void identify_panic(Inquiry *inquiry) {
+    const Panic *panic = &inquiry->failure->panic;
+    const Frame *top = blame_top(inquiry->stack);
+    add_words(inquiry, "panic");
+    if (panic->line) {
+        /* A function that is marked track_caller names its caller's line. */
+        if (top && top->line == panic->line)
+            add_words(inquiry, path_format(" in %.900s", top->function).text);
+        add_words(inquiry, path_format(" at %s:%u", panic->file, panic->line).text);
+        uint64_t file = hash_text(panic->file);
+        set_key(inquiry, mix3(file, panic->line, panic->column),
+                mix(file, message_kind(panic->message)));
+    } else {
+        blame(inquiry, top);
+    }
+    if (*panic->message) add_words(inquiry, path_format(": %s", panic->message).text);
+}
+
 static size_t count_calls(const Stack *stack, const Frame *frame) {
     size_t count = 0;
     for (size_t i = 0; i < stack->count; i++)
@@ -197,6 +217,7 @@ static void identify_giving_up(Inquiry *inquiry) {
 static void identify_host_failure(Inquiry *inquiry) {
     const Failure *failure = inquiry->failure;
     const Frame *top = blame_top(inquiry->stack);
+    if (failure->panicked) return identify_panic(inquiry);
     add_words(inquiry, failure->cause);
     if (failure->is_gradual) {
         add_words(inquiry, ", gathered over many inputs");
@@ -233,7 +254,7 @@ Identity identify(const Failure *failure) {
     Identity *identity = &inquiry.identity;
     failure->kind == FAILURE_GUEST ? identify_guest_error(&inquiry)
                                    : identify_host_failure(&inquiry);
-    if (!*failure->assertion.condition && *failure->assertion.own_message)
+    if (!failure->panicked && !*failure->assertion.condition && *failure->assertion.own_message)
         add_words(&inquiry, path_format(": %s", failure->assertion.own_message).text);
     tell_faults(&inquiry, &failure->guest);
 
