@@ -9,6 +9,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "fuzzer/base/clock.h"
+
+/* The pauses double, so they add up to 33 s, or to 7 ms. */
+enum { MOST_TRIES = 16, MOST_TRIES_AFTER_GIVING_UP = 4 };
+static const double first_pause = 0.001;
+
 Path path_format(const char *format, ...) {
     Path path;
     va_list arguments;
@@ -35,14 +41,49 @@ Path path_beside_program(const char *relative) {
                        relative);
 }
 
-bool file_read(const char *path, Input *into, Error *error) {
+bool file_wait_to_retry(unsigned tries) {
+    /* An error that has lasted would otherwise cost the whole wait again for every file. */
+    static bool has_given_up;
+    int cause = errno;
+    if (cause != ESTALE && cause != ENOLCK) return false;
+    if (tries >= (has_given_up ? MOST_TRIES_AFTER_GIVING_UP : MOST_TRIES)) {
+        has_given_up = true;
+        return false;
+    }
+    /* The end of any child cuts a sleep short. */
+    struct timespec left = clock_duration(first_pause * (1 << (tries - 1)));
+    while (nanosleep(&left, &left) != 0 && errno == EINTR) continue;
+    errno = cause;
+    return true;
+}
+
+int file_open(const char *path, int flags) {
+    FOR_EACH_TRY {
+        int file = open(path, flags | O_CLOEXEC, 0666);
+        if (file >= 0) return file;
+    }
+    return -1;
+}
+
+bool path_rename(const char *from, const char *to) {
+    FOR_EACH_TRY
+        if (rename(from, to) == 0) return true;
+    return false;
+}
+
+static bool read_and_close(const char *path, Input *into) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     ssize_t got = file < 0 ? -1 : 1;
     for (into->size = 0; got > 0 && into->size < into->capacity; into->size += MAX(got, 0))
         got = read(file, into->data + into->size, into->capacity - into->size);
-    if (got < 0) fail(error, "cannot read %s: %m", path);
     if (file >= 0) close(file);
     return got >= 0;
+}
+
+bool file_read(const char *path, Input *into, Error *error) {
+    FOR_EACH_TRY
+        if (read_and_close(path, into)) return true;
+    return fail(error, "cannot read %s: %m", path);
 }
 
 bool file_write_all(int file, Bytes content) {
@@ -54,8 +95,8 @@ bool file_write_all(int file, Bytes content) {
     return true;
 }
 
-static bool write_and_close(const char *path, int how, bool syncs, Bytes content) {
-    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | how, 0666);
+static bool write_and_close(const char *path, bool syncs, Bytes content) {
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     bool written = file >= 0 && file_write_all(file, content) && (!syncs || fsync(file) == 0);
     /* NFS reports a full disk only when the file is closed. */
     return file >= 0 && close(file) == 0 && written;
@@ -63,8 +104,8 @@ static bool write_and_close(const char *path, int how, bool syncs, Bytes content
 
 static bool write_and_rename(const char *path, const char *staging, bool syncs, Bytes content,
                              Error *error) {
-    if (write_and_close(staging, O_TRUNC, syncs, content) && rename(staging, path) == 0)
-        return true;
+    FOR_EACH_TRY
+        if (write_and_close(staging, syncs, content) && rename(staging, path) == 0) return true;
     fail(error, "cannot write %s: %m", path);
     unlink(staging);
     return false;
@@ -79,26 +120,47 @@ bool file_write_synced(const char *path, const char *staging, Bytes content, Err
 }
 
 /* Some file systems have no such operation for a folder. */
-bool folder_sync(const char *path, Error *error) {
+static bool sync_and_close(const char *path) {
     int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool synced = (folder >= 0 && (fsync(folder) == 0 || errno == EINVAL)) ||
-                  fail(error, "cannot write %s: %m", path);
+    bool synced = folder >= 0 && (fsync(folder) == 0 || errno == EINVAL);
     if (folder >= 0) close(folder);
     return synced;
 }
 
+bool folder_sync(const char *path, Error *error) {
+    FOR_EACH_TRY
+        if (sync_and_close(path)) return true;
+    return fail(error, "cannot write %s: %m", path);
+}
+
 bool file_write_in_place(const char *path, Bytes content, Error *error) {
-    return write_and_close(path, O_TRUNC, false, content) ||
-           fail(error, "cannot write %s: %m", path);
+    FOR_EACH_TRY
+        if (write_and_close(path, false, content)) return true;
+    return fail(error, "cannot write %s: %m", path);
+}
+
+/* A try that failed may have written a part, so each try starts at the same `end`, which is
+ * negative until it is known. A file that has become shorter is written at its own end. */
+static bool append_and_close(const char *path, off_t *end, Bytes content) {
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (file < 0) return false;
+    off_t size = lseek(file, 0, SEEK_END);
+    if (size >= 0 && (*end < 0 || size < *end)) *end = size;
+    bool written = size >= 0 && lseek(file, *end, SEEK_SET) >= 0 && file_write_all(file, content);
+    return close(file) == 0 && written;
 }
 
 bool file_append(const char *path, Bytes content, Error *error) {
-    return write_and_close(path, O_APPEND, false, content) ||
-           fail(error, "cannot write %s: %m", path);
+    off_t end = -1;
+    FOR_EACH_TRY
+        if (append_and_close(path, &end, content)) return true;
+    return fail(error, "cannot write %s: %m", path);
 }
 
 bool file_end_line(const char *path, Error *error) {
-    FILE *file = fopen(path, "re");
+    FILE *file = NULL;
+    FOR_EACH_TRY
+        if ((file = fopen(path, "re"))) break;
     bool is_ended = !file || fseek(file, -1, SEEK_END) != 0 || fgetc(file) == '\n';
     if (file) fclose(file);
     return is_ended || file_append(path, bytes_of_text("\n"), error);
@@ -112,7 +174,8 @@ void file_redirect_to_null(int file) {
 }
 
 bool folder_next(FolderReader *reader) {
-    if (!reader->open) reader->open = opendir(reader->folder.text);
+    FOR_EACH_TRY
+        if (reader->open || (reader->open = opendir(reader->folder.text))) break;
     if (!reader->open) return false;
     for (const struct dirent *entry; (entry = readdir(reader->open));) {
         reader->path = path_format("%s/%s", reader->folder.text, entry->d_name);
@@ -122,11 +185,17 @@ bool folder_next(FolderReader *reader) {
     return false;
 }
 
+static bool make_if_missing(const char *path) {
+    FOR_EACH_TRY
+        if (mkdir(path, 0777) == 0 || errno == EEXIST) return true;
+    return false;
+}
+
 bool folder_make(const char *path, Error *error) {
     Path partial = path_format("%s/", path);
     for (char *slash = partial.text; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        if (mkdir(partial.text, 0777) != 0 && errno != EEXIST)
+        if (!make_if_missing(partial.text))
             return fail(error, "cannot create the folder %s: %m", path);
         *slash = '/';
     }
@@ -190,5 +259,7 @@ void path_remove(const char *path) {
 }
 
 bool path_exists(const char *path) {
-    return access(path, F_OK) == 0;
+    FOR_EACH_TRY
+        if (access(path, F_OK) == 0) return true;
+    return false;
 }

@@ -21,6 +21,21 @@ Path path_of_program(void);
 /* A path that is given relative to the folder of this process's executable. */
 Path path_beside_program(const char *relative);
 
+/* A network file system has errors that pass: ESTALE when another host has replaced a file or the
+ * server has restarted, and ENOLCK while its lock service is away. If errno is one of those, this
+ * pauses and returns true, for about half a minute in all. It leaves errno as it was. */
+bool file_wait_to_retry(unsigned tries);
+
+/* Repeats its body after an error that may pass. The body leaves the loop when it succeeds, and
+ * must be safe to repeat. The functions below that take a path retry by themselves. */
+#define FOR_EACH_TRY for (unsigned tries = 0; !tries || file_wait_to_retry(tries); tries++)
+
+/* Like open, with O_CLOEXEC. */
+int file_open(const char *path, int flags);
+
+/* Like rename. */
+bool path_rename(const char *from, const char *to);
+
 /* Reads as much of the file as fits. */
 bool file_read(const char *path, Input *into, Error *error);
 

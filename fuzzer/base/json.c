@@ -1,5 +1,6 @@
 #include "fuzzer/base/json.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "fuzzer/base/files.h"
@@ -14,7 +15,11 @@ bool json_format_is_known(uint64_t format, const char *path, Error *error) {
 
 json_t *json_read(const char *path, Error *error) {
     json_error_t problem;
-    json_t *json = json_load_file(path, 0, &problem);
+    json_t *json = NULL;
+    FOR_EACH_TRY {
+        errno = 0; /* damaged text sets none */
+        if ((json = json_load_file(path, 0, &problem))) break;
+    }
     if (!json)
         fail(error, "cannot read %s: %s%s", path, problem.text,
              json_error_code(&problem) == json_error_cannot_open_file

@@ -1,10 +1,12 @@
 #include "fuzzer/base/listing.h"
 
+#include <errno.h>
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "fuzzer/base/hash.h"
 #include "fuzzer/base/limits.h"
 #include "fuzzer/base/table.h"
 #include "instrument/mix.h"
@@ -43,7 +45,10 @@ static bool is_passed_over(const FTSENT *entry) {
 static bool is_revisited(Table *folders, Arena *arena, const FTSENT *entry) {
     if (entry->fts_info != FTS_D) return false;
     const struct stat *info = entry->fts_statp;
-    return table_put(folders, arena, mix(info->st_dev, info->st_ino))->value++;
+    Cell *cell = table_put(folders, arena, mix(info->st_dev, info->st_ino));
+    /* A folder that could not be read comes again, by the same path. */
+    if (!cell->value) cell->value = hash_text(entry->fts_path);
+    return cell->value != hash_text(entry->fts_path);
 }
 
 static const char *reason_to_skip(const FTSENT *entry) {
@@ -76,13 +81,20 @@ static bool add_file(Listing *listing, Arena *arena, const FTSENT *entry, Error 
                 file.path, LIMIT_CORPUS_FILES, LIMIT_CORPUS_BYTES / MEBIBYTE);
 }
 
+/* Whether the walk has been told to look at the entry again, after an error that may pass. */
+static bool retries(FTS *walk, FTSENT *entry) {
+    if (entry->fts_info != FTS_NS && entry->fts_info != FTS_DNR) return false;
+    errno = entry->fts_errno;
+    return file_wait_to_retry(++entry->fts_number) && fts_set(walk, entry, FTS_AGAIN) == 0;
+}
+
 bool listing_add(Listing *listing, Arena *arena, const char *path, Error *error) {
     FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!walk) return fail(error, "cannot use %s: %m", path);
     Table folders = {0};
     bool added = true;
     for (FTSENT *entry; added && (entry = fts_read(walk));) {
-        if (entry->fts_info == FTS_DP) continue;
+        if (entry->fts_info == FTS_DP || retries(walk, entry)) continue;
         if (is_passed_over(entry) || is_revisited(&folders, arena, entry))
             fts_set(walk, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_D)

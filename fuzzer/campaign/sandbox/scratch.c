@@ -26,12 +26,14 @@ static int lock_free_folder(const char *parent, Error *error) {
     for (unsigned number = 1;; number++) {
         Path path = path_format("%s/sandbox-%u", parent, number);
         if (!folder_make(path.text, error)) return -1;
-        int folder = realpath(path.text, scratch.path.text) ? open(path.text, O_RDONLY) : -1;
-        if (folder >= 0 && flock(folder, LOCK_EX | LOCK_NB) == 0) return folder;
-        bool is_taken = errno == EWOULDBLOCK;
-        if (!is_taken) fail(error, "cannot lock %s: %m", path.text);
-        if (folder >= 0) close(folder);
-        if (!is_taken) return -1;
+        FOR_EACH_TRY {
+            int folder = realpath(path.text, scratch.path.text) ? open(path.text, O_RDONLY) : -1;
+            if (folder >= 0 && flock(folder, LOCK_EX | LOCK_NB) == 0) return folder;
+            if (folder >= 0) close(folder);
+        }
+        if (errno == EWOULDBLOCK) continue;
+        fail(error, "cannot lock %s: %m", path.text);
+        return -1;
     }
 }
 

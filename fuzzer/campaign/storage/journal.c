@@ -51,7 +51,7 @@ static size_t take_lines(char *text, size_t size, JournalReader *reader, void *c
 /* It is opened anew each time, since that is when NFS looks at the server again. */
 void journal_read(const char *path, off_t *offset, JournalReader *reader, void *context) {
     char text[1 << 15];
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    int file = file_open(path, O_RDONLY);
     off_t end = file < 0 ? 0 : MAX(lseek(file, 0, SEEK_END), 0);
     if (!reader) *offset = end;
     if (*offset > end) *offset = 0; /* it was deleted, or cut */

@@ -35,10 +35,16 @@ static void print_point(FILE *out, const Point *point) {
 bool timeline_save(Timeline *timeline, const char *path, Error *error) {
     if (timeline->saved == timeline->points.count) return true;
     if (!timeline->saved && !file_end_line(path, error)) return false;
-    FILE *out = fopen(path, "ae");
-    while (out && timeline->saved < timeline->points.count)
+    char *lines;
+    size_t size;
+    FILE *out = open_memstream(&lines, &size);
+    if (!out) abort();
+    while (timeline->saved < timeline->points.count)
         print_point(out, &timeline->points.items[timeline->saved++]);
-    return (out && fclose(out) == 0) || fail(error, "cannot write %s: %m", path);
+    fclose(out);
+    bool written = file_append(path, (Bytes){(const uint8_t *)lines, size}, error);
+    free(lines);
+    return written;
 }
 
 void timeline_read(Timeline *timeline, const char *path) {

@@ -10,7 +10,8 @@
 
 #include "fuzzer/base/clock.h"
 
-enum { LONGEST_SILENCE = 60 }; /* seconds; it allows for clocks that differ */
+enum { LONGEST_SILENCE = 60 };   /* seconds; it allows for clocks that differ */
+enum { MOST_LOCK_RETRIES = 10 }; /* they take a second */
 
 Path writer_path(const Writer *writer, const char *name) {
     return path_format("%s/%s", writer->folder.text, name);
@@ -26,25 +27,54 @@ static json_t *host_name(void) {
     return json_text(host.nodename);
 }
 
-/* A POSIX lock, because unlike flock's it does not pass to the workers that we fork. */
+/* A POSIX lock, because unlike flock's it does not pass to the workers that we fork. A file system
+ * may have no locks at all, so they are not waited for as long as files are. */
+static bool take_lock(Writer *writer, const char *path) {
+    FOR_EACH_TRY {
+        writer->lock = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+        if (writer->lock < 0) continue;
+        if (lockf(writer->lock, F_TLOCK, 0) == 0) return true;
+        close(writer->lock);
+        writer->lock = -1;
+        if (errno == EACCES) errno = EAGAIN; /* either means that another process has it */
+        if (errno == ENOLCK && tries == MOST_LOCK_RETRIES) break;
+    }
+    return false;
+}
+
+/* No other process of this host has our id, so this name needs no lock. */
+static bool take_name_without_lock(Writer *writer, const char *stem, Error *error) {
+    writer->folder = path_format("%s/writers/%s-pid%d", writer->root.text, stem, getpid());
+    notice("warning: the file system of %s gives no locks, so this run is the new writer %s",
+           writer->root.text, writer_name(writer));
+    return folder_make(writer->folder.text, error);
+}
+
 static bool take_name(Writer *writer, const char *stem, Error *error) {
     for (unsigned number = 1;; number++) {
         writer->folder = path_format("%s/writers/%s-%u", writer->root.text, stem, number);
         if (!folder_make(writer->folder.text, error)) return false;
         Path lock = writer_path(writer, "lock");
-        writer->lock = open(lock.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-        if (writer->lock < 0) return fail(error, "cannot write %s: %m", lock.text);
-        if (lockf(writer->lock, F_TLOCK, 0) == 0) return true;
-        if (errno != EACCES && errno != EAGAIN) return fail(error, "cannot lock %s: %m", lock.text);
-        close(writer->lock);
+        if (take_lock(writer, lock.text)) return true;
+        if (errno == ENOLCK) return take_name_without_lock(writer, stem, error);
+        if (errno != EAGAIN) return fail(error, "cannot write %s: %m", lock.text);
     }
+}
+
+static bool resolve(const char *path, Path *absolute) {
+    FOR_EACH_TRY
+        if (realpath(path, absolute->text)) return true;
+    return false;
 }
 
 /* A power cut may leave a file empty, and must not keep the campaign from resuming. */
 static bool read_if_present(const char *folder, const char *name, Totals *totals, Error *error) {
     Path path = path_format("%s/%s", folder, name);
     struct stat info;
-    return stat(path.text, &info) != 0 || !info.st_size || totals_read(path.text, totals, error);
+    FOR_EACH_TRY
+        if (stat(path.text, &info) == 0)
+            return !info.st_size || totals_read(path.text, totals, error);
+    return true;
 }
 
 bool writer_open(Writer *writer, const char *root, const char *stem, Error *error) {
@@ -57,7 +87,7 @@ bool writer_open(Writer *writer, const char *root, const char *stem, Error *erro
                     stem);
     if (!folder_make(root, error)) return false;
     /* Absolute, since a target may change directory. */
-    if (!realpath(root, writer->root.text)) return fail(error, "cannot use %s: %m", root);
+    if (!resolve(root, &writer->root)) return fail(error, "cannot use %s: %m", root);
     Totals unused;
     if (!read_if_present(writer->root.text, "stats.json", &unused, error) ||
         !take_name(writer, stem ? stem : host.nodename, error) ||
@@ -74,10 +104,12 @@ void writer_close(Writer *writer) {
     if (writer->lock >= 0) close(writer->lock);
 }
 
-static bool holds_lock(const char *folder) {
-    int lock = open(path_format("%s/lock", folder).text, O_RDONLY | O_CLOEXEC);
-    bool held = lock >= 0 && lockf(lock, F_TEST, 0) != 0;
-    if (lock >= 0) close(lock);
+/* Returns `otherwise` if there is no lock to test. */
+static bool holds_lock(const char *folder, bool otherwise) {
+    int lock = file_open(path_format("%s/lock", folder).text, O_RDONLY);
+    if (lock < 0) return otherwise;
+    bool held = lockf(lock, F_TEST, 0) != 0 && (errno == EACCES || errno == EAGAIN || otherwise);
+    close(lock);
     return held;
 }
 
@@ -87,8 +119,8 @@ static bool is_alive(const char *folder, const json_t *saved) {
     json_t *host = host_name();
     bool is_here = json_equal(host, json_object_get(saved, "host"));
     json_decref(host);
-    return is_here ? holds_lock(folder)
-                   : clock_date() - json_number_at(saved, "time") < LONGEST_SILENCE;
+    bool saved_lately = clock_date() - json_number_at(saved, "time") < LONGEST_SILENCE;
+    return is_here ? holds_lock(folder, saved_lately) : saved_lately;
 }
 
 void sum_add_writer(Sum *sum, const char *folder) {
