@@ -110,7 +110,7 @@ def test_without_slurm_the_script_is_printed_and_works(build, lpcfuzz, tmp_path)
     result = lpcfuzz("cluster", build("exact.c"), *options, env={"PATH": str(tmp_path)})
     assert result.returncode == 2
     assert "no sbatch on the PATH" in result.stderr
-    for line in ["--array=0-2", "--cpus-per-task=2", "--requeue", "--mem=1G\\x0arm x"]:
+    for line in ["--array=0-2", "--cpus-per-task=2", "--requeue", r'--mem="1G\\x0arm x"']:
         assert f"\n#SBATCH {line}\n" in result.stdout
     printed = lpcfuzz("cluster", build("exact.c"), "--print-script", *options)
     assert (printed.returncode, printed.stdout) == (0, result.stdout)

@@ -1,6 +1,7 @@
 /* lpcfuzz cluster: writes a Slurm job array of `lpcfuzz run` on one folder, and hands it to sbatch.
  */
 #include <errno.h>
+#include <math.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,14 +17,58 @@ static void print_word(FILE *out, const char *before, const char *word) {
     text_print_word(out, word);
 }
 
+/* A task may pass its --time by the target's constructors, which come before it, and by listing the
+ * corpus, minimizing the last findings and saving. */
+static void print_time_limit(FILE *out, const Settings *settings) {
+    enum { MINUTE = 60, SPARE_MINUTES = 5, MOST_MINUTES = 365 * 24 * 60 };
+    double start = MAX(settings->start_timeout, MAX(settings->timeout, DEFAULT_START_TIMEOUT));
+    double minutes = ceil((settings->seconds + start) / MINUTE) + SPARE_MINUTES;
+    if (minutes > MOST_MINUTES)
+        fputs("#SBATCH --time=UNLIMITED\n", out);
+    else
+        fprintf(out, "#SBATCH --time=%.0f\n", minutes);
+}
+
+/* Whether it is one word to sbatch as it stands, such as 4G or "two words". */
+static bool is_one_word(const char *value) {
+    size_t length = strlen(value);
+    if (*value == '"' || *value == '\'')
+        return strchr(value + 1, *value) == value + length - 1 && !strchr(value, '\\');
+    return !strpbrk(value, " \"'\\#");
+}
+
+/* The length of what comes before the value: "--mem=", "--mem ", "-p " or "-p". */
+static size_t name_length(const char *option) {
+    size_t length = option[1] == '-' ? strcspn(option, "= ") : strnlen(option, 2);
+    return length + (option[length] == '=' ? 1 : strspn(option + length, " "));
+}
+
+/* sbatch splits a directive at spaces and ends it at a #. Its quoting is not the shell's: a
+ * backslash escapes the next character inside any quotes, and nothing is expanded. */
+static void print_directive(FILE *out, const char *option) {
+    char *text = text_escaped(option);
+    const char *value = text + name_length(text);
+    fprintf(out, "#SBATCH %.*s", (int)(value - text), text);
+    if (is_one_word(value)) {
+        fputs(value, out);
+    } else {
+        fputc('"', out);
+        for (; *value; value++) fprintf(out, strchr("\"\\", *value) ? "\\%c" : "%c", *value);
+        fputc('"', out);
+    }
+    fputc('\n', out);
+    free(text);
+}
+
 /* The user's options come last, so that they override ours. */
 static void print_directives(FILE *out, const Settings *settings) {
     fprintf(out,
             "#!/bin/bash\n#SBATCH --job-name=lpcfuzz\n#SBATCH --array=0-%lu\n"
             "#SBATCH --cpus-per-task=%lu\n#SBATCH --requeue\n#SBATCH --open-mode=append\n",
             settings->nodes - 1, settings->jobs);
+    if (settings->seconds) print_time_limit(out, settings);
     for (size_t i = 0; i < settings->sbatch_options.count; i++)
-        text_print_line(out, "#SBATCH %s", settings->sbatch_options.items[i]);
+        print_directive(out, settings->sbatch_options.items[i]);
 }
 
 static void print_options(FILE *out, Words given) {
