@@ -1,6 +1,7 @@
 base_sources = files(
   'arena.c',
   'bytes.c',
+  'elf_file.c',
   'error.c',
   'files.c',
   'json.c',

@@ -41,6 +41,7 @@ campaign_sources = sandbox_sources + files(
   'supervisor/jobs.c',
   'supervisor/replay_job.c',
   'supervisor/suite_files.c',
+  'supervisor/uninstrumented.c',
   'workers/argument_probe.c',
   'workers/children.c',
   'workers/process.c',

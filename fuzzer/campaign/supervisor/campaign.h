@@ -51,6 +51,7 @@ struct Campaign {
     SuiteFiles suite;
     TokenList dictionary;
     Warnings warnings;
+    bool keeps_seeds; /* see Channel */
     Job *jobs;
     Failure failure;       /* the latest */
     double started, ended; /* by clock_now */

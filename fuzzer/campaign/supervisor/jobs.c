@@ -2,6 +2,7 @@
 #include "fuzzer/base/limits.h"
 #include "fuzzer/campaign/failure/symbolizer.h"
 #include "fuzzer/campaign/supervisor/campaign.h"
+#include "fuzzer/campaign/supervisor/uninstrumented.h"
 #include "fuzzer/campaign/workers/replayer.h"
 #include "fuzzer/campaign/workers/serve.h"
 
@@ -34,6 +35,7 @@ static bool create_worker(Campaign *campaign, Job *job, Error *error) {
     if (!worker_create(&job->worker, plan, error)) return false;
     job->worker.channel->run_limit = job->run_limit - MIN(job->run_limit, job->past_executions);
     job->worker.channel->stop = campaign->ended > 0;
+    job->worker.channel->keeps_seeds = campaign->keeps_seeds;
     suite_files_deal(&campaign->suite, &job->worker, job_number(campaign, job),
                      campaign->settings.jobs);
     job->cursor = (FeedCursor){.own_from = campaign->feed.list.count};
@@ -41,7 +43,22 @@ static bool create_worker(Campaign *campaign, Job *job, Error *error) {
     return true;
 }
 
+static void warn_once(Campaign *campaign, Bytes text) {
+    Path warning = path_format("%.*s", (int)text.size, text.data);
+    if (warnings_add(&campaign->warnings, campaign->arena, warning.text))
+        notice("warning: %s", warning.text);
+}
+
+static void check_instrumentation(Campaign *campaign) {
+    Uninstrumented found = uninstrumented_find(campaign->arena);
+    campaign->keeps_seeds = found.count > 0;
+    for (size_t i = 0; i < found.count; i++)
+        warn_once(campaign,
+                  bytes_of_text(path_format("%s. " UNINSTRUMENTED_ADVICE, found.items[i]).text));
+}
+
 bool jobs_start(Campaign *campaign, Error *error) {
+    check_instrumentation(campaign);
     uint64_t count = campaign->settings.jobs, runs = campaign->settings.runs;
     campaign->jobs = ARENA_NEW(campaign->arena, Job, count);
     arena_hide_from_children(campaign->arena, true);
@@ -74,12 +91,6 @@ bool job_renew(Campaign *campaign, Job *job, Error *error) {
     job->renewals++;
     worker_destroy(worker);
     return store_flush(&campaign->store, error) && create_worker(campaign, job, error);
-}
-
-static void warn_once(Campaign *campaign, Bytes text) {
-    Path warning = path_format("%.*s", (int)text.size, text.data);
-    if (warnings_add(&campaign->warnings, campaign->arena, warning.text))
-        notice("warning: %s", warning.text);
 }
 
 /* The engine's own warnings are few, and are never dropped. */

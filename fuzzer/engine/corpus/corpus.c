@@ -39,12 +39,19 @@ void entry_adopt_features(Entry *entry, Novelty *novelty) {
     }
 }
 
+/* Where there is feedback, seeds that are kept without a feature share a weak queue, so that many
+ * of them cannot crowd out the entries that make progress. */
+static QueueId queue_for(const Corpus *corpus, QueueSet queues) {
+    if (queues) return __builtin_ctz(queues);
+    return corpus->settings->domains && corpus->channel->keeps_seeds ? QUEUE_HITS : 0;
+}
+
 Entry *corpus_add(Corpus *corpus, Bytes input, Outcome outcome, Novelty novelty, Entry *parent) {
     QueueSet favored = novelty.queues & corpus->policy->favored;
     Entry *entry = ARENA_NEW(corpus->arena, Entry, 1);
     *entry = (Entry){
         .outcome = outcome,
-        .queue = novelty.queues ? __builtin_ctz(favored ? favored : novelty.queues) : 0,
+        .queue = queue_for(corpus, favored ? favored : novelty.queues),
         .parent = parent,
         .change = {0, input.size},
         /* Bytes of a seed that seem needless are the structure that the user wants us to have. */
@@ -57,7 +64,7 @@ Entry *corpus_add(Corpus *corpus, Bytes input, Outcome outcome, Novelty novelty,
     if (favored) ARRAY_PUSH(corpus->arena, &corpus->favored, entry);
     if (favored && parent) parent->has_favored_child = true;
     schedule_add(corpus->schedule, entry);
-    return entry;
+    return corpus->newest = entry;
 }
 
 void corpus_replace_input(Corpus *corpus, Entry *entry, Bytes input) {
@@ -85,5 +92,5 @@ void corpus_drop_features(Corpus *corpus, OwnFeatures *own) {
     }
     arena_free(corpus->arena, own->locations, own->count * sizeof(Location));
     arena_free(corpus->arena, own, sizeof *own);
-    if (!has_others) retire(corpus, owner);
+    if (!has_others && !owner->is_kept) retire(corpus, owner);
 }

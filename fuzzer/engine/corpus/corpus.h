@@ -13,6 +13,7 @@ typedef struct {
     Schedule *schedule;
     ARRAY(Entry *) entries;
     ARRAY(Entry *) favored; /* all that ever were, retired or not */
+    Entry *newest;          /* it may have been retired */
 } Corpus;
 
 Corpus *corpus_create(Arena *arena, const Settings *settings, const Policy *policy,

@@ -19,6 +19,7 @@ typedef struct Entry {
     QueueId queue;        /* the one that it is scheduled in */
     struct Entry *parent; /* NULL for a seed, or for what another worker found */
     bool retired; /* it has no feature left. Only its input is freed, so pointers stay good */
+    bool is_kept; /* a seed that stays even with no feature left */
     Span change;  /* the bytes in which it differs from its parent */
 
     /* What has been done with it. */

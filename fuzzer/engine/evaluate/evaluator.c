@@ -1,6 +1,7 @@
 #include "fuzzer/engine/evaluate/evaluator.h"
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/base/hash.h"
 #include "fuzzer/base/limits.h"
 #include "fuzzer/engine/evaluate/guest_hits.h"
 
@@ -184,4 +185,14 @@ Verdict evaluate_replayed(Evaluator *evaluator, Bytes input) {
     evaluate(evaluator, input, logging);
     evaluator->channel->replaying = features->replaying = false;
     return evaluator->executor->last_run.verdict;
+}
+
+void evaluate_and_keep(Evaluator *evaluator, Bytes input) {
+    const Corpus *corpus = evaluator->corpus;
+    const Entry *before = corpus->newest;
+    evaluate_replayed(evaluator, input);
+    if (!table_add(&evaluator->kept_seeds, evaluator->arena, XXH3_64bits(input.data, input.size)))
+        return;
+    if (corpus->newest == before) evaluator_keep_as_seed(evaluator);
+    corpus->newest->is_kept = true;
 }

@@ -25,6 +25,7 @@ typedef struct {
 
     bool repeats_failures; /* tell of a guest failure every time, and not only now and then */
     Table guest_hits;      /* see guest_hits.h */
+    Table kept_seeds;      /* by the hash of the input */
     Input message;
 } Evaluator;
 
@@ -45,6 +46,10 @@ QueueSet evaluator_judge(Evaluator *evaluator);
 
 /* For a seed, a stored entry or another worker's find. */
 Verdict evaluate_replayed(Evaluator *evaluator, Bytes input);
+
+/* For a seed or a stored entry, if the channel says to keep seeds: it stays, whatever features it
+ * has or loses. The same input is kept only once. */
+void evaluate_and_keep(Evaluator *evaluator, Bytes input);
 
 /* Keeps the last run's input for good, though it has no feature of its own. */
 void evaluator_keep_as_seed(Evaluator *evaluator);

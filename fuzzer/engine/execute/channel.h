@@ -52,6 +52,7 @@ typedef struct {
     atomic_bool all_sent; /* every input from before the start is in the inbox */
     atomic_bool stop;
     uint64_t run_limit;
+    bool keeps_seeds; /* some of the target gives no coverage, so any seed may differ there */
 
     /* The worker writes these. */
     Input received;         /* the input that it last took from the inbox */

@@ -5,7 +5,7 @@
  * us to have, so a seed gives way only if it is slow. Closest misses show in few runs, and are not
  * worth keeping a slow entry for. */
 static bool is_faster_equal(const StageContext *context, const Entry *entry, const RunView *run) {
-    if (run->cost * FASTER_FACTOR > entry->outcome.cost) return false;
+    if (run->cost * FASTER_FACTOR > entry->outcome.cost || entry->is_kept) return false;
     bool was_slow = is_slow(&context->evaluator->slow, entry->outcome.cost);
     if (!(entry->parent || was_slow) || !settings_use(context->settings, MECHANISM_FASTER) ||
         !own_features_are_in(entry_main_features(entry), run) ||

@@ -62,6 +62,9 @@ static void take_advice(StageContext *context) {
 /* Without feedback no input has features, so every seed is kept. */
 static void add_seed(Evaluator *evaluator, Bytes input) {
     background_check(&evaluator->background, evaluator->feedback, evaluator->channel);
+    /* What comes during the search is another worker's find, which has to earn its place. */
+    if (evaluator->channel->keeps_seeds && !evaluator->channel->searching && input.size)
+        return evaluate_and_keep(evaluator, input);
     evaluate_replayed(evaluator, input);
     if (!evaluator->settings->domains) evaluator_keep_as_seed(evaluator);
 }

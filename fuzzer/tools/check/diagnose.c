@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "fuzzer/campaign/supervisor/uninstrumented.h"
 #include "fuzzer/tools/check/imports.h"
 #include "fuzzer/tools/check/slowness.h"
 
@@ -263,6 +264,15 @@ static void judge_imports(Diagnoses *diagnoses, const Settings *settings) {
         "the target imports %s, so an input may run commands", function);
 }
 
+/* It is only a note, since a library may have been left out on purpose. */
+static void judge_libraries(Diagnoses *diagnoses) {
+    Uninstrumented found = uninstrumented_find(diagnoses->arena);
+    for (size_t i = 0; i < found.count; i++)
+        add(diagnoses,
+            (Diagnosis){false, "uninstrumented-library", .advice = UNINSTRUMENTED_ADVICE "."}, "%s",
+            found.items[i]);
+}
+
 Diagnoses diagnose(const Facts *facts) {
     Diagnoses diagnoses = {.arena = facts->arena};
     if (!facts->instrumented) {
@@ -278,6 +288,7 @@ Diagnoses diagnose(const Facts *facts) {
     judge_campaign(&diagnoses, facts);
     judge_budget(&diagnoses, facts);
     judge_imports(&diagnoses, &facts->settings);
+    judge_libraries(&diagnoses);
     /* An interpreter without edges, such as CPython, is not the user's to build. */
     if (facts->survey.steps && facts->total_edges) judge_interpreter(&diagnoses, facts);
     if (!facts->randomized)

@@ -66,12 +66,18 @@ static void search_object(Search *search, const struct link_map *object) {
     search_table(search, object, DT_RELA, DT_RELASZ);
 }
 
+/* NULL in a static program, which imports nothing. */
+static const struct link_map *object_at(const void *address) {
+    Dl_info info;
+    void *object;
+    return dladdr1(address, &info, &object, RTLD_DL_LINKMAP) ? object : NULL;
+}
+
 static bool search_modules(Search search) {
     for (uint32_t i = 0; i < coverage_map.module_count; i++) {
-        struct dl_find_object found;
         const Module *module = &coverage_map.modules[i];
-        if (!module->pcs || _dl_find_object((void *)module->pcs, &found) != 0) continue;
-        search_object(&search, found.dlfo_link_map);
+        const struct link_map *object = module->pcs ? object_at(module->pcs) : NULL;
+        if (object) search_object(&search, object);
     }
     return search.is_found;
 }
@@ -85,12 +91,12 @@ const char *imports_program_starter(void) {
     static const char *const names[] = {"system",  "popen",   "execl",      "execle",
                                         "execlp",  "execv",   "execve",     "execvp",
                                         "execvpe", "fexecve", "posix_spawn"};
-    struct dl_find_object engine;
+    const struct link_map *engine = object_at(&coverage_map);
     /* An interpreter that loads the engine, as Python does, has a guard of its own. */
-    if (_dl_find_object(&coverage_map, &engine) != 0 || engine.dlfo_link_map->l_prev) return NULL;
+    if (!engine || engine->l_prev) return NULL;
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         Search search = {.name = names[i]};
-        for (const struct link_map *object = engine.dlfo_link_map; object; object = object->l_next)
+        for (const struct link_map *object = engine; object; object = object->l_next)
             search_object(&search, object);
         if (search.is_found) return names[i];
     }

@@ -1,0 +1,21 @@
+/* Every input takes the same edges here. All that differs is in digits_library.c. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+size_t count_digits(const unsigned char *data, size_t size);
+void give_up(void);
+
+/* Clang does not instrument such a function, and that is no reason for a warning. */
+__attribute__((noinline)) void give_up(void) {
+    fputs("too many digits\n", stderr);
+    abort();
+}
+
+int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
+    unsigned char *copy = malloc(size + 1);
+    memcpy(copy, data, size);
+    if (count_digits(copy, size) > size) give_up();
+    free(copy);
+    return 0;
+}
