@@ -13,11 +13,11 @@
 #include "fuzzer/campaign/failure/symbolizer.h"
 #include "instrument/mix.h"
 
-/* Each stands for libNAME.so and libNAME-VERSION.so. */
+/* Each stands for libNAME.so and libNAME-VERSION.so. The last two add to the C library. */
 static const char *const runtime_libraries[] = {
-    "c",    "m",   "mvec",  "dl",     "rt",     "pthread", "util",       "resolv",
-    "anl",  "nsl", "gcc_s", "atomic", "stdc++", "c++",     "c++abi",     "unwind",
-    "gomp", "omp", "asan",  "lsan",   "tsan",   "ubsan",   "clang_rt.*", "std",
+    "c",    "m",     "mvec",   "dl",     "rt",         "pthread", "util",   "resolv", "anl",
+    "nsl",  "gcc_s", "atomic", "stdc++", "c++",        "c++abi",  "unwind", "gomp",   "omp",
+    "asan", "lsan",  "tsan",   "ubsan",  "clang_rt.*", "std",     "bsd",    "md",
 };
 
 /* Names that are reserved in C, those of C++'s standard library, Rust's (whose standard library
@@ -131,7 +131,7 @@ static Table instrumented_functions(const Object *program, Arena *arena) {
     Table functions = {0};
     const uintptr_t *pcs = (const uintptr_t *)(program->map->l_addr + program->pcs->sh_addr);
     for (size_t i = 0; i + 1 < program->pcs->sh_size / sizeof *pcs; i += 2)
-        if (pcs[i] && pcs[i + 1] & 1) table_put(&functions, arena, mix(pcs[i], 0));
+        if (pcs[i] && pcs[i + 1] & 1) table_put(&functions, arena, mix(pcs[i], 0))->value = pcs[i];
     return functions;
 }
 
@@ -147,35 +147,83 @@ static void count_calls(Bytes code, const Table *callees) {
     }
 }
 
-/* With its source file, if it has debug information. */
-static Path describe_function(const uint8_t *start, const char *name) {
-    enum { MOST_INLINED = 32 };
-    CodePlace place = {.address = (uintptr_t)start};
-    if (!code_place_locate(&place)) return path_format("%s", name);
-    symbolizer_request_own(&place);
-    symbolizer_run();
-    Frame frames[MOST_INLINED];
-    const Frame *frame = &frames[symbolizer_frames(&place, frames, MOST_INLINED) - 1];
-    return path_format("%.200s%s%s", *frame->function ? frame->function : name,
-                       *frame->file ? " in " : "", basename(frame->file));
+/* A function that is called, and the instrumented functions on either side of it. */
+typedef struct {
+    const char *name;
+    uintptr_t start, before, after;
+} Callee;
+
+static Callee callee_at(uintptr_t start, const char *name, const Table *instrumented) {
+    Callee callee = {name, start, 0, UINTPTR_MAX};
+    for (size_t i = 0; i < instrumented->capacity; i++) {
+        uintptr_t other = instrumented->cells[i].value;
+        if (other < start) callee.before = MAX(callee.before, other);
+        if (other > start) callee.after = MIN(callee.after, other);
+    }
+    return callee;
 }
 
-static void report_functions(Scan *scan, ElfSymbols symbols, const Table *callees) {
+static void request_frame(uintptr_t address) {
+    CodePlace place = {.address = address};
+    if (code_place_locate(&place)) symbolizer_request_own(&place);
+}
+
+static Frame frame_at(uintptr_t address) {
+    enum { MOST_INLINED = 32 };
+    CodePlace place = {.address = address};
+    if (!code_place_locate(&place)) return (Frame){.function = "", .file = ""};
+    Frame frames[MOST_INLINED];
+    return frames[symbolizer_frames(&place, frames, MOST_INLINED) - 1];
+}
+
+/* A function whose source file is instrumented otherwise has been marked no_sanitize. */
+static bool is_left_out_on_purpose(const Callee *callee) {
+    const char *file = frame_at(callee->start).file;
+    return *file && (strcmp(file, frame_at(callee->before).file) == 0 ||
+                     strcmp(file, frame_at(callee->after).file) == 0);
+}
+
+static void report_callees(Scan *scan, const Callee *callees, const Callee *end) {
     enum { MOST_NAMED = 3 };
+    for (const Callee *callee = callees; callee < end; callee++) {
+        request_frame(callee->start);
+        request_frame(callee->before);
+        request_frame(callee->after);
+    }
+    symbolizer_run();
     Path names = {""};
     size_t count = 0;
-    FOR_EACH_SYMBOL (symbols) {
-        const uint8_t *start = code_of(scan->objects.items, symbol).data;
-        const Cell *callee = table_find(callees, mix((uintptr_t)start, 0));
-        const char *name = elf_text(symbols.names, symbol->st_name);
-        if (!callee || callee->item != symbol || !callee->value || is_runtime_function(name))
-            continue;
-        if (count++ < MOST_NAMED)
-            names = path_format("%s%s%s", names.text, *names.text ? ", " : "",
-                                describe_function(start, name).text);
+    for (const Callee *callee = callees; callee < end; callee++) {
+        if (is_left_out_on_purpose(callee) || count++ >= MOST_NAMED) continue;
+        Frame frame = frame_at(callee->start);
+        names = path_format("%s%s%.200s%s%s", names.text, *names.text ? ", " : "",
+                            *frame.function ? frame.function : callee->name,
+                            *frame.file ? " in " : "", basename(frame.file));
     }
-    if (count > MOST_NAMED) names = path_format("%s and %zu more", names.text, count - MOST_NAMED);
-    if (count) report(scan, path_format("a static library or object (%s)", names.text).text);
+    const char *more = count > MOST_NAMED ? " and more" : "";
+    if (count)
+        report(scan, path_format("a static library or object (%s%s)", names.text, more).text);
+}
+
+static void judge_functions(Scan *scan, ElfSymbols symbols, const Table *calls,
+                            const Table *instrumented) {
+    enum { MOST_JUDGED = 64 };
+    Callee callees[MOST_JUDGED], *end = callees;
+    FOR_EACH_SYMBOL (symbols) {
+        uintptr_t start = (uintptr_t)code_of(scan->objects.items, symbol).data;
+        const Cell *cell = table_find(calls, mix(start, 0));
+        const char *name = elf_text(symbols.names, symbol->st_name);
+        if (end < callees + MOST_JUDGED && cell && cell->item == symbol && cell->value &&
+            !is_runtime_function(name))
+            *end++ = callee_at(start, name, instrumented);
+    }
+    if (end > callees) report_callees(scan, callees, end);
+}
+
+/* What a harness calls to set itself up or to mutate is not under test. */
+static bool runs_inputs(const char *function) {
+    return strcmp(function, "LLVMFuzzerInitialize") != 0 &&
+           fnmatch("LLVMFuzzerCustom*", function, 0) != 0;
 }
 
 /* Only global functions count. A local one that is not instrumented was marked so on purpose, or
@@ -192,10 +240,11 @@ static void scan_program(Scan *scan, const Object *program) {
     }
     FOR_EACH_SYMBOL (symbols) {
         Bytes code = code_of(program, symbol);
-        if (is_function(symbol) && table_find(&instrumented, mix((uintptr_t)code.data, 0)))
+        if (is_function(symbol) && table_find(&instrumented, mix((uintptr_t)code.data, 0)) &&
+            runs_inputs(elf_text(symbols.names, symbol->st_name)))
             count_calls(code, &callees);
     }
-    report_functions(scan, symbols, &callees);
+    judge_functions(scan, symbols, &callees, &instrumented);
 }
 
 Uninstrumented uninstrumented_find(Arena *arena) {
