@@ -16,7 +16,9 @@ FOREVER = 10**9
 def shim(tmp_path_factory):
     library = tmp_path_factory.mktemp("shim") / "failing_files.so"
     source = Path(__file__).parent / "targets/failing_files.c"
-    subprocess.run(["clang", "-shared", "-fPIC", source, "-o", library], check=True)
+    subprocess.run(
+        ["clang", "-D_GNU_SOURCE", "-shared", "-fPIC", source, "-o", library], check=True
+    )
     return library
 
 

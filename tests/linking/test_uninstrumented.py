@@ -45,7 +45,7 @@ def test_it_is_named_and_no_seed_is_dropped(build, fuzz, lpcfuzz, libraries, see
     campaign = fuzz(target, "--seeds", seeds, "--runs", 2000)
     [warning] = [line for line in campaign.stderr.splitlines() if "not instrumented" in line]
     assert name in warning
-    assert SEEDS <= {path.read_bytes() for path in campaign.corpus}
+    assert {path.read_bytes() for path in campaign.corpus} >= SEEDS
     [note] = notes(lpcfuzz, target)
     assert name in note
 

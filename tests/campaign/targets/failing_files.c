@@ -1,7 +1,6 @@
 /* For LD_PRELOAD: a file system on which calls fail. The function in FAILING_CALL fails in
  * FAILING_FOLDER with FAILING_ERRNO, FAILING_TIMES times in a row before each success. Pauses are
  * cut short. */
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
@@ -11,7 +10,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,bugprone-macro-parentheses) */
+#define REAL(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
 
 static int fails(const char *call, const char *path, int *count) {
     if (!strstr(path, getenv("FAILING_FOLDER")) || strcmp(getenv("FAILING_CALL"), call) != 0)
@@ -65,3 +65,4 @@ int nanosleep(const struct timespec *time, struct timespec *left) {
     (void)time;
     return REAL(nanosleep)(&(struct timespec){0, 10000}, left);
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name,bugprone-macro-parentheses) */
