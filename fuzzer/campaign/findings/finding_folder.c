@@ -115,7 +115,7 @@ static bool write_history(const Finding *finding, const char *into, const char *
             return false;
     }
     path_remove(history.text);
-    return !needed || rename(draft.text, history.text) == 0 ||
+    return !needed || path_rename(draft.text, history.text) ||
            fail(error, "cannot write %s: %m", history.text);
 }
 
@@ -166,7 +166,7 @@ bool finding_create(const FindingFolder *folder, const Finding *finding, bool *i
     Path draft = path_format("%s-finding", folder->staging.text);
     bool saved = folder_make(folder->root.text, error) && folder_make(draft.text, error) &&
                  write_files(folder, finding, draft.text, error);
-    *is_first = saved && rename(draft.text, place.text) == 0;
+    *is_first = saved && path_rename(draft.text, place.text);
     if (*is_first) saved = folder_sync(folder->root.text, error);
     if (saved && !*is_first && errno != ENOTEMPTY && errno != EEXIST)
         saved = fail(error, "cannot write %s: %m", place.text);

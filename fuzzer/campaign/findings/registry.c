@@ -57,7 +57,9 @@ static void reload(Registry *registry, KnownFinding *known) {
 bool registry_load(Registry *registry, bool recheck, Error *error) {
     const FindingFolder *folder = &registry->plan.folder;
     struct dirent **names;
-    int count = scandir(folder->root.text, &names, NULL, alphasort);
+    int count = -1;
+    FOR_EACH_TRY
+        if ((count = scandir(folder->root.text, &names, NULL, alphasort)) >= 0) break;
     /* Archives and git leave out an empty folder. */
     if (count < 0) return errno == ENOENT || fail(error, "cannot read %s: %m", folder->root.text);
     bool loaded = true;

@@ -1,5 +1,6 @@
 /* lpcfuzz cluster: writes a Slurm job array of `lpcfuzz run` on one folder, and hands it to sbatch.
  */
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <spawn.h>
@@ -60,6 +61,30 @@ static void print_directive(FILE *out, const char *option) {
     free(text);
 }
 
+/* Where the next option begins, as in "--mem=4G -p long"; the end if there is none. */
+static size_t length_of_first_option(const char *options) {
+    char quote = 0;
+    size_t at = 0;
+    for (; options[at]; at++) {
+        const char *rest = options + at;
+        if (!quote && *rest == ' ' && rest[1] == '-' &&
+            isalpha((uint8_t)rest[rest[2] == '-' ? 3 : 2]))
+            break;
+        if (*rest == quote)
+            quote = 0;
+        else if (!quote && (*rest == '"' || *rest == '\''))
+            quote = *rest;
+    }
+    return at;
+}
+
+static void print_options_as_directives(FILE *out, const char *options) {
+    for (size_t length; *options; options += length + strspn(options + length, " ")) {
+        length = length_of_first_option(options);
+        if (length) print_directive(out, path_format("%.*s", (int)length, options).text);
+    }
+}
+
 /* The user's options come last, so that they override ours. */
 static void print_directives(FILE *out, const Settings *settings) {
     fprintf(out,
@@ -68,7 +93,7 @@ static void print_directives(FILE *out, const Settings *settings) {
             settings->nodes - 1, settings->jobs);
     if (settings->seconds) print_time_limit(out, settings);
     for (size_t i = 0; i < settings->sbatch_options.count; i++)
-        print_directive(out, settings->sbatch_options.items[i]);
+        print_options_as_directives(out, settings->sbatch_options.items[i]);
 }
 
 static void print_options(FILE *out, Words given) {
