@@ -44,3 +44,8 @@ def test_a_value_stays_one_word_to_sbatch(directives):
     }
     printed = directives(*(f"--sbatch={option}" for option in lines))
     assert printed[-len(lines) :] == list(lines.values())
+
+
+def test_several_options_in_one_argument_stay_apart(directives):
+    printed = directives("--sbatch=--mem=4G -p long --comment='a --b'")
+    assert printed[-3:] == ["--mem=4G", "-p long", "--comment='a --b'"]
