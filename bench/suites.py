@@ -61,6 +61,7 @@ SUITES = {
     "vm-rare": Suite([*OURS, "libFuzzer-annotated"], 5, 60, [TIME]),
     "vm-real": Suite(["lpcfuzz"], 3, 10, [], speed.render),
     "program": Suite(["lpcfuzz", "AFL++"], 3, 10, [SPEED], speed.render),
+    "persistent": Suite(["lpcfuzz", "AFL++"], 5, 10, [SPEED], speed.render),
     "jobs": Suite(["lpcfuzz-2-jobs", "lpcfuzz"], 3, 10, [SPEED], speed.render),
     "step": Suite(["lpcfuzz"], 5, 3, [], step.render),
     "overhead": Suite(["lpcfuzz-profiled"], 1, 10, [], overhead.render),
@@ -91,6 +92,7 @@ PLANS = {
         [
             _part("speed", 10, 2),
             _part("program", 10, 2),
+            _part("persistent", 10, 2),
             _part("step", 10, 1),
             _part("noise", 10, 2),
             _part("deep", 10, 3),

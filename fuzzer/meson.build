@@ -83,6 +83,12 @@ dynamic_list = fs.copyfile(
   install: standalone,
   install_dir: get_option('libdir'),
 )
+lld_layout = fs.copyfile(
+  lld_layout_source,
+  'lpcfuzz-layout.ld',
+  install: standalone,
+  install_dir: get_option('libdir'),
+)
 seal = find_program('seal.sh')
 liblpcfuzz = custom_target(
   'liblpcfuzz',
@@ -93,7 +99,7 @@ liblpcfuzz = custom_target(
     'exported_symbols.txt',
   ],
   output: ['liblpcfuzz.a', 'liblpcfuzz_no_main.a'],
-  depends: [counter_padding, dynamic_list], # lpcfuzz-cc links them together
+  depends: [counter_padding, dynamic_list, lld_layout], # lpcfuzz-cc links them together
   command: [seal, '@OUTPUT@', '@INPUT@', ' '.join(sealed_libraries), compiler.cmd_array()],
   install: standalone,
   install_dir: get_option('libdir'),

@@ -60,6 +60,7 @@ runtime_sources = files(
 # These change the program that they are linked into, so only targets get them.
 runtime_target_sources = files('string_functions.c')
 counter_padding_source = files('counter_padding.c')
+lld_layout_source = files('layout.ld')
 dynamic_list_source = files('dynamic.list')
 pkg_config_template = files('lpcfuzz.pc.in')
 

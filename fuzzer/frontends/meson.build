@@ -11,6 +11,7 @@ command_sources = files(
 
 # What runs inside a target.
 target_front_end_sources = files(
+  'cli/afl.c',
   'cli/replay_commands.c',
   'cli/run.c',
   'cli/takeover.c',

@@ -10,11 +10,12 @@
 #include <unistd.h>
 
 #include "about.h"
+#include "afl.h"
 #include "auto.h"
 #include "gates.h"
 #include "request.h"
 
-enum { MOST_ADDED_ARGUMENTS = 64 };
+enum { MOST_ADDED_ARGUMENTS = 96 };
 
 typedef struct {
     const char **words;
@@ -44,6 +45,9 @@ static void add_plugin(Command *command, const char *option) {
 static void add_instrumentation(Command *command, Request request) {
     add(command, "--start-no-unused-arguments");
     add(command, "-DLPC_FUZZ");
+    add(command, "-DLPC_CC_"); /* our headers tell us from AFL++'s compiler by this */
+    add(command, "-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION");
+    for (const char *const *option = afl_options; *option; option++) add(command, *option);
     add(command, "-fsanitize=fuzzer-no-link");
     add(command, "-fno-sanitize-coverage=stack-depth,indirect-calls");
     add(command, "-gline-tables-only");
@@ -76,9 +80,9 @@ static void add_linking(Command *command, Request request) {
     /* Coverage alone would bring in UBSan's runtime, and its signal handlers. */
     if (!request.sanitized) add(command, "-fno-sanitize-link-runtime");
     add(command, "-xnone");
-    /* The padding must be last, and lld puts what LTO makes after everything else. */
-    if (!(request.uses_lto && request.uses_lld))
-        add(command, installed(LIBRARY_DIR "/lpcfuzz-padding.o"));
+    if (request.uses_lld) add(command, "-T");
+    add(command, installed(request.uses_lld ? LIBRARY_DIR "/lpcfuzz-layout.ld"
+                                            : LIBRARY_DIR "/lpcfuzz-padding.o"));
     if (request.shared) {
         /* The callbacks are in the executable, so --no-undefined and -z defs cannot be had. */
         add(command, "-Wl,--unresolved-symbols=ignore-all");

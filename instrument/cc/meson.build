@@ -4,7 +4,7 @@ if fs.is_absolute(clang)
   clangxx = fs.parent(clang) / clangxx
 endif
 
-wrapper_sources = files('about.c', 'auto.c', 'gates.c', 'main.c', 'request.c') + help_source
+wrapper_sources = files('about.c', 'afl.c', 'auto.c', 'gates.c', 'main.c', 'request.c') + help_source
 wrapper_flags = {}
 foreach name, wrapped : {
   'lpcfuzz-cc': [clang, 'LPCFUZZ_CC', '.c'],

@@ -67,6 +67,8 @@ static bool takes_value(const char *option) {
 
 static void read_option(Reader *reader, const char *option) {
     const char *sanitizers = after("-fsanitize=", option), *language = after("-x", option);
+    const char *linker = after("-fuse-ld=", option);
+    if (!linker) linker = after("--ld-path=", option);
     if (takes_value(option)) reader->next = WORD_VALUE;
     if (language && !*language) reader->next = WORD_LANGUAGE;
     if (language) reader->in_headers = strstr(language, "-header");
@@ -75,8 +77,7 @@ static void read_option(Reader *reader, const char *option) {
     /* All that is linked may come by -l or -Wl, but then the output has a name. */
     reader->request.has_input |= IS_ONE_OF(option, "-o");
     reader->request.shared |= IS_ONE_OF(option, "-shared", "--shared");
-    reader->request.uses_lto |= after("-flto", option) != NULL;
-    reader->request.uses_lld |= after("-fuse-ld=lld", option) != NULL;
+    if (linker) reader->request.uses_lld = strstr(basename(linker), "lld");
     reader->stops_early |= IS_ONE_OF(option, "-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only",
                                      "--precompile", "--analyze");
 }

@@ -9,7 +9,7 @@ typedef struct {
     bool has_input; /* without one it is a question, such as --version */
     bool links;
     bool shared, sanitized;
-    bool uses_lto, uses_lld;
+    bool uses_lld;
     bool wants_libfuzzer;    /* -fsanitize=fuzzer */
     bool wants_auto;         /* any option that starts with AUTO_OPTION */
     char *excluded, *forced; /* names with commas between them, or NULL */

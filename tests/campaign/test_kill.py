@@ -81,3 +81,13 @@ def test_a_seed_outlives_a_kill_during_its_run(build, fuzz, folder_of):
     campaign = fuzz(build("killed_once.c"), "--seeds", folder_of("seeds", b"seed"), "--runs", 0)
     assert "a worker was killed" in campaign.stderr
     assert (campaign.status, [file.read_bytes() for file in campaign.corpus]) == (0, [b"seed"])
+
+
+def test_a_threads_helper_outlives_the_thread_but_not_the_campaign(build, start, fuzz):
+    target = build("thread_forks.c")
+    assert fuzz(target, "--runs", 1000, "--max-rss", 512, out="calm").status == 0
+    supervisor = start(target, "--max-rss", 512)
+    supervisor.stderr.readline()
+    eventually(lambda: len(processes_of(target)) >= 3)
+    supervisor.kill()
+    assert_no_process(target)

@@ -62,6 +62,7 @@ def test_set_does_not_count(run_case):
         ("max_at", [254, 255]),
         ("min_at", [0, 1]),
         ("IJON_MAX", [255 - ord("a"), 255 - ord("b")]),
+        ("pointer", [255 - ord("a")]),
         ("IJON_MIN", b"a"),
         ("IJON_MAX_AT", [255 - ord("a")]),
         ("IJON_MIN_AT", b"a"),

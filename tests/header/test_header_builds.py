@@ -55,3 +55,18 @@ def test_another_engine_takes_precedence(compile_strictly, compiler, engine):
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_every_arithmetic_type_is_ranked_in_order(compile_strictly, compiler):
     assert output(compile_strictly(compiler, "ranks.c", "-DLPC_FUZZ")) == ""
+
+
+@pytest.mark.parametrize(
+    ("flags", "distances"),
+    [([], "0 4 2 0 2 299"), (["-DLPC_IJON_AFL"], "3 0 2 2 1 1")],
+    ids=["ijon", "afl"],
+)
+def test_distances_run_either_way(compile_strictly, flags, distances):
+    assert output(compile_strictly("clang", "distances.c", *IJON, *flags)).strip() == distances
+
+
+def test_afls_meanings_evaluate_each_argument_once(compile_strictly, tools, tmp_path):
+    code = compile_strictly("clang", "every_name.c", "-c", "-DLPC_FUZZ", "-DLPC_IJON_AFL", *IJON)
+    output(tools / "lpcfuzz-cc", code, "-o", tmp_path / "program")
+    assert set(output(tmp_path / "program").split()) == {"1"}

@@ -1,7 +1,6 @@
 #include "fuzzer/campaign/workers/children.h"
 
 #include <fcntl.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +12,7 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/files.h"
 #include "fuzzer/base/limits.h"
+#include "fuzzer/campaign/workers/descendants.h"
 
 enum { MOST_CHILDREN = LIMIT_JOBS + 8, OUT_OF_THE_WAY = 200 };
 
@@ -24,10 +24,6 @@ static struct {
     pid_t pid;
     int lifeline;
 } children[MOST_CHILDREN];
-
-static void die_with_parent(void) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-}
 
 bool signal_is_ignored(int number) {
     struct sigaction action;
@@ -56,8 +52,7 @@ void children_init(void) {
     sigprocmask(SIG_BLOCK, &blocked, &original_mask);
     signal(SIGCHLD, SIG_DFL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    /* Every descendant inherits this, so it reaches those that leave their process group. */
-    pthread_atfork(NULL, NULL, die_with_parent);
+    descendants_die_with_parents();
 }
 
 void children_await(int number) {

@@ -1,7 +1,5 @@
 #include "fuzzer/campaign/workers/serve.h"
 
-#include <fcntl.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -9,8 +7,11 @@
 
 #include "fuzzer/campaign/sandbox/sandbox.h"
 #include "fuzzer/campaign/workers/children.h"
+#include "fuzzer/campaign/workers/sanitizer_output.h"
 #include "fuzzer/campaign/workers/start_limits.h"
 #include "fuzzer/engine/execute/crash_handler.h"
+#include "fuzzer/engine/execute/light_fork.h"
+#include "fuzzer/engine/execute/program_input.h"
 #include "fuzzer/engine/execute/sanitizer.h"
 #include "fuzzer/engine/execute/startup.h"
 #include "instrument/modules.h"
@@ -19,7 +20,7 @@
 static Worker self;
 static Settings settings;
 static Path input_file;
-static int report_file;
+static pid_t deferring; /* the worker, while it is on its way to __AFL_INIT */
 
 static void redirect_output(int file) {
     fflush(NULL);
@@ -34,26 +35,14 @@ static _Noreturn void refuse(const char *reason) {
     _exit(EXIT_FAILURE);
 }
 
-static void set_report_file(void) {
-    __sanitizer_set_report_fd((void *)(intptr_t)report_file);
-}
-
-/* A forked child must be told again. Else it writes its report to a new file in the current folder,
- * or, if it may not, dies without one. */
-static void drop_sanitizer_output(void) {
-    report_file = open("/dev/null", O_WRONLY);
-    set_report_file();
-    pthread_atfork(NULL, NULL, set_report_file);
-}
-
 static void become_worker(const Worker *worker) {
     self = *worker;
     settings = *worker->plan.settings;
+    startup.supervisor = getppid();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (self.plan.output != OUTPUT_SHOWN) redirect_output(self.output);
-    /* A sanitizer's report reaches the user through the recorder, with symbols. */
     bool reports_itself = settings.as_libfuzzer && self.plan.output == OUTPUT_SHOWN;
-    if (__sanitizer_set_report_fd && !reports_itself) drop_sanitizer_output();
+    if (__sanitizer_set_report_fd && !reports_itself) sanitizer_output_drop(self.recorder);
     crash_handler_install(self.recorder, startup.has_harness);
 }
 
@@ -63,6 +52,23 @@ static void enter_sandbox(void) {
     if (!sandbox_enter(self.plan.scratch, self.channel, &scratch, &error)) refuse(error.text);
     setenv("LPCFUZZ_SCRATCH", scratch.text, true);
     input_file = path_format("%s/input%s", scratch.text, settings.suffix);
+}
+
+static void serve_program(void);
+
+static void refuse_if_deferring(void) {
+    if (deferring == getpid())
+        refuse("it exited before it reached __AFL_INIT; check the arguments that it was given");
+}
+
+/* Returns where main is to start: in each child of the fork server, or at once if that is deferred.
+ */
+static void begin_program(void) {
+    Error error;
+    if (!program_input_open(input_file.text, &error)) refuse(error.text);
+    if (!startup.is_deferred) return serve_program();
+    deferring = getpid();
+    atexit(refuse_if_deferring);
 }
 
 /* Prepares a forked process, and then starts the target's main or the fork server. */
@@ -76,10 +82,11 @@ static _Noreturn void serve_begin(const Worker *worker) {
         setenv("LPCFUZZ_REPLAY", "1", true);
     if (*self.plan.scratch) setenv("LPCFUZZ_SCRATCH", self.plan.scratch, true);
     if (!map_adopt(self.map)) refuse("cannot share the coverage map");
+    if (!startup.has_harness) light_fork_prepare();
     if (settings.sandbox) enter_sandbox();
     coverage_map.max_steps = 0; /* the budget is for inputs, not for the guest's start-up */
-    if (startup.has_harness) startup_enter_main();
-    serve(NULL);
+    if (!startup.has_harness) begin_program();
+    startup_enter_main();
 }
 
 bool worker_start(Worker *worker, Error *error) {
@@ -109,12 +116,18 @@ bool serve_is_awaiting_harness(void) {
     return self.arena;
 }
 
+static _Noreturn void work(void) {
+    self.recorder->phase = PHASE_ENGINE;
+    self.search ? search_run(self.search) : replay_run(self.evaluator, self.listener);
+    self.recorder->phase = PHASE_FINISHED;
+    (settings.as_libfuzzer ? exit : _exit)(EXIT_SUCCESS);
+}
+
 static void prepare_executor(Executor *executor, Harness harness) {
     Error error;
     executor->heap.always = self.plan.role == ROLE_REPLAY;
     executor_start(executor, harness, &settings);
-    if (!harness && !fork_server_start(&executor->server, input_file.text, &error))
-        refuse(error.text);
+    if (!harness && !fork_server_start(&executor->server, work, &error)) refuse(error.text);
     if (settings.sandbox) sandbox_prepare_executor(executor);
 }
 
@@ -125,8 +138,7 @@ static bool needs_counters(void) {
     return !settings.as_libfuzzer || (self.plan.role == ROLE_FUZZ && settings.runs);
 }
 
-void serve(Harness harness) {
-    sanitizer_enter_engine();
+static void prepare_to_work(Harness harness) {
     Error error;
     if (!start_fits_in_memory(&settings, getpid(), &error)) refuse(error.text);
     modules_add_extra_counters();
@@ -138,9 +150,29 @@ void serve(Harness harness) {
         file_redirect_to_null(STDERR_FILENO);
     }
     prepare_executor(self.evaluator->executor, harness);
-    self.recorder->phase = PHASE_ENGINE;
+}
 
-    self.search ? search_run(self.search) : replay_run(self.evaluator, self.listener);
-    self.recorder->phase = PHASE_FINISHED;
-    (settings.as_libfuzzer ? exit : _exit)(EXIT_SUCCESS);
+void serve(Harness harness) {
+    sanitizer_enter_engine();
+    prepare_to_work(harness);
+    work();
+}
+
+static void serve_program(void) {
+    Executor *executor = self.evaluator->executor;
+    prepare_to_work(NULL);
+    fork_server_serve(&executor->server, self.recorder, &executor->heap);
+}
+
+void serve_if_deferred(void) {
+    if (!deferring || deferring != getpid()) return;
+    deferring = 0;
+    sanitizer_enter_engine();
+    fflush(NULL); /* or each child would print it again */
+    /* A handler of the program's, or SIG_IGN, would take the children's statuses from the server. */
+    struct sigaction programs;
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &programs);
+    serve_program();
+    sigaction(SIGCHLD, &programs, NULL);
+    sanitizer_enter_target();
 }

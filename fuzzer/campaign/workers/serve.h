@@ -12,5 +12,9 @@ _Noreturn void serve_as_probe(const Worker *worker, Harness harness);
 /* Whether this process is a worker that is on its way through the target's main. */
 bool serve_is_awaiting_harness(void);
 
-/* The target is initialized: does the worker's job. */
+/* For __AFL_INIT. If this process is a worker that has been waiting for it, it becomes the fork
+ * server, and this returns in each child. */
+void serve_if_deferred(void);
+
+/* The harness is initialized: does the worker's job. */
 _Noreturn void serve(Harness harness);

@@ -77,6 +77,7 @@ static void explain_failed_start(Worker *worker, int status, const char *report,
 
 static Health examine_death(Worker *worker, int status, Failure *failure, Error *error) {
     Phase phase = worker->recorder->phase;
+    if (worker->recorder->child_status) status = worker->recorder->child_status;
     bool killed = status_is_from_outside(status);
     if (phase == PHASE_FINISHED) return HEALTH_DONE;
     if (killed && phase != PHASE_RUNNING) return HEALTH_LOST;
@@ -85,8 +86,7 @@ static Health examine_death(Worker *worker, int status, Failure *failure, Error 
         explain_failed_start(worker, status, failure->text, error);
         return HEALTH_BROKEN;
     }
-    int child_status = worker->recorder->child_status;
-    failure_classify(failure, child_status ? child_status : status, worker->recorder->reported);
+    failure_classify(failure, status, worker->recorder->reported);
     return phase == PHASE_RUNNING ? HEALTH_FAILED : HEALTH_CORRUPTED;
 }
 

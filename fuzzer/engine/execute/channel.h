@@ -10,6 +10,7 @@
 #include "fuzzer/base/ring.h"
 #include "fuzzer/engine/execute/endings.h"
 #include "fuzzer/engine/execute/guest_trace.h"
+#include "fuzzer/engine/execute/startup.h"
 #include "fuzzer/engine/policy/settings.h"
 
 typedef enum {
@@ -86,5 +87,5 @@ static inline void channel_wake_supervisor(const Channel *channel) {
     const int *bell = channel->supervisor_bell;
     char byte = 0;
     if (!bell[1] || write(bell[1], &byte, 1) != 1 || read(bell[0], &byte, 1) != 1)
-        kill(getppid(), SIGCHLD);
+        kill(startup.supervisor ? startup.supervisor : getppid(), SIGCHLD);
 }

@@ -17,17 +17,24 @@ enum { SURE_LEAK_CHECKS = 256 };
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the C library's */
 extern void *__libc_stack_end;
 
+Executor *own_executor;
+bool starts_without_coverage;
+
 Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input) {
     Executor *executor = ARENA_NEW(arena, Executor, 1);
     executor->map = &coverage_map;
     executor->last_run.map = executor->map;
     executor->recorder = recorder;
     executor->copy = arena_alloc(arena, largest_input + COPY_SLACK);
+    executor->coverage.counters = arena_alloc(arena, MAP_EDGES);
     return executor;
 }
 
 void executor_start(Executor *executor, Harness harness, const Settings *settings) {
+    own_executor = executor;
     executor->harness = harness;
+    executor->loop = (Loop){0};
+    executor->coverage.is_off = executor->coverage.is_final = false;
     executor->work_per_step =
         modules_edge_count(&coverage_map) ? WORK_PER_STEP : WORK_PER_UNTRACED_STEP;
     executor->guards_input = settings->as_libfuzzer;
@@ -108,11 +115,43 @@ static int call_sanitized(Executor *executor, Bytes input) {
     return result;
 }
 
+static void await_loop(Executor *executor) {
+    executor->loop = (Loop){.is_awaited = true,
+                            .max_steps = coverage_map.max_steps,
+                            .fault_count = coverage_map.faults.plan.count};
+    coverage_map.max_steps = coverage_map.faults.plan.count = 0;
+    recorder_forget_inputs(executor->recorder);
+}
+
+static void stop_awaiting_loop(Loop *loop) {
+    if (!loop->is_awaited) return;
+    loop->is_awaited = false;
+    coverage_map.max_steps = loop->max_steps;
+    coverage_map.faults.plan.count = loop->fault_count;
+}
+
+static void prepare_for_child(Executor *executor) {
+    executor->loop.count = 0;
+    heap_watch_excuse(executor->server.expects_loop);
+    if (executor->server.expects_loop) await_loop(executor);
+}
+
+/* A run that exits before the loop, or in the midst of it, costs a whole process. */
+static void note_childs_exit(Executor *executor) {
+    Loop *loop = &executor->loop;
+    stop_awaiting_loop(loop);
+    executor->server.expects_loop = loop->count;
+    if (loop->turns_left) loop->count = loop->turns_left = 0;
+    if (!loop->count) run_timer_end_run(&executor->timer);
+}
+
+/* This may return in another process than it was called in; see fork_server.h. */
 static int call_program(Executor *executor, Bytes input) {
+    if (!is_fork_server_child) prepare_for_child(executor);
     recorder_begin_run(executor->recorder, input);
     run_timer_begin_run(&executor->timer);
-    fork_server_run(&executor->server, executor->recorder, &executor->heap, input);
-    run_timer_end_run(&executor->timer);
+    fork_server_run(&executor->server, executor->recorder, input);
+    if (!is_fork_server_child) note_childs_exit(executor);
     end_run(executor->recorder);
     return 0;
 }
@@ -123,10 +162,16 @@ static int call_target(Executor *executor, Bytes input) {
     return call_plain(executor, input);
 }
 
+static uint64_t work_of_empty_run(const Executor *executor) {
+    if (executor->harness) return WORK_PER_RUN;
+    uint32_t turns = executor->loop.count;
+    return turns ? WORK_PER_RUN + WORK_PER_FORK / turns : WORK_PER_FORK;
+}
+
 static void count_work(Executor *executor, const Run *run, RunView *view) {
     uint64_t comparisons = run_comparisons(run);
     uint64_t extra = run->logs_host ? comparisons * (WORK_PER_LOG_ENTRY - 1) : 0;
-    view->cost = (executor->harness ? WORK_PER_RUN : WORK_PER_FORK) + comparisons +
+    view->cost = work_of_empty_run(executor) + comparisons +
                  run->gates.other_work + executor->work_per_step * run->steps +
                  view->input.size / BYTES_PER_WORK;
     if (executor->timer.is_timing)
@@ -135,16 +180,32 @@ static void count_work(Executor *executor, const Run *run, RunView *view) {
     view->work = view->cost + extra;
 }
 
+static inline void begin_run(Executor *executor, uint64_t serial, bool is_logged) {
+    coverage_map.run = (Run){.serial = serial};
+    if (is_logged) map_begin_logging(!executor->logs_guest_only);
+    FaultLog *faults = &coverage_map.faults;
+    if (faults->plan.count) explicit_bzero(faults->reached, sizeof faults->reached);
+    if (__builtin_expect(starts_without_coverage, false)) coverage_switch_off(&executor->coverage);
+}
+
+void executor_restart_run(Executor *executor) {
+    Run before = coverage_map.run;
+    coverage_switch_end_run(&executor->coverage);
+    executor_discard_run(executor);
+    stop_awaiting_loop(&executor->loop);
+    begin_run(executor, before.serial, before.logging);
+    coverage_map.run.stack_top = before.stack_top;
+    if (executor->timer.is_timing) executor->timer.started = clock_now();
+}
+
 const RunView *execute(Executor *executor, Bytes input, Logging logging) {
     if (executor->chore) executor->chore();
     Run *run = &coverage_map.run;
-    *run = (Run){.serial = executor->recorder->executions + 1};
-    if (logging) map_begin_logging(!executor->logs_guest_only);
-    FaultLog *faults = &coverage_map.faults;
-    if (faults->plan.count) explicit_bzero(faults->reached, sizeof faults->reached);
-    /* A program's main is entered from a constructor's frame, far above this one. */
+    begin_run(executor, executor->recorder->executions + 1, logging);
+    /* A program's main runs on another stack than this. */
     run->stack_top = (uintptr_t)(executor->harness ? __builtin_frame_address(0) : __libc_stack_end);
     bool refused = call_target(executor, input) == -1;
+    coverage_switch_end_run(&executor->coverage);
     run->stack_top = run->serial = 0;
     if (run->state && run->state_changes && executor->harness) mark_state_edges();
 

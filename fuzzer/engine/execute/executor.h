@@ -4,11 +4,22 @@
 #pragma once
 
 #include "fuzzer/engine/execute/abandon.h"
+#include "fuzzer/engine/execute/coverage_switch.h"
 #include "fuzzer/engine/execute/fork_server.h"
 #include "fuzzer/engine/execute/harness.h"
 #include "fuzzer/engine/execute/run_timer.h"
 #include "fuzzer/engine/execute/run_view.h"
 #include "fuzzer/engine/policy/settings.h"
+
+/* The persistent loop of a fork server's present child. */
+typedef struct {
+    uint32_t count; /* its turns in all; 0 until the child reaches it */
+    uint32_t turns_left;
+    /* The step budget and the faults are for inputs, so they wait here until the loop begins. */
+    bool is_awaited;
+    uint64_t max_steps;
+    uint32_t fault_count;
+} Loop;
 
 typedef struct {
     CoverageMap *map; /* the rest of the engine reaches the map only through this */
@@ -20,11 +31,18 @@ typedef struct {
     uint8_t *copy;
     HeapWatch heap;
     ForkServer server;
+    Loop loop;
+    CoverageSwitch coverage;
     RunTimer timer;
     uint64_t work_per_step;
     uint64_t max_steps;           /* the user's; the map may have a lower budget */
     void (*volatile chore)(void); /* if set, it is called before a run; a signal may set it */
 } Executor;
+
+/* For the target's calls, which bring no argument of ours: the executor that this process has
+ * started, if any, and whether its runs begin with coverage switched off. */
+extern Executor *own_executor __attribute__((visibility("hidden")));
+extern bool starts_without_coverage __attribute__((visibility("hidden")));
 
 Executor *executor_create(Arena *arena, Recorder *recorder, size_t largest_input);
 
@@ -48,6 +66,9 @@ static inline bool spent_short_budget(const CoverageMap *map, uint64_t max_steps
 
 /* Unless it is empty, the input must have COPY_SLACK bytes after it, as an arena_input has. */
 const RunView *execute(Executor *executor, Bytes input, Logging logging);
+
+/* During a run: forgets all that it has done so far. */
+void executor_restart_run(Executor *executor);
 
 /* Clears the map after a run that is not going to be judged. */
 void executor_discard_run(Executor *executor);

@@ -16,13 +16,15 @@ static const double usual_share = 0.05, insistent_share = 0.25, head_start_secon
 static const Recorder *recorder; /* NULL during start-up */
 static size_t allocation_limit;
 static long unfreed;
+static bool is_excusing;
 
 static bool is_in_run(void) {
     return recorder && recorder->phase == PHASE_RUNNING;
 }
 
 static void on_malloc(const volatile void *block, size_t size) {
-    if (!recorder && __lsan_ignore_object) __lsan_ignore_object((const void *)block);
+    if ((!recorder || is_excusing) && __lsan_ignore_object)
+        __lsan_ignore_object((const void *)block);
     if (!is_in_run()) return;
     unfreed++;
     coverage_map.run.gates.other_work += WORK_PER_ALLOCATION + size / BULK_BYTES_PER_WORK;
@@ -47,6 +49,11 @@ static void install_hooks(void) {
 
 void heap_watch_excuse_startup(void) {
     install_hooks();
+}
+
+void heap_watch_excuse(bool is_setting_up) {
+    is_excusing = is_setting_up;
+    unfreed = 0;
 }
 
 void heap_watch_start(HeapWatch *watch, const Recorder *watched, size_t largest_allocation) {

@@ -24,6 +24,9 @@ typedef struct {
 /* No input is to blame for what any thread allocates from now until heap_watch_start. */
 void heap_watch_excuse_startup(void);
 
+/* The same for a set-up that comes later, from a call with true until one with false. */
+void heap_watch_excuse(bool is_setting_up);
+
 void heap_watch_start(HeapWatch *watch, const Recorder *watched, size_t largest_allocation);
 
 /* Whether there is time for a check now. */

@@ -27,8 +27,7 @@ void recorder_reset(Recorder *recorder) {
     recorder->kill_pending = recorder->reported = false;
     recorder->child = recorder->child_status = 0;
     recorder->samples = recorder->text_size = 0;
-    /* Inputs that an earlier process ran have no bearing on this one. */
-    recorder->history_end += 2 * recorder->history_capacity;
+    recorder_forget_inputs(recorder);
 }
 
 bool recorder_past_input(const Recorder *recorder, uint64_t age, Bytes *input) {

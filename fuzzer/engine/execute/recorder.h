@@ -50,6 +50,11 @@ bool recorder_is_intact(const Recorder *recorder);
 /* Prepares for a new process. */
 void recorder_reset(Recorder *recorder);
 
+/* Inputs that an earlier process ran have no bearing on a new one. */
+static inline void recorder_forget_inputs(Recorder *recorder) {
+    recorder->history_end += 2 * recorder->history_capacity;
+}
+
 static inline void recorder_begin_run(Recorder *recorder, Bytes input) {
     uint64_t position = recorder->history_end, mask = recorder->history_capacity - 1;
     if ((position & mask) + input.size + COPY_SLACK > mask) position = (position | mask) + 1;

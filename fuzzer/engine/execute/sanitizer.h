@@ -8,6 +8,8 @@
 #define FROM_SANITIZER __attribute__((weak))
 
 FROM_SANITIZER void __lsan_ignore_object(const void *block);
+FROM_SANITIZER void __lsan_disable(void);
+FROM_SANITIZER void __lsan_enable(void);
 FROM_SANITIZER int __lsan_do_recoverable_leak_check(void);
 FROM_SANITIZER void __msan_unpoison(const volatile void *data, size_t size);
 FROM_SANITIZER void __msan_unpoison_param(size_t count);

@@ -4,6 +4,7 @@
 
 #include <setjmp.h>
 #include <stdbool.h>
+#include <sys/types.h>
 
 #include "fuzzer/base/files.h"
 
@@ -12,6 +13,10 @@ typedef struct {
     int argc;
     char **argv;      /* the array that main will get */
     bool has_harness; /* main will call LLVMFuzzerRunDriver */
+    bool is_deferred; /* main runs once, up to __AFL_INIT, and inputs start there */
+    bool has_loop;    /* the program has an __AFL_LOOP */
+    bool is_set_up;   /* it has called either */
+    pid_t supervisor; /* a worker's; 0 in any other process */
     Path folder;      /* where main must start, if the supervisor has moved */
 } Startup;
 

@@ -10,6 +10,7 @@
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/campaign/workers/serve.h"
 #include "fuzzer/campaign/workers/start_limits.h"
+#include "fuzzer/engine/execute/executor.h"
 #include "fuzzer/engine/execute/heap_watch.h"
 #include "fuzzer/engine/execute/sanitizer.h"
 #include "fuzzer/engine/execute/startup.h"
@@ -22,6 +23,12 @@
 
 /* It is a separate member of the library, so it is there only if the program calls it. */
 #pragma weak LLVMFuzzerRunDriver
+
+/* AFL++'s macros leave a byte in these sections; see instrument/cc/afl.c. */
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
+__attribute__((weak)) extern const char __start_lpc_deferred[], __start_lpc_persistent[],
+    __start_lpc_starts_off[];
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 /* The variable is removed, so that programs which the target starts do not act on it too. */
 static const char *take_variable(const char *name) {
@@ -82,6 +89,10 @@ void take_over(int argc, char **argv) {
     startup.argc = argc;
     startup.argv = argv;
     startup.has_harness = LLVMFuzzerRunDriver;
+    /* A constructor may have passed __AFL_INIT already. */
+    startup.is_deferred = __start_lpc_deferred && !startup.has_harness && !startup.is_set_up;
+    startup.has_loop = __start_lpc_persistent;
+    if (__start_lpc_starts_off) starts_without_coverage = true;
     if (!command && !startup.has_harness) return;
     heap_watch_excuse_startup();
     if (!command && !libfuzzer_needs_supervisor()) return;

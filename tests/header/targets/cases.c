@@ -80,6 +80,7 @@ __attribute__((noinline)) static void print_stack_hash(void) {
     CASE(IJON_SET,       IJON_SET(x % 8))                                                          \
     CASE(IJON_INC,       REPEAT(IJON_INC(ZERO_OR_ONE)))                                            \
     CASE(IJON_MAX,       IJON_MAX(x ^ 'a', x ^ 'b'))                                               \
+    CASE(pointer,        static const char table[256]; IJON_MAX(table + (x ^ 'a')))                \
     CASE(IJON_MIN,       IJON_MIN(x ^ 'a'))                                                        \
     CASE(IJON_MAX_AT,    IJON_MAX_AT(1, x ^ 'a'))                                                  \
     CASE(IJON_MIN_AT,    IJON_MIN_AT(1, x ^ 'a'))                                                  \

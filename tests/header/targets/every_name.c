@@ -51,6 +51,8 @@ static void use_awkward_types(int parameter) {
 static int use_ijon_names(void) {
     IJON_SET(ARG(1)), IJON_INC(ARG(1)), IJON_STATE(ARG(1)), IJON_BITS(ARG(0));
     IJON_MAX(ARG(1)), IJON_MIN(ARG(1), ARG(-2), ARG(0.5), ARG(4U));
+    IJON_MAX(ARG("a"), ARG(2), ARG(3), ARG(4), ARG(5), ARG(6), ARG(7), ARG((void *)0));
+    IJON_STACK_MIN(ARG("a")), IJON_DIST(ARG("a"), ARG("b"));
     IJON_MAX_AT(ARG(1), ARG(1)), IJON_MIN_AT(ARG(1), ARG(1));
     IJON_MAX_UNTIL(ARG(1), ARG(2)), IJON_MAX_UNTIL_AT(ARG(1), ARG(1), ARG(2));
     IJON_STACK_MAX(ARG(1)), IJON_STACK_MIN(ARG(1.5));

@@ -13,7 +13,7 @@
 #endif
 
 /* AFL++ 4 ignores those attributes, but spares functions that are named like its own. */
-#if defined(LPC_AFL) || defined(__AFL_COMPILER)
+#if defined(LPC_AFL) || (defined(__AFL_COMPILER) && !defined(LPC_CC_))
 #define LPC_HEAP_SYMBOL_(name) __asm__("__afl_" #name)
 #else
 #define LPC_HEAP_SYMBOL_(name)

@@ -1,0 +1,28 @@
+/* __AFL_INIT alone, from the places in C++ where a declaration is easily misread. */
+#include <stdio.h>
+
+__AFL_FUZZ_INIT();
+__AFL_COVERAGE();
+__AFL_COVERAGE_START_OFF();
+
+namespace {
+template <typename T> struct Program {
+    static T start() {
+        [] { __AFL_INIT(); }();
+        return __AFL_FUZZ_TESTCASE_LEN;
+    }
+};
+} // namespace
+
+static int runs = printf("constructed\n") * 0;
+
+int main() {
+    puts("setting up");
+    int size = Program<int>::start();
+    if (size == 1) puts("one byte");
+    __AFL_COVERAGE_ON();
+    printf("run %d: %.*s\n", ++runs, size, __AFL_FUZZ_TESTCASE_BUF);
+    __AFL_LSAN_OFF();
+    __AFL_LSAN_ON();
+    __AFL_LEAK_CHECK();
+}
