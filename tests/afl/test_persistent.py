@@ -135,9 +135,8 @@ def test_init_alone_sets_up_once_and_forks_for_each_input(deferred, replay):
 
 
 def test_coverage_may_start_off(deferred, fuzz, inputs):
-    campaign = fuzz(deferred, *LIMIT, "--seeds", inputs("x"), "--runs", 0)
-    assert campaign.stats["reached"]["edges"] > 0
-    assert b"x" not in [entry.read_bytes() for entry in campaign.corpus]
+    campaign = fuzz(deferred, *LIMIT, "--seeds", inputs("x", "xx"), "--runs", 0)
+    assert {entry.read_bytes() for entry in campaign.corpus} - {b""} == {b"xx"}
 
 
 def test_a_program_that_misses_its_init_is_refused(looping, fuzz):

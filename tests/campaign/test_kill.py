@@ -90,4 +90,5 @@ def test_a_threads_helper_outlives_the_thread_but_not_the_campaign(build, start,
     supervisor.stderr.readline()
     eventually(lambda: len(processes_of(target)) >= 3)
     supervisor.kill()
+    supervisor.communicate()
     assert_no_process(target)

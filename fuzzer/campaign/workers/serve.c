@@ -169,7 +169,8 @@ void serve_if_deferred(void) {
     deferring = 0;
     sanitizer_enter_engine();
     fflush(NULL); /* or each child would print it again */
-    /* A handler of the program's, or SIG_IGN, would take the children's statuses from the server. */
+    /* A handler of the program's, or SIG_IGN, would take the children's statuses from the server.
+     */
     struct sigaction programs;
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &programs);
     serve_program();

@@ -27,6 +27,7 @@ FUNCTION("coroutine_switch", "push %rbp; push %rbx; push %r15; push %r14; push %
                              "mov %rsp, (%rdi)\n"
                              "mov %rsi, %rsp\n"
                              "pop %r12; pop %r13; pop %r14; pop %r15; pop %rbx; pop %rbp\n"
+                             "mov $1, %eax\n"
                              "ret\n");
 FUNCTION("coroutine_begin", ".cfi_startproc\n.cfi_undefined rip\ncall *%rbx\nud2\n.cfi_endproc\n");
 
@@ -48,7 +49,8 @@ struct Continuation {
 #define PUSH_ALL "sub sp, sp, 160\n" EACH_PAIR("stp")
 #define POP_ALL EACH_PAIR("ldp") "add sp, sp, 160\n"
 
-FUNCTION("coroutine_switch", PUSH_ALL "mov x2, sp\nstr x2, [x0]\nmov sp, x1\n" POP_ALL "ret\n");
+FUNCTION("coroutine_switch",
+         PUSH_ALL "mov x2, sp\nstr x2, [x0]\nmov sp, x1\n" POP_ALL "mov w0, 1\nret\n");
 FUNCTION("coroutine_begin", ".cfi_startproc\n.cfi_undefined x30\nblr x19\nbrk 0\n.cfi_endproc\n");
 
 #endif

@@ -9,5 +9,6 @@ typedef struct Continuation Continuation;
  * `entry` must not return. NULL if there is no memory. */
 Continuation *coroutine_create_shared(void (*entry)(void));
 
-/* Suspends the caller into `*from`, and goes on at `to`. */
-__attribute__((visibility("hidden"))) void coroutine_switch(Continuation **from, Continuation *to);
+/* Suspends the caller into `*from`, and goes on at `to`. Returns 1 when it is resumed, so that a
+ * function with that answer can end in a tail call. */
+__attribute__((visibility("hidden"))) int coroutine_switch(Continuation **from, Continuation *to);

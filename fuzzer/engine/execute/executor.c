@@ -171,9 +171,8 @@ static uint64_t work_of_empty_run(const Executor *executor) {
 static void count_work(Executor *executor, const Run *run, RunView *view) {
     uint64_t comparisons = run_comparisons(run);
     uint64_t extra = run->logs_host ? comparisons * (WORK_PER_LOG_ENTRY - 1) : 0;
-    view->cost = work_of_empty_run(executor) + comparisons +
-                 run->gates.other_work + executor->work_per_step * run->steps +
-                 view->input.size / BYTES_PER_WORK;
+    view->cost = work_of_empty_run(executor) + comparisons + run->gates.other_work +
+                 executor->work_per_step * run->steps + view->input.size / BYTES_PER_WORK;
     if (executor->timer.is_timing)
         view->cost += run_timer_uncounted_work(&executor->timer, view->cost + extra);
     if (view->faulted) extra += WORK_PER_LEAK_CHECK * executor->heap.was_urgent;

@@ -55,10 +55,10 @@ static void stay_on_one_core(ForkServer *server) {
     sched_setaffinity(0, sizeof here, &here);
 }
 
-static inline void resume_engine(ForkServer *server) {
+static inline int resume_engine(ForkServer *server) {
     Continuation *engine = server->engine;
     server->engine = NULL;
-    coroutine_switch(&caller, engine);
+    return coroutine_switch(&caller, engine);
 }
 
 static _Noreturn void refuse(Recorder *recorder) {
@@ -109,7 +109,7 @@ void fork_server_run(ForkServer *server, Recorder *recorder, Bytes input) {
     coroutine_switch(&server->engine, caller);
 }
 
-void fork_server_yield(ForkServer *server, const Recorder *recorder) {
+int fork_server_yield(ForkServer *server, const Recorder *recorder) {
     if (recorder->reported) _exit(EXIT_FAILURE); /* a process that it forked has failed */
-    resume_engine(server);
+    return resume_engine(server);
 }

@@ -30,8 +30,8 @@ void fork_server_serve(ForkServer *server, Recorder *recorder, HeapWatch *heap);
 /* For the engine: has the program run the input, and returns if that ends well. */
 void fork_server_run(ForkServer *server, Recorder *recorder, Bytes input);
 
-/* For a child: ends this run, and returns when the engine has delivered the next input. */
-void fork_server_yield(ForkServer *server, const Recorder *recorder);
+/* For a child: ends this run, and returns 1 when the engine has delivered the next input. */
+int fork_server_yield(ForkServer *server, const Recorder *recorder);
 
 /* Whether this process is the server's own child. */
 extern bool is_fork_server_child __attribute__((visibility("hidden")));

@@ -12,30 +12,35 @@ static void begin_loop(Executor *executor, uint32_t count) {
     executor_restart_run(executor);
 }
 
-/* The check for leaks is made here, since LeakSanitizer knows only the program's stack. */
-static void end_turn(Executor *executor) {
+/* Returns whether a turn is left. The check for leaks is made here, since LeakSanitizer knows only
+ * the program's stack. */
+static bool end_turn(Executor *executor) {
     const Run *run = &coverage_map.run;
     run_timer_end_run(&executor->timer);
-    executor->loop.turns_left--;
+    bool is_last = --executor->loop.turns_left == 0;
     if (run->state && run->state_changes) mark_state_edges();
-    if (!__lsan_do_recoverable_leak_check) return;
-    executor->heap.insist |= !executor->loop.turns_left;
-    heap_watch_check(&executor->heap, run->injected);
+    if (__lsan_do_recoverable_leak_check) {
+        executor->heap.insist |= is_last;
+        heap_watch_check(&executor->heap, run->injected);
+    }
+    return !is_last;
 }
 
-bool persistent_next_turn(Executor *executor, uint32_t count) {
+int persistent_next_turn(Executor *executor, uint32_t count) {
     Loop *loop = &executor->loop;
-    if (loop->count && !loop->turns_left) return false;
+    if (loop->count && !loop->turns_left) return 0;
     sanitizer_enter_engine();
     if (!loop->count) {
         begin_loop(executor, count);
+    } else if (!end_turn(executor)) {
+        coverage_switch_off_for_run(&executor->coverage);
+    } else if (__msan_unpoison) {
+        fork_server_yield(&executor->server, executor->recorder);
     } else {
-        end_turn(executor);
-        if (loop->turns_left)
-            fork_server_yield(&executor->server, executor->recorder);
-        else
-            coverage_switch_off_for_run(&executor->coverage);
+        /* With tail calls all the way from the program, the processor mispredicts only the switch's
+         * own return, and not every later one on both stacks. */
+        return fork_server_yield(&executor->server, executor->recorder);
     }
     sanitizer_enter_target();
-    return loop->turns_left;
+    return loop->turns_left != 0;
 }

@@ -3,7 +3,7 @@
 
 #include "fuzzer/engine/execute/executor.h"
 
-/* In a fork server's child, before each turn. Returns false after `count` turns, of which 0 means
+/* In a fork server's child, before each turn. Returns 0 after `count` turns, of which 0 means
  * no limit. What the program does from then until it exits belongs to the last run, but is no
  * coverage. */
-bool persistent_next_turn(Executor *executor, uint32_t count);
+int persistent_next_turn(Executor *executor, uint32_t count);

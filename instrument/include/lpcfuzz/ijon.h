@@ -39,13 +39,14 @@
 
 /* Each difference, count of differing bits, edit distance, and count of leading zeros in 32 bits is
  * coverage, for each call stack. */
-#define IJON_DIST(x, y)                                                                            \
-    IJON_BY_STACK_(lpc_set, IJON_DISTANCE_(x, y), "IJON_DIST(" #x ", " #y ")")
+#define IJON_DIST(x, y) IJON_BY_STACK_(lpc_set, IJON_DISTANCE_(x, y), "IJON_DIST(" #x ", " #y ")")
 #define IJON_CMP(x, y)                                                                             \
     IJON_BY_STACK_(lpc_inc, __builtin_popcount((ijon_u32_t)(x) ^ (ijon_u32_t)(y)),                 \
                    "IJON_CMP(" #x ", " #y ")")
-#define IJON_STRDIST(x, y) IJON_BY_STACK_(lpc_set, ijon_strdist(x, y), "IJON_STRDIST(" #x ", " #y ")")
-#define IJON_BITS(x) IJON_BY_STACK_(lpc_set, ijon_leading_zeros_((ijon_u32_t)(x)), "IJON_BITS(" #x ")")
+#define IJON_STRDIST(x, y)                                                                         \
+    IJON_BY_STACK_(lpc_set, ijon_strdist(x, y), "IJON_STRDIST(" #x ", " #y ")")
+#define IJON_BITS(x)                                                                               \
+    IJON_BY_STACK_(lpc_set, ijon_leading_zeros_((ijon_u32_t)(x)), "IJON_BITS(" #x ")")
 #define IJON_BY_STACK_(mark, x, what)                                                              \
     LPC_CALL_(mark(lpc_mix_(ijon_hashstack(), LPC_WORD_(x)), LPC_SITE_(what)))
 
@@ -53,9 +54,7 @@
 
 /* These reward a smaller difference, fewer differing bits, a longer common prefix, and each count
  * of leading zeros. */
-#define IJON_DIST(x, y)                                                                            \
-    LPC_BEST_(0, ~LPC_RANK_(IJON_DISTANCE_(x, y)),                   \
-              "IJON_DIST(" #x ", " #y ")")
+#define IJON_DIST(x, y) LPC_BEST_(0, ~LPC_RANK_(IJON_DISTANCE_(x, y)), "IJON_DIST(" #x ", " #y ")")
 #define IJON_CMP(x, y)                                                                             \
     LPC_BEST_(0, ~LPC_RANK_(__builtin_popcountll(LPC_WORD_(x) ^ LPC_WORD_(y))),                    \
               "IJON_CMP(" #x ", " #y ")")
@@ -145,7 +144,8 @@ LPC_INLINE_ ijon_u32_t ijon_hashstr(ijon_u32_t old, const char *text) {
 
 /* The fewest insertions, deletions and replacements that make one the other. That takes quadratic
  * time, so beyond 256 bytes it is the number of places that differ, up to 1024. */
-IJON_UNTRACED_(ijon_u32_t, ijon_edits_, (const char *a, size_t a_size, const char *b, size_t b_size)) {
+IJON_UNTRACED_(ijon_u32_t, ijon_edits_,
+               (const char *a, size_t a_size, const char *b, size_t b_size)) {
     enum { LONGEST = 256, MOST = 1024 };
     size_t row[LONGEST + 1], size = a_size > b_size ? a_size : b_size, edits = 0;
     if (size > LONGEST) {

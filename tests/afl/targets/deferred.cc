@@ -21,6 +21,7 @@ int main() {
     int size = Program<int>::start();
     if (size == 1) puts("one byte");
     __AFL_COVERAGE_ON();
+    if (size == 2) puts("two bytes");
     printf("run %d: %.*s\n", ++runs, size, __AFL_FUZZ_TESTCASE_BUF);
     __AFL_LSAN_OFF();
     __AFL_LSAN_ON();
