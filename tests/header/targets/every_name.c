@@ -10,7 +10,7 @@
 #include <lpcfuzz.h>
 #endif
 
-static int evaluations[64];
+static int evaluations[96];
 
 #define ARG(x) (evaluations[__COUNTER__]++, (x))
 
