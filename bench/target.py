@@ -59,7 +59,9 @@ class Target:
     def compiler_arguments(self) -> list[str]:
         """The same for every contestant, so that only the fuzzers differ."""
         sanitize = [f"-fsanitize={self.sanitizer}", "-fno-sanitize-recover=all"]
-        options = ["-O2", "-g", *(sanitize if self.sanitizer else [])]
+        # Two of the compilers define this anyway, and every build must be of the same code.
+        build_mode = "-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"
+        options = ["-O2", "-g", build_mode, *(sanitize if self.sanitizer else [])]
         options += [f"-I{folder}" for folder in (self.root, *self.includes) if folder]
         return [*options, *self.sources, *self.flags]
 

@@ -67,7 +67,7 @@ def turns_in(output):
 def test_each_turn_has_its_input_until_the_count(looping, replay, variables, arguments):
     words = ["longest", "b", "cc", "d", "e"]
     output = replay(looping, [f"say {word}" for word in words], *arguments, TURNS=3, **variables)
-    assert turns_in(output) == list(zip("12312", words))
+    assert turns_in(output) == list(zip("12312", words, strict=True))
     assert output.count("setting up") == 1
 
 
@@ -118,6 +118,16 @@ def test_a_sanitizers_report_is_kept(build, lpcfuzz, inputs, tmp_path, word, sum
 
 
 @pytest.mark.parametrize(
+    ("word", "summary"), [("child", "stack-buffer-overflow"), ("fine", "memory leak")]
+)
+def test_with_no_loop_nothing_is_excused(build, lpcfuzz, inputs, tmp_path, word, summary):
+    target = build("looping.c", "-fsanitize=address")
+    replay = lpcfuzz("replay", target, inputs(word), *LIMIT, env=environment(UNRULY=1))
+    assert summary in replay.stdout
+    assert [path.name for path in tmp_path.iterdir()] == ["in"]
+
+
+@pytest.mark.parametrize(
     ("how", "differ"), [("off and on", True), ("off", False), ("discard", False), ("skip", False)]
 )
 def test_selective_coverage(looping, fuzz, inputs, how, differ):
@@ -152,6 +162,6 @@ def test_by_hand_it_reads_standard_input_once(looping):
 
 
 def test_our_headers_do_not_take_us_for_afl(tools):
-    source = "#include <lpcfuzz/heap.h>\n"
-    text = subprocess.check_output([tools / "lpcfuzz-cc", "-E", "-xc", "-"], input=source, text=True)
+    command = [tools / "lpcfuzz-cc", "-E", "-xc", "-"]
+    text = subprocess.check_output(command, input="#include <lpcfuzz/heap.h>\n", text=True)
     assert "__afl_" not in text

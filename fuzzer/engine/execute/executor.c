@@ -145,12 +145,25 @@ static void note_childs_exit(Executor *executor) {
     if (!loop->count) run_timer_end_run(&executor->timer);
 }
 
+/* A program that has a loop need not reach it. Then all of its run was taken for set-up, which gets
+ * no faults and no check for leaks. */
+static bool must_run_again(const Executor *executor) {
+    return executor->loop.is_awaited &&
+           (executor->loop.fault_count || __lsan_do_recoverable_leak_check);
+}
+
 /* This may return in another process than it was called in; see fork_server.h. */
 static int call_program(Executor *executor, Bytes input) {
     if (!is_fork_server_child) prepare_for_child(executor);
     recorder_begin_run(executor->recorder, input);
     run_timer_begin_run(&executor->timer);
     fork_server_run(&executor->server, executor->recorder, input);
+    if (must_run_again(executor)) {
+        executor->server.expects_loop = false;
+        executor_restart_run(executor);
+        prepare_for_child(executor);
+        fork_server_run(&executor->server, executor->recorder, input);
+    }
     if (!is_fork_server_child) note_childs_exit(executor);
     end_run(executor->recorder);
     return 0;

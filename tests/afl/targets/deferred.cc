@@ -1,6 +1,9 @@
 /* __AFL_INIT alone, from the places in C++ where a declaration is easily misread. */
 #include <stdio.h>
 
+/* Other compilers, such as the linter's, lack the macros. */
+#ifdef __AFL_COMPILER
+
 __AFL_FUZZ_INIT();
 __AFL_COVERAGE();
 __AFL_COVERAGE_START_OFF();
@@ -27,3 +30,5 @@ int main() {
     __AFL_LSAN_ON();
     __AFL_LEAK_CHECK();
 }
+
+#endif

@@ -6,6 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* Other compilers, such as the linter's, lack the macros. */
+#ifdef __AFL_COMPILER
+
 #ifndef __AFL_FUZZ_TESTCASE_LEN
 #error "a program would fall back to reading standard input once"
 #endif
@@ -85,3 +88,5 @@ int main(int argc, char **argv) {
     }
     return 0;
 }
+
+#endif
