@@ -40,6 +40,16 @@ def test_features_land_in_their_domain(run_case, case, domain, count):
     assert run_case(case).stats["features"][domain] == count
 
 
+@pytest.mark.parametrize(
+    ("case", "count"), [("IJON_CMP", 9), ("IJON_BITS", 9), ("IJON_STRDIST", 2)]
+)
+def test_in_afls_meaning_each_distance_is_a_value(build, fuzz, case, count):
+    other = Path(__file__).parent / "targets/other_unit.c"
+    target, environment = build("cases.c", other, "-DLPC_IJON_AFL"), os.environ | {"CASE": case}
+    campaign = fuzz(target, "--runs", 20_000, "--max-len", 1, "--max-rss", 512, env=environment)
+    assert guest_features(campaign) == {"values": count}
+
+
 def test_set_keeps_every_value_of_a_byte(run_case):
     assert len(kept(run_case("set", runs=100_000))) == 256
     assert len(kept(run_case("set", "--feedback", "edges", out="edges"))) == 1

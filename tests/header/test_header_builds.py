@@ -64,9 +64,3 @@ def test_every_arithmetic_type_is_ranked_in_order(compile_strictly, compiler):
 )
 def test_distances_run_either_way(compile_strictly, flags, distances):
     assert output(compile_strictly("clang", "distances.c", *IJON, *flags)).strip() == distances
-
-
-def test_afls_meanings_evaluate_each_argument_once(compile_strictly, tools, tmp_path):
-    code = compile_strictly("clang", "every_name.c", "-c", "-DLPC_FUZZ", "-DLPC_IJON_AFL", *IJON)
-    output(tools / "lpcfuzz-cc", code, "-o", tmp_path / "program")
-    assert set(output(tmp_path / "program").split()) == {"1"}

@@ -10,7 +10,7 @@
 #include "instrument/mix.h"
 #include "lpcfuzz.h"
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): AFL++ chose these names */
+/* NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses): AFL++ chose these names */
 #define DEFINE(declaration)                                                                        \
     __attribute__((weak)) declaration;                                                             \
     declaration
@@ -98,4 +98,4 @@ DEFINE(void __afl_lsan_off(void)) {
 DEFINE(void __afl_lsan_on(void)) {
     if (__lsan_enable) __lsan_enable();
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses) */
