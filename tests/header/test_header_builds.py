@@ -55,3 +55,12 @@ def test_another_engine_takes_precedence(compile_strictly, compiler, engine):
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_every_arithmetic_type_is_ranked_in_order(compile_strictly, compiler):
     assert output(compile_strictly(compiler, "ranks.c", "-DLPC_FUZZ")) == ""
+
+
+@pytest.mark.parametrize(
+    ("flags", "distances"),
+    [([], "0 4 2 0 2 299"), (["-DLPC_IJON_AFL"], "3 0 2 2 1 1")],
+    ids=["ijon", "afl"],
+)
+def test_distances_run_either_way(compile_strictly, flags, distances):
+    assert output(compile_strictly("clang", "distances.c", *IJON, *flags)).strip() == distances
