@@ -141,6 +141,7 @@ static bool needs_counters(void) {
 static void prepare_to_work(Harness harness) {
     Error error;
     if (!start_fits_in_memory(&settings, getpid(), &error)) refuse(error.text);
+    if (harness) modules_wait_for_go();
     modules_add_extra_counters();
     if (!modules_edge_count(&coverage_map) && needs_counters())
         refuse("none of its code is instrumented; compile it with lpcfuzz-cc");

@@ -38,12 +38,18 @@ static bool write_standard_input(Bytes input) {
 }
 
 /* Made anew each time, since the program may have removed, replaced or protected it. */
-static bool write_input_file(Bytes input) {
+static bool try_input_file(Bytes input) {
     remove(input_path.text);
     int file = open(input_path.text, O_WRONLY | O_CREAT | O_EXCL, 0600);
     if (file < 0) return false;
     bool written = file_write_all(file, input);
     return close(file) == 0 && written;
+}
+
+static bool write_input_file(Bytes input) {
+    FOR_EACH_TRY
+        if (try_input_file(input)) return true;
+    return false;
 }
 
 bool program_input_open(const char *path, Error *error) {

@@ -26,6 +26,8 @@ static Slowness explain_waiting(const TimeProfile *time) {
 }
 
 static const char *advice_for_start_up(const Facts *facts) {
+    if (startup.has_loop || startup.is_deferred)
+        return "Do it once, before __AFL_INIT, and give __AFL_LOOP a count of thousands.";
     if (!startup.has_harness)
         return "Each input starts a process and runs main. Write a harness, and set up once in "
                "LLVMFuzzerInitialize.";
