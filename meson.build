@@ -30,6 +30,10 @@ libseccomp = dependency('libseccomp', version: '>= 2.5', required: standalone or
 has_libraries = libbsd.found() and libmd.found() and xxhash.found() and jansson.found()
 has_libraries = has_libraries and libseccomp.found()
 
+# Before glibc 2.34, these are not part of libc.
+system_link_flags = ['-lpthread', '-ldl', '-lrt']
+system_libraries = declare_dependency(link_args: system_link_flags)
+
 # These go into liblpcfuzz.a, and some systems package them apart.
 sealed_libraries = []
 foreach name : ['jansson', 'xxhash', 'bsd', 'md']

@@ -7,6 +7,7 @@ subdir('frontends')
 engine_sources = base_sources + worker_sources + campaign_sources + tool_sources
 target_side_sources = target_front_end_sources + target_tool_sources
 constructor_source = files('frontends/cli/constructors.c')
+runtime_target_sources += files('engine/execute/unwinder_lookup.c')
 entry_point_sources = files('frontends/cli/harness_main.c', 'frontends/cli/run_driver.c')
 subdir('campaign/storage') # which lists the files above
 engine_sources += sandbox_filters
@@ -15,7 +16,7 @@ engine_sources += sandbox_filters
 engine_flags = plain_flags + ['-fno-plt']
 
 engine_includes = [source_root, public_headers]
-engine_libraries = [libbsd, libmd, xxhash, jansson]
+engine_libraries = [libbsd, libmd, xxhash, jansson, system_libraries]
 engine_library = static_library(
   'engine',
   runtime_sources + engine_sources + help_source,
@@ -91,6 +92,7 @@ liblpcfuzz = custom_target(
     engine_library,
     target_side,
     'exported_symbols.txt',
+    'engine_code.ld',
   ],
   output: ['liblpcfuzz.a', 'liblpcfuzz_no_main.a'],
   depends: [counter_padding, dynamic_list], # lpcfuzz-cc links them together
@@ -123,7 +125,7 @@ packages = {
   'lpcfuzz': [0, 'LLVMFuzzerTestOneInput', 'A fuzzing engine for libFuzzer harnesses'],
   'lpcfuzz_no_main': [1, 'LLVMFuzzerRunDriver', 'A fuzzing engine for programs with their own main'],
 }
-target_flags = ['-DLPC_FUZZ', '-fsanitize=fuzzer-no-link']
+target_flags = ['-DLPC_FUZZ', '-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION', '-fsanitize=fuzzer-no-link']
 foreach name, package : packages
   if standalone
     configure_file(
@@ -136,6 +138,7 @@ foreach name, package : packages
         'VERSION': meson.project_version(),
         'INCLUDEDIR': includedir_from_libdir,
         'CFLAGS': ' '.join(target_flags),
+        'SYSTEM_LIBS': ' '.join(system_link_flags),
       },
       install_dir: get_option('libdir') / 'pkgconfig',
     )
@@ -143,7 +146,7 @@ foreach name, package : packages
     meson.override_dependency(
       name,
       declare_dependency(
-        dependencies: lpcfuzz_header_dep,
+        dependencies: [lpcfuzz_header_dep, system_libraries],
         compile_args: target_flags,
         link_with: liblpcfuzz[package[0]],
         link_args: [

@@ -47,6 +47,7 @@ runtime_sources = files(
   'extra_slots.c',
   'faults.c',
   'guest_source.c',
+  'loaded_objects.c',
   'map.c',
   'marks.c',
   'modules.c',

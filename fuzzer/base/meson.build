@@ -9,6 +9,7 @@ base_sources = files(
   'meter.c',
   'records.c',
   'ring.c',
+  'signal_name.c',
   'table.c',
   'terminal.c',
   'text.c',

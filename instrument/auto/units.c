@@ -1,7 +1,6 @@
 #include "instrument/auto/units.h"
 
-#include <dlfcn.h>
-
+#include "instrument/loaded_objects.h"
 #include "instrument/map.h"
 #include "instrument/mix.h"
 
@@ -35,10 +34,14 @@ static Unit find_unit(uintptr_t pc) {
         return (Unit){block.begin, block.end, mix(block.end - block.begin, block.first->name),
                       block.first, block.first->is_from_run ? HOME_RUN : HOME_LASTING};
     }
-    struct dl_find_object module;
-    if (_dl_find_object((void *)pc, &module) == 0)
-        return (Unit){(uintptr_t)module.dlfo_map_start, (uintptr_t)module.dlfo_map_end, 1, NULL,
-                      HOME_LASTING};
+    /* Asking the loader takes a lock. Only the program is remembered, as a library may be unloaded.
+     */
+    static LoadedObject program;
+    LoadedObject module = program;
+    if (loaded_object_holds(&module, pc) || loaded_object_at(pc, &module)) {
+        if (!*module.name) program = module;
+        return (Unit){module.begin, module.end, 1, NULL, HOME_LASTING};
+    }
     return (Unit){pc - UNKNOWN_REACH, pc + UNKNOWN_REACH, 2, NULL, HOME_UNKNOWN};
 }
 

@@ -43,7 +43,9 @@ def test_nothing_leaks_into_the_parent(parent):
     commands = {entry["file"]: entry["command"] for entry in entries}
     for flag in ("-D_GNU_SOURCE", "-Wshadow", "-fno-plt", "-O2", "gnu11"):
         assert flag not in commands["../stairs.c"] + commands["../shipped.c"]
-    assert "LPC_FUZZ" not in commands["../shipped.c"]
+    for macro in "LPC_FUZZ", "FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION":
+        assert macro in commands["../stairs.c"]
+        assert macro not in commands["../shipped.c"]
 
 
 @pytest.mark.parametrize(

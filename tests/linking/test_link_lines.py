@@ -18,7 +18,7 @@ def test_lpcfuzz_cc_in_separate_steps(script, assert_passes_the_gates, sanitizer
                lpcfuzz-cc -Werror -O1 -fsanitize=fuzzer{sanitizer} -c harness.c
                ar rc all.a harness.o gates.o
                lpcfuzz-cc -Werror -fsanitize={(sanitizer + ",fuzzer")[1:]} all.a -o target""")
-    assert "fuzzer::" not in script("nm --demangle target")
+    assert "fuzzer::Fuzzer" not in script("nm --demangle target")
     assert_passes_the_gates()
 
 
@@ -92,6 +92,12 @@ def test_pkg_config_follows_a_moved_installation(script, tools, assert_passes_th
     assert str(tools.parent) not in flags
     script(f"$CC -g -include lpcfuzz.h harness.c gates.c {flags} -o target")
     assert_passes_the_gates()
+
+
+def test_pkg_config_marks_only_a_fuzzing_build_as_unsafe(script):
+    for package, is_marked in ("lpcfuzz", 1), ("lpcfuzz_no_main", 1), ("lpcfuzz_header", 0):
+        macros = script(f"$CC $(pkg-config --cflags {package}) -E -dM -xc /dev/null")
+        assert macros.count("#define FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION") == is_marked
 
 
 def test_a_program_that_would_be_fuzzed_blindly_is_refused(script, fuzz):

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 
 #include "fuzzer/base/clock.h"
+#include "fuzzer/base/signal_name.h"
 #include "fuzzer/campaign/failure/block_description.h"
 #include "fuzzer/engine/execute/crash_handler.h"
 #include "instrument/modules.h"
@@ -130,8 +131,7 @@ void failure_classify(Failure *failure, int status, bool reported) {
         return;
     }
     int number = WTERMSIG(status);
-    const char *name = sigabbrev_np(number);
-    snprintf(failure->cause, sizeof failure->cause, "SIG%s", name ? name : "RT");
+    snprintf(failure->cause, sizeof failure->cause, "SIG%s", signal_name(number));
     failure->killed = status_is_from_outside(status);
     failure->gave_up = number == SIGABRT || number == SIGILL || number == SIGTRAP;
 }

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <jansson.h>
-#include <link.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +11,7 @@
 #include <unistd.h>
 
 #include "fuzzer/campaign/failure/machine_code.h"
+#include "instrument/loaded_objects.h"
 #include "instrument/modules.h"
 
 /* They go on one command line. */
@@ -37,29 +37,28 @@ static json_t *cached(const CodePlace *place) {
     return member(&module, offset, json_object);
 }
 
-/* Workers are forked from this process, so it has the same modules at the same addresses. NULL for
- * a module that a worker loaded later. */
-static const struct link_map *module_here(const CodePlace *place) {
-    struct dl_find_object found;
-    if (_dl_find_object((void *)place->address, &found) != 0) return NULL;
-    return found.dlfo_link_map->l_addr + place->offset == place->address ? found.dlfo_link_map
-                                                                         : NULL;
+/* Workers are forked from this process, so it has the same modules at the same addresses. Returns
+ * the loader's name for the module, or NULL for one that a worker loaded later. */
+static const char *module_here(const CodePlace *place) {
+    LoadedObject module;
+    if (!loaded_object_at(place->address, &module)) return NULL;
+    return module.base + place->offset == place->address ? module.name : NULL;
 }
 
 /* The program's path is taken once, since it cannot be found out after a build has replaced it. */
-static Path path_of_module(const struct link_map *module) {
+static Path path_of_module(const LoadedObject *module) {
     static Path program;
     if (!*program.text) program = path_of_program();
     Path path;
-    return *module->l_name && realpath(module->l_name, path.text) ? path
-           : *module->l_name ? path_format("%s", module->l_name)
-                             : program;
+    return *module->name && realpath(module->name, path.text) ? path
+           : *module->name                                    ? path_format("%s", module->name)
+                                                              : program;
 }
 
 static void hold_module(const void *address) {
-    struct dl_find_object found;
-    if (_dl_find_object((void *)address, &found) != 0) return;
-    Path path = path_of_module(found.dlfo_link_map);
+    LoadedObject module;
+    if (!loaded_object_at((uintptr_t)address, &module)) return;
+    Path path = path_of_module(&module);
     int file = json_object_get(held_modules, path.text) ? -1 : open(path.text, O_PATH | O_CLOEXEC);
     if (file >= 0)
         json_object_set_new_nocheck(held_modules, path.text,
@@ -82,11 +81,10 @@ static const char *file_of_module(const char *module) {
 }
 
 bool code_place_locate(CodePlace *place) {
-    struct dl_find_object found;
-    if (_dl_find_object((void *)place->address, &found) != 0) return false;
-    const struct link_map *module = found.dlfo_link_map;
-    place->offset = place->address - module->l_addr;
-    place->module = path_of_module(module);
+    LoadedObject module;
+    if (!loaded_object_at(place->address, &module)) return false;
+    place->offset = place->address - module.base;
+    place->module = path_of_module(&module);
     return true;
 }
 
@@ -106,12 +104,12 @@ void symbolizer_request_own(const CodePlace *place) {
 void symbolizer_request(const CodePlace *place) {
     json_t *known = cached(place);
     if (json_object_size(known)) return;
-    const struct link_map *module = module_here(place);
+    const char *module = module_here(place);
     bool is_own = !module || modules_have_function(code_function_start(place->address));
     json_object_set_new(known, "own", json_boolean(is_own));
     /* The system's libraries can take seconds to read, so their exported names must do. */
     Dl_info exported;
-    if (is_own || !*module->l_name)
+    if (is_own || !*module)
         enqueue(place);
     else if (dladdr((void *)place->address, &exported) && exported.dli_sname)
         json_object_set_new(known, "symbols",

@@ -9,6 +9,7 @@
 
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/limits.h"
+#include "fuzzer/base/signal_name.h"
 #include "fuzzer/campaign/failure/stack.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/campaign/workers/serve.h"
@@ -70,7 +71,7 @@ static void explain_failed_start(Worker *worker, int status, const char *report,
     if (phase == PHASE_REFUSED)
         fail(error, "%s: %s", target, report);
     else if (WIFSIGNALED(status))
-        fail(error, "%s died of SIG%s %s", target, sigabbrev_np(WTERMSIG(status)), when);
+        fail(error, "%s died of SIG%s %s", target, signal_name(WTERMSIG(status)), when);
     else
         fail(error, "%s exited with status %d %s", target, WEXITSTATUS(status), when);
 }

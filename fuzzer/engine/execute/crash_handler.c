@@ -1,7 +1,6 @@
 #include "fuzzer/engine/execute/crash_handler.h"
 
 #include <dlfcn.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -11,6 +10,7 @@
 #include "fuzzer/base/files.h"
 #include "fuzzer/engine/execute/sanitizer.h"
 #include "fuzzer/engine/execute/startup.h"
+#include "instrument/loaded_objects.h"
 
 enum { MOST_FRAMES = 128, SIGNAL_STACK_SIZE = 1 << 17, STACK_REACH = 1 << 16 };
 
@@ -58,14 +58,13 @@ static Stack capture_stack(void) {
  * handlers, where printf is not safe. */
 static void write_stack(const Stack *stack) {
     for (size_t i = 0; i < stack->count; i++) {
-        struct dl_find_object object;
-        if (_dl_find_object((void *)stack->frames[i], &object) != 0) continue;
-        const struct link_map *module = object.dlfo_link_map;
+        LoadedObject module;
+        if (!loaded_object_at(stack->frames[i], &module)) continue;
         recorder_write_number(recorder, "    #", i, 10);
         recorder_write_number(recorder, " 0x", stack->frames[i], 16);
         recorder_write(recorder, "  (");
-        recorder_write(recorder, *module->l_name ? module->l_name : executable.text);
-        recorder_write_number(recorder, "+0x", stack->frames[i] - module->l_addr, 16);
+        recorder_write(recorder, *module.name ? module.name : executable.text);
+        recorder_write_number(recorder, "+0x", stack->frames[i] - module.base, 16);
         recorder_write(recorder, ")\n");
     }
 }

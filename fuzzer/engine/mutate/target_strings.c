@@ -1,7 +1,8 @@
 #include "fuzzer/engine/mutate/target_strings.h"
 
-#include <dlfcn.h>
 #include <link.h>
+
+#include "instrument/loaded_objects.h"
 
 enum { SHORTEST = 3, LONGEST = 32, MOST_STRINGS = 1 << 15, MOST_SEGMENT_BYTES = 1 << 24 };
 
@@ -31,12 +32,9 @@ static void collect_words(const Collector *collector, Bytes segment) {
 }
 
 static bool is_instrumented(const CoverageMap *map, const struct dl_phdr_info *object) {
-    for (uint32_t i = 0; i < map->module_count; i++) {
-        struct dl_find_object found;
-        if (_dl_find_object(map->modules[i].section, &found) == 0 &&
-            found.dlfo_link_map->l_addr == object->dlpi_addr)
-            return true;
-    }
+    LoadedObject loaded = loaded_object_from(object);
+    for (uint32_t i = 0; i < map->module_count; i++)
+        if (loaded_object_holds(&loaded, (uintptr_t)map->modules[i].section)) return true;
     return false;
 }
 

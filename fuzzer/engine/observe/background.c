@@ -1,6 +1,6 @@
 #include "fuzzer/engine/observe/background.h"
 
-#include <sys/single_threaded.h>
+#include <sys/stat.h>
 
 #include "fuzzer/engine/observe/edges.h"
 
@@ -59,9 +59,20 @@ static bool is_due(Background *background) {
            free_seconds + pause_share * (now - background->first_pause);
 }
 
+/* glibc keeps this from 2.32 on. Before that, it takes a system call to find out. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): the C library's */
+extern char __libc_single_threaded __attribute__((weak));
+
+static bool may_have_threads(void) {
+    enum { LINKS_WITH_ONE_THREAD = 3 };
+    if (&__libc_single_threaded) return !__libc_single_threaded;
+    struct stat tasks;
+    return stat("/proc/self/task", &tasks) != 0 || tasks.st_nlink > LINKS_WITH_ONE_THREAD;
+}
+
 void background_check(Background *background, Feedback *feedback, Channel *channel) {
     Executor *executor = feedback->executor;
-    if (__libc_single_threaded || background->is_checked || !executor->harness ||
+    if (background->is_checked || !executor->harness || !may_have_threads() ||
         !executor->map->module_count || !feedback->features->settings->domains ||
         !is_due(background))
         return;
