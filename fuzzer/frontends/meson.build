@@ -14,6 +14,7 @@ target_front_end_sources = files(
   'cli/replay_commands.c',
   'cli/run.c',
   'cli/takeover.c',
+  'libfuzzer/cleanse.c',
   'libfuzzer/corpus.c',
   'libfuzzer/ending.c',
   'libfuzzer/flags.c',

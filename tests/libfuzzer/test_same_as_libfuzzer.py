@@ -19,7 +19,8 @@ LINES = [
     r"(malloc\(\d+\))",
     r"^==\d+==ERROR: (\w+Sanitizer: [\w-]+)",
     r"^SUMMARY: (libFuzzer: .*|\w+Sanitizer: \S+)",
-    r"^ +#\d+ .*\b(act|hog) .*moods\.c:\d+",
+    r"^ +#\d+ 0x[0-9a-f]+ in (act|hog) \S*moods\.c:\d+",
+    r"^INFO: (-fork=\d+: fuzzing in separate process\(s\))$",
     r"^(artifact_prefix='.*'; Test unit written to .*)$",
     r"^(Base64: .*)$",
     r"^Done (\d+) runs in \d+ second\(s\)$",
@@ -136,6 +137,13 @@ ROWS = {
         harness="ladder",
         only="MERGE",
     ),
+    "set cover merge": Row(
+        "-set_cover_merge=1 out in more",
+        files=PARTS,
+        made=(f"out/{sha1(b'b')}", f"out/{sha1(b'c')}"),
+        harness="ladder",
+        only="MERGE",
+    ),
     "merge past a crash": Row(
         "-merge=1 out c",
         files=ABORT | {"out/": b"", "c/longer": b"harmless"},
@@ -151,11 +159,20 @@ ROWS = {
         says="failed to minimize beyond small (1 bytes)",
     ),
     "minimize no crash": Row("-minimize_crash=1 file", 1, {"file": b"fine"}, only="Dictionary"),
+    "cleanse": Row(
+        "-cleanse_crash=1 -exact_artifact_path=clean file",
+        files={"file": b"!pin"},
+        made=("clean",),
+        variables={"MOOD": "abort"},
+        only="Dictionary",
+    ),
+    "cleanse to nowhere": Row("-cleanse_crash=1 file", 1, {"file": b"!"}, only="Dictionary"),
+    "stop file": Row("-stop_file=stop", files={"stop": b"now"}, harness="ladder", only="INITED"),
     "jobs": Row("-jobs=2 -workers=2 -runs=4", made=("fuzz-0.log", "fuzz-1.log")),
     "failing jobs": Row(
         "-jobs=1 -workers=1 c", 1, ABORT, (f"crash-{sha1(b'=%=abort')}", "fuzz-0.log")
     ),
-    "fork": found("abort", 77, "crash", "-fork=2", only="ERROR|written"),
+    "fork": found("abort", 77, "crash", "-fork=2", only="ERROR|written|separate"),
     "fork asan": found("overflow", 1, "crash", "-fork=1", ASAN, only="ERROR|written"),
     "fork timeout": found(
         "hang", 70, "timeout", "-fork=1 -timeout=1 -ignore_timeouts=0", only="written"

@@ -148,7 +148,7 @@ def test_fork_tells_bugs_apart(harness, start, tmp_path):
 def test_a_crash_without_a_sanitizer_has_a_stack(harness, start, tmp_path):
     process = start(harness("moods"), "c", tmp_path, {"c/seed": b"=%=segv"})
     assert process.returncode == 77
-    assert re.search(r"deadly signal\n +#0 act .*moods\.c:\d+", process.stderr)
+    assert re.search(r"deadly signal\n +#0 0x\w+ in act .*moods\.c:\d+", process.stderr)
 
 
 @pytest.mark.parametrize("seed", [b"=%=vanish", b"=%=breakpoint"])

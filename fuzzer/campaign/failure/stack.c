@@ -83,17 +83,31 @@ static void print_place(FILE *out, const Frame *frame) {
 
 typedef struct {
     FILE *out;
+    bool as_sanitizer;
     size_t printed; /* frames of the present stack */
     bool cut;       /* it has reached the engine that called the target */
     Frame culprit;  /* the first of the target's own */
 } Printer;
 
-static void print_frame(Printer *printer, const Frame *frame) {
+/* From engine_code.ld. An engine that an interpreter loads has neither. */
+extern const char engine_code_begin[] __attribute__((weak)),
+    engine_code_end[] __attribute__((weak));
+
+/* Without llvm-symbolizer, or in a stripped target, a frame has no file to be known by. */
+static bool is_nameless_engine_code(const Frame *frame) {
+    return !*frame->file && frame->address >= (uintptr_t)engine_code_begin &&
+           frame->address < (uintptr_t)engine_code_end;
+}
+
+static void print_frame(Printer *printer, const Frame *frame, uint64_t address) {
     bool is_engines = frame_is_from(frame, "fuzzer");
     printer->cut |= is_engines && printer->printed;
     if (printer->cut || is_engines || frame_is_from(frame, "instrument")) return;
+    if (is_nameless_engine_code(frame)) return;
     if (frame->is_own && !printer->culprit.is_own) printer->culprit = *frame;
     fprintf(printer->out, "    #%zu ", printer->printed++);
+    if (printer->as_sanitizer)
+        fprintf(printer->out, "0x%lx %s", address, *frame->function ? "in " : " ");
     print_place(printer->out, frame);
 }
 
@@ -102,7 +116,7 @@ static void print_frame_line(Printer *printer, const FrameLine *line) {
     Frame frames[MOST_INLINED];
     size_t count = symbolizer_frames(&line->place, frames, MOST_INLINED);
     if (line->number == 0) printer->printed = printer->cut = 0;
-    for (size_t i = 0; i < count; i++) print_frame(printer, &frames[i]);
+    for (size_t i = 0; i < count; i++) print_frame(printer, &frames[i], line->place.address);
 }
 
 /* A sanitizer's summary ends with a module and an offset. */
@@ -117,12 +131,19 @@ static void print_text_line(const Printer *printer, const char *text) {
     print_place(printer->out, &printer->culprit);
 }
 
-void stack_print_symbolized(FILE *out, const char *text) {
+static void print_text(Printer printer, const char *text) {
     look_up_all(text, false);
-    Printer printer = {.out = out};
     for (FrameLine line; *text; text = next_line(text))
         if (parse_frame(text, &line))
             print_frame_line(&printer, &line);
         else
             print_text_line(&printer, text);
+}
+
+void stack_print_symbolized(FILE *out, const char *text) {
+    print_text((Printer){.out = out}, text);
+}
+
+void stack_print_as_sanitizer(FILE *out, const char *text) {
+    print_text((Printer){.out = out, .as_sanitizer = true}, text);
 }

@@ -23,3 +23,6 @@ const char *stack_skip(const char *text);
 
 /* Prints the text, with symbols in place of its addresses and without the engine's frames. */
 void stack_print_symbolized(FILE *out, const char *text);
+
+/* The same, with frames as a sanitizer prints them: "#3 0x55d1 in function file:line". */
+void stack_print_as_sanitizer(FILE *out, const char *text);

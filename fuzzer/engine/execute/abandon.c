@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "instrument/map.h"
+#include "instrument/host_stack.h"
 
 /* The target's code calls back with no argument of ours. */
 bool has_abandoned_run;
@@ -30,7 +30,14 @@ void abandon_install(Harness harness) {
 }
 
 int call_abandonably(Harness harness, const uint8_t *data, size_t size) {
-    return _setjmp(way_out) ? 0 : harness(data, size);
+    /* Unwinders stop at a null return address, whether they follow frame pointers or tables. */
+    volatile Frame *frame = __builtin_frame_address(0);
+    Frame link = *frame;
+    frame->caller = NULL;
+    frame->return_address = 0;
+    int result = _setjmp(way_out) ? 0 : harness(data, size);
+    *frame = link;
+    return result;
 }
 
 void retire_if_abandoned(Recorder *recorder) {

@@ -10,8 +10,13 @@
 /* Call in each process. With no harness, a run is a process of its own, which simply exits. */
 void abandon_install(Harness harness);
 
-/* Calls the harness, in such a way that the run can be abandoned. Then it returns 0. */
-int call_abandonably(Harness harness, const uint8_t *data, size_t size);
+/* Calls the harness, in such a way that the run can be abandoned. Then it returns 0.
+ *
+ * A stack trace from within the harness ends at this function. Its symbol reads as
+ * fuzzer::call_harness, since ClusterFuzz tells one crash from another by their first three frames,
+ * and passes over those in libFuzzer's namespace. */
+int call_abandonably(Harness harness, const uint8_t *data,
+                     size_t size) __asm__("_ZN6fuzzer12call_harnessE");
 
 extern bool has_abandoned_run __attribute__((visibility("hidden")));
 

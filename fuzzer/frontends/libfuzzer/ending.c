@@ -37,7 +37,7 @@ static const char *last_stack(const char *text) {
 static void report(const Failure *failure, const char *reason, const char *summary) {
     log_line("==%d== ERROR: libFuzzer: %s", getpid(), reason);
     if (failure->kind == FAILURE_GUEST) failure_print_details(log_stream(), failure);
-    stack_print_symbolized(log_stream(), last_stack(failure->text));
+    stack_print_as_sanitizer(log_stream(), last_stack(failure->text));
     log_line("SUMMARY: libFuzzer: %s", summary);
 }
 

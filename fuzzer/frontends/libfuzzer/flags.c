@@ -25,21 +25,38 @@ static const Flag table[] = {NUMBER_FLAGS(AS_NUMBER_FLAG) TEXT_FLAGS(AS_TEXT_FLA
 #define AS_TEXT_DEFAULT(name, help) .name = "",
 static const Flags defaults = {NUMBER_FLAGS(AS_NUMBER_DEFAULT) TEXT_FLAGS(AS_TEXT_DEFAULT)};
 
+#define AS_NAME(name) #name,
+static const char *const refused_names[] = {REFUSED_FLAGS(AS_NAME)};
+
 #define FIELD(type, flags, flag) (*(type *)((char *)(flags) + (flag)->field))
 
 static void warn(FILE *out, const char *problem, const char *word) {
     if (out) text_print_line(out, "WARNING: %s '%s'; use -help=1 to list all flags", problem, word);
 }
 
+static bool assigns(const char *word, const char *name) {
+    size_t length = strlen(name);
+    return strncmp(word, name, length) == 0 && word[length] == '=';
+}
+
 static const Flag *flag_assigned_by(const char *word) {
-    for (const Flag *flag = table; flag < table + COUNT_OF(table); flag++) {
-        size_t length = strlen(flag->name);
-        if (strncmp(word, flag->name, length) == 0 && word[length] == '=') return flag;
-    }
+    for (const Flag *flag = table; flag < table + COUNT_OF(table); flag++)
+        if (assigns(word, flag->name)) return flag;
     return NULL;
 }
 
+/* Such a flag asks for nothing if its value is 0. */
+static bool read_refused_flag(Flags *flags, const char *word) {
+    for (size_t i = 0; i < COUNT_OF(refused_names); i++) {
+        if (!assigns(word + 1, refused_names[i])) continue;
+        if (strcmp(strchr(word, '='), "=0") != 0) flags->refused = refused_names[i];
+        return true;
+    }
+    return false;
+}
+
 static void read_flag(Flags *flags, const char *word, FILE *warnings) {
+    if (read_refused_flag(flags, word)) return;
     const Flag *flag = flag_assigned_by(word + 1);
     if (!flag) {
         /* Two dashes are how a harness takes options of its own. */
@@ -81,9 +98,10 @@ static bool names_only_files(const Flags *flags) {
 Mode flags_mode(const Flags *flags) {
     if (flags->help) return MODE_HELP;
     if (flags->minimize_crash) return MODE_MINIMIZE;
+    if (flags->cleanse_crash) return MODE_CLEANSE;
     if (names_only_files(flags)) return MODE_REPLAY;
     if (flags->jobs > 0) return MODE_JOBS;
-    return flags->merge ? MODE_MERGE : MODE_FUZZ;
+    return flags->merge || flags->set_cover_merge ? MODE_MERGE : MODE_FUZZ;
 }
 
 static bool require_folder(const char *path, Error *error) {
@@ -101,11 +119,15 @@ static bool read_faults(const Flags *flags, Settings *settings, Error *error) {
                            &settings->pinned_faults, error);
 }
 
+static bool takes_files(Mode mode) {
+    return mode == MODE_REPLAY || mode == MODE_MINIMIZE || mode == MODE_CLEANSE;
+}
+
 static bool check_faults(const Flags *flags, Mode mode, Error *error) {
     Settings settings;
     if (!read_faults(flags, &settings, error)) return false;
-    return !settings.pinned_faults.count || mode == MODE_REPLAY || mode == MODE_MINIMIZE ||
-           fail(error, "-faults can pin a fault only in files that are run or minimized");
+    return !settings.pinned_faults.count || takes_files(mode) ||
+           fail(error, "-faults can pin a fault only in files that are run, minimized or cleansed");
 }
 
 /* A harness that is started directly has no sandbox. */
@@ -121,6 +143,9 @@ static bool require_unmarked(Words paths, Error *error) {
 }
 
 bool flags_check(const Flags *flags, Error *error) {
+    if (flags->refused)
+        return fail(error, "lpcfuzz does not implement -%s; leave it out, or use libFuzzer",
+                    flags->refused);
     if (flags->max_len < 0 || flags->max_len > (int64_t)LIMIT_INPUT_BYTES)
         return fail(error, "-max_len must be from 0 to %zu", LIMIT_INPUT_BYTES);
     if (flags->fork > LIMIT_JOBS || flags->workers > LIMIT_JOBS)
@@ -129,7 +154,11 @@ bool flags_check(const Flags *flags, Error *error) {
     if (!check_faults(flags, mode, error) || !require_unmarked(flags->paths, error)) return false;
     if (mode == MODE_MINIMIZE && flags->paths.count != 1)
         return fail(error, "-minimize_crash should be given one input file");
-    for (size_t i = 0; mode != MODE_MINIMIZE && mode != MODE_REPLAY && i < flags->paths.count; i++)
+    if (mode == MODE_CLEANSE && (flags->paths.count != 1 || is_folder(flags->paths.items[0]) ||
+                                 !*flags->exact_artifact_path))
+        return fail(error,
+                    "-cleanse_crash should be given one input file and -exact_artifact_path");
+    for (size_t i = 0; !takes_files(mode) && i < flags->paths.count; i++)
         if (!require_folder(flags->paths.items[i], error)) return false;
     return require_parent(flags->artifact_prefix, error) &&
            require_parent(flags->exact_artifact_path, error);
@@ -168,5 +197,7 @@ void flags_print_help(FILE *out, const char *program) {
     for (const Flag *flag = table; flag < table + COUNT_OF(table); flag++)
         fprintf(out, " %-22s\t%ld\t%s\n", flag->name,
                 flag->is_text ? 0 : FIELD(int64_t, &defaults, flag), flag->help);
-    fputs("\nThis is lpcfuzz " LPCFUZZ_VERSION ". libFuzzer's other flags draw a warning.\n", out);
+    fputs("\nThis is lpcfuzz " LPCFUZZ_VERSION
+          ". libFuzzer's other flags draw a warning, or an error if they would end the run.\n",
+          out);
 }

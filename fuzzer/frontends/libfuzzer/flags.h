@@ -17,7 +17,9 @@
     X(rss_limit_mb, 2048, "the target's memory; 0: any") \
     X(malloc_limit_mb, 0, "one allocation, under a sanitizer; 0: as rss_limit_mb") \
     X(merge, 0, "1: add to the first folder what the others have that it lacks") \
+    X(set_cover_merge, 0, "1: the same as -merge=1") \
     X(minimize_crash, 0, "1: shorten the failing file, keeping the same bug") \
+    X(cleanse_crash, 0, "1: blank what the failing file does not need, into exact_artifact_path") \
     X(fork, 0, "fuzz with this many workers, which can go on after a failure") \
     X(ignore_crashes, 0, "1: with -fork, go on after a crash or a leak") \
     X(ignore_timeouts, 1, "1: with -fork, go on after a timeout") \
@@ -38,8 +40,15 @@
 #define TEXT_FLAGS(X) \
     X(dict, "a dictionary, in libFuzzer's or AFL++'s form") \
     X(faults, "not libFuzzer's: auto, or the faults to inject, as for lpcfuzz --faults") \
+    X(stop_file, "stop when this file exists") \
     X(artifact_prefix, "what the path of a failing input starts with") \
     X(exact_artifact_path, "the whole of that path")
+
+/* With one of these, libFuzzer does some other job or stops at some goal. Ignoring it would turn a
+ * command that ends into one that does not, so each is refused. */
+#define REFUSED_FLAGS(X) \
+    X(exit_on_src_pos) X(exit_on_item) X(analyze_dict) X(collect_data_flow) X(merge_inner) \
+    X(minimize_crash_internal_step)
 /* clang-format on */
 
 #define AS_NUMBER_FIELD(name, ...) int64_t name;
@@ -49,17 +58,26 @@ typedef struct {
     NUMBER_FLAGS(AS_NUMBER_FIELD)
     TEXT_FLAGS(AS_TEXT_FIELD) /* empty if not given */
     const char *program;
+    const char *refused; /* the name of such a flag that was given, or NULL */
     Words paths;
 } Flags;
 
-typedef enum { MODE_HELP, MODE_REPLAY, MODE_JOBS, MODE_MINIMIZE, MODE_MERGE, MODE_FUZZ } Mode;
+typedef enum {
+    MODE_HELP,
+    MODE_REPLAY,
+    MODE_JOBS,
+    MODE_MINIMIZE,
+    MODE_CLEANSE,
+    MODE_MERGE,
+    MODE_FUZZ
+} Mode;
 
 /* Warns of what it passes over, unless `warnings` is NULL. The caller frees paths.items. */
 Flags flags_parse(int argc, char **argv, FILE *warnings);
 
 Mode flags_mode(const Flags *flags);
 
-/* Refuses what is past a limit, and folders that are missing. */
+/* Refuses what is past a limit, flags that cannot be ignored, and folders that are missing. */
 bool flags_check(const Flags *flags, Error *error);
 
 Settings flags_settings(const Flags *flags);

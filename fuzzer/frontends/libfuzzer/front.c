@@ -86,6 +86,7 @@ static int probe_and_run(bool is_job) {
     switch (flags_mode(&flags)) {
     case MODE_JOBS: argument_probe_end(); return mode_jobs(&flags, run_job);
     case MODE_MINIMIZE: return mode_minimize(&flags);
+    case MODE_CLEANSE: return mode_cleanse(&flags);
     case MODE_MERGE: return mode_merge(&flags, report.map);
     default: return mode_fuzz(&flags, report.map);
     }

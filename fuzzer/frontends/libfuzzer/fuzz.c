@@ -46,7 +46,7 @@ static void show(Fuzzing *fuzzing, const char *event, Figures figures) {
     const size_t *failures = fuzzing->failures;
     fuzzing->shown = figures;
     if (fuzzing->flags->fork > 0)
-        log_line("#%lu: cov: %lu ft: %lu corp: %zu exec/s %lu oom/timeout/crash: %zu/%zu/%zu "
+        log_line("#%lu: cov: %lu ft: %lu corp: %zu exec/s: %lu oom/timeout/crash: %zu/%zu/%zu "
                  "time: %lus job: %lu dft_time: 0",
                  figures.executions, figures.coverage.edges, coverage_sum(&figures.coverage),
                  figures.entries, figures_speed(&figures), failures[FAILURE_OOM],
@@ -85,6 +85,8 @@ static bool tend(Campaign *campaign, Error *error) {
     /* Our lines must not land in the middle of a sanitizer's report. */
     if (campaign->output == OUTPUT_SHOWN && campaign->jobs->worker.recorder->text_size) return true;
     if (!flush(fuzzing, error)) return false;
+    if (*fuzzing->flags->stop_file && path_exists(fuzzing->flags->stop_file))
+        campaign->stop_reason = "stopped by -stop_file";
     if (interval > 0 && now - fuzzing->last_reload >= interval) {
         if (corpus_reload(campaign)) show(fuzzing, "RELOAD", count_up(campaign));
         fuzzing->last_reload = now;
@@ -218,6 +220,8 @@ static bool prepare(Fuzzing *fuzzing, const CoverageMap *map, Error *error) {
 
     if (!place_finds(fuzzing, error) || !corpus_open(campaign, flags, &seeds, error)) return false;
     log_seeds(&seeds, private_memory(getpid()));
+    /* Under -fork there is no INITED line, and ClusterFuzz reads the log from this one on. */
+    if (flags->fork > 0) log_line("INFO: -fork=%ld: fuzzing in separate process(s)", flags->fork);
     fuzzing->last_reload = clock_now();
     return true;
 }

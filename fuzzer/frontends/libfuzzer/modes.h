@@ -9,6 +9,7 @@
 int mode_fuzz(const Flags *flags, const CoverageMap *map);
 int mode_merge(const Flags *flags, const CoverageMap *map);
 int mode_minimize(const Flags *flags);
+int mode_cleanse(const Flags *flags);
 
 /* Each job is a fork of this process that calls `run_job`, which does not return. */
 int mode_jobs(const Flags *flags, void (*run_job)(void));
