@@ -19,12 +19,21 @@ LoadedObject loaded_object_from(const struct dl_phdr_info *info) {
     return object;
 }
 
+/* Another object may lie in a gap between the segments, as in glibc 2.28's own loader. */
+bool loaded_object_holds(const struct dl_phdr_info *info, uintptr_t address) {
+    for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
+         segment++)
+        if (segment->p_type == PT_LOAD &&
+            address - info->dlpi_addr - segment->p_vaddr < segment->p_memsz)
+            return true;
+    return false;
+}
+
 static int visit(struct dl_phdr_info *info, size_t size, void *argument) {
     (void)size;
     const Search *search = argument;
-    LoadedObject object = loaded_object_from(info);
-    if (!loaded_object_holds(&object, search->address)) return false;
-    *search->found = object;
+    if (!loaded_object_holds(info, search->address)) return false;
+    *search->found = loaded_object_from(info);
     return true;
 }
 

@@ -18,7 +18,4 @@ bool loaded_object_at(uintptr_t address, LoadedObject *object);
 
 /* For a callback of dl_iterate_phdr. */
 LoadedObject loaded_object_from(const struct dl_phdr_info *info);
-
-static inline bool loaded_object_holds(const LoadedObject *object, uintptr_t address) {
-    return address >= object->begin && address < object->end;
-}
+bool loaded_object_holds(const struct dl_phdr_info *info, uintptr_t address);

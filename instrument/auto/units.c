@@ -38,7 +38,7 @@ static Unit find_unit(uintptr_t pc) {
      */
     static LoadedObject program;
     LoadedObject module = program;
-    if (loaded_object_holds(&module, pc) || loaded_object_at(pc, &module)) {
+    if ((pc >= program.begin && pc < program.end) || loaded_object_at(pc, &module)) {
         if (!*module.name) program = module;
         return (Unit){module.begin, module.end, 1, NULL, HOME_LASTING};
     }

@@ -6,7 +6,9 @@ import pytest
 
 FRAME = re.compile(r" +#(\d+) 0x[0-9a-f]+ +(?:in (\S+) .*|\((.*)\+0x[0-9a-f]+\).*)")
 # The frames that ClusterFuzz leaves out of a crash's state, as far as these targets meet them.
-PASSED_OVER = re.compile(r"LLVMFuzzerTestOneInput|fuzzer::|abort|raise|gsignal|malloc|__interceptor")
+PASSED_OVER = re.compile(
+    r"LLVMFuzzerTestOneInput|fuzzer::|abort|raise|gsignal|malloc|__interceptor"
+)
 
 
 def first_stack(text):

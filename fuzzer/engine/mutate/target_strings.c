@@ -32,9 +32,8 @@ static void collect_words(const Collector *collector, Bytes segment) {
 }
 
 static bool is_instrumented(const CoverageMap *map, const struct dl_phdr_info *object) {
-    LoadedObject loaded = loaded_object_from(object);
     for (uint32_t i = 0; i < map->module_count; i++)
-        if (loaded_object_holds(&loaded, (uintptr_t)map->modules[i].section)) return true;
+        if (loaded_object_holds(object, (uintptr_t)map->modules[i].section)) return true;
     return false;
 }
 
