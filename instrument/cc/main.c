@@ -90,8 +90,10 @@ static void add_linking(Command *command, Request request) {
     }
     add(command, "-Wl,-u,lpc_engine_marker");
     add(command, installed(LIBRARY_DIR "/liblpcfuzz.a"));
+    add(command, "-Wl,-lpthread,-ldl,-lrt"); /* before glibc 2.34, these are not part of libc */
     if (request.wants_libfuzzer) add_libfuzzer_habits(command);
-    add(command, "-Wl,--wrap=sigaction,--wrap=signal,--wrap=__sysv_signal"); /* target_handlers.c */
+    /* fuzzer/engine/execute/target_handlers.c says why. */
+    add(command, "-Wl,--wrap=sigaction,--wrap=signal,--wrap=__sysv_signal,--wrap=_exit");
     /* Its references to them are weak, so a static link must be asked for them by other names. */
     add(command, "-Wl,-u,__sigaction,-u,bsd_signal,-u,sysv_signal");
     add(command, "-Wl,--dynamic-list");

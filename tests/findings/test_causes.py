@@ -59,6 +59,12 @@ def test_a_handler_that_raises_the_signal_again_hides_nothing(build, hit):
     assert places(campaign) == ["on_assert", "on_panic"]
 
 
+def test_an_exit_from_a_handler_is_a_crash_and_a_bad_call_has_a_stack(build, hit):
+    campaign = hit(build("handled.c"), [b"a", b"b", b"c", b"d"])
+    summaries = sorted(finding["summary"] for finding in campaign.findings)
+    assert summaries == [f"SIGSEGV in main at handled.c:{line}" for line in (24, 25, 26)]
+
+
 @pytest.mark.parametrize(("kind", "count"), [(b"f", 2), (b"m", 1)])
 def test_a_few_opcodes_are_a_bug_each_but_many_are_one(build, hit, kind, count):
     seeds = [kind + bytes([opcode]) for opcode in (1, 0, *range(2, 9))]

@@ -110,13 +110,31 @@ static void write_bad_address(const siginfo_t *info) {
     recorder_write(recorder, "\n");
 }
 
-static void write_signal(int number, const siginfo_t *info, const ucontext_t *context) {
-    if (number == SIGABRT) write_abort_message();
-    if (number == SIGSEGV) write_bad_address(info);
-    write_report(is_stack_overflow(number, info, context) ? "stack-overflow" : NULL);
+/* After a call through a bad pointer there is no code to unwind from, so this undoes the call. */
+static void return_from_bad_call(mcontext_t *machine, uintptr_t fault) {
+    LoadedObject caller;
+#ifdef __x86_64__
+    const uintptr_t *top = (const uintptr_t *)machine->gregs[REG_RSP];
+    if ((uintptr_t)machine->gregs[REG_RIP] != fault || !loaded_object_at(*top, &caller)) return;
+    machine->gregs[REG_RIP] = (greg_t)(*top - 1);
+    machine->gregs[REG_RSP] += sizeof *top;
+#else
+    if (machine->pc == fault && loaded_object_at(machine->regs[30], &caller))
+        machine->pc = machine->regs[30] - 1;
+#endif
 }
 
-void crash_handler_note(int number, const siginfo_t *info, const void *context) {
+static void write_signal(int number, const siginfo_t *info, ucontext_t *context) {
+    mcontext_t as_it_was = context->uc_mcontext;
+    if (number == SIGABRT) write_abort_message();
+    if (number == SIGSEGV) write_bad_address(info);
+    bool is_overflow = is_stack_overflow(number, info, context);
+    if (number == SIGSEGV) return_from_bad_call(&context->uc_mcontext, (uintptr_t)info->si_addr);
+    write_report(is_overflow ? "stack-overflow" : NULL);
+    context->uc_mcontext = as_it_was;
+}
+
+void crash_handler_note(int number, const siginfo_t *info, void *context) {
     if (!is_watched() || recorder->reported || recorder->phase != PHASE_RUNNING) return;
     recorder->text_size = 0;
     write_signal(number, info, context);
@@ -124,6 +142,18 @@ void crash_handler_note(int number, const siginfo_t *info, const void *context) 
     recorder->is_noted = true;
     recorder->reported = false;
     sanitizer_enter_target();
+}
+
+/* A signal is blocked while its handler runs, and a target that recovers has to unblock it. */
+void crash_handler_note_exit(int number) {
+    sigset_t blocked;
+    if (!is_watched() || !recorder->is_noted || pthread_sigmask(SIG_BLOCK, NULL, &blocked)) return;
+    if (!sigismember(&blocked, number)) return drop_note();
+    if (death_callback) death_callback(W_EXITCODE(0, number));
+    signal(number, SIG_DFL);
+    raise(number);
+    sigdelset(&blocked, number);
+    pthread_sigmask(SIG_SETMASK, &blocked, NULL);
 }
 
 static void on_fatal_signal(int number, siginfo_t *info, void *context) {
@@ -196,6 +226,10 @@ static void on_sample_request(int number, siginfo_t *info, void *context) {
 bool crash_handler_is_fatal(int number) {
     return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL ||
            number == SIGABRT || number == SIGTRAP || number == SIGSYS;
+}
+
+bool crash_handler_is_ours(const struct sigaction *action) {
+    return action->sa_sigaction == on_fatal_signal;
 }
 
 static void handle_if_free(int number, void (*handler)(int, siginfo_t *, void *)) {

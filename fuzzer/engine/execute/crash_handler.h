@@ -25,7 +25,12 @@ void crash_handler_install(Recorder *into, bool exit_is_failure);
 bool crash_handler_is_fatal(int number);
 
 /* Writes the stack of a signal that the target is about to handle, in case it then dies. */
-void crash_handler_note(int number, const siginfo_t *info, const void *context);
+void crash_handler_note(int number, const siginfo_t *info, void *context);
+
+/* For an exit after that. If it is from within the handler, the process dies of the signal. */
+void crash_handler_note_exit(int number);
+
+bool crash_handler_is_ours(const struct sigaction *action);
 
 /* For a process that nobody supervises: `callback` gets the wait status that it is about to end
  * with, perhaps in a signal handler. It is not called when a sanitizer ends the process. */

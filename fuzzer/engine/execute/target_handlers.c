@@ -1,9 +1,10 @@
 /* Notes the stack before a fatal signal reaches the target's own handler. Such a handler often
- * restores the default action and raises the signal again, and then nothing else would.
+ * restores the default action and raises the signal again, or exits, and then nothing else would.
  *
- * lpcfuzz-cc links with --wrap, which sends the target's calls of sigaction and signal here. */
+ * lpcfuzz-cc links with --wrap, which sends the target's calls of sigaction, signal and _exit here.
+ */
 #include <signal.h>
-#include <stddef.h>
+#include <stdlib.h>
 
 #include "fuzzer/engine/execute/crash_handler.h"
 
@@ -11,14 +12,27 @@
 __attribute__((weak)) int __real_sigaction(int, const struct sigaction *, struct sigaction *);
 __attribute__((weak)) sighandler_t __real_signal(int, sighandler_t);
 __attribute__((weak)) sighandler_t __real___sysv_signal(int, sighandler_t);
+__attribute__((weak)) _Noreturn void __real__exit(int);
 int __wrap_sigaction(int number, const struct sigaction *action, struct sigaction *old);
+_Noreturn void __wrap__exit(int status);
 sighandler_t __wrap_signal(int number, sighandler_t handler);
 sighandler_t __wrap___sysv_signal(int number, sighandler_t handler);
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 static struct sigaction targets[NSIG];
+static volatile sig_atomic_t last_signal;
+
+static void note_exit(void) {
+    if (last_signal) crash_handler_note_exit(last_signal);
+}
+
+void __wrap__exit(int status) {
+    note_exit();
+    __real__exit(status);
+}
 
 static void note_and_forward(int number, siginfo_t *info, void *context) {
+    last_signal = number;
     crash_handler_note(number, info, context);
     if (targets[number].sa_flags & SA_SIGINFO)
         targets[number].sa_sigaction(number, info, context);
@@ -37,8 +51,11 @@ static void step_aside(int number) {
 static void step_in(int number) {
     struct sigaction action;
     if (!crash_handler_is_fatal(number) || __real_sigaction(number, NULL, &action) != 0 ||
-        action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN)
+        action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN ||
+        crash_handler_is_ours(&action))
         return;
+    static bool watches_exit;
+    if (!watches_exit) watches_exit = atexit(note_exit) == 0;
     targets[number] = action;
     action.sa_sigaction = note_and_forward;
     action.sa_flags |= SA_SIGINFO;

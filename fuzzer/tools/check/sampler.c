@@ -1,6 +1,7 @@
 #include "fuzzer/tools/check/sampler.h"
 
 #include <errno.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <unwind.h>
 
@@ -50,7 +51,7 @@ static void on_tick(int number, siginfo_t *info, void *context) {
 
 static void start_timer(void) {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGNAL_SAMPLE_TIME};
-    event._sigev_un._tid = gettid();
+    event._sigev_un._tid = (pid_t)syscall(SYS_gettid);
     struct itimerspec times = {clock_duration(timer_period), clock_duration(timer_period)};
     timer_t timer;
     if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0)
