@@ -95,7 +95,7 @@ static void add_linking(Command *command, Request request) {
     /* fuzzer/engine/execute/target_handlers.c says why. */
     add(command, "-Wl,--wrap=sigaction,--wrap=signal,--wrap=__sysv_signal,--wrap=_exit");
     /* Its references to them are weak, so a static link must be asked for them by other names. */
-    add(command, "-Wl,-u,__sigaction,-u,bsd_signal,-u,sysv_signal");
+    add(command, "-Wl,-u,__sigaction,-u,bsd_signal,-u,sysv_signal,-u,_Exit");
     add(command, "-Wl,--dynamic-list");
     add(command, "-Xlinker");
     add(command, installed(LIBRARY_DIR "/lpcfuzz-dynamic.list"));
