@@ -56,6 +56,20 @@ static void show(Fuzzing *fuzzing, const char *event, Figures figures) {
         log_event(event, &figures);
 }
 
+/* Our lines must not land in the middle of a sanitizer's report. */
+static bool is_reporting(const Campaign *campaign) {
+    const Recorder *recorder = campaign->jobs->worker.recorder;
+    return campaign->output == OUTPUT_SHOWN && recorder->text_size && !recorder->is_noted;
+}
+
+static void await_report(const Campaign *campaign) {
+    static const double longest_seconds = 10, poll_seconds = 0.005;
+    double deadline = clock_now() + longest_seconds;
+    pid_t pid = campaign->jobs->worker.pid;
+    while (pid && is_reporting(campaign) && !children_has_ended(pid) && clock_now() < deadline)
+        clock_sleep(poll_seconds);
+}
+
 static void take_seeded(Campaign *campaign, const Coverage *coverage) {
     Fuzzing *fuzzing = (Fuzzing *)campaign;
     if (fuzzing->seeded) return;
@@ -63,6 +77,7 @@ static void take_seeded(Campaign *campaign, const Coverage *coverage) {
     Figures figures = count_up(campaign);
     figures.executions = 1 + campaign->feed.initial_count; /* the worker has run on */
     figures.coverage = *coverage;
+    await_report(campaign);
     show(fuzzing, "INITED", figures);
 }
 
@@ -82,8 +97,7 @@ static bool tend(Campaign *campaign, Error *error) {
     double now = clock_now(), interval = (double)fuzzing->flags->reload;
     if (!fuzzing->seeded || fuzzing->failed || now - fuzzing->last_flush < flush_seconds)
         return true;
-    /* Our lines must not land in the middle of a sanitizer's report. */
-    if (campaign->output == OUTPUT_SHOWN && campaign->jobs->worker.recorder->text_size) return true;
+    if (is_reporting(campaign)) return true;
     if (!flush(fuzzing, error)) return false;
     if (*fuzzing->flags->stop_file && path_exists(fuzzing->flags->stop_file))
         campaign->stop_reason = "stopped by -stop_file";
