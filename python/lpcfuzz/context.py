@@ -14,7 +14,10 @@ class Context(NamedTuple):
         """The hint without type variables."""
         if isinstance(hint, typing.TypeVar):
             constraint = hint.__constraints__[0] if hint.__constraints__ else int
-            return dict(self.variables).get(hint, hint.__bound__ or constraint)
+            bound = hint.__bound__ or constraint
+            if isinstance(bound, typing.ForwardRef):
+                bound = typing.ForwardRef(bound.__forward_arg__, module=hint.__module__)
+            return dict(self.variables).get(hint, bound)
         variables = getattr(hint, "__parameters__", ()) if typing.get_origin(hint) else ()
         return hint[tuple(map(self.resolve, variables))] if variables else hint
 

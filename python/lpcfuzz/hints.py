@@ -16,10 +16,12 @@ import types
 import typing
 import uuid
 from collections import abc
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from lpcfuzz import names, scalars
+from lpcfuzz import additions, forms, names, scalars, standard, unhinted
+from lpcfuzz.additions import Added
+from lpcfuzz.constraints import Constrained, constraints_in
 from lpcfuzz.context import Context, declarer_of
 from lpcfuzz.shapes import (
     Built,
@@ -32,6 +34,11 @@ from lpcfuzz.shapes import (
     Unbuildable,
     Union,
 )
+from lpcfuzz.signatures import hints_of, signature_of
+from lpcfuzz.standins import StandIns
+from lpcfuzz.variadic import Keywords, Spliced
+
+__all__ = ["SCALARS", "Shapes", "signature_of", "why_unbuildable"]
 
 SCALARS: dict[object, Callable[[], Shape]] = {
     None: lambda: scalars.OneOf([None]),
@@ -70,32 +77,19 @@ COLLECTIONS: dict[object, Callable[[Any], object]] = {
     frozenset: frozenset,
 }
 MAPPINGS = (dict, abc.Mapping, abc.MutableMapping)
-QUALIFIERS: tuple[object, ...] = (
-    typing.Annotated,
-    typing.Final,
-    typing.Required,
-    typing.NotRequired,
-)
-if sys.version_info >= (3, 13):
-    QUALIFIERS += (typing.ReadOnly,)
+QUALIFIERS = ("Annotated", "Final", "Required", "NotRequired", "ReadOnly")
+# For the forms that typing_extensions may have its own copy of, and those that mean a plain type.
+FORMS: dict[str, object] = {
+    "Any": Any,
+    "LiteralString": str,
+    "Self": typing.Self,
+    "TypeGuard": bool,
+    "TypeIs": bool,
+}
+
+MOST_QUOTES = 6  # an alias may be a string that names another, or itself
 
 Anything = None | bool | int | float | str | bytes | list[Any] | dict[str, Any]
-
-
-def signature_of(function: Callable[..., object]) -> inspect.Signature:
-    if sys.version_info >= (3, 14):
-        import annotationlib
-
-        return inspect.signature(function, annotation_format=annotationlib.Format.FORWARDREF)
-    return inspect.signature(function)
-
-
-def _hints_of(cls: type) -> Mapping[str, object]:
-    if sys.version_info >= (3, 14):
-        import annotationlib
-
-        return annotationlib.get_annotations(cls, format=annotationlib.Format.FORWARDREF)
-    return cls.__annotations__
 
 
 def why_unbuildable(shape: Shape) -> str | None:
@@ -112,8 +106,17 @@ def why_unbuildable(shape: Shape) -> str | None:
     return "its type contains itself without end"
 
 
-def _is_starred(hint: object) -> bool:
-    return getattr(hint, "__unpacked__", False) or typing.get_origin(hint) is typing.Unpack
+def _home_of(hint: object, context: Context) -> Context:
+    module = getattr(hint, "__forward_module__", None) if type(hint) is typing.ForwardRef else None
+    return context._replace(module=module) if isinstance(module, str) else context
+
+
+def _has_signature(cls: type) -> bool:
+    try:
+        signature_of(cls)
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def _needs_nothing(cls: type) -> bool:
@@ -132,6 +135,8 @@ class Shapes:
     def __init__(self, modules: Iterable[str]) -> None:
         self._modules = list(modules)
         self._named: dict[object, Named] = {}
+        self._settled: set[Shape] = set()
+        self._stand_ins = StandIns(self, self._modules)
 
     def parameters(
         self, function: Callable[..., object], context: Context, *, skip_self: bool = False
@@ -146,8 +151,16 @@ class Shapes:
             own = getattr(function, "__type_params__", ())
             return context._replace(declared=(*context.declared, *own))
 
+        def parameter(given: inspect.Parameter) -> Parameter:
+            own = self._parameter(given, home(given.name), has_rest)
+            if given.annotation is not given.empty or given.default is not given.empty:
+                return own
+            borrowed = unhinted.borrowed_hints(function, given.name, home(given.name))
+            options = [self.of(*each) for each in borrowed]
+            return own._replace(shape=Added(Union(*options))) if options else own
+
         return [
-            self._parameter(each, home(each.name), has_rest)
+            parameter(each)
             for each in listed
             if each.annotation is not each.empty or "VAR" not in each.kind.name
         ]
@@ -159,6 +172,12 @@ class Shapes:
         shape = (
             Unbuildable("it has no type hint") if hint is given.empty else self.of(hint, context)
         )
+        if hint is given.empty and (like := unhinted.hint_from(given.default, SCALARS | WRAPPERS)):
+            shape = Added(self.of(like, context))
+        if type(given.default).__name__ == "FieldInfo":  # as in `size: int = Field(gt=0)`
+            shape = Constrained(shape, constraints_in([given.default]))
+        if "VAR" in given.kind.name and (unpacked := self._unpacked(given, context)):
+            return unpacked
         if given.kind is given.VAR_POSITIONAL:
             return Parameter(given.name, Many(shape, list), "*")
         if given.kind is given.VAR_KEYWORD:
@@ -168,25 +187,45 @@ class Shapes:
             return Parameter(given.name, shape, "")
         return Parameter(given.name, Omissible(shape) if has_default else shape, "=")
 
+    def _unpacked(self, given: inspect.Parameter, context: Context) -> Parameter | None:
+        """For *args or **kwargs whose hint describes all of them together."""
+        try:
+            hint, context = self.evaluated(given.annotation, context)
+            if (inner := forms.unstarred(hint)) is None:
+                return None
+            inner = names.anchored(inner, hint, context.module, self._modules)
+            inner, context = self.evaluated(inner, context)
+            shape: Shape
+            if given.kind is given.VAR_POSITIONAL:
+                shape, passed = Spliced([self.of(inner, context)], 0, list), "*"
+                may_be_empty = typing.get_args(inner)[1:] == (...,) or not typing.get_args(inner)
+            else:
+                cls = typing.get_origin(inner) or inner
+                keys = self._keys(cls, context.within(cls, typing.get_args(inner)))
+                shape, passed = Keywords(keys), "**"
+                may_be_empty = all(isinstance(key.shape, Omissible) for key in keys)
+        except Exception:  # the hint's own shape has the reason, and nothing is passed
+            return None
+        return Parameter(given.name, Omissible(Added(shape)) if may_be_empty else shape, passed)
+
+    def evaluated(self, hint: Any, context: Context) -> tuple[Any, Context]:
+        """The hint without quotes around it, and where it was written."""
+        for _ in range(MOST_QUOTES):
+            if isinstance(hint, str | typing.ForwardRef):
+                context = _home_of(hint, context)
+                hint = self._meaning(hint, context)
+        return hint, context
+
     def settle(self, roots: Iterable[Shape]) -> None:
-        shapes = list(dict.fromkeys(roots))
-        seen = set(shapes)
-        for shape in shapes:
-            fresh = [part for part in dict.fromkeys(shape.parts) if part not in seen]
-            seen.update(fresh)
-            shapes += fresh
-        while lowered := [shape for shape in shapes if shape.measure() < shape.height]:
-            for shape in lowered:
-                shape.height = shape.measure()
-        for shape in shapes:
-            shape.settle()
+        additions.settle(list(roots), self._settled)
 
     def of(self, hint: Any, context: Context) -> Shape:
         if isinstance(hint, type | None) and hint in SCALARS:
             return SCALARS[hint]()
         # Classes and aliases can contain themselves; other hints do so only through a string.
         is_plain_class = isinstance(hint, type)
-        key = (id(hint),) if is_plain_class else (repr(hint), type(hint), repr(context))
+        context = _home_of(hint, context)
+        key = (id(hint),) if is_plain_class else self._key_of(hint, context)
         if key not in self._named:
             named = self._named[key] = Named(hint)
             try:
@@ -195,13 +234,30 @@ class Shapes:
                 named.parts = [Unbuildable(f"its hint {hint!r} gives {error!r}")]
         return self._named[key]
 
+    def _key_of(self, hint: object, context: Context) -> tuple[object, ...]:
+        try:
+            homes = names.homes_in(hint, context.module, self._modules)
+        except SyntaxError:  # translating it gives the reason
+            homes = ()
+        return repr(hint), type(hint), repr(context), homes
+
     def _translate(self, hint: Any, context: Context) -> Shape:
-        origin, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
+        origin, form = typing.get_origin(hint) or hint, forms.name_of(hint)
+        arguments = names.arguments_of(hint, context.module, self._modules)
+        if form in QUALIFIERS and arguments:
+            shape, constraints = self.of(arguments[0], context), [*constraints_in(arguments[1:])]
+            if form == "ReadOnly" and origin is not getattr(typing, form, None):
+                return Added(shape)
+            return Constrained(shape, constraints) if constraints else shape
+        if form in FORMS and hint is not getattr(typing, form, None):
+            return Added(self.of(FORMS[form], context))
+        if type(hint).__name__ == "TypeVarTuple":
+            return Added(self.of(tuple[int, ...], context))
         if (meaning := self._meaning(hint, context)) is not hint:
             return self.of(meaning, context)
         if origin is typing.Union or origin is types.UnionType:
             return Union(*(self.of(each, context) for each in arguments))
-        if origin is typing.Literal:
+        if form == "Literal":
             return scalars.OneOf(arguments)
         if origin in SCALARS:
             return SCALARS[origin]()
@@ -210,9 +266,19 @@ class Shapes:
             return self._wrapper(factory, self.of(inner, context), unwrap)
         if type(origin).__name__ == "TypeAliasType":
             return self.of(origin.__value__, context.within(origin, arguments))
-        if shape := self._collection(hint, origin, arguments, context):
-            return shape
+        if collection := self._collection(hint, origin, arguments, context):
+            return collection
+        if origin is abc.Callable:
+            return Added(self._stand_ins.function(arguments[-1] if arguments else Any, context))
+        if origin is type:
+            return Added(self._stand_ins.class_object(arguments[0] if arguments else Any, context))
         if isinstance(origin, type):
+            given = [self.of(each, context) for each in arguments]
+            added = standard.shape_of(origin, given, lambda each: self.of(each, context))
+            if added and not inspect.isabstract(origin) and not _needs_nothing(origin):
+                return Added(added)
+            if added and inspect.isabstract(origin):
+                return Union(*self._subclasses(origin, context), Added(added))
             return self._instance(origin, context.within(origin, arguments))
         return Unbuildable(f"lpcfuzz cannot build a {hint}")
 
@@ -226,13 +292,14 @@ class Shapes:
             local |= {each.__name__: each for each in context.declared}
             for owner in owners:
                 local |= {name: it for name, it in vars(owner).items() if isinstance(it, type)}
-            return names.evaluate(hint, context.module, local, self._modules)
+            meaning = names.evaluate(hint, context.module, local, self._modules)
+            if isinstance(meaning, str) and "'" not in hint and '"' not in hint:  # a quoted alias
+                return names.anchored(meaning, meaning, context.module, self._modules)
+            return meaning
         if isinstance(hint, typing.TypeVar):
             return context.resolve(hint)
         if isinstance(hint, dataclasses.InitVar):
             return hint.type
-        if typing.get_origin(hint) in QUALIFIERS:
-            return typing.get_args(hint)[0]
         if typing.get_origin(hint) is typing.IO:
             return typing.BinaryIO if typing.get_args(hint) == (bytes,) else typing.TextIO
         if hint is typing.Self and context.owner:
@@ -253,8 +320,9 @@ class Shapes:
         def part(index: int, default: object = Any) -> Shape:
             return self.of(arguments[index] if arguments else default, context)
 
-        if origin is tuple and any(map(_is_starred, arguments)):
-            return Unbuildable(f"lpcfuzz cannot build a {hint}")
+        if origin is tuple and any(starred := [forms.unstarred(each) for each in arguments]):
+            parts = [self.of(a or b, context) for a, b in zip(starred, arguments, strict=True)]
+            return Added(Spliced(parts, [*map(bool, starred)].index(True), tuple))
         if origin is tuple and (... in arguments or not repr(hint).endswith("]")):
             return Many(part(0), tuple)
         if origin is tuple:
@@ -276,25 +344,40 @@ class Shapes:
             return scalars.flags_of(cls)
         if issubclass(cls, enum.Enum):
             return scalars.OneOf(list(cls)) if len(cls) else self._subclass(cls, context)
-        if typing.is_typeddict(cls):
-            return Built(dict, [self._key(cls, name, context) for name in _hints_of(cls)])
-        if inspect.isabstract(cls) or getattr(cls, "_is_protocol", False):
+        if forms.is_typeddict(cls):
+            built = Built(dict, self._keys(cls, context))
+            return built if typing.is_typeddict(cls) else Added(built)
+        if inspect.isabstract(cls) or forms.is_protocol(cls):
             return self._subclass(cls, context)
+        if base := standard.constrained_base(cls):
+            return Added(Constrained(self.of(base, context), constraints_in([cls])))
         is_standard = cls.__module__.partition(".")[0] in sys.stdlib_module_names
-        if is_standard and cls.__module__ not in self._modules and not _needs_nothing(cls):
+        is_foreign = is_standard and cls.__module__ not in self._modules
+        if not _has_signature(cls) and (argument := standard.argument_of(cls)):
+            return Added(self._wrapper(cls, self.of(argument, context), standard.unwrap))
+        if is_foreign and not _needs_nothing(cls):
             return Unbuildable(f"lpcfuzz cannot build a {cls.__name__}")
         return Built(cls, self.parameters(cls, context))
 
-    def _subclass(self, cls: type, context: Context) -> Shape:
+    def _subclasses(self, cls: type, context: Context) -> list[Shape]:
         known = [each for each in type.__subclasses__(cls) if each.__module__ in self._modules]
-        if cls.__module__ not in self._modules and not known:
+        return [self.of(each, context) for each in known]
+
+    def _subclass(self, cls: type, context: Context) -> Shape:
+        options = self._subclasses(cls, context)
+        if forms.is_protocol(cls) or (not options and cls.__module__ in self._modules):
+            options += map(Added, self._stand_ins.instances(cls, context))
+        if cls.__module__ not in self._modules and not options:
             return Unbuildable(f"lpcfuzz cannot build a {cls.__name__}")
-        if not known:
+        if not options:
             return Unbuildable(f"{cls.__name__} is abstract, and no class under test extends it")
-        return Union(*(self.of(each, context) for each in known))
+        return Union(*options)
+
+    def _keys(self, cls: Any, context: Context) -> list[Parameter]:
+        return [self._key(cls, name, context) for name in hints_of(cls)]
 
     def _key(self, cls: Any, name: str, context: Context) -> Parameter:
-        hints = _hints_of(cls)
+        hints = hints_of(cls)
         shape = self.of(hints[name], context)
         # Where hints are strings, the class cannot see their qualifiers.
         text = repr(hints[name])

@@ -9,6 +9,10 @@ class TooDeepError(Exception):
     """The bytes nest a recursive type further than is of any use."""
 
 
+class ExcludedError(TooDeepError):
+    """The bytes give a value that its hint excludes, so they too stand for no call."""
+
+
 class Reader:
     """Bytes that run out are completed with those of the simplest value, so all bytes are valid."""
 
@@ -37,6 +41,12 @@ class Reader:
             self.suggest(size, [bytes(size)])
         return choice
 
+    def skip(self, marker: bytes) -> bool:
+        """Passes the marker, if it comes next."""
+        is_next = self.data.startswith(marker, self.at)
+        self.at += len(marker) * is_next
+        return is_next
+
     def take_until(self, terminator: bytes) -> bytes:
         """With no terminator, all that is left."""
         start = self.at
@@ -46,6 +56,16 @@ class Reader:
             self.data += terminator
         self.at = end + len(terminator)
         return self.data[start:end]
+
+    def rewrite(self, start: int, data: bytes) -> None:
+        """Puts other bytes of the same meaning in place of those that were read from `start` on.
+
+        The engine keeps them only if the input grows or keeps its size. A study's edits are for
+        the input as it was. And 0xF5 might begin the separator between arguments.
+        """
+        if len(data) >= self.at - start and self.edits is None and 0xF5 not in data:
+            self.data = self.data[:start] + data + self.data[self.at :]
+            self.at = start + len(data)
 
     def suggest(self, size: int, simpler: Iterable[bytes]) -> None:
         """Offers replacements for the last `size` bytes that were read."""

@@ -6,11 +6,11 @@ import dataclasses
 import datetime
 import enum
 import random
-import re
 import sys
+import types
 import typing
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Generic, Literal, NamedTuple, NotRequired, TypedDict, TypeVar
 
 import pytest
@@ -206,9 +206,8 @@ def test_a_change_within_one_argument_leaves_the_others_alone():
     ("hint", "reason"),
     [
         (Endless, "without end"),
-        (Box[Callable], "cannot build"),
-        (re.Pattern[str], "cannot build a Pattern"),
-        (tuple[int, *tuple[str, ...]], "cannot build a tuple"),
+        (Box[typing.NoReturn], "cannot build"),
+        (types.FrameType, "cannot build a frame"),
         ("Nowhere", "not defined"),
     ],
 )
