@@ -32,10 +32,11 @@ TESTS: dict[str, Callable[[Any, Any], object]] = {
     "allow_inf_nan": lambda value, allows: allows or math.isfinite(value),
     "pattern": lambda value, pattern: re.search(pattern, value),
     "regex": lambda value, pattern: re.match(pattern, value),
+    "tz": lambda value, zone: value.tzinfo is not None and zone in (..., value.tzinfo),
     "func": lambda value, predicate: predicate(value),
 }
 ATTRIBUTES = {name: name for name in TESTS} | {"min_items": "min_length", "max_items": "max_length"}
-TIMES = (datetime.date, datetime.datetime, datetime.timedelta)
+TIMES = (datetime.date, datetime.datetime, datetime.time, datetime.timedelta)
 SPARE_ITEMS = 8  # more tries at filling a set or a dict, whose new items may be repeats
 
 
@@ -80,9 +81,9 @@ def _choices(shape: Shape) -> list[Shape]:
 
 
 class Constrained(Shape):
-    def __init__(self, part: Shape, constraints: Iterable[Constraint]) -> None:
+    def __init__(self, part: Shape, constraints: Iterable[Constraint], *, rejects: bool = True):
         super().__init__(part)
-        self.constraints = list(constraints)
+        self.constraints, self.rejects = list(constraints), rejects
         self._operands: dict[str, list[Any]] = {}
         self._many: Many | None = None
         self._adjusts = True
@@ -128,6 +129,8 @@ class Constrained(Shape):
 
     def _allows(self, value: object) -> bool:
         """Constraints on an optional type are about the values other than None."""
+        if not self.rejects:
+            return True
         try:
             return value is None or all(TESTS[name](value, it) for name, it in self.constraints)
         except Exception:  # predicates are the user's code
@@ -198,6 +201,9 @@ class Constrained(Shape):
         return next(filter(self._is_in_form, self._matches[start:] + self._matches[:start]), text)
 
     def _time(self, value: Any) -> object:
+        for zone in self._each("tz"):  # only a fixed offset is written as source that runs
+            is_fixed = type(zone) is datetime.timezone
+            value = value.replace(tzinfo=zone if is_fixed else datetime.UTC)
         unit = datetime.timedelta(1) if type(value) is datetime.date else datetime.timedelta(0, 1)
         lows = [*self._each("ge"), *(it + unit for it in self._each("gt"))]
         highs = [*self._each("le"), *(it - unit for it in self._each("lt"))]

@@ -21,7 +21,7 @@ from typing import Any
 
 from lpcfuzz import additions, forms, names, scalars, standard, unhinted
 from lpcfuzz.additions import Added
-from lpcfuzz.constraints import Constrained, constraints_in
+from lpcfuzz.constraints import Constrained, Constraint, constraints_in
 from lpcfuzz.context import Context, declarer_of
 from lpcfuzz.shapes import (
     Built,
@@ -248,6 +248,8 @@ class Shapes:
             shape, constraints = self.of(arguments[0], context), [*constraints_in(arguments[1:])]
             if form == "ReadOnly" and origin is not getattr(typing, form, None):
                 return Added(shape)
+            if constraints and arguments[0] in (decimal.Decimal, fractions.Fraction):
+                shape = self._exact_number(arguments[0], constraints, context)
             return Constrained(shape, constraints) if constraints else shape
         if form in FORMS and hint is not getattr(typing, form, None):
             return Added(self.of(FORMS[form], context))
@@ -275,10 +277,10 @@ class Shapes:
         if isinstance(origin, type):
             given = [self.of(each, context) for each in arguments]
             added = standard.shape_of(origin, given, lambda each: self.of(each, context))
-            if added and not inspect.isabstract(origin) and not _needs_nothing(origin):
-                return Added(added)
             if added and inspect.isabstract(origin):
                 return Union(*self._subclasses(origin, context), Added(added))
+            if added:
+                return Added(added)
             return self._instance(origin, context.within(origin, arguments))
         return Unbuildable(f"lpcfuzz cannot build a {hint}")
 
@@ -310,6 +312,14 @@ class Shapes:
         self, factory: Callable[..., object], inner: Shape, unwrap: Callable[[Any], object]
     ) -> Shape:
         return Built(factory, [Parameter("value", inner, "")], lambda value: [unwrap(value)])
+
+    def _exact_number(self, cls: type, constraints: list[Constraint], context: Context) -> Shape:
+        """Laid out as the bare class, but an int that it is made from is moved within bounds."""
+        factory, inner, unwrap = WRAPPERS[cls]
+        argument = Constrained(self.of(inner, context), constraints, rejects=False)
+        named = Named(cls)
+        named.parts = [self._wrapper(factory, argument, unwrap)]
+        return named
 
     def _mapping(self, key: Shape, value: Shape) -> Shape:
         return Many(Tuple(key, value), typing.cast("Callable[[list[object]], object]", dict))

@@ -102,16 +102,17 @@ def test_a_module_that_is_of_no_use_gets_its_reason_and_status_2(python, source,
 def test_what_cannot_be_built_is_listed_once(python, lpcfuzz):
     source = """
         from __future__ import annotations
+        from types import FrameType
         from typing import TYPE_CHECKING, Callable
         if TYPE_CHECKING:
             from decimal import Decimal
         def price(amount: Decimal, log: Callable[[str], None] = print): pass
-        def apply(step: list[Callable[[], int]]): pass
+        def apply(step: list[FrameType]): pass
         def unknown(thing: Missing): pass
     """
     stderr = python(source, "--jobs", 2, runs=100).stderr
     assert stderr.count("cannot fuzz") == 2
-    assert "subject.apply: step: lpcfuzz cannot build a Callable" in stderr
+    assert "subject.apply: step: lpcfuzz cannot build a frame" in stderr
     assert "name 'Missing' is not defined" in stderr
     assert lpcfuzz("python", "subject.py", "--list").stdout.startswith("subject.price\ncannot fuzz")
 

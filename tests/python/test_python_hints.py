@@ -5,6 +5,7 @@ import collections
 import contextlib
 import dataclasses
 import datetime
+import decimal
 import enum
 import importlib
 import io
@@ -171,6 +172,7 @@ CONSTRAINED = [
     (Annotated[datetime.date, Limit(gt=DAY)], lambda it: it > DAY),
     (Annotated[int, Predicate(lambda it: it % 2 == 0)], lambda it: it % 2 == 0),
     (Annotated[int, AfterValidator(lambda it: None), "note"], lambda it: type(it) is int),
+    (Annotated[datetime.datetime, Limit(tz=...)], lambda it: it.tzinfo),
     (Percent, lambda it: 0 <= it <= 100),
 ]
 BEHAVIOURS = [
@@ -262,6 +264,8 @@ def test_a_value_within_its_bounds_is_its_own_bytes_and_zeros_give_a_plain_one()
     assert shape.read(Reader(struct.pack("<q", 1987), construct)) == 1987
     assert shape.read(Reader(b"", construct)) == 1900
     assert shape_of(Annotated[float, Limit(gt=0)]).read(Reader(b"", construct)) == 1
+    price = shape_of(Annotated[decimal.Decimal, Limit(gt=5, le=9)])
+    assert price.read(Reader(b"", construct)) == 6
     with pytest.raises(MismatchError, match="constraints"):
         shape.write(5)
 
