@@ -1,6 +1,7 @@
 # For both lpcfuzz and its targets.
 tool_sources = files(
   'coverage/profile.c',
+  'ui/never_entered.c',
   'ui/progress.c',
   'ui/screen.c',
   'ui/summary.c',

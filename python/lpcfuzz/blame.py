@@ -8,6 +8,7 @@ from pathlib import Path
 from types import CodeType, TracebackType
 from typing import NamedTuple
 
+from lpcfuzz import causes, documented
 from lpcfuzz.guard import RefusedError
 from lpcfuzz.scope import Scope
 
@@ -39,22 +40,30 @@ class Judge:
         is_ours = self.scope.name_of(code.co_filename) is not None
         return (is_explicit and is_ours) or isinstance(error, SystemExit)
 
-    def _is_finding(self, error: BaseException) -> bool:
+    def _is_documented(self, error: BaseException, called: object) -> bool:
+        """To document a TypeError for bad arguments is not to excuse a stray None."""
+        is_documented = documented.is_documented(error, called, self.scope)
+        return is_documented and not causes.is_about_none(error, message_of(error))
+
+    def _is_finding(self, error: BaseException, called: object) -> bool:
         if isinstance(error, self.allowed):
             return False
-        if not self.reports_raises and self.is_raised_by_choice(error):
+        if not self.reports_raises and (
+            self.is_raised_by_choice(error) or self._is_documented(error, called)
+        ):
             return False
         cause: BaseException | None = error
         while cause is not None and not isinstance(cause, RefusedError):
             cause = cause.__context__
         return cause is None
 
-    def culprit(self, error: BaseException) -> BaseException | None:
+    def culprit(self, error: BaseException, called: object = None) -> BaseException | None:
         """The exception that is a finding: this one, or one that it groups."""
-        if not self._is_finding(error):
+        if not self._is_finding(error, called):
             return None
         if isinstance(error, BaseExceptionGroup):
-            return next((it for it in map(self.culprit, error.exceptions) if it is not None), None)
+            culprits = (self.culprit(each, called) for each in error.exceptions)
+            return next((each for each in culprits if each is not None), None)
         return error
 
     def place_of(self, error: BaseException) -> Place | None:
@@ -78,11 +87,19 @@ def failed_to_enter(error: BaseException, function: object) -> bool:
     return is_about_it and getattr(function, "__code__", codes[0]) not in codes
 
 
-def summary_of(error: BaseException, where: str) -> str:
+def text_for_engine(text: str) -> bytes:
+    return text.replace("\0", "\\x00").encode(errors="backslashreplace")
+
+
+def message_of(error: BaseException) -> str:
     try:
-        message = str(error).partition("\n")[0][:200]
+        return str(error).partition("\n")[0][:200]
     except Exception:
-        message = "(its text cannot be had)"
+        return "(its text cannot be had)"
+
+
+def summary_of(error: BaseException, where: str) -> str:
+    message = message_of(error)
     return f"{type(error).__name__} at {where}" + (f": {message}" if message else "")
 
 

@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from types import CodeType
 
-from lpcfuzz import _engine, blame, lazy, sites, tokens
+from lpcfuzz import _engine, bad_arguments, blame, causes, extremes, lazy, sites, tokens
+from lpcfuzz.blame import text_for_engine as text_for_engine  # noqa: PLC0414
 from lpcfuzz.calls import SEPARATOR, TAG_SIZE, Target
+from lpcfuzz.entries import Entries
 from lpcfuzz.guard import Guard
 from lpcfuzz.loading import Loaded
 from lpcfuzz.reader import Reader, TooDeepError
@@ -19,13 +21,12 @@ from lpcfuzz.shapes import arrange
 HUGE = 1000  # so that work which grows with its square still ends in time
 SHOWN_CALL = 300
 
+RANKS = ("likely", "doubtful", "set-apart")  # as in fuzzer/campaign/failure/labels.h
+IF_SLOW = "# lpcfuzz doubtful: if it runs out of time or memory, a huge argument may be why\n"
+
 
 class TooMuchWork(BaseException):
     """Ends a call that is slow because of a huge number. `except Exception` lets it pass."""
-
-
-def text_for_engine(text: str) -> bytes:
-    return text.replace("\0", "\\x00").encode(errors="backslashreplace")
 
 
 @dataclass
@@ -35,9 +36,11 @@ class Harness:
     judge: blame.Judge
     guard: Guard | None
     explains: bool  # inputs are being replayed, to be looked at or minimized
+    skipped: dict[str, str] = field(default_factory=dict)  # what cannot be fuzzed, and why
 
     _constants: set[float] = field(default_factory=set)  # the huge numbers that the code names
-    _reported: set[int] = field(default_factory=set)
+    _reported: dict[int, bytes] = field(default_factory=dict)  # the first text for each key
+    _entries: Entries = field(default_factory=Entries)
     _misfits: set[str] = field(default_factory=set)
 
     # Of the current input.
@@ -45,8 +48,20 @@ class Harness:
     _use: lazy.Use | None = None
     _was_cut: bool = False
 
+    def list_functions(self, scratch: Path) -> None:
+        """From now on, the supervisor hears which of them are entered."""
+        if self.explains or self.judge.harness:
+            return
+        # The log is the harness's own, and lies outside the folder that the guard leaves open.
+        if self.guard:
+            self.guard.is_on = False
+        self._entries.start(scratch, self.targets.values(), self.skipped)
+        if self.guard:
+            self.guard.is_on = True
+
     def plan(self, code: CodeType) -> tuple[int, bytes] | None:
         """A function's constants become tokens when it first runs, as they matter only then."""
+        self._entries.note_code(code)
         name = self.judge.scope.name_of(code.co_filename)
         if name is None or not sites.is_function(code):
             return None
@@ -61,6 +76,8 @@ class Harness:
         if self._was_cut or self._has_huge_number():
             self._was_cut = True
             raise TooMuchWork
+        if self.explains and (target := self._target_of(self._data)):
+            _engine.reproducer(text_for_engine(self._test(target).isolated()))  # no IF_SLOW
 
     def run(self, data: bytes) -> bool:
         """False if the input stands for no call, or for one too slow to be worth mutating."""
@@ -78,6 +95,8 @@ class Harness:
             is_built = True
             if len(complete := target.completed(readers)) > len(data):
                 _engine.complete(complete)
+            if target.tag in self._entries.waiting:
+                self._entries.note_call(target)
             self._call(target, values)
         except TooDeepError:
             pass
@@ -121,7 +140,8 @@ class Harness:
 
     def _explain(self, target: Target) -> None:
         """Before the call, which may never return."""
-        _engine.reproducer(text_for_engine(self._test(target).isolated()))
+        doubt = IF_SLOW * self._has_huge_number()
+        _engine.reproducer(text_for_engine(doubt + self._test(target).isolated()))
         start = len(target.tag)
         parts = target.readers(self._data, Construction)
         for part, reader in zip(parts, self._study(target)[0], strict=True):
@@ -132,10 +152,12 @@ class Harness:
             start += len(part.data) + len(SEPARATOR)
 
     def _judge(self, target: Target, error: BaseException, is_built: bool) -> bool:
-        culprit = self.judge.culprit(error)
+        culprit = self.judge.culprit(error, target.function if is_built else None)
         if is_built and culprit is None:
             return True
         place = self.judge.place_of(error if culprit is None else culprit)
+        if not is_built and target.tag in self._entries.waiting:
+            self._entries.note_refusal(target, error, place)
         if not is_built and not (place and self._is_readable(target)):
             return False
         if is_built and self._is_misfit(target, error, place):
@@ -163,19 +185,40 @@ class Harness:
             _engine.warn(text_for_engine(f"{text}: {error}"))
         return True
 
+    def _rank(self, target: Target, error: BaseException) -> tuple[str, str]:
+        """One of RANKS, and the reason if it is not the first."""
+        if self.judge.harness:  # its author has chosen what to pass
+            return "likely", ""
+        readers, values = self._study(target)
+        numbers = (number for reader in readers for number in reader.numbers)
+        message, leaves = blame.message_of(error), list(extremes.leaves_of(values))
+        if reason := extremes.reason_to_set_apart(error, message, numbers, leaves):
+            return "set-apart", reason
+        reason = bad_arguments.reason_to_doubt(error, message, self.judge.scope, leaves)
+        return "doubtful" if reason else "likely", reason
+
     def _report(self, target: Target, error: BaseException, place: blame.Place | None) -> None:
         where = f"{place.name}:{place.line}" if place else f"{target.module}.{target.name}"
         key = _engine.unit_id(text_for_engine(f"{type(error).__qualname__} {where}"))
+        is_known_bug = key in self._reported and not self.explains
+        rank, reason = ("likely", "") if is_known_bug else self._rank(target, error)
+        key += RANKS.index(rank)
         if key in self._reported and not self.explains:
-            _engine.finding(key, b"")  # the engine needs only the first one's text
+            _engine.finding(key, self._reported[key])
             return
-        self._reported.add(key)
         test = self._test(target)
         shown = f"{Path(place.file).name}:{place.line}" if place else where
         call = test.call[:SHOWN_CALL] + "..." * (len(test.call) > SHOWN_CALL)
-        lines = [blame.summary_of(error, shown), f"The call:\n{textwrap.indent(call, '    ')}\n"]
-        text = "\n".join([*lines, blame.traceback_text(error.__traceback__)])
-        _engine.finding(key, text_for_engine(text))
+        cause = causes.cause_of(error, blame.message_of(error), self.judge.scope)
+        labels = {rank: reason, "cause": cause}
+        lines = [
+            blame.summary_of(error, shown),
+            *(f"lpcfuzz {label}: {words}" for label, words in labels.items() if words),
+            f"The call:\n{textwrap.indent(call, '    ')}\n",
+            blame.traceback_text(error.__traceback__),
+        ]
+        self._reported[key] = text_for_engine("\n".join(lines))
+        _engine.finding(key, self._reported[key])
         source = test.lenient(self.judge.scope.places(), is_harness=self.judge.harness is not None)
         source = test.strict() if self.judge.reports_raises else source
         _engine.reproducer(text_for_engine(source))

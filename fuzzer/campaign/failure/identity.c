@@ -64,8 +64,11 @@ static void blame(Inquiry *inquiry, const Frame *frame) {
 static void identify_guest_error(Inquiry *inquiry) {
     const GuestTrace *guest = &inquiry->failure->guest;
     add_words(inquiry, guest->text);
-    set_key(inquiry, guest->key, message_kind(guest->text));
-    inquiry->identity.signature.variant = guest->variant;
+    set_key(inquiry, labels_place_key(inquiry->failure), message_kind(guest->text));
+    Signature *signature = &inquiry->identity.signature;
+    uint64_t cause = labels_cause_key(inquiry->failure);
+    if (cause) signature->keys[signature->key_count++] = cause;
+    signature->variant = guest->variant;
 }
 
 /* An assertion names its own place, which no compiler can merge with another. */
@@ -257,6 +260,7 @@ Identity identify(const Failure *failure) {
     if (!failure->panicked && !*failure->assertion.condition && *failure->assertion.own_message)
         add_words(&inquiry, path_format(": %s", failure->assertion.own_message).text);
     tell_faults(&inquiry, &failure->guest);
+    identity->rank = labels_rank(failure);
 
     Signature *signature = &identity->signature;
     for (size_t i = 0; i < signature->key_count; i++)

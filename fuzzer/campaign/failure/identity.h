@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzzer/campaign/failure/failure.h"
+#include "fuzzer/campaign/failure/labels.h"
 
 enum { MOST_KEYS = 16 };
 
@@ -20,6 +21,7 @@ typedef struct {
 
 typedef struct {
     Signature signature;
+    FindingRank rank;
     char id[32];
     char summary[MAP_TEXT + 1024];
     char released_id[32], released_summary[512]; /* only of a hit; see released_id.h */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "fuzzer/base/hash.h"
+#include "fuzzer/campaign/failure/labels.h"
 #include "instrument/mix.h"
 
 enum { OVERFLOW_FRAMES = 100, CYCLE_REPEATS = 3 };
@@ -69,7 +70,7 @@ static const Frame *member_of_cycle(const Stack *stack) {
 }
 
 ReleasedPlace released_place(const Failure *failure, const Stack *stack) {
-    if (failure->kind == FAILURE_GUEST) return (ReleasedPlace){.key = failure->guest.key};
+    if (failure->kind == FAILURE_GUEST) return (ReleasedPlace){.key = labels_place_key(failure)};
     const Frame *top = top_frame(stack), *member = NULL;
     if (strcmp(failure->cause, "stack-overflow") == 0) member = member_of_cycle(stack);
     if (member) return (ReleasedPlace){frame_name(member), member};

@@ -15,6 +15,7 @@ Conditions conditions_now(const Settings *settings) {
 void finding_set_failure(Finding *finding, const Failure *failure) {
     finding->failure = failure;
     finding->record.kind = failure->kind;
+    finding->record.identity.rank = labels_rank(failure);
     finding->record.faults = failure_faults_by_name(failure);
     finding->record.is_null_at_fault = failure_is_null_at_fault(failure);
 }

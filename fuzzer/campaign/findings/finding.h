@@ -72,7 +72,7 @@ typedef struct {
     Path staging; /* this process's own */
 } FindingFolder;
 
-/* Sets the failure, and what the record says of it apart from its identity. */
+/* Sets the failure, its rank, and what the record says of it apart from its identity. */
 void finding_set_failure(Finding *finding, const Failure *failure);
 
 Path finding_path(const FindingFolder *folder, const char *id, const char *name);

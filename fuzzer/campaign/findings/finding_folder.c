@@ -93,6 +93,7 @@ static json_t *finding_json(const Finding *finding) {
         json_text(record->identity.summary), "seconds", record->seconds, "executions",
         (json_int_t)record->executions, "size", (json_int_t)finding->input.size, "first_size",
         (json_int_t)record->first_size, "guest", guest_json(&finding->failure->guest));
+    json_object_set_new(json, "rank", json_string(rank_names[record->identity.rank]));
     json_object_set_new(json, "writer", json_text(record->writer));
     json_object_set_new(json, "assertion", *assertion ? json_text(assertion) : json_null());
     json_object_set_new(json, "faults", stored_faults_to_json(&finding->failure->guest));
@@ -198,6 +199,8 @@ bool finding_load_record(const FindingFolder *folder, const char *id, FindingRec
         .hits = MAX(json_count_at(json, "hits"), 1),
         .conditions = conditions_from_json(json_object_get(json, "conditions")),
     };
+    record->identity.rank =
+        text_index(json_text_at(json, "rank"), rank_names, RANK_COUNT, RANK_LIKELY);
     read_signature(record, json_object_get(json, "signature"));
     strlcpy(record->writer, json_text_at(json, "writer"), sizeof record->writer);
     strlcpy(record->identity.id, id, sizeof record->identity.id);

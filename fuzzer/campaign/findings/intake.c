@@ -102,9 +102,11 @@ bool intake_add(Registry *registry, Finding finding, const Recorder *recorder, E
 
     for (size_t i = 0; i < registry->held.count; i++) {
         FindingRecord *held = &registry->held.items[i].finding.record;
-        /* A hit that needs no fault makes the better report, so it is held as well. */
+        /* A hit that needs no fault, or ranks higher, makes the better report, so it is held too.
+         */
         if (!identity_matches(&held->identity, &record->identity) ||
-            (held->faults.count && !record->faults.count))
+            (held->faults.count && !record->faults.count) ||
+            record->identity.rank < held->identity.rank)
             continue;
         held->hits += record->hits;
         return true;

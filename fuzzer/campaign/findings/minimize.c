@@ -20,7 +20,12 @@ static bool hits_bug(Minimizer *minimizer, Bytes input) {
     if (replayer_run(minimizer->replayer, input, &ignored) != REPLAY_FAILED) return false;
     if (minimizer->is_gradual) return minimizer->replayer->failure.kind == FAILURE_OOM;
     Identity hit = identify(&minimizer->replayer->failure);
-    return identity_matches(&minimizer->bug, &hit);
+    if (!identity_matches(&minimizer->bug, &hit)) return false;
+    if (minimizer->replayer->failure.kind != FAILURE_GUEST) return true;
+    /* A shorter input is no gain if it makes a weaker case for the bug. */
+    if (hit.rank > minimizer->bug.rank) return false;
+    minimizer->bug.rank = hit.rank;
+    return true;
 }
 
 /* Keeps the change to the faults if the bug still shows with it. */

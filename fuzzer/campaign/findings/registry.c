@@ -16,6 +16,10 @@ static bool is_ignored(const Registry *registry, const Identity *identity) {
     return ignore_matches(registry->plan.folder.settings->ignored, identity);
 }
 
+static bool is_set_apart(const KnownFinding *known) {
+    return known->finding.record.identity.rank == RANK_SET_APART;
+}
+
 static KnownFinding *find(const Registry *registry, const char *id) {
     FOR_EACH_FINDING (known, registry)
         if (strcmp(known->finding.record.identity.id, id) == 0) return known;
@@ -79,6 +83,7 @@ bool registry_load(Registry *registry, bool recheck, Error *error) {
 static void announce(Registry *registry, KnownFinding *known) {
     const Identity *identity = &known->finding.record.identity;
     known->is_new = true;
+    if (is_set_apart(known)) return;
     registry->new_count++;
     bool is_null = known->finding.record.is_null_at_fault;
     registry->new_nulls += is_null;
@@ -114,7 +119,7 @@ void registry_keep_evidence(Registry *registry, Finding *finding, const Recorder
 static bool save(Registry *registry, KnownFinding *known, Finding finding, const Recorder *recorder,
                  bool replaces, Error *error) {
     const FindingFolder *folder = &registry->plan.folder;
-    bool is_ours = true;
+    bool is_ours = true, was_set_apart = is_set_apart(known);
     registry_keep_evidence(registry, &finding, recorder);
     set_record(registry, known, &finding.record);
     known->finding = finding;
@@ -126,14 +131,14 @@ static bool save(Registry *registry, KnownFinding *known, Finding finding, const
     known->awaits_triage = is_ours;
     known->awaits_recheck = false;
     known->is_foreign = !is_ours;
-    if (!known->saves) announce(registry, known);
+    if (!known->saves || was_set_apart) announce(registry, known);
     known->saves += is_ours;
     return true;
 }
 
-/* Ignored failures have a limit of their own, past which they are no longer named. */
+/* Failures that do not count have a limit of their own, past which they are no longer named. */
 static bool has_room(Registry *registry, const Identity *identity) {
-    if (is_ignored(registry, identity))
+    if (is_ignored(registry, identity) || identity->rank == RANK_SET_APART)
         return registry->known.count - registry->count < LIMIT_FINDINGS;
     if (registry->count < LIMIT_FINDINGS) return true;
     if (!registry->has_overflowed)
@@ -192,7 +197,10 @@ bool registry_add_hit(Registry *registry, KnownFinding *known, Finding hit,
         known->ignored = false, registry->count += registry_counts(known);
     if (known->ignored) return true;
 
-    if (known == registry->in_triage && known->awaits_recheck)
+    /* Other kinds of hit have no rank until triage has run them again. */
+    bool raises_rank = record->kind == FAILURE_GUEST && hit_identity.rank < saved->identity.rank;
+    bool lowers_rank = registry_is_open(known) && hit_identity.rank > saved->identity.rank;
+    if (known == registry->in_triage && (known->awaits_recheck || raises_rank))
         registry_collect_triage(registry, true);
     bool is_deleted =
         known != registry->in_triage && !finding_exists(&registry->plan.folder, saved->identity.id);
@@ -201,7 +209,7 @@ bool registry_add_hit(Registry *registry, KnownFinding *known, Finding hit,
     record->seconds = saved->seconds;
     record->executions = saved->executions;
     record->hits = saved->hits;
-    if (known != registry->in_triage && wants_new_evidence(known))
+    if (known != registry->in_triage && !lowers_rank && (raises_rank || wants_new_evidence(known)))
         return save(registry, known, hit, recorder, true, error);
     /* The bug is there, whatever its stored input may do. */
     if (known->awaits_recheck) known->awaits_triage = known->awaits_recheck = false;
@@ -227,7 +235,10 @@ const KnownFinding *registry_collect_triage(Registry *registry, bool at_once) {
     KnownFinding *known = registry->in_triage;
     if (!known || !(at_once || children_has_ended(registry->triage_pid))) return NULL;
     children_end(registry->triage_pid, registry->triage_lifeline);
+    /* Minimizing may show that the extreme values were not needed. */
+    bool was_set_apart = is_set_apart(known);
     reload(registry, known);
+    if (was_set_apart && registry_counts(known)) announce(registry, known);
     known->awaits_recheck = false;
     registry->in_triage = NULL;
     return known;

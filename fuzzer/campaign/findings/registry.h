@@ -29,7 +29,7 @@ typedef struct {
     bool has_company; /* other writers were running at the start */
     ARRAY(KnownFinding *) known;
     ARRAY(HeldHit) held;     /* the intake's */
-    size_t count, new_count; /* neither ignored nor closed */
+    size_t count, new_count; /* not ignored, closed or set apart */
     size_t new_nulls; /* of the new ones, those that use a null pointer right after a fault */
     bool has_timeout, has_overflowed;
 
@@ -43,9 +43,13 @@ typedef struct {
          item_ && item_ < (registry)->known.items + (registry)->known.count && ((name) = *item_);  \
          item_++)
 
+static inline bool registry_is_open(const KnownFinding *known) {
+    return !known->ignored && !finding_is_closed(&known->finding.record);
+}
+
 /* Whether it counts toward the exit status and the limit. */
 static inline bool registry_counts(const KnownFinding *known) {
-    return !known->ignored && !finding_is_closed(&known->finding.record);
+    return registry_is_open(known) && known->finding.record.identity.rank != RANK_SET_APART;
 }
 
 /* Loads the findings in the folder. With `recheck` they are queued for triage, except for those of

@@ -169,7 +169,8 @@ static bool follow_bug(FindingRecord *record, const Failure *failure) {
                              saved->signature.variant != hit.signature.variant;
     if (has_other_message) return false;
     /* These vary from run to run, and the first hit's are as good as any. */
-    bool varies = failure_is_sampled(failure) || saved->signature.key_count > 1;
+    bool varies = failure_is_sampled(failure) ||
+                  (saved->signature.key_count > 1 && record->kind != FAILURE_GUEST);
     if (varies && saved->signature.key_count) return true;
     saved->signature = hit.signature;
     strlcpy(saved->summary, hit.summary, sizeof saved->summary);

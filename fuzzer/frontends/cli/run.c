@@ -3,6 +3,7 @@
 #include "fuzzer/base/meter.h"
 #include "fuzzer/base/terminal.h"
 #include "fuzzer/campaign/findings/intake.h"
+#include "fuzzer/campaign/storage/functions.h"
 #include "fuzzer/campaign/supervisor/campaign_folder.h"
 #include "fuzzer/campaign/workers/children.h"
 #include "fuzzer/frontends/cli/target_commands.h"
@@ -23,6 +24,7 @@ typedef struct {
     Coverage reached;  /* the most of any worker since this start, dead ones too */
     bool replayed;     /* a worker has run all the stored corpus */
     InputKind input;   /* the latest that a worker reported, in this run or an earlier one */
+    FunctionList functions;
     Progress progress;
 } FolderRun;
 
@@ -74,7 +76,8 @@ static Totals count_up(FolderRun *run) {
 
 static bool save(FolderRun *run, Error *error) {
     run->last_save = clock_now();
-    return campaign_folder_save(&run->folder, count_up(run), error);
+    return campaign_folder_save(&run->folder, count_up(run), error) &&
+           function_list_save(&run->functions, &run->folder.writer, error);
 }
 
 static void show(FolderRun *run) {
@@ -167,6 +170,10 @@ static bool run_with_full_timeout(Campaign *campaign, Job *job, Bytes input, Err
 
 static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_short, Error *error) {
     FolderRun *run = (FolderRun *)campaign;
+    /* The next worker empties the sandbox's folder, with the log that is in it. */
+    if (campaign->settings.sandbox && campaign->failure.kind != FAILURE_GUEST &&
+        !function_list_save(&run->functions, &run->folder.writer, error))
+        return false;
     if (cut_short && campaign->failure.kind == FAILURE_TIMEOUT) {
         if (knows_failure(run)) return true;
         if (!campaign->failure.guest.fault_count)

@@ -21,12 +21,23 @@ static void print_finding(FILE *out, const Side *side, const FindingRecord *reco
     html(out, "</pre></details>\n");
 }
 
-static size_t print_findings(FILE *out, const Report *report, bool closed) {
+/* Each rank is a group, and so are the closed findings. */
+enum { GROUP_CLOSED = RANK_COUNT };
+
+static const char *const headings[] = {[RANK_DOUBTFUL] = "Doubtful",
+                                       [RANK_SET_APART] = "Set apart",
+                                       [GROUP_CLOSED] = "Fixed or changed"};
+
+static unsigned group_of(const FindingRecord *record) {
+    return finding_is_closed(record) ? GROUP_CLOSED : record->identity.rank;
+}
+
+static size_t print_findings(FILE *out, const Report *report, unsigned group) {
     size_t count = 0;
     for (const Side *side = report->sides; side < report->sides + report->side_count; side++)
         FOR_EACH_FINDING (known, &side->view.registry) {
-            if (finding_is_closed(&known->finding.record) != closed) continue;
-            if (!count++ && closed) html(out, "<h3>Fixed or changed</h3>");
+            if (group_of(&known->finding.record) != group) continue;
+            if (!count++ && headings[group]) html(out, "<h3>%s</h3>", headings[group]);
             print_finding(out, side, &known->finding.record, report->side_count > 1);
         }
     return count;
@@ -38,7 +49,9 @@ void section_findings(FILE *out, const Report *report) {
         count += report->sides[i].view.registry.known.count;
     if (!count) return;
     html(out, "<section id=findings><h2>Findings</h2>");
-    if (!print_findings(out, report, false)) html(out, "<p class=note>None is open.</p>");
-    print_findings(out, report, true);
+    size_t open = 0;
+    for (FindingRank rank = 0; rank < RANK_COUNT; rank++) open += print_findings(out, report, rank);
+    if (!open) html(out, "<p class=note>None is open.</p>");
+    print_findings(out, report, GROUP_CLOSED);
     html(out, "</section>\n");
 }

@@ -1,9 +1,12 @@
 #include "fuzzer/tools/ui/summary.h"
 
+#include <libgen.h>
+
 #include "fuzzer/base/text.h"
+#include "fuzzer/tools/ui/never_entered.h"
 #include "fuzzer/tools/ui/progress.h"
 
-enum { SHOWN_NULLS = 3, SHOWN_CLOSED = 10 };
+enum { SHOWN_NULLS = 3, SHOWN_OF_LOWER_RANK = 5, SHOWN_CLOSED = 10 };
 
 static void print_finding(const Registry *registry, const KnownFinding *known) {
     const FindingRecord *record = &known->finding.record;
@@ -46,15 +49,30 @@ static void print_unchecked(const Registry *registry, const char *name) {
                     name);
 }
 
+static bool has_rank(const KnownFinding *known, FindingRank rank) {
+    return registry_is_open(known) && known->finding.record.identity.rank == rank;
+}
+
 static void print_findings(const Registry *registry) {
     for (size_t i = 0; i < registry->known.count; i++) {
         const KnownFinding *known = registry->known.items[i];
-        if (registry_counts(known) && !*unchecked_fault(known)) print_finding(registry, known);
+        if (has_rank(known, RANK_LIKELY) && !*unchecked_fault(known))
+            print_finding(registry, known);
     }
     for (size_t i = 0; i < registry->known.count; i++) {
         const char *name = unchecked_fault(registry->known.items[i]);
         if (*name && !count_unchecked(registry, name, i)) print_unchecked(registry, name);
     }
+}
+
+static void print_rank(const Registry *registry, FindingRank rank, const char *title) {
+    size_t count = 0, shown = 0;
+    FOR_EACH_FINDING (known, registry) count += has_rank(known, rank);
+    if (count) printf("%s: %zu\n", title, count);
+    FOR_EACH_FINDING (known, registry)
+        if (has_rank(known, rank) && shown++ < SHOWN_OF_LOWER_RANK) print_finding(registry, known);
+    if (count > SHOWN_OF_LOWER_RANK)
+        printf("  and %zu more, which lpcfuzz report lists\n", count - SHOWN_OF_LOWER_RANK);
 }
 
 static void print_closed(const Registry *registry, Reproduction status, const char *title) {
@@ -87,6 +105,10 @@ void summary_print(const Totals *totals, const Registry *registry, const char *s
     if (input_lines[totals->input]) printf("\n%s", input_lines[totals->input]);
     printf("\nFindings: %zu\n", registry->count);
     print_findings(registry);
+    print_rank(registry, RANK_DOUBTFUL, "Of these, doubtful, as the caller may be at fault");
+    print_rank(registry, RANK_SET_APART, "Set apart and not counted, as they need extreme values");
     print_closed(registry, REPRODUCES_OTHER_BUG, "Changed");
     print_closed(registry, REPRODUCES_NO_LONGER, "Fixed");
+    Path findings = registry->plan.folder.root;
+    never_entered_print(dirname(findings.text));
 }
