@@ -103,9 +103,8 @@ def main() -> None:
         for result in pool.map(lambda name: fuzz(options, name), dict.fromkeys(options.packages)):
             print(details(result), flush=True)
             results.append(result)
-    print(
-        f"| Package | Entered | Share | {' | '.join(RANKS.values())} |\n{'|---' * (3 + len(RANKS))}|"
-    )
+    columns = ["Package", "Entered", "Share", *RANKS.values()]
+    print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
     print(*map(row, results), f"\nThe campaigns are in {options.out}", sep="\n")
     sys.exit(any(result.error for result in results))
 

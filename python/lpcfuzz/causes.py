@@ -58,8 +58,9 @@ def _nodes_at(file: str, code: CodeType, offset: int) -> list[ast.expr | ast.stm
 
 def _definition_of(code: CodeType) -> Function | None:
     for node in _nodes_of(code.co_filename):
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name == code.co_name:
-            if min(each.lineno for each in [node, *node.decorator_list]) == code.co_firstlineno:
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            first_line = min(each.lineno for each in [node, *node.decorator_list])
+            if (node.name, first_line) == (code.co_name, code.co_firstlineno):
                 return node
     return None
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import CodeType
 
 from lpcfuzz import _engine, bad_arguments, blame, causes, extremes, lazy, sites, tokens
-from lpcfuzz.blame import text_for_engine as text_for_engine  # noqa: PLC0414
+from lpcfuzz.blame import text_for_engine as text_for_engine
 from lpcfuzz.calls import SEPARATOR, TAG_SIZE, Target
 from lpcfuzz.entries import Entries
 from lpcfuzz.guard import Guard
