@@ -1,10 +1,12 @@
 """A function to fuzz, and how an input holds its arguments."""
 
 import inspect
+import math
 import string
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from lpcfuzz import scalars
 from lpcfuzz.hints import SCALARS, signature_of
@@ -23,6 +25,18 @@ def tag_of(name: str) -> bytes:
     return bytes(letters[number // len(letters) ** at % len(letters)] for at in range(TAG_SIZE))
 
 
+# The way from an argument to a shape within it: each shape on the way, and which part is next.
+Route = tuple[tuple[Shape, int], ...]
+
+
+class Check(NamedTuple):
+    """The source of a target that lpcfuzz wrote itself, to test a property of the results."""
+
+    source: str  # has a field for `arguments`, and one for each of the names
+    names: dict[str, tuple[str, str]]  # a module, and a name within it
+    subject: object = None  # the function whose examples suit the check too
+
+
 @dataclass
 class Target:
     name: str  # within its module, such as Cart.add
@@ -31,6 +45,10 @@ class Target:
     parameters: list[Parameter]
     on_instance: str = ""  # for a method, how it is used on its first argument: "call" or "get"
     tag: bytes = b""
+    check: Check | None = None
+    # Told of inputs whose arguments were built, and if it is a class, of those that it accepted.
+    on_built: Callable[[Sequence[Reader]], None] | None = None
+    on_return: Callable[[Sequence[Reader]], None] | None = None
     _order: list[int] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -55,13 +73,19 @@ class Target:
         values: list[object] = [None] * len(readers)
         for index, reader in zip(self._order, readers, strict=True):
             values[index] = self.parameters[index].shape.read(reader)
+        if self.on_built:
+            self.on_built(readers)
         return values
 
     def completed(self, readers: Sequence[Reader]) -> bytes:
         return self.tag + SEPARATOR.join([reader.data for reader in readers])
 
-    def _join(self, parts: dict[int, bytes]) -> bytes:
-        return self.tag + SEPARATOR.join(parts.get(index, b"") for index in self._order)
+    def join(self, parts: dict[int, bytes]) -> bytes:
+        """An input with these bytes for the arguments of these indexes, and filler for the rest."""
+        return self.tag + SEPARATOR.join(
+            parts[index] if index in parts else self.parameters[index].shape.filler()
+            for index in self._order
+        )
 
     def write(self, arguments: tuple[object, ...], keywords: dict[str, object]) -> bytes:
         """Raises TypeError or MismatchError if the call does not fit."""
@@ -71,13 +95,26 @@ class Target:
         parts = {}
         for index, (name, shape, passed) in enumerate(self.parameters):
             parts[index] = shape.write(given.get(name, NOTHING_PASSED.get(passed, ABSENT)))
-        return self._join(parts)
+        return self.join(parts)
 
     def inputs_with(self, hint: object, value: object) -> Iterator[bytes]:
         """For each argument that can hold a value of that type, an input in which it does."""
         for index, parameter in enumerate(self.parameters):
-            if (data := _place(parameter.shape, hint, value)) is not None:
-                yield self._join({index: data})
+            for shape, route in routes_from(parameter.shape).items():
+                if _is_for(shape, hint):
+                    yield self.join({index: placed(route, shape.write(value))})
+                    break
+
+
+def give_tags(targets: list[Target]) -> None:
+    """Gives a tag of its own to each that has none."""
+    tags = {target.tag for target in targets}
+    for target in targets:
+        if not target.tag:
+            target.tag = tag_of(f"{target.module}.{target.name}")
+            while target.tag in tags:
+                target.tag = tag_of(target.tag.decode())
+            tags.add(target.tag)
 
 
 def _is_for(shape: Shape, hint: object) -> bool:
@@ -86,15 +123,20 @@ def _is_for(shape: Shape, hint: object) -> bool:
     return inspect.isclass(hint) and SCALARS.get(hint) is type(shape)
 
 
-def _place(root: Shape, hint: object, value: object) -> bytes | None:
-    """Breadth first, so the value goes to the outermost place that takes it."""
-    ways = {root: b""}
+def routes_from(root: Shape) -> dict[Shape, Route]:
+    """Breadth first, so a value goes to the outermost place that takes it."""
+    routes: dict[Shape, Route] = {root: ()}
     queue = [root]
     for shape in queue:
-        if _is_for(shape, hint):
-            return ways[shape] + shape.write(value)
         for index, part in enumerate(shape.parts):
-            if part not in ways and (lead_in := shape.lead_in(index)) is not None:
-                ways[part] = ways[shape] + lead_in
+            if part not in routes and part.height < math.inf and shape.lead_in(index) is not None:
+                routes[part] = (*routes[shape], (shape, index))
                 queue.append(part)
-    return None
+    return routes
+
+
+def placed(route: Route, data: bytes) -> bytes:
+    """The bytes of an argument that holds `data` at the end of the route."""
+    for shape, index in reversed(route):
+        data = (shape.lead_in(index) or b"") + data + shape.lead_out(index)
+    return data

@@ -3,6 +3,7 @@
 import enum
 import functools
 import inspect
+import itertools
 import re
 import typing
 from collections.abc import Callable, Iterator
@@ -10,15 +11,21 @@ from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
 
-from lpcfuzz import scalars
-from lpcfuzz.calls import Target, tag_of
+from lpcfuzz import checks, scalars
+from lpcfuzz.calls import Target, give_tags
 from lpcfuzz.context import Context, context_of, definer_of
 from lpcfuzz.hints import Shapes, signature_of, why_unbuildable
 from lpcfuzz.loading import UsageError
-from lpcfuzz.shapes import Parameter
+from lpcfuzz.shapes import Named, Parameter, Shape
+
+ARITHMETIC = "add|sub|mul|matmul|truediv|floordiv|mod|divmod|pow|lshift|rshift|and|or|xor"
+BINARY_OPERATOR = re.compile(rf"__(eq|ne|lt|le|gt|ge|[ri]?({ARITHMETIC}))__")
 
 # The others take arguments that their hints do not describe, or are not for callers.
-SPECIAL_METHOD = re.compile(r"__(call|str|repr|len|bool|iter|contains|hash|(get|set|del)item)__")
+SPECIAL_METHOD = re.compile(
+    r"__(call|str|repr|len|bool|iter|contains|hash|(get|set|del)item|reversed|next"
+    rf"|neg|pos|abs|invert|round|int|float|complex|index|bytes)__|{BINARY_OPERATOR.pattern}"
+)
 
 
 @dataclass
@@ -35,9 +42,25 @@ def is_harness(function: object) -> bool:
     return hints in ([bytes], ["bytes"], [inspect.Parameter.empty])
 
 
+def _is_written(function: object) -> bool:
+    """Leaves out what dataclasses and the like have generated."""
+    return inspect.isfunction(function) and not function.__code__.co_filename.startswith("<")
+
+
+def _admits_own_class(shape: Shape, cls: type) -> bool:
+    """Whether the hint is `object`, `Any` or one of the class's bases."""
+    seen = []
+    while isinstance(shape, Named) and shape not in seen:
+        if shape.hint is Any or any(shape.hint is base for base in cls.__mro__):
+            return True
+        seen.append(shape)
+        shape = shape.parts[0]
+    return False
+
+
 class _Surveyor:
-    def __init__(self, shapes: Shapes) -> None:
-        self.shapes, self.survey = shapes, Survey()
+    def __init__(self, shapes: Shapes, under_test: set[str]) -> None:
+        self.shapes, self.under_test, self.survey = shapes, under_test, Survey()
 
     def add(self, module: ModuleType, name: str, member: Any) -> None:
         if inspect.isclass(member):
@@ -67,9 +90,25 @@ class _Surveyor:
         has_code = {"__init__", "__new__", "__post_init__"} & vars(cls).keys()
         if is_made_by_users and has_code and not inspect.isabstract(cls):
             self._try(module, name, cls, lambda: self.shapes.parameters(cls, context_of(cls)))
-        for attribute in vars(cls):
+        # What a private base defines is public only through the classes that inherit it.
+        owners = [cls, *itertools.takewhile(self._is_private_base, cls.__mro__[1:])]
+        for attribute in dict.fromkeys(each for owner in owners for each in vars(owner)):
             if not attribute.startswith("_") or SPECIAL_METHOD.fullmatch(attribute):
                 self.add_member(module, f"{name}.{attribute}", cls, unasked=True)
+        if self._defines_equality(cls):
+            instance = self.shapes.of(cls, context_of(cls))
+            self.survey.targets.append(checks.equal_hashes(module.__name__, name, instance))
+
+    def _is_private_base(self, base: type) -> bool:
+        return base.__name__.startswith("_") and base.__module__ in self.under_test
+
+    def _defines_equality(self, cls: type) -> bool:
+        """Whether it is hashable, and the code under test wrote its `__eq__` or `__hash__`."""
+        methods = [inspect.getattr_static(cls, name) for name in ("__eq__", "__hash__")]
+        is_comparable = methods[0] is not object.__eq__ and methods[1] is not None
+        return is_comparable and any(
+            _is_written(each) and each.__module__ in self.under_test for each in methods
+        )
 
     def add_member(self, module: ModuleType, name: str, cls: Any, *, unasked: bool) -> None:
         attribute = name.rpartition(".")[2]
@@ -81,11 +120,10 @@ class _Surveyor:
         is_property = isinstance(member, property | functools.cached_property)
         function = getattr(member, "fget", None) or getattr(member, "func", member)
         inner = inspect.unwrap(getattr(function, "__func__", function))
-        # Leaves out what dataclasses and the like have written.
-        is_written = inspect.isfunction(inner) and not inner.__code__.co_filename.startswith("<")
-        if not is_written or (unasked and inner.__module__ != cls.__module__):
+        definer = definer_of(cls, attribute)
+        if not _is_written(inner) or (unasked and inner.__module__ != definer.__module__):
             return
-        context = context_of(cls).inherited_from(definer_of(cls, attribute))
+        context = context_of(cls).inherited_from(definer)
         context = context._replace(module=inner.__module__)
         if isinstance(member, staticmethod | classmethod):
             bound = getattr(cls, attribute)
@@ -94,7 +132,12 @@ class _Surveyor:
 
         def parameters() -> list[Parameter]:
             instance = Parameter("self", self.shapes.of(cls, context), "")
-            return [instance, *self.shapes.parameters(function, context, skip_self=True)]
+            others = self.shapes.parameters(function, context, skip_self=True)
+            if BINARY_OPERATOR.fullmatch(attribute) and others and not others[0].passed:
+                given = signature_of(function).parameters[others[0].name]
+                if given.annotation is given.empty or _admits_own_class(others[0].shape, cls):
+                    others[0] = others[0]._replace(shape=instance.shape)
+            return [instance, *others]
 
         self._try(module, name, function, parameters, "get" if is_property else "call")
 
@@ -104,7 +147,8 @@ class _Surveyor:
         for target in list(targets):
             for name, shape, passed in target.parameters:
                 if "*" not in passed and (reason := why_unbuildable(shape)):
-                    self.survey.skipped[f"{target.module}.{target.name}"] = f"{name}: {reason}"
+                    if not target.check:  # the class's methods give the same reason
+                        self.survey.skipped[f"{target.module}.{target.name}"] = f"{name}: {reason}"
                     targets.remove(target)
                     break
         return self.survey
@@ -144,7 +188,7 @@ def survey(modules: list[ModuleType], name: str, under_test: set[str]) -> Survey
         data = Parameter("data", scalars.Bytes(), "")
         return Survey([Target(name or "fuzz", first.__name__, function, [data])], is_harness=True)
 
-    surveyor = _Surveyor(Shapes(sorted(under_test)))
+    surveyor = _Surveyor(Shapes(sorted(under_test)), under_test)
     if name and _add_named(surveyor, first, name):
         return surveyor.finish()
     seen = set()
@@ -153,10 +197,5 @@ def survey(modules: list[ModuleType], name: str, under_test: set[str]) -> Survey
             if id(member) not in seen:
                 seen.add(id(member))
                 surveyor.add(module, member_name, member)
-    tags: set[bytes] = set()
-    for target in surveyor.survey.targets:
-        target.tag = tag_of(f"{target.module}.{target.name}")
-        while target.tag in tags:
-            target.tag = tag_of(target.tag.decode())
-        tags.add(target.tag)
+    give_tags(surveyor.survey.targets)
     return surveyor.finish()

@@ -1,4 +1,4 @@
-"""Values that users give as seeds."""
+"""What users give in an --examples file: seeds, and round trips to check."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,6 +12,7 @@ class Example(NamedTuple):
 
 calls: list[Example] = []
 values: list[tuple[object, object]] = []
+round_trips: list[tuple[Callable[..., object], Callable[..., object]]] = []
 
 
 def example(function: Callable[..., object], /, *arguments: object, **keywords: object) -> None:
@@ -22,3 +23,8 @@ def example(function: Callable[..., object], /, *arguments: object, **keywords: 
 def example_values(hint: object, /, *examples: object) -> None:
     """Starts the search from these values too, wherever a call needs a value of that type."""
     values.extend((hint, value) for value in examples)
+
+
+def round_trip(dumps: Callable[..., object], loads: Callable[..., object], /) -> None:
+    """Checks that `loads(dumps(value)) == value`, for values built from the hint of `dumps`."""
+    round_trips.append((dumps, loads))

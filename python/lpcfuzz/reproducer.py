@@ -12,7 +12,9 @@ from dataclasses import dataclass, field
 from lpcfuzz import lazy
 from lpcfuzz.calls import Target
 from lpcfuzz.loading import Loaded
-from lpcfuzz.shapes import Arguments, arrange
+from lpcfuzz.shapes import Arguments, Construction, arrange
+
+__all__ = ["Construction", "Test", "Writer"]
 
 LENIENT = """\
 try:
@@ -38,15 +40,6 @@ status = process.exitcode
 process.kill()
 assert status == 0
 """
-
-
-@dataclass(eq=False)
-class Construction:
-    """Stands for an object whose constructor has not been run."""
-
-    factory: Callable[..., object]
-    arguments: tuple[object, ...]
-    keywords: dict[str, object]
 
 
 @dataclass
@@ -106,6 +99,9 @@ class Writer:
 
     def call(self, target: Target, values: list[object], use: lazy.Use | None) -> str:
         positional, keywords = arrange(target.parameters, values)
+        if check := target.check:
+            names = {key: self.name(*name) for key, name in check.names.items()}
+            return check.source.format(arguments=self._items(positional), **names)
         if target.on_instance:
             callee = f"{self.value(positional[0])}.{target.name.rpartition('.')[2]}"
             positional = positional[1:]

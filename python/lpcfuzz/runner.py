@@ -15,9 +15,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
-from lpcfuzz import _engine, discovery, examples, loading, sites
+from lpcfuzz import _engine, checks, discovery, examples, loading, recording, reuse, sites
 from lpcfuzz.blame import Judge
-from lpcfuzz.calls import SEPARATOR, Target
+from lpcfuzz.calls import SEPARATOR, Target, give_tags
 from lpcfuzz.guard import Guard
 from lpcfuzz.harness import Harness, text_for_engine
 from lpcfuzz.loading import Loaded, UsageError
@@ -33,7 +33,7 @@ def _parse() -> argparse.Namespace:
     )
     parser.add_argument("source", metavar="MODULE_OR_FILE[:NAME]")
     parser.add_argument("--directory", type=Path, default=Path.cwd())
-    for name in ("allow", "examples", "trace"):
+    for name in ("allow", "examples", "round-trip", "tests", "trace"):
         parser.add_argument(f"--{name}", action="append", default=[])
     for name in ("report-raises", "unguarded", "list"):
         parser.add_argument(f"--{name}", action="store_true")
@@ -109,7 +109,16 @@ def _describe(scope: Scope) -> None:
             sites.describe_lines(code, file_name)
 
 
-def _prepare(options: argparse.Namespace, guard: Guard | None, explains: bool) -> Harness:
+def _add_round_trips(options: argparse.Namespace, loaded: Loaded, survey: discovery.Survey) -> None:
+    named = [checks.pair_named(text, loaded.module, survey.targets) for text in options.round_trip]
+    for dumps, loads in dict.fromkeys(named + examples.round_trips):
+        survey.targets.append(checks.round_trip(dumps, loads, survey.targets))
+        give_tags(survey.targets)
+
+
+def _prepare(
+    options: argparse.Namespace, guard: Guard | None, scratch: str, explains: bool
+) -> Harness:
     loaded, scope, survey = _survey(options)
     reasons = [f"cannot fuzz {name}: {reason}" for name, reason in survey.skipped.items()]
     if not survey.targets:
@@ -119,8 +128,19 @@ def _prepare(options: argparse.Namespace, guard: Guard | None, explains: bool) -
         _warn(reason)
     for file in options.examples:
         runpy.run_path(str(options.directory / file))
+    _add_round_trips(options, loaded, survey)
+    for check in checks.modules_of(survey.targets):
+        scope.add(check)
     for seed in _seeds(survey.targets):
         _engine.seed(seed)
+    if not explains:
+        for suggestion in checks.suggestions(survey.targets, loaded.module):
+            _warn(suggestion)
+        tests = [options.directory / each for each in options.tests]
+        job = recording.Job(survey.targets, scope.modules(), tests, Path(scratch), guard)
+        for seed in job.seeds(_warn):
+            _engine.seed(seed)
+        reuse.Keeper(survey.targets, _engine.seed).watch()
     if any(len(target.parameters) > 1 for target in survey.targets):
         _engine.token(SEPARATOR)
     _describe(scope)
@@ -142,7 +162,8 @@ def _list(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         guard = _guard(options, scratch)
         try:
-            _, _, survey = _survey(options)
+            loaded, _, survey = _survey(options)
+            _add_round_trips(options, loaded, survey)
         finally:
             if guard:
                 guard.is_on = False
@@ -158,7 +179,7 @@ def _serve(options: argparse.Namespace) -> NoReturn:
     sys.argv = [options.source]
     random.seed(0)
     guard = _guard(options, scratch)
-    harness = _prepare(options, guard, explains)
+    harness = _prepare(options, guard, scratch, explains)
     if guard:
         guard.enter()
     _engine.serve(harness.run, harness.plan, harness.overrun)

@@ -3,6 +3,7 @@
 import math
 import reprlib
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from lpcfuzz.reader import Reader, TooDeepError
@@ -46,7 +47,15 @@ class Shape:
 
     def lead_in(self, index: int) -> bytes | None:
         """The bytes that bring a reader to this part; None if there are none."""
-        return b"".join(map(simplest_bytes, self.parts[:index]))
+        return b"".join(part.filler() for part in self.parts[:index])
+
+    def lead_out(self, index: int) -> bytes:
+        """The bytes that end the value after this part."""
+        return b""
+
+    def filler(self) -> bytes:
+        """The bytes of its simplest value, but with objects that are known to build."""
+        return simplest_bytes(self)
 
 
 def simplest_bytes(shape: Shape) -> bytes:
@@ -82,6 +91,16 @@ class Named(Shape):
     def write(self, value: object) -> bytes:
         return self.parts[0].write(value)
 
+    def filler(self) -> bytes:
+        return self.parts[0].filler()
+
+
+def meaning_of(shape: Shape) -> Shape:
+    """The shape behind all of a hint's names."""
+    while isinstance(shape, Named) and shape.height < math.inf:
+        shape = shape.parts[0]
+    return shape
+
 
 class Union(Shape):
     """The simplest option comes first, so that zeros end a recursion."""
@@ -106,6 +125,9 @@ class Union(Shape):
 
     def lead_in(self, index: int) -> bytes | None:
         return bytes([index])
+
+    def filler(self) -> bytes:
+        return b"\0" + self.parts[0].filler()
 
 
 class Many(Shape):
@@ -139,8 +161,21 @@ class Many(Shape):
     def lead_in(self, index: int) -> bytes | None:
         return b"\1" if self.parts[0].height < math.inf else None
 
+    def lead_out(self, index: int) -> bytes:
+        return b"\0"
 
-class Tuple(Shape):
+
+class Fields(Shape):
+    """Each of its parts, one after another."""
+
+    def lead_out(self, index: int) -> bytes:
+        return b"".join(part.filler() for part in self.parts[index + 1 :])
+
+    def filler(self) -> bytes:
+        return b"".join(part.filler() for part in self.parts)
+
+
+class Tuple(Fields):
     def read(self, reader: Reader) -> object:
         return tuple([part.read(reader) for part in self.parts])
 
@@ -201,7 +236,36 @@ def arrange(parameters: Iterable[Parameter], values: Iterable[object]) -> Argume
     return tuple(positional), keywords
 
 
-class Built(Shape):
+@dataclass(eq=False)
+class Construction:
+    """Stands for an object whose constructor has not been run."""
+
+    factory: Callable[..., object]
+    arguments: tuple[object, ...]
+    keywords: dict[str, object]
+
+
+def _values_in(parameters: Sequence[Parameter], call: Construction) -> list[object]:
+    """Undoes `arrange`."""
+    positional, keywords = list(call.arguments), dict(call.keywords)
+    values: list[object] = []
+    for name, _, passed in parameters:
+        if "*" in passed:
+            values.append(positional if passed == "*" else keywords)
+        else:
+            values.append(positional.pop(0) if positional and not passed else keywords.pop(name, ABSENT))
+    return values
+
+
+def constructor_of(factory: object) -> object:
+    """Classes that inherit one constructor accept the same arguments."""
+    if not isinstance(factory, type):
+        return factory
+    names = {"__init__", "__new__", "__post_init__"}
+    return next(base for base in factory.__mro__ if vars(base).keys() & names)
+
+
+class Built(Fields):
     """What a constructor makes of its arguments."""
 
     def __init__(
@@ -213,15 +277,25 @@ class Built(Shape):
         super().__init__(*(parameter.shape for parameter in parameters))
         self.factory, self.parameters = factory, parameters
         self.take_apart = take_apart or self._attributes
+        self.kept: bytes | None = None  # those of an object that the constructor has accepted
+
+    def filler(self) -> bytes:
+        return super().filler() if self.kept is None else self.kept
 
     def read(self, reader: Reader) -> object:
         values = [part.read(reader) for part in self.parts]
         return reader.build(self.factory, *arrange(self.parameters, values))
 
     def write(self, value: object) -> bytes:
-        if isinstance(self.factory, type):
-            expect(value, self.factory)
-        values = self.take_apart(value)
+        values: Sequence[object]
+        if isinstance(value, Construction):
+            if value.factory != self.factory:
+                raise MismatchError(value, f"made by {self.factory}")
+            values = _values_in(self.parameters, value)
+        else:
+            if isinstance(self.factory, type):
+                expect(value, self.factory)
+            values = self.take_apart(value)
         return b"".join(part.write(each) for part, each in zip(self.parts, values, strict=True))
 
     def _attributes(self, value: object) -> list[object]:

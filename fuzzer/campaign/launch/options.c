@@ -155,6 +155,8 @@ static const Option options[] = {
     {"allow", "EXCEPTION", OPTIONS_PYTHON, require_value, .help = "this class of exception is not a finding; repeatable"},
     {"report-raises", NULL, OPTIONS_PYTHON, require_value, .help = "make findings of deliberate exceptions too"},
     {"examples", "FILE", OPTIONS_PYTHON, require_value, .help = "a Python file that gives example values; repeatable"},
+    {"tests", "PATH", OPTIONS_PYTHON, require_value, .help = "run these tests once, and start from the calls that they make; repeatable"},
+    {"round-trip", "DUMPS:LOADS", OPTIONS_PYTHON, require_value, .help = "check that LOADS(DUMPS(x)) == x; repeatable"},
     {"trace", "MODULE", OPTIONS_PYTHON, require_value, .help = "count this module or package as code under test too; repeatable"},
     {"unguarded", NULL, OPTIONS_PYTHON, require_value, .help = "run in this folder, and allow writes, subprocesses and sockets"},
     {"list", NULL, OPTIONS_PYTHON, require_value, .help = "list what would be fuzzed, and what cannot be, and stop"},
