@@ -27,6 +27,7 @@ python.install_sources(
   'lpcfuzz/context.py',
   'lpcfuzz/discovery.py',
   'lpcfuzz/examples.py',
+  'lpcfuzz/factories.py',
   'lpcfuzz/guard.py',
   'lpcfuzz/harness.py',
   'lpcfuzz/hints.py',

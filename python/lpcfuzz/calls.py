@@ -30,7 +30,7 @@ Route = tuple[tuple[Shape, int], ...]
 
 
 class Check(NamedTuple):
-    """The source of a target that lpcfuzz wrote itself, to test a property of the results."""
+    """The source of a target that lpcfuzz wrote itself, such as a test of a round trip."""
 
     source: str  # has a field for `arguments`, and one for each of the names
     names: dict[str, tuple[str, str]]  # a module, and a name within it
@@ -46,7 +46,8 @@ class Target:
     on_instance: str = ""  # for a method, how it is used on its first argument: "call" or "get"
     tag: bytes = b""
     check: Check | None = None
-    # Told of inputs whose arguments were built, and if it is a class, of those that it accepted.
+    uses_factories: bool = False  # see factories.py
+    # Told of inputs whose arguments were built, and if it makes objects, of those that it accepted.
     on_built: Callable[[Sequence[Reader]], None] | None = None
     on_return: Callable[[Sequence[Reader]], None] | None = None
     _order: list[int] = field(init=False)
@@ -56,6 +57,7 @@ class Target:
         for index, (_, shape, _) in enumerate(self.parameters):
             if isinstance(shape, scalars.Bytes):
                 whole = type(shape)(takes_rest=True)
+                whole.height = shape.height
                 self.parameters[index] = self.parameters[index]._replace(shape=whole)
         self._order = sorted(
             range(len(self.parameters)),
@@ -97,6 +99,18 @@ class Target:
             parts[index] = shape.write(given.get(name, NOTHING_PASSED.get(passed, ABSENT)))
         return self.join(parts)
 
+    def first_inputs(self) -> Iterator[bytes]:
+        """The simplest call. A constructor that refuses zeros in several places at once, as that
+        of a date does, gives no sign that one of them is right; so it gets ones too."""
+        yield self.tag
+        numbers = {
+            index: shape.write(1)
+            for index, (_, shape, _) in enumerate(self.parameters)
+            if type(shape) is scalars.Integer
+        }
+        if isinstance(self.function, type) and len(numbers) > 1:
+            yield self.join(numbers)
+
     def inputs_with(self, hint: object, value: object) -> Iterator[bytes]:
         """For each argument that can hold a value of that type, an input in which it does."""
         for index, parameter in enumerate(self.parameters):
@@ -111,7 +125,7 @@ def give_tags(targets: list[Target]) -> None:
     tags = {target.tag for target in targets}
     for target in targets:
         if not target.tag:
-            target.tag = tag_of(f"{target.module}.{target.name}")
+            target.tag = tag_of(f"{target.module}.{target.name}" + "+" * target.uses_factories)
             while target.tag in tags:
                 target.tag = tag_of(target.tag.decode())
             tags.add(target.tag)

@@ -25,8 +25,9 @@ Function = Callable[..., object]
 # A value that differs from its twin, as one with a NaN does, cannot be expected to come back equal.
 ROUND_TRIP = """\
 value, twin = {arguments}
-if value == twin:
-    data = DUMPS
+is_comparable = value == twin
+data = DUMPS
+if is_comparable:
     try:
         back = {loads}(data)
     except Exception as error:
@@ -41,6 +42,10 @@ if a == b:
     except TypeError:  # it holds something unhashable
         hashes = 0, 0
     assert hashes[0] == hashes[1], "equal objects have different hashes\""""
+
+ASSIGNMENT = """\
+instance, value = {arguments}
+instance.ATTRIBUTE = value"""
 
 # A word in the name of a function that writes, and the words that its inverse may have there.
 INVERSES = {
@@ -59,6 +64,10 @@ INVERSES = {
     "to": "from",
     "as": "from",
 }
+
+
+# Other methods that return text seldom return all that the object holds.
+CONVERTER = re.compile(r"\.(__str__|__bytes__|(to|as)_\w+|dumps|serialize|encode)$")
 
 
 class Twice(Fields):
@@ -100,6 +109,19 @@ def modules_of(targets: list[Target]) -> Iterator[ModuleType]:
 def equal_hashes(module: str, name: str, instance: Shape) -> Target:
     parameters = [Parameter("a", instance, ""), Parameter("b", instance, "")]
     return _target(module, f"{name} equal hashes", Check(EQUAL_HASHES, {}), parameters)
+
+
+def assignment(module: str, name: str, parameters: list[Parameter]) -> Target:
+    """A property's setter is no check, but it too needs a statement where others need a call."""
+    source = ASSIGNMENT.replace("ATTRIBUTE", name.rpartition(".")[2])
+    return _target(module, f"{name} setter", Check(source, {}), parameters)
+
+
+def worth_seeding(targets: list[Target]) -> list[Target]:
+    """Leaves out a function all of whose calls a round trip makes too. Otherwise it would often
+    reach new code first, and the search would keep that input for it and not for the check."""
+    checked = [each.check.subject for each in targets if each.check]
+    return [each for each in targets if each.function not in checked or len(each.parameters) > 1]
 
 
 def _takes_one(target: Target) -> bool:
@@ -160,6 +182,9 @@ def round_trip(dumps: Function, loads: Function, targets: list[Target]) -> Targe
 
 
 def _function_named(name: str, module: ModuleType, targets: list[Target]) -> Function:
+    for target in targets:
+        if name == target.name and name == _short_name(target, targets):
+            return target.function
     found: Any
     try:
         found = functools.reduce(getattr, name.split("."), module)
@@ -167,7 +192,7 @@ def _function_named(name: str, module: ModuleType, targets: list[Target]) -> Fun
         try:
             found = pkgutil.resolve_name(name)
         except (ImportError, AttributeError, ValueError):
-            found = next((each.function for each in targets if each.name == name), None)
+            found = None
     function: Function = getattr(found, "fget", found)
     if not callable(function):
         raise UsageError(f"--round-trip: {module.__name__} has no function '{name}'; see --list")
@@ -204,14 +229,19 @@ def _types_of(target: Target) -> tuple[str, str]:
     return _hint_text(takes.annotation) if takes else owner, owner if is_own else gives
 
 
-def suggestions(targets: list[Target], module: ModuleType) -> Iterator[str]:
+def _short_name(target: Target, targets: list[Target]) -> str:
+    is_unique = all(each.module == target.module for each in targets if each.name == target.name)
+    return target.name if is_unique else f"{target.module}.{target.name}"
+
+
+def suggestions(targets: list[Target]) -> Iterator[str]:
     """Pairs whose names are inverses, or that alone convert between a type and text."""
     checked = [each.check.subject for each in targets if each.check]
-    plain = [each for each in targets if not each.check and _takes_one(each)]
-    by_name = {(each.module, each.name): each for each in plain}
+    by_name = {(it.module, it.name): it for it in targets if not it.check and _takes_one(it)}
+    plain = list(by_name.values())
     by_types: dict[tuple[str, str, str], list[Target]] = {}
     for each in plain:
-        if each.on_instance != "get" and not re.search(r"__(?<!str__)$", each.name):
+        if not each.on_instance or CONVERTER.search(each.name):
             by_types.setdefault((each.module, *_types_of(each)), []).append(each)
     pairs = [
         (each, by_name[each.module, name])
@@ -227,6 +257,5 @@ def suggestions(targets: list[Target], module: ModuleType) -> Iterator[str]:
     for writer, reader in pairs:
         if writer.function not in checked and not _lacks_equality(writer):
             checked.append(writer.function)
-            prefix = f"{writer.module}." * (writer.module != module.__name__)
-            option = f"--round-trip {prefix}{writer.name}:{prefix}{reader.name}"
+            option = f"--round-trip {_short_name(writer, targets)}:{_short_name(reader, targets)}"
             yield f"{reader.name} may undo {writer.name}; to check that it does, add {option}"

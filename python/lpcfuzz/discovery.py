@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
 
-from lpcfuzz import checks, scalars
+from lpcfuzz import checks, factories, scalars
 from lpcfuzz.calls import Target, give_tags
 from lpcfuzz.context import Context, context_of, definer_of
 from lpcfuzz.hints import Shapes, signature_of, why_unbuildable
 from lpcfuzz.loading import UsageError
-from lpcfuzz.shapes import Named, Parameter, Shape
+from lpcfuzz.shapes import Built, Named, Parameter, Shape
 
 ARITHMETIC = "add|sub|mul|matmul|truediv|floordiv|mod|divmod|pow|lshift|rshift|and|or|xor"
 BINARY_OPERATOR = re.compile(rf"__(eq|ne|lt|le|gt|ge|[ri]?({ARITHMETIC}))__")
@@ -47,6 +47,13 @@ def _is_written(function: object) -> bool:
     return inspect.isfunction(function) and not function.__code__.co_filename.startswith("<")
 
 
+def _why_uncallable(target: Target) -> str | None:
+    for name, shape, passed in target.parameters:
+        if "*" not in passed and (reason := why_unbuildable(shape)):
+            return f"{name}: {reason}"
+    return None
+
+
 def _admits_own_class(shape: Shape, cls: type) -> bool:
     """Whether the hint is `object`, `Any` or one of the class's bases."""
     seen = []
@@ -61,27 +68,55 @@ def _admits_own_class(shape: Shape, cls: type) -> bool:
 class _Surveyor:
     def __init__(self, shapes: Shapes, under_test: set[str]) -> None:
         self.shapes, self.under_test, self.survey = shapes, under_test, Survey()
+        self._factories: dict[type, list[Built]] = {}  # by the class that they return
 
     def add(self, module: ModuleType, name: str, member: Any) -> None:
         if inspect.isclass(member):
             self._add_class(module, name, member)
             return
         context = Context(getattr(member, "__module__", None) or module.__name__)
-        self._try(module, name, member, lambda: self.shapes.parameters(member, context))
+        self._try(module, name, member, context, lambda: self._parameters(member, context))
 
     def _try(
         self,
         module: ModuleType,
         name: str,
         function: Callable[..., object],
+        context: Context,
         parameters: Callable[[], list[Parameter]],
         on_instance: str = "",
     ) -> None:
         try:
             target = Target(name, module.__name__, function, parameters(), on_instance)
             self.survey.targets.append(target)
+            if cls := self._class_made_by(target, context):
+                self._factories.setdefault(cls, []).append(Built(function, parameters()))
         except (ValueError, TypeError):
             self.survey.skipped[f"{module.__name__}.{name}"] = "its signature is unknown"
+
+    def _parameters(
+        self, function: Callable[..., object], context: Context, *, skip_self: bool = False
+    ) -> list[Parameter]:
+        """An overloaded function often has hints only in its overloads."""
+        listed = list(signature_of(function).parameters.values())[skip_self:]
+        needed = [
+            each for each in listed if each.default is each.empty and "VAR" not in each.kind.name
+        ]
+        if inspect.isfunction(function) and any(each.annotation is each.empty for each in needed):
+            function = next(iter(typing.get_overloads(function)), function)
+        return self.shapes.parameters(function, context, skip_self=skip_self)
+
+    def _class_made_by(self, target: Target, context: Context) -> type | None:
+        """A method that returns its own class does not count, as it needs one to begin with."""
+        function = target.function
+        if isinstance(function, type) or target.on_instance == "get":
+            return None
+        signature = signature_of(function)
+        if signature.return_annotation is signature.empty or inspect.iscoroutinefunction(function):
+            return None
+        cls = factories.class_of(self.shapes.of(signature.return_annotation, context))
+        is_own = target.on_instance and cls is context.owner
+        return cls if cls and cls.__module__ in self.under_test and not is_own else None
 
     def _add_class(self, module: ModuleType, name: str, cls: Any) -> None:
         if getattr(cls, "_is_protocol", False) or typing.is_typeddict(cls):
@@ -89,7 +124,8 @@ class _Surveyor:
         is_made_by_users = not issubclass(cls, enum.Enum | BaseException | tuple)
         has_code = {"__init__", "__new__", "__post_init__"} & vars(cls).keys()
         if is_made_by_users and has_code and not inspect.isabstract(cls):
-            self._try(module, name, cls, lambda: self.shapes.parameters(cls, context_of(cls)))
+            context = context_of(cls)
+            self._try(module, name, cls, context, lambda: self.shapes.parameters(cls, context))
         # What a private base defines is public only through the classes that inherit it.
         owners = [cls, *itertools.takewhile(self._is_private_base, cls.__mro__[1:])]
         for attribute in dict.fromkeys(each for owner in owners for each in vars(owner)):
@@ -127,30 +163,40 @@ class _Surveyor:
         context = context._replace(module=inner.__module__)
         if isinstance(member, staticmethod | classmethod):
             bound = getattr(cls, attribute)
-            self._try(module, name, bound, lambda: self.shapes.parameters(bound, context))
+            self._try(module, name, bound, context, lambda: self._parameters(bound, context))
             return
 
         def parameters() -> list[Parameter]:
             instance = Parameter("self", self.shapes.of(cls, context), "")
-            others = self.shapes.parameters(function, context, skip_self=True)
+            others = self._parameters(function, context, skip_self=True)
             if BINARY_OPERATOR.fullmatch(attribute) and others and not others[0].passed:
-                given = signature_of(function).parameters[others[0].name]
+                given = list(signature_of(function).parameters.values())[1]
                 if given.annotation is given.empty or _admits_own_class(others[0].shape, cls):
                     others[0] = others[0]._replace(shape=instance.shape)
             return [instance, *others]
 
-        self._try(module, name, function, parameters, "get" if is_property else "call")
+        self._try(module, name, function, context, parameters, "get" if is_property else "call")
+        if unasked and isinstance(member, property) and member.fset and _is_written(member.fset):
+            values = self._parameters(member.fset, context, skip_self=True)
+            instance = Parameter("self", self.shapes.of(cls, context), "")
+            if [each.passed for each in values] == [""]:
+                setter = checks.assignment(module.__name__, name, [instance, *values])
+                self.survey.targets.append(setter)
 
     def finish(self) -> Survey:
         targets = self.survey.targets
-        self.shapes.settle(each.shape for target in targets for each in target.parameters)
-        for target in list(targets):
-            for name, shape, passed in target.parameters:
-                if "*" not in passed and (reason := why_unbuildable(shape)):
-                    if not target.check:  # the class's methods give the same reason
-                        self.survey.skipped[f"{target.module}.{target.name}"] = f"{name}: {reason}"
-                    targets.remove(target)
-                    break
+        roots = [each.shape for target in targets for each in target.parameters]
+        self.shapes.settle([*roots, *itertools.chain(*self._factories.values())])
+        if targets and targets[0].tag:
+            targets += list(factories.targets_using(self._factories, targets))
+            give_tags(targets)
+        reasons = [(target, _why_uncallable(target)) for target in targets]
+        self.survey.targets = [target for target, reason in reasons if not reason]
+        fuzzed = {(target.module, target.name) for target in self.survey.targets}
+        for target, reason in reasons:
+            # A check on a class that cannot be built would repeat the reason of its methods.
+            if reason and not target.check and (target.module, target.name) not in fuzzed:
+                self.survey.skipped[f"{target.module}.{target.name}"] = reason
         return self.survey
 
 

@@ -5,6 +5,7 @@ crash, reaches the campaign."""
 import ast
 import collections
 import contextlib
+import functools
 import importlib
 import importlib.util
 import inspect
@@ -140,26 +141,60 @@ class Job:
         for path in self.tests:
             if not path.exists():
                 raise UsageError(f"--tests: there is no file or folder {path}")
-        seeds = self._collect(self._run_docstrings, DOCSTRING_SECONDS, "the docstrings", warn)
+        saved = self.scratch / "python-examples"  # for the workers that start later
+        if saved.exists():
+            return [bytes.fromhex(line) for line in saved.read_text().splitlines()]
+        with self._guard_off():
+            try:
+                seeds = sorted(self._record(warn))
+            except PermissionError:
+                warn("docstrings and tests give no examples, as no process may be started for them")
+                return []
+            draft = saved.with_suffix(f".{os.getpid()}")
+            draft.write_text("".join(f"{seed.hex()}\n" for seed in seeds))
+            draft.replace(saved)
+        return seeds
+
+    @contextlib.contextmanager
+    def _guard_off(self) -> Iterator[None]:
+        """For our own fork, kill and file. The child switches it on before it runs anything."""
+        if self.guard:
+            self.guard.is_on = False
+        try:
+            yield
+        finally:
+            if self.guard:
+                self.guard.is_on = True
+
+    def _record(self, warn: Callable[[str], None]) -> set[bytes]:
+        seeds: set[bytes] = set()
+        examples = [
+            (module, snippets)
+            for module in self.modules.values()
+            for docstring in _docstrings(module)
+            if (snippets := list(_snippets(docstring)))
+        ]
+        if examples:
+            run = functools.partial(self._run_docstrings, examples)
+            seeds |= self._collect(run, DOCSTRING_SECONDS, "the docstrings", warn)
         if self.tests:
             from_tests = self._collect(self._run_tests, TEST_SECONDS, "the tests", warn)
             if not from_tests:
                 warn("--tests gave no examples: the tests did not load, or call nothing fuzzed")
             seeds |= from_tests
-        return sorted(seeds)
+        return seeds
 
-    def _run_docstrings(self, recorder: Recorder) -> None:
+    def _run_docstrings(
+        self, examples: list[tuple[ModuleType, list[str]]], recorder: Recorder
+    ) -> None:
         packages = {name: module for name, module in self.modules.items() if "." not in name}
         exported = {key: it for each in packages.values() for key, it in vars(each).items()}
-        for module in self.modules.values():
-            for docstring in _docstrings(module):
-                if snippets := list(_snippets(docstring)):
-                    names = packages | exported | vars(module)
-                    sys.setprofile(recorder)
-                    for snippet in snippets:
-                        with contextlib.suppress(BaseException):
-                            exec(snippet, names)
-                    sys.setprofile(None)
+        sys.setprofile(recorder)
+        for module, snippets in examples:
+            names = packages | exported | vars(module)
+            for snippet in snippets:
+                with contextlib.suppress(BaseException):
+                    exec(snippet, names)
 
     def _run_tests(self, recorder: Recorder) -> None:
         if importlib.util.find_spec("pytest"):
@@ -195,10 +230,8 @@ class Job:
 
     @contextlib.contextmanager
     def _child(self, run: Callable[[Recorder], None], seconds: int) -> Iterator[tuple[int, int]]:
-        """Gives its id, and the pipe that it writes to. The guard is off for our fork and kill."""
+        """Gives its id, and the pipe that it writes to."""
         reading, writing = os.pipe()
-        if self.guard:
-            self.guard.is_on = False
         child = os.fork()
         if not child:
             self._be_child(run, writing, seconds)
@@ -209,8 +242,6 @@ class Job:
             os.kill(child, signal.SIGKILL)
             os.waitpid(child, 0)
             os.close(reading)
-            if self.guard:
-                self.guard.is_on = True
 
     def _collect(
         self, run: Callable[[Recorder], None], seconds: int, what: str, warn: Callable[[str], None]

@@ -1,6 +1,7 @@
 """Writes a call as source, and a pytest test around it."""
 
 import enum
+import inspect
 import keyword
 import math
 import re
@@ -55,6 +56,8 @@ class Writer:
 
     def _name_of(self, factory: Callable[..., object]) -> str:
         """A class that a function made may be known by another name than its own."""
+        if inspect.ismethod(factory) and isinstance(factory.__self__, type):
+            return f"{self._name_of(factory.__self__)}.{factory.__name__}"
         names = vars(sys.modules[factory.__module__]) if factory.__module__ in sys.modules else {}
         known = (name for name, value in names.items() if value is factory)
         own = factory.__qualname__

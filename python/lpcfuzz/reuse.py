@@ -51,7 +51,7 @@ class Keeper:
         for target in self._targets:
             if id(target) in takers:
                 target.on_built = self._sampler(target, is_constructor=False)
-            if isinstance(target.function, type) and constructor_of(target.function) in self._shapes:
+            if constructor_of(target.function) in self._shapes:
                 target.on_return = self._sampler(target, is_constructor=True)
 
     def _sampler(
@@ -82,7 +82,7 @@ class Keeper:
             except MismatchError:
                 continue
             # A subclass may refuse what its base accepts, so only its own objects are filler.
-            is_first = shape.kept is None and shape.factory is made.factory
+            is_first = shape.kept is None and shape.factory == made.factory
             if is_first:
                 shape.kept = data
             seen = self._seen[shape]

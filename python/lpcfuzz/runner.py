@@ -22,7 +22,7 @@ from lpcfuzz.guard import Guard
 from lpcfuzz.harness import Harness, text_for_engine
 from lpcfuzz.loading import Loaded, UsageError
 from lpcfuzz.scope import Scope
-from lpcfuzz.shapes import MismatchError
+from lpcfuzz.shapes import ABSENT, MismatchError
 
 MISUSE = 2
 
@@ -87,13 +87,18 @@ def _exception_named(name: str, scope: Scope) -> type[BaseException]:
 
 
 def _seeds(targets: list[Target]) -> Iterator[bytes]:
-    yield from (target.tag for target in targets)
+    for target in targets:
+        yield from target.first_inputs()
     try:
         for function, arguments, keywords in examples.calls:
             subject = getattr(function, "__qualname__", function)
             for target in targets:
-                if target.function == function:
+                if target.function == function and not target.uses_factories:
                     yield target.write(arguments, keywords)
+                elif target.check and target.check.subject == function:
+                    name, shape, _ = target.parameters[0]
+                    value = arguments[0] if arguments else keywords.get(name, ABSENT)
+                    yield target.join({0: shape.write(value)})
         for subject, value in examples.values:
             for target in targets:
                 yield from target.inputs_with(subject, value)
@@ -131,16 +136,17 @@ def _prepare(
     _add_round_trips(options, loaded, survey)
     for check in checks.modules_of(survey.targets):
         scope.add(check)
-    for seed in _seeds(survey.targets):
+    seeded = checks.worth_seeding(survey.targets)
+    for seed in _seeds(seeded):
         _engine.seed(seed)
     if not explains:
-        for suggestion in checks.suggestions(survey.targets, loaded.module):
+        for suggestion in checks.suggestions(survey.targets):
             _warn(suggestion)
         tests = [options.directory / each for each in options.tests]
-        job = recording.Job(survey.targets, scope.modules(), tests, Path(scratch), guard)
-        for seed in job.seeds(_warn):
+        job = recording.Job(seeded, scope.modules(), tests, Path(scratch), guard)
+        for seed in [] if survey.is_harness and not tests else job.seeds(_warn):
             _engine.seed(seed)
-        reuse.Keeper(survey.targets, _engine.seed).watch()
+        reuse.Keeper(seeded, _engine.seed).watch()
     if any(len(target.parameters) > 1 for target in survey.targets):
         _engine.token(SEPARATOR)
     _describe(scope)
@@ -167,8 +173,8 @@ def _list(options: argparse.Namespace) -> None:
         finally:
             if guard:
                 guard.is_on = False
-    for target in survey.targets:
-        print(f"{target.module}.{target.name}")
+    for name in dict.fromkeys(f"{target.module}.{target.name}" for target in survey.targets):
+        print(name)
     for name, reason in survey.skipped.items():
         print(f"cannot fuzz {name}: {reason}".encode("unicode_escape").decode())
 

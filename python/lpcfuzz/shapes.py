@@ -253,7 +253,9 @@ def _values_in(parameters: Sequence[Parameter], call: Construction) -> list[obje
         if "*" in passed:
             values.append(positional if passed == "*" else keywords)
         else:
-            values.append(positional.pop(0) if positional and not passed else keywords.pop(name, ABSENT))
+            values.append(
+                positional.pop(0) if positional and not passed else keywords.pop(name, ABSENT)
+            )
     return values
 
 
