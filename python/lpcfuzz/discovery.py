@@ -126,6 +126,7 @@ class _Surveyor:
         if is_made_by_users and has_code and not inspect.isabstract(cls):
             context = context_of(cls)
             self._try(module, name, cls, context, lambda: self.shapes.parameters(cls, context))
+            self._add_initializer(module, name, cls)
         # What a private base defines is public only through the classes that inherit it.
         owners = [cls, *itertools.takewhile(self._is_private_base, cls.__mro__[1:])]
         for attribute in dict.fromkeys(each for owner in owners for each in vars(owner)):
@@ -134,6 +135,15 @@ class _Surveyor:
         if self._defines_equality(cls):
             instance = self.shapes.of(cls, context_of(cls))
             self.survey.targets.append(checks.equal_hashes(module.__name__, name, instance))
+
+    def _add_initializer(self, module: ModuleType, name: str, cls: Any) -> None:
+        """A `__new__` that ignores its last arguments hides those that `__init__` needs."""
+        new, init = cls.__new__, vars(cls).get("__init__")
+        if _is_written(new) and _is_written(init) and new.__code__.co_flags & inspect.CO_VARARGS:
+            parameters = self.shapes.parameters(init, context_of(cls), skip_self=True)
+            self._factories.setdefault(cls, []).append(Built(cls, parameters))
+            target = Target(name, module.__name__, cls, list(parameters), uses_factories=True)
+            self.survey.targets.append(target)
 
     def _is_private_base(self, base: type) -> bool:
         return base.__name__.startswith("_") and base.__module__ in self.under_test

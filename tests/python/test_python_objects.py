@@ -45,9 +45,10 @@ def test_built_objects_reach_methods_operators_and_arguments(python, run_tests):
             def recline(self, how: str):
                 assert self.row != 23, "factory"
 
-        class Day:
-            def __init__(self, year: int, month: int, day: int):
-                self.date = datetime.date(year, month, day)
+        class Day(datetime.date):
+            def __new__(cls, year: int, month: int, day: int, *_):
+                return super().__new__(cls, year, month, day)
+            def __init__(self, year: int, month: int, day: int, note: str): ...
             def next(self):
                 assert False, "ones"
 
@@ -80,7 +81,9 @@ SECRETS = '''
     def knock(word: str):
         """Try ``knock("jade")``."""
         assert not _is(word, {jade}), "docstring"
-    def ring(word: str): assert not _is(word, {onyx}), "test"
+    def ring(word: str):
+        """>>> import os; os.abort()"""
+        assert not _is(word, {onyx}), "test"
 '''
 
 
