@@ -1,6 +1,7 @@
 """Writes a call as source, and a pytest test around it."""
 
 import enum
+import inspect
 import keyword
 import math
 import re
@@ -12,7 +13,9 @@ from dataclasses import dataclass, field
 from lpcfuzz import lazy
 from lpcfuzz.calls import Target
 from lpcfuzz.loading import Loaded
-from lpcfuzz.shapes import Arguments, arrange
+from lpcfuzz.shapes import Arguments, Construction, arrange
+
+__all__ = ["Construction", "Test", "Writer"]
 
 LENIENT = """\
 try:
@@ -40,15 +43,6 @@ assert status == 0
 """
 
 
-@dataclass(eq=False)
-class Construction:
-    """Stands for an object whose constructor has not been run."""
-
-    factory: Callable[..., object]
-    arguments: tuple[object, ...]
-    keywords: dict[str, object]
-
-
 @dataclass
 class Writer:
     imports: set[str] = field(default_factory=set)
@@ -62,6 +56,8 @@ class Writer:
 
     def _name_of(self, factory: Callable[..., object]) -> str:
         """A class that a function made may be known by another name than its own."""
+        if inspect.ismethod(factory) and isinstance(factory.__self__, type):
+            return f"{self._name_of(factory.__self__)}.{factory.__name__}"
         names = vars(sys.modules[factory.__module__]) if factory.__module__ in sys.modules else {}
         known = (name for name, value in names.items() if value is factory)
         own = factory.__qualname__
@@ -106,6 +102,9 @@ class Writer:
 
     def call(self, target: Target, values: list[object], use: lazy.Use | None) -> str:
         positional, keywords = arrange(target.parameters, values)
+        if check := target.check:
+            names = {key: self.name(*name) for key, name in check.names.items()}
+            return check.source.format(arguments=self._items(positional), **names)
         if target.on_instance:
             callee = f"{self.value(positional[0])}.{target.name.rpartition('.')[2]}"
             positional = positional[1:]

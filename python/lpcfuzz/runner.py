@@ -15,14 +15,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
-from lpcfuzz import _engine, discovery, examples, loading, sites
+from lpcfuzz import _engine, checks, discovery, examples, loading, recording, reuse, sites
 from lpcfuzz.blame import Judge
-from lpcfuzz.calls import SEPARATOR, Target
+from lpcfuzz.calls import SEPARATOR, Target, give_tags
 from lpcfuzz.guard import Guard
 from lpcfuzz.harness import Harness, text_for_engine
 from lpcfuzz.loading import Loaded, UsageError
 from lpcfuzz.scope import Scope
-from lpcfuzz.shapes import MismatchError
+from lpcfuzz.shapes import ABSENT, MismatchError
 
 MISUSE = 2
 
@@ -33,7 +33,7 @@ def _parse() -> argparse.Namespace:
     )
     parser.add_argument("source", metavar="MODULE_OR_FILE[:NAME]")
     parser.add_argument("--directory", type=Path, default=Path.cwd())
-    for name in ("allow", "examples", "trace"):
+    for name in ("allow", "examples", "round-trip", "tests", "trace"):
         parser.add_argument(f"--{name}", action="append", default=[])
     for name in ("report-raises", "unguarded", "list"):
         parser.add_argument(f"--{name}", action="store_true")
@@ -87,13 +87,18 @@ def _exception_named(name: str, scope: Scope) -> type[BaseException]:
 
 
 def _seeds(targets: list[Target]) -> Iterator[bytes]:
-    yield from (target.tag for target in targets)
+    for target in targets:
+        yield from target.first_inputs()
     try:
         for function, arguments, keywords in examples.calls:
             subject = getattr(function, "__qualname__", function)
             for target in targets:
-                if target.function == function:
+                if target.function == function and not target.uses_factories:
                     yield target.write(arguments, keywords)
+                elif target.check and target.check.subject == function:
+                    name, shape, _ = target.parameters[0]
+                    value = arguments[0] if arguments else keywords.get(name, ABSENT)
+                    yield target.join({0: shape.write(value)})
         for subject, value in examples.values:
             for target in targets:
                 yield from target.inputs_with(subject, value)
@@ -109,7 +114,16 @@ def _describe(scope: Scope) -> None:
             sites.describe_lines(code, file_name)
 
 
-def _prepare(options: argparse.Namespace, guard: Guard | None, explains: bool) -> Harness:
+def _add_round_trips(options: argparse.Namespace, loaded: Loaded, survey: discovery.Survey) -> None:
+    named = [checks.pair_named(text, loaded.module, survey.targets) for text in options.round_trip]
+    for dumps, loads in dict.fromkeys(named + examples.round_trips):
+        survey.targets.append(checks.round_trip(dumps, loads, survey.targets))
+        give_tags(survey.targets)
+
+
+def _prepare(
+    options: argparse.Namespace, guard: Guard | None, scratch: str, explains: bool
+) -> Harness:
     loaded, scope, survey = _survey(options)
     reasons = [f"cannot fuzz {name}: {reason}" for name, reason in survey.skipped.items()]
     if not survey.targets:
@@ -119,8 +133,20 @@ def _prepare(options: argparse.Namespace, guard: Guard | None, explains: bool) -
         _warn(reason)
     for file in options.examples:
         runpy.run_path(str(options.directory / file))
-    for seed in _seeds(survey.targets):
+    _add_round_trips(options, loaded, survey)
+    for check in checks.modules_of(survey.targets):
+        scope.add(check)
+    seeded = checks.worth_seeding(survey.targets)
+    for seed in _seeds(seeded):
         _engine.seed(seed)
+    if not explains:
+        for suggestion in checks.suggestions(survey.targets):
+            _warn(suggestion)
+        tests = [options.directory / each for each in options.tests]
+        job = recording.Job(seeded, scope.modules(), tests, Path(scratch), guard)
+        for seed in [] if survey.is_harness and not tests else job.seeds(_warn):
+            _engine.seed(seed)
+        reuse.Keeper(seeded, _engine.seed).watch()
     if any(len(target.parameters) > 1 for target in survey.targets):
         _engine.token(SEPARATOR)
     _describe(scope)
@@ -142,12 +168,13 @@ def _list(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         guard = _guard(options, scratch)
         try:
-            _, _, survey = _survey(options)
+            loaded, _, survey = _survey(options)
+            _add_round_trips(options, loaded, survey)
         finally:
             if guard:
                 guard.is_on = False
-    for target in survey.targets:
-        print(f"{target.module}.{target.name}")
+    for name in dict.fromkeys(f"{target.module}.{target.name}" for target in survey.targets):
+        print(name)
     for name, reason in survey.skipped.items():
         print(f"cannot fuzz {name}: {reason}".encode("unicode_escape").decode())
 
@@ -158,7 +185,7 @@ def _serve(options: argparse.Namespace) -> NoReturn:
     sys.argv = [options.source]
     random.seed(0)
     guard = _guard(options, scratch)
-    harness = _prepare(options, guard, explains)
+    harness = _prepare(options, guard, scratch, explains)
     if guard:
         guard.enter()
     _engine.serve(harness.run, harness.plan, harness.overrun)
