@@ -4,6 +4,7 @@ import enum
 import functools
 import inspect
 import itertools
+import math
 import re
 import typing
 from collections.abc import Callable, Iterator
@@ -11,7 +12,7 @@ from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
 
-from lpcfuzz import checks, factories, scalars
+from lpcfuzz import checks, factories, forms, scalars
 from lpcfuzz.calls import Target, give_tags
 from lpcfuzz.context import Context, context_of, definer_of
 from lpcfuzz.hints import Shapes, signature_of, why_unbuildable
@@ -49,7 +50,8 @@ def _is_written(function: object) -> bool:
 
 def _why_uncallable(target: Target) -> str | None:
     for name, shape, passed in target.parameters:
-        if "*" not in passed and (reason := why_unbuildable(shape)):
+        is_needed = "*" not in passed or shape.height == math.inf
+        if is_needed and (reason := why_unbuildable(shape)):
             return f"{name}: {reason}"
     return None
 
@@ -119,7 +121,7 @@ class _Surveyor:
         return cls if cls and cls.__module__ in self.under_test and not is_own else None
 
     def _add_class(self, module: ModuleType, name: str, cls: Any) -> None:
-        if getattr(cls, "_is_protocol", False) or typing.is_typeddict(cls):
+        if forms.is_protocol(cls) or forms.is_typeddict(cls):
             return
         is_made_by_users = not issubclass(cls, enum.Enum | BaseException | tuple)
         has_code = {"__init__", "__new__", "__post_init__"} & vars(cls).keys()

@@ -55,7 +55,8 @@ class Harness:
         # The log is the harness's own, and lies outside the folder that the guard leaves open.
         if self.guard:
             self.guard.is_on = False
-        self._entries.start(scratch, self.targets.values(), self.skipped)
+        public = [target for target in self.targets.values() if not target.check]
+        self._entries.start(scratch, public, self.skipped)
         if self.guard:
             self.guard.is_on = True
 
@@ -93,11 +94,13 @@ class Harness:
             readers = target.readers(data, _engine.call)
             values = target.read(readers)
             is_built = True
-            if len(complete := target.completed(readers)) > len(data):
+            if len(complete := target.completed(readers)) >= len(data) and complete != data:
                 _engine.complete(complete)
             if target.tag in self._entries.waiting:
                 self._entries.note_call(target)
             self._call(target, values)
+            if target.on_return:
+                target.on_return(readers)
         except TooDeepError:
             pass
         except BaseException as error:

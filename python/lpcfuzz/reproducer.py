@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 
 from lpcfuzz import lazy
 from lpcfuzz.calls import Target
+from lpcfuzz.expressions import Expression
 from lpcfuzz.loading import Loaded
 from lpcfuzz.shapes import Arguments, Construction, arrange
 
@@ -78,6 +79,11 @@ class Writer:
 
     def value(self, value: object) -> str:
         match value:
+            case Construction(Expression() as expression, arguments):
+                self.imports.update(expression.imports)
+                return expression.source.format(*map(self.value, arguments))
+            case type():
+                return self._name_of(value)
             case Construction(factory, arguments, keywords):
                 name = self._name_of(factory)
                 return f"{name}({self.arguments((arguments, keywords))})"

@@ -16,10 +16,11 @@ from types import ModuleType
 from typing import NoReturn
 
 from lpcfuzz import _engine, checks, discovery, examples, loading, recording, reuse, sites
-from lpcfuzz.blame import Judge
+from lpcfuzz.additions import MARKER, Marked
+from lpcfuzz.blame import Judge, text_for_engine
 from lpcfuzz.calls import SEPARATOR, Target, give_tags
 from lpcfuzz.guard import Guard
-from lpcfuzz.harness import Harness, text_for_engine
+from lpcfuzz.harness import Harness
 from lpcfuzz.loading import Loaded, UsageError
 from lpcfuzz.scope import Scope
 from lpcfuzz.shapes import ABSENT, MismatchError
@@ -149,12 +150,16 @@ def _prepare(
         reuse.Keeper(seeded, _engine.seed).watch()
     if any(len(target.parameters) > 1 for target in survey.targets):
         _engine.token(SEPARATOR)
+    for seed in (it for each in seeded for it in each.inputs_with(Marked, Marked)):
+        _engine.seed(seed)
+        _engine.token(MARKER)
     _describe(scope)
 
     allowed = tuple(_exception_named(name, scope) for name in options.allow)
     code = survey.targets[0].function.__code__ if survey.is_harness else None
     judge = Judge(scope, allowed, options.report_raises, code)
-    return Harness(loaded, {each.tag: each for each in survey.targets}, judge, guard, explains)
+    targets = {each.tag: each for each in survey.targets}
+    return Harness(loaded, targets, judge, guard, explains, survey.skipped)
 
 
 def _guard(options: argparse.Namespace, scratch: str) -> Guard | None:
@@ -186,6 +191,7 @@ def _serve(options: argparse.Namespace) -> NoReturn:
     random.seed(0)
     guard = _guard(options, scratch)
     harness = _prepare(options, guard, scratch, explains)
+    harness.list_functions(Path(scratch))
     if guard:
         guard.enter()
     _engine.serve(harness.run, harness.plan, harness.overrun)

@@ -1,6 +1,7 @@
 #include "fuzzer/engine/stages/search.h"
 
 #include <stdlib.h>
+#include <xxhash.h>
 
 #include "fuzzer/base/clock.h"
 #include "fuzzer/engine/mutate/custom_mutator.h"
@@ -21,6 +22,7 @@ struct Search {
     Suite *suite;
     uint64_t first_mutant; /* the entry's count of mutants when its turn began */
     size_t own_seeds_run;  /* of those that the harness gives to lpc_seed */
+    Table late_seeds;      /* the hashes of those that it gave during the search */
     bool ran_empty_input;
 };
 
@@ -90,6 +92,18 @@ static void run_own_seeds(Search *search) {
         add_seed(context->evaluator,
                  input_bytes(draft_from(context, (Bytes){seed->bytes, seed->size})));
         retire_if_abandoned(context->evaluator->executor->recorder);
+    }
+}
+
+/* Each is run once only, as a new process may give again the seed that killed the last one. */
+static void run_late_seeds(Search *search) {
+    StageContext *context = &search->context;
+    Evaluator *evaluator = context->evaluator;
+    for (Advice *seed; !search_is_over(context) && (seed = advice_take(ADVICE_SEED)); free(seed)) {
+        if (!table_add(&search->late_seeds, evaluator->arena, XXH3_64bits(seed->bytes, seed->size)))
+            continue;
+        add_seed(evaluator, input_bytes(draft_from(context, (Bytes){seed->bytes, seed->size})));
+        retire_if_abandoned(evaluator->executor->recorder);
     }
 }
 
@@ -190,6 +204,7 @@ void search_run(Search *search) {
     for (suite_advance(search->suite); !search_is_over(context); suite_advance(search->suite)) {
         offer_turn(search, schedule_next(context->evaluator->corpus->schedule, &context->rng));
         run_inbox(context);
+        run_late_seeds(search);
     }
     retire_if_abandoned(context->evaluator->executor->recorder);
 }

@@ -10,7 +10,8 @@
 extern "C" {
 #endif
 
-/* An input to start from. Give these while initializing, in the same order each time. */
+/* An input to start from. Give these while initializing, in the same order each time. One that
+ * is given during a run is tried once, after the current entry's turn. */
 void lpc_seed(const void *bytes, size_t size);
 
 /* Adds a token to the dictionary, at any time. */
