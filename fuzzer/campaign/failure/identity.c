@@ -140,6 +140,7 @@ static bool identify_free(Inquiry *inquiry) {
     if (!place) return false;
     const Frame *holder = blame_common_caller(&freeing, inquiry->stack);
     set_key(inquiry, mix(place_key(place), hash_text("free")), place_shape(place));
+    inquiry->name = mix(inquiry->name, place_key(culprit));
     inquiry->identity.signature.variant = mix(place_key(culprit), holder ? frame_name(holder) : 0);
     add_words(inquiry, place_in_words(blame_top(inquiry->stack)).text);
     add_words(inquiry, path_format(", freed%s", place_in_words(culprit).text).text);
