@@ -72,7 +72,7 @@ PUZZLES = [
     Puzzle("framed_name", 2_000, without("repair")),
     Puzzle("overheard", 2_000, without("tokens"), without("solve")),
     Puzzle("hashed_literal", 100_000, without("strings")),
-    Puzzle("two_halves", 2_000_000, without("splice"), seeds=HALVES),
+    Puzzle("two_halves", 5_000_000, without("splice"), seeds=HALVES),
     Puzzle("rephrased", 60_000, without("text"), seeds=(b"join(pad(right, 2), cut(left, 10))\n",)),
 ]
 
