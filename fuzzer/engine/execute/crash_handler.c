@@ -144,16 +144,22 @@ void crash_handler_note(int number, const siginfo_t *info, void *context) {
     sanitizer_enter_target();
 }
 
-/* A signal is blocked while its handler runs, and a target that recovers has to unblock it. */
+static _Unwind_Reason_Code find_signal_frame(struct _Unwind_Context *context, void *interrupted) {
+    _Unwind_GetIPInfo(context, interrupted);
+    return *(int *)interrupted ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
 void crash_handler_note_exit(int number) {
-    sigset_t blocked;
-    if (!is_watched() || !recorder->is_noted || pthread_sigmask(SIG_BLOCK, NULL, &blocked)) return;
-    if (!sigismember(&blocked, number)) return drop_note();
+    if (!is_watched() || !recorder->is_noted) return;
+    int is_in_handler = 0;
+    _Unwind_Backtrace(find_signal_frame, &is_in_handler);
+    if (!is_in_handler) return drop_note();
     if (death_callback) death_callback(W_EXITCODE(0, number));
+    sigset_t none;
+    sigemptyset(&none);
     signal(number, SIG_DFL);
+    pthread_sigmask(SIG_SETMASK, &none, NULL);
     raise(number);
-    sigdelset(&blocked, number);
-    pthread_sigmask(SIG_SETMASK, &blocked, NULL);
 }
 
 static void on_fatal_signal(int number, siginfo_t *info, void *context) {

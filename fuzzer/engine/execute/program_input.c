@@ -84,8 +84,10 @@ bool program_input_deliver(Bytes input, bool is_in_loop) {
     has_input = true;
     if (is_in_loop && reads_buffer) return true;
     if (*input_path.text) return write_input_file(input);
-    if (is_in_loop || startup.is_deferred) reset_stdio();
-    return write_standard_input(input);
+    if (!is_in_loop && !startup.is_deferred) return write_standard_input(input);
+    reset_stdio();
+    /* A program that has closed or replaced its standard input can still use the buffer. */
+    return write_standard_input(input) || errno == EBADF || errno == EINVAL;
 }
 
 uint8_t *program_input_buffer(void) {

@@ -9,14 +9,16 @@
 #include "fuzzer/engine/execute/crash_handler.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
+/* The wrappers are weak too, since a target may have its own. */
 __attribute__((weak)) int __real_sigaction(int, const struct sigaction *, struct sigaction *);
 __attribute__((weak)) sighandler_t __real_signal(int, sighandler_t);
 __attribute__((weak)) sighandler_t __real___sysv_signal(int, sighandler_t);
 __attribute__((weak)) _Noreturn void __real__exit(int);
-int __wrap_sigaction(int number, const struct sigaction *action, struct sigaction *old);
-_Noreturn void __wrap__exit(int status);
-sighandler_t __wrap_signal(int number, sighandler_t handler);
-sighandler_t __wrap___sysv_signal(int number, sighandler_t handler);
+__attribute__((weak)) int __wrap_sigaction(int number, const struct sigaction *action,
+                                           struct sigaction *old);
+__attribute__((weak)) _Noreturn void __wrap__exit(int status);
+__attribute__((weak)) sighandler_t __wrap_signal(int number, sighandler_t handler);
+__attribute__((weak)) sighandler_t __wrap___sysv_signal(int number, sighandler_t handler);
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 static struct sigaction targets[NSIG];

@@ -8,19 +8,19 @@
 static int *volatile nowhere;
 static void (*volatile missing)(void);
 static volatile int zero;
-static sigjmp_buf recovery;
+static jmp_buf recovery;
 static int command;
 
 static void apologize(int number) {
-    if (number == SIGFPE) siglongjmp(recovery, 1);
+    if (number == SIGFPE) longjmp(recovery, 1);
     command == 'a' ? exit(1) : _exit(1);
 }
 
 int main(void) {
-    signal(SIGSEGV, apologize);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = apologize, .sa_flags = SA_NODEFER}, NULL);
     signal(SIGFPE, apologize);
     command = getchar();
-    if (sigsetjmp(recovery, 1)) return 1;
+    if (setjmp(recovery)) return 1;
     if (command == 'a') nowhere[0] = 1;
     if (command == 'b') nowhere[1] = 2;
     if (command == 'c') missing();
