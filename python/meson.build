@@ -10,9 +10,18 @@ endif
 
 python.extension_module(
   '_engine',
-  files('adapter/frames.c', 'adapter/module.c', 'adapter/operands.c', 'adapter/tracer.c'),
+  files(
+    'adapter/extensions.c',
+    'adapter/frames.c',
+    'adapter/module.c',
+    'adapter/operands.c',
+    'adapter/tracer.c',
+  ),
   c_args: plain_flags + ['-DLPC_FUZZ'],
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'adapter/exported.map',
+  link_args: [
+    '-Wl,--version-script=' + meson.current_source_dir() / 'adapter/exported.map',
+    '-Wl,-Bsymbolic-functions', # the tracer's calls of what is exported stay direct
+  ],
   dependencies: [python_headers.as_system(), loaded_engine],
   subdir: 'lpcfuzz',
   install: true,
@@ -36,6 +45,7 @@ python.install_sources(
   'lpcfuzz/reader.py',
   'lpcfuzz/reproducer.py',
   'lpcfuzz/runner.py',
+  'lpcfuzz/sanitizers.py',
   'lpcfuzz/scalars.py',
   'lpcfuzz/scope.py',
   'lpcfuzz/shapes.py',

@@ -11,7 +11,8 @@ __attribute__((used, retain)) static const char marker[] = MARKER_HEAD MARKER_TA
 /* Our package's folder is on sys.path only for this import, since other packages in it could hide
  * the user's own. */
 static const char boot[] = "import sys; sys.path.insert(0, sys.argv.pop(1)); "
-                           "from lpcfuzz.runner import main; del sys.path[0]; main()";
+                           "from lpcfuzz import runner, sanitizers; del sys.path[0]; "
+                           "sanitizers.load_runtime(sys.argv.pop(1)); runner.main()";
 
 /* The active environment has the user's packages. It must be of the adapter's version. */
 static Path find_python(void) {
@@ -32,7 +33,8 @@ int main(int argc, char **argv) {
         return STATUS_MISUSE;
     }
     Path python = find_python(), packages = path_beside_program(PACKAGES);
-    const char *words[] = {python.text, "-P", "-c", boot, packages.text};
+    Path compiler = path_beside_program("lpcfuzz-cc");
+    const char *words[] = {python.text, "-P", "-c", boot, packages.text, compiler.text};
     Words arguments = {0};
     for (size_t i = 0; i < COUNT_OF(words); i++) words_add(&arguments, words[i]);
     for (int i = 1; i < argc; i++) words_add(&arguments, argv[i]);

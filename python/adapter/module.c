@@ -7,6 +7,7 @@
 #include "fuzzer/base/error.h"
 #include "fuzzer/engine/execute/harness.h"
 #include "fuzzer/frontends/cli/takeover.h"
+#include "python/adapter/extensions.h"
 #include "python/adapter/operands.h"
 #include "python/adapter/tracer.h"
 
@@ -41,6 +42,7 @@ FUNCTION(take_over) {
 
 /* The harness catches the guest's exceptions, so one that arrives here is a bug in lpcfuzz. */
 static int run_input(const uint8_t *data, size_t size) {
+    extensions_trace_strings();
     tracer_begin_run();
     PyObject *input = PyBytes_FromStringAndSize((const char *)data, (Py_ssize_t)size);
     PyObject *accepted = input ? PyObject_CallOneArg(harness, input) : NULL;
@@ -149,6 +151,7 @@ PyMODINIT_FUNC PyInit__engine(void) {
         {NULL, NULL, 0, NULL}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "lpcfuzz._engine", .m_size = -1,
                                      .m_methods = functions};
+    extensions_offer_callbacks();
     PyObject *module = PyModule_Create(&definition);
 #define ADD_KIND(name)                                                                             \
     if (module && PyModule_AddIntConstant(module, #name, SITE_##name) < 0) Py_CLEAR(module);

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
+from lpcfuzz import sanitizers
+
 
 class UsageError(Exception):
     """Its text is all that the user needs."""
@@ -55,13 +57,21 @@ def load_file(path: Path) -> Loaded:
     return Loaded(_import_as(re.sub(r"\W|^(?=\d)", "_", path.stem) + "_", path), root, path)
 
 
-def load(source: str, directory: Path) -> Loaded:
+def _load(source: str, directory: Path) -> Loaded:
     if source.endswith(".py") or "/" in source or not source.strip("."):
         return load_file(directory / source)
     if source in sys.modules and (directory / f"{source}.py").exists():
         return load_file(directory / f"{source}.py")
     sys.path.insert(0, str(directory))
     return Loaded(importlib.import_module(source), directory)
+
+
+def load(source: str, directory: Path) -> Loaded:
+    try:
+        return _load(source, directory)
+    except ImportError as error:
+        sanitizers.explain(error)
+        raise
 
 
 def submodule_names(package: ModuleType) -> Iterator[str]:
