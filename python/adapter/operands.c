@@ -99,7 +99,17 @@ static void search_set(PyObject *set, PyObject *wanted) {
     PyErr_Clear();
 }
 
+/* An empty container has no item to compare, so the solver is first asked for one. */
+static void ask_for_an_item(PyObject *container) {
+    Py_ssize_t size = PyDict_Check(container)          ? PyDict_GET_SIZE(container)
+                      : PyAnySet_CheckExact(container) ? PySet_GET_SIZE(container)
+                      : is_sequence(container)         ? Py_SIZE(container)
+                                                       : PY_SSIZE_T_MAX;
+    if (size <= 1) LPC_CMP(size, 1);
+}
+
 static void search(PyObject *container, PyObject *wanted) {
+    ask_for_an_item(container);
     Text text = text_of(container);
     if (text.data) search_text(text, text_of(wanted));
     if (PyAnySet_CheckExact(container)) search_set(container, wanted);

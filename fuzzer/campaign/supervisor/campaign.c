@@ -1,3 +1,4 @@
+#include "fuzzer/engine/policy/tuning.h"
 #include "fuzzer/campaign/supervisor/campaign.h"
 
 #include "fuzzer/base/clock.h"
@@ -38,7 +39,10 @@ bool campaign_start_feed(Campaign *campaign, Listing *inputs, Error *error) {
     suite_files_take(&campaign->suite, inputs, campaign->arena, settings, campaign->scratch);
     if (!store_open(&campaign->store, inputs, error)) return false;
     size_t longest = MAX(inputs->largest, campaign->suite.largest);
-    if (!settings->max_len) settings->max_len = MAX(DEFAULT_MAX_LEN, longest);
+    if (!settings->max_len) {
+        settings->mutant_len = MAX(DEFAULT_MAX_LEN, longest);
+        settings->max_len = MAX(DEFAULT_NESTED_LEN, longest);
+    }
     if (longest > settings->max_len)
         notice("some inputs are longer than --max-len; only their first %lu bytes are used",
                settings->max_len);

@@ -23,7 +23,7 @@ typedef struct Entry {
     Span change;  /* the bytes in which it differs from its parent */
 
     /* What has been done with it. */
-    bool trimmed, renamed, faults_tried;
+    bool trimmed, renamed, faults_tried, was_nested;
     bool has_favored_child;
     uint8_t deaths; /* of the worker, in a stage before mutation */
     uint8_t solves;

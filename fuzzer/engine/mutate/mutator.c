@@ -51,7 +51,7 @@ Mutator *mutator_create(Arena *arena, const Corpus *corpus, TokenList *dictionar
     mutator->corpus = corpus;
     mutator->vocabulary.dictionary = dictionary;
     mutator->size_limit =
-        settings_use(settings, MECHANISM_GROW) ? FIRST_SIZE_LIMIT : settings->max_len;
+        settings_use(settings, MECHANISM_GROW) ? FIRST_SIZE_LIMIT : settings_mutant_len(settings);
     for (Family family = 0; family < FAMILY_COUNT; family++) mutator->acceptance[family] = 1;
 
     double text[] = {TEXT_MUTATIONS(AS_DATA_PRIOR)}, program[] = {TEXT_MUTATIONS(AS_PROGRAM_PRIOR)};

@@ -14,6 +14,7 @@
     X(CHAIN, "chain")       /* go on solving after a success that shows no new feature */          \
     X(REPAIR, "repair")     /* fix a checksum or a length that the solver's edit broke */          \
     X(FIELDS, "fields")     /* add the fields that a guest looks for in its input */               \
+    X(NEST, "nest")         /* nest an input deeply, if the guest recurses on it */                \
     X(TOKENS, "tokens")     /* learn tokens from comparisons and switches */                       \
     X(STRINGS, "strings")   /* try the words in the target's read-only data */                     \
     X(SPLICE, "splice")     /* combine entries */                                                  \

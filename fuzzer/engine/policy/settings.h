@@ -50,6 +50,7 @@ typedef struct {
     bool stop_on_finding;
 
     uint64_t max_len; /* 0: follow the seeds */
+    uint64_t mutant_len; /* a lower limit for all but deeply nested inputs; 0: there is none */
     uint64_t max_steps, max_rss_mb;
     uint64_t max_malloc_mb; /* 0: follow max_rss_mb */
     double timeout;
@@ -68,6 +69,10 @@ typedef struct {
 
     Words given; /* every option as NAME=VALUE, to be passed on */
 } Settings;
+
+static inline uint64_t settings_mutant_len(const Settings *settings) {
+    return settings->mutant_len ? settings->mutant_len : settings->max_len;
+}
 
 static inline bool settings_use(const Settings *settings, Mechanism mechanism) {
     return !(settings->disabled >> mechanism & 1);

@@ -237,6 +237,7 @@ enum {
     CLOSED_GOAL_ODDS = 16,             /* a known outcome may still lead somewhere new from here */
     DISTINCTIVE_SIZE = 4,              /* this many bytes are not found in an input by chance */
     MOST_PLACES = 4,                   /* tried for one operand; a byte stands in many by chance */
+    LONGEST_PLACING_INPUT = 64,        /* an empty operand costs a run for each of its bytes */
     MOST_FIELDS = 4,                   /* tried for one goal; more sources suggest a hash */
     MOST_LENGTH_GOALS = 8,             /* three runs each; few checks are of the whole length */
     PROBE_BLOCK = 16,                  /* bytes disturbed at once, to pass over idle ones quickly */
@@ -252,6 +253,17 @@ enum {
     REPAIR_ATTEMPTS = 16,        /* runs that bring no goal back; then a check's chance falls */
     SLIGHT_MISS = 8,             /* a checksum of one byte is seldom so near by chance */
     REMEMBERED_FIXES = 256,      /* few formats have more checks */
+};
+
+/* Nesting deeply. */
+#define NESTING_SHARE 0.03 /* of all work; most guests have few ways to recurse, or none */
+enum {
+    DEFAULT_NESTED_LEN = 32000, /* without --max-len: a thousand levels of any opening fit */
+    LONGEST_NESTED_INPUT = 64,    /* a longer entry has too many parts to try */
+    LONGEST_OPENING = 24,         /* a tag with an attribute, or a keyword with a condition */
+    TRIAL_LEVELS = 6,             /* more than another path through the guest adds by chance */
+    FIRST_DEEP_LEVELS = 1100,     /* just past the usual limits, 1,000 and 1,024 */
+    DEEP_LEVELS_FACTOR = 8,       /* a few runs then reach the longest input */
 };
 
 /* Adding fields. */

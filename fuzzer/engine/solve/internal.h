@@ -174,6 +174,7 @@ bool fill_counted(Solver *solver, Goal *goal, Bytes text);
 /* The methods, cheapest first. */
 size_t solve_lengths(Solver *solver); /* returns a longer size that may hold more, or 0 */
 void solve_by_copying(Solver *solver, Goal *goal);
+void solve_by_placing(Solver *solver, Goal *goal);
 void probe_near_focus(Solver *solver);
 void probe_everywhere(Solver *solver);
 void solve_by_arithmetic(Solver *solver, Goal *goal);

@@ -9,14 +9,14 @@ Solver *solver_create(Arena *arena, const Settings *settings, const CoverageMap 
     solver->map = map;
     solver->attempt = attempt;
     solver->context = context;
-    solver->base = arena_input(arena, settings->max_len);
-    solver->draft = arena_input(arena, settings->max_len);
-    solver->loose = arena_alloc(arena, settings->max_len);
+    solver->base = arena_input(arena, settings_mutant_len(settings));
+    solver->draft = arena_input(arena, settings_mutant_len(settings));
+    solver->loose = arena_alloc(arena, settings_mutant_len(settings));
     for (size_t i = 0; i < MOST_WAITING_LINKS; i++)
-        solver->links[i].input = arena_input(arena, settings->max_len);
-    solver->repairs.input = arena_input(arena, settings->max_len);
+        solver->links[i].input = arena_input(arena, settings_mutant_len(settings));
+    solver->repairs.input = arena_input(arena, settings_mutant_len(settings));
     for (size_t i = 0; i < MOST_NESTED_CHECKS; i++)
-        solver->repairs.undo[i] = arena_input(arena, settings->max_len);
+        solver->repairs.undo[i] = arena_input(arena, settings_mutant_len(settings));
     return solver;
 }
 
@@ -48,9 +48,10 @@ static bool is_known_verdict(const Goal *goal) {
 static void calculate_goals(Solver *solver, bool continuing) {
     Goal *end = solver->goals + solver->goal_count;
     for (Goal *goal = solver->goals; goal < end && !round_is_over(solver, continuing); goal++) {
-        if (solver->effort == SOLVE_THOROUGH && !goal->source_count) continue;
-        solve_by_copying(solver, goal);
-        if (!goal->solved && !is_known_verdict(goal)) solve_by_arithmetic(solver, goal);
+        bool has_lead = solver->effort == SOLVE_QUICK || goal->source_count;
+        if (has_lead) solve_by_copying(solver, goal);
+        if (!goal->solved) solve_by_placing(solver, goal);
+        if (has_lead && !goal->solved && !is_known_verdict(goal)) solve_by_arithmetic(solver, goal);
     }
 }
 

@@ -40,7 +40,7 @@ static const Needs no_needs;
 Cutter *cutter_create(StageContext *context) {
     Cutter *cutter = ARENA_NEW(context->evaluator->arena, Cutter, 1);
     cutter->context = context;
-    cutter->longest_piece = MIN(LONGEST_PIECE, context->settings->max_len);
+    cutter->longest_piece = MIN(LONGEST_PIECE, settings_mutant_len(context->settings));
     cutter->definitions = definitions_create(context->evaluator->arena);
     return cutter;
 }

@@ -319,9 +319,9 @@ static void *create(StageContext *context) {
     Arena *arena = context->evaluator->arena;
     Fields *fields = ARENA_NEW(arena, Fields, 1);
     fields->context = context;
-    fields->text = arena_input(arena, context->settings->max_len);
+    fields->text = arena_input(arena, settings_mutant_len(context->settings));
     for (size_t i = 0; i < MOST_WAITING_RECORDS; i++)
-        fields->waiting[i].text = arena_input(arena, context->settings->max_len);
+        fields->waiting[i].text = arena_input(arena, settings_mutant_len(context->settings));
     return fields;
 }
 

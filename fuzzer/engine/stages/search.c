@@ -33,7 +33,7 @@ Search *search_create(Evaluator *evaluator, TokenList *dictionary, uint64_t seed
         .evaluator = evaluator,
         .mutator = mutator_create(arena, evaluator->corpus, dictionary),
         .rng = rng_from_seed(seed),
-        .draft = arena_input(arena, evaluator->settings->max_len),
+        .draft = arena_input(arena, settings_mutant_len(evaluator->settings)),
     };
     for (size_t i = 0; i < COUNT_OF(stages); i++)
         if (stages[i].stage->create)

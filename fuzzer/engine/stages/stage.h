@@ -22,6 +22,7 @@ typedef enum {
     X(dry_run, ALWAYS, NEEDS_FEEDBACK)                                                             \
     X(fields, MECHANISM_FIELDS, NEEDS_FEEDBACK | NEEDS_RAW_BYTES)                                  \
     X(solve, MECHANISM_SOLVE, NEEDS_FEEDBACK | NEEDS_RAW_BYTES)                                    \
+    X(nest, MECHANISM_NEST, NEEDS_FEEDBACK | NEEDS_RAW_BYTES)                                      \
     X(pair, MECHANISM_SPLICE, NEEDS_RAW_BYTES)                                                     \
     X(faults, ALWAYS, NEEDS_NOTHING)                                                               \
     X(mutate, ALWAYS, NEEDS_NOTHING)

@@ -157,7 +157,7 @@ static void run(void *best, StageContext *context, Entry *entry) {
 
 static void *create(StageContext *context) {
     Input *best = ARENA_NEW(context->evaluator->arena, Input, 1);
-    *best = arena_input(context->evaluator->arena, context->settings->max_len);
+    *best = arena_input(context->evaluator->arena, settings_mutant_len(context->settings));
     return best;
 }
 
