@@ -41,4 +41,24 @@ void frame_watch(PyFrameObject *frame, bool watched) {
     frame->f_trace_lines = false;
     frame->f_trace_opcodes = (char)watched;
 }
+
+PyObject *frame_starting_code(_PyInterpreterFrame *frame) {
+    return (PyObject *)frame->f_code;
+}
+
+PyObject *frame_namespace(_PyInterpreterFrame *frame) {
+    bool is_function = frame->f_code->co_flags & CO_OPTIMIZED;
+    return !is_function && frame->f_locals && PyDict_Check(frame->f_locals) ? frame->f_locals : NULL;
+}
+
+/* A new frame is the last on the thread's stack of frames, and its end is forgotten with it. */
+bool frame_replace_code(_PyInterpreterFrame *frame, PyObject *copy) {
+    PyThreadState *thread = PyThreadState_Get();
+    PyObject **end = frame->localsplus + frame->f_code->co_nlocalsplus + frame->f_code->co_stacksize;
+    if (end != thread->datastack_top || end + 1 >= thread->datastack_limit) return false;
+    thread->datastack_top++;
+    Py_SETREF(frame->f_code, (PyCodeObject *)Py_NewRef(copy));
+    frame->prev_instr = _PyCode_CODE(frame->f_code) - 1;
+    return true;
+}
 #endif

@@ -20,4 +20,11 @@ int frame_offset(PyFrameObject *frame);
 
 /* Asks for an event at each instruction, or at none. Never at each line. */
 void frame_watch(PyFrameObject *frame, bool watched);
+
+/* These are for a frame that is about to run. What they give is borrowed. */
+PyObject *frame_starting_code(struct _PyInterpreterFrame *frame);
+PyObject *frame_namespace(struct _PyInterpreterFrame *frame); /* a class's or module's, or NULL */
+
+/* The copy needs one more slot of stack. False if there is no room for that. */
+bool frame_replace_code(struct _PyInterpreterFrame *frame, PyObject *copy);
 #endif

@@ -6,7 +6,7 @@
 
 #include "python/adapter/frames.h"
 
-enum { MOST_ITEMS = 32, MOST_LEVELS = 2, MOST_CHARACTERS = 8 };
+enum { MOST_ITEMS = 32, MOST_LEVELS = 2, MOST_CHARACTERS = 8, SAMPLED_ITEMS = 3 };
 enum { VAST_REPEAT = 1 << 22, VAST_RANGE = 1 << 16, VAST_POWER = 1 << 14 };
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 /* A str is in UTF-8, as it is in the input. */
 static Text text_of(PyObject *value) {
     if (PyBytes_Check(value)) return (Text){PyBytes_AS_STRING(value), PyBytes_GET_SIZE(value)};
-    if (PyByteArray_Check(value))
+    if (!PyUnicode_Check(value) && PyByteArray_Check(value))
         return (Text){PyByteArray_AS_STRING(value), PyByteArray_GET_SIZE(value)};
     Text text = {0};
     if (PyUnicode_Check(value) && !(text.data = PyUnicode_AsUTF8AndSize(value, &text.size)))
@@ -58,7 +58,9 @@ static void compare_dates(PyObject *a, PyObject *b) {
 }
 
 static void compare_scalars(PyObject *a, PyObject *b) {
-    if (PyLong_Check(a) && PyLong_Check(b))
+    if (PyUnicode_Check(a)) /* the usual case, and the tests below are slow for it */
+        compare_texts(text_of(a), text_of(b));
+    else if (PyLong_Check(a) && PyLong_Check(b))
         LPC_CMP(integer_of(a), integer_of(b));
     else if (is_number(a) && is_number(b))
         LPC_CMP(float_bits(a), float_bits(b));
@@ -89,9 +91,13 @@ static void search_text(Text text, Text part) {
         compare_texts(part, (Text){text.data + i, 1});
 }
 
+/* A large set that is asked for one character is a class of them, and any member will do. */
 static void search_set(PyObject *set, PyObject *wanted) {
+    bool is_class = PySet_GET_SIZE(set) > MOST_ITEMS && PyUnicode_Check(wanted) &&
+                    PyUnicode_GET_LENGTH(wanted) == 1;
+    int most = is_class ? SAMPLED_ITEMS : MOST_ITEMS;
     PyObject *iterator = PyObject_GetIter(set), *item;
-    for (int count = 0; iterator && count < MOST_ITEMS && (item = PyIter_Next(iterator)); count++) {
+    for (int count = 0; iterator && count < most && (item = PyIter_Next(iterator)); count++) {
         compare(wanted, item);
         Py_DECREF(item);
     }

@@ -1,5 +1,5 @@
 /* Turns CPython's instruction events into LPC_STEP: the code object is the unit, the offset is the
- * pc, and the depth of calls is the height. No bytecode is changed. */
+ * pc, and the depth of calls is the height. */
 #pragma once
 
 #include <Python.h>

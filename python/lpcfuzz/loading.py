@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from lpcfuzz import sanitizers
-
 
 class UsageError(Exception):
     """Its text is all that the user needs."""
@@ -70,7 +68,8 @@ def load(source: str, directory: Path) -> Loaded:
     try:
         return _load(source, directory)
     except ImportError as error:
-        sanitizers.explain(error)
+        if re.search("undefined symbol: __(a|ub)san_", str(error)):
+            error.add_note("Build it with lpcfuzz-cc and name it with --trace, to load its sanitizer.")
         raise
 
 

@@ -119,9 +119,3 @@ def load_runtime(compiler: str) -> None:
     # Python's own allocator would hide the bounds of small objects from the sanitizer.
     defaults = {"PYTHONMALLOC": "malloc"} if name == "asan" else {}
     os.execve(sys.executable, sys.orig_argv, defaults | dict(os.environ) | changes)
-
-
-def explain(error: ImportError) -> None:
-    """Adds the next step to the error of an extension whose runtime is missing."""
-    if any(f"undefined symbol: __{name}_" in str(error) for name in ("asan", "ubsan")):
-        error.add_note("Build it with lpcfuzz-cc and name it with --trace, to load its sanitizer.")
