@@ -224,6 +224,7 @@ typedef struct {
     bool input_is_program;     /* then comparisons are not keyed by pc, and reentries are marked */
     bool has_fault_points;     /* some run has reached one */
     bool wants_guessed_states; /* -flpc-auto is to report its lexers and state machines too */
+    bool edges_are_extensions; /* the interpreter has none, so they are all of code under test */
     void (*abandon_run)(void); /* for a guest that cannot be told that its steps are spent */
     uint32_t trail[MAP_TRAIL]; /* the slots of the last steps */
     uint64_t finding_key;

@@ -72,9 +72,10 @@ static void redirect(const struct link_map *object, ElfW(Sxword) table, ElfW(Sxw
     }
 }
 
-void extensions_trace_strings(void) {
+void extensions_adopt(void) {
     static uint32_t done;
     for (; done < coverage_map.module_count; done++) {
+        coverage_map.edges_are_extensions = true;
         Dl_info info;
         struct link_map *object;
         if (!dladdr1(coverage_map.modules[done].section, &info, (void **)&object, RTLD_DL_LINKMAP))

@@ -48,13 +48,15 @@ PyObject *frame_starting_code(_PyInterpreterFrame *frame) {
 
 PyObject *frame_namespace(_PyInterpreterFrame *frame) {
     bool is_function = frame->f_code->co_flags & CO_OPTIMIZED;
-    return !is_function && frame->f_locals && PyDict_Check(frame->f_locals) ? frame->f_locals : NULL;
+    return !is_function && frame->f_locals && PyDict_Check(frame->f_locals) ? frame->f_locals
+                                                                            : NULL;
 }
 
 /* A new frame is the last on the thread's stack of frames, and its end is forgotten with it. */
 bool frame_replace_code(_PyInterpreterFrame *frame, PyObject *copy) {
     PyThreadState *thread = PyThreadState_Get();
-    PyObject **end = frame->localsplus + frame->f_code->co_nlocalsplus + frame->f_code->co_stacksize;
+    PyObject **end =
+        frame->localsplus + frame->f_code->co_nlocalsplus + frame->f_code->co_stacksize;
     if (end != thread->datastack_top || end + 1 >= thread->datastack_limit) return false;
     thread->datastack_top++;
     Py_SETREF(frame->f_code, (PyCodeObject *)Py_NewRef(copy));

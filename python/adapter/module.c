@@ -42,7 +42,7 @@ FUNCTION(take_over) {
 
 /* The harness catches the guest's exceptions, so one that arrives here is a bug in lpcfuzz. */
 static int run_input(const uint8_t *data, size_t size) {
-    extensions_trace_strings();
+    extensions_adopt();
     tracer_begin_run();
     PyObject *input = PyBytes_FromStringAndSize((const char *)data, (Py_ssize_t)size);
     PyObject *accepted = input ? PyObject_CallOneArg(harness, input) : NULL;

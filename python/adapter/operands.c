@@ -152,7 +152,10 @@ void operands_report(SiteKind kind, unsigned slot) {
     PyObject *a = frame_operand(slot), *b = frame_operand(slot + 1);
     if (!a || !b) return;
     switch (kind) {
-    case SITE_COMPARE: return compare(a, b);
+    case SITE_COMPARE:
+        /* In `token == ""` the engine would take each new token for a word that the code seeks. */
+        if (!PyUnicode_Check(b) || PyUnicode_GET_LENGTH(b)) compare(a, b);
+        return;
     case SITE_MEMBER: return search(b, a);
     case SITE_SEARCH: return search(a, b);
     case SITE_INDEX: return look_up(a, b);

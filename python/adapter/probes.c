@@ -1,8 +1,9 @@
 /* Python 3.11's events. It has no sys.monitoring, and a trace function slows every instruction.
  *
  * So a hook sees each frame start, and chooses how it runs. Code that is not under test runs as it
- * is. A function that has been called often runs a copy of its code with a probe at each step, which
- * probes.py makes. Only the rest runs under the trace function. Both ways give the same steps. */
+ * is. A function that has been called often runs a copy of its code with a probe at each step,
+ * which probes.py makes. Only the rest runs under the trace function. Both ways give the same
+ * steps. */
 #include "python/adapter/frames.h"
 #include "python/adapter/operands.h"
 #include "python/adapter/steps.h"
@@ -136,7 +137,8 @@ static void keep_visible(PyObject *namespace) {
 
 static bool keep_subclasses_visible(PyObject *class) {
     keep_visible(((PyTypeObject *)class)->tp_dict);
-    PyObject *subclasses = PyObject_CallMethod((PyObject *)&PyType_Type, "__subclasses__", "(O)", class);
+    PyObject *subclasses =
+        PyObject_CallMethod((PyObject *)&PyType_Type, "__subclasses__", "(O)", class);
     bool is_done = subclasses;
     for (Py_ssize_t i = 0; is_done && i < PyList_GET_SIZE(subclasses); i++)
         is_done = keep_subclasses_visible(PyList_GET_ITEM(subclasses, i));
@@ -149,7 +151,8 @@ static PyObject *on_frame(PyThreadState *thread, struct _PyInterpreterFrame *fra
     PyObject *namespace = frame_namespace(frame);
     bool is_deep = ++events.height > DEEPEST_HOOK;
     bool was_tracing = set_tracing(is_deep || prepare_frame(frame, throws));
-    PyObject *result = (is_deep ? run_without_hook : _PyEval_EvalFrameDefault)(thread, frame, throws);
+    PyObject *result =
+        (is_deep ? run_without_hook : _PyEval_EvalFrameDefault)(thread, frame, throws);
     set_tracing(was_tracing);
     events.height--;
     if (result) keep_visible(namespace);

@@ -69,7 +69,7 @@ def load(source: str, directory: Path) -> Loaded:
         return _load(source, directory)
     except ImportError as error:
         if re.search("undefined symbol: __(a|ub)san_", str(error)):
-            error.add_note("Build it with lpcfuzz-cc and name it with --trace, to load its sanitizer.")
+            error.add_note("To load its sanitizer, build it with lpcfuzz-cc; name it with --trace.")
         raise
 
 

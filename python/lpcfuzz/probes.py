@@ -87,7 +87,8 @@ def _locations(instructions: list[_Instruction], starts: list[int], line: int) -
     for each, (start, end) in zip(instructions, itertools.pairwise(starts), strict=True):
         first, last, *columns = each.positions or (None, None)
         for at in range(start, end, LONGEST_LOCATION):
-            yield (no_location if first is None else long_form) | min(end - at, LONGEST_LOCATION) - 1
+            size = min(end - at, LONGEST_LOCATION)
+            yield (no_location if first is None else long_form) | (size - 1)
             if first is None:
                 continue
             numbers = [abs(first - line) << 1 | (first < line), max((last or first) - first, 0)]

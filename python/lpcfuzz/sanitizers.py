@@ -33,7 +33,8 @@ def _places_of(name: str, folders: list[str]) -> list[Path]:
         spec = next(filter(None, specs), None)
     if not spec or top in sys.stdlib_module_names:
         return []
-    return [Path(each) for each in spec.submodule_search_locations or [spec.origin] if each]
+    files = [spec.origin] if spec.origin else []
+    return [Path(each) for each in spec.submodule_search_locations or files]
 
 
 def _imports_of(file: Path) -> Iterator[str]:
@@ -70,15 +71,13 @@ def _needed_runtime(libraries: Iterable[Path]) -> str | None:
     for library in libraries:
         with contextlib.suppress(OSError), library.open("rb") as file:
             head = file.read(SYMBOLS_END)
-            if b"__sanitizer_cov_8bit_counters_init" in head and not library.samefile(
-                _engine.__file__
-            ):
+            if b"__sanitizer_cov_8bit_counters_init" in head and library != Path(_engine.__file__):
                 needed |= {name for symbol, name in RUNTIMES.items() if symbol in head}
     return next((name for name in RUNTIMES.values() if name in needed), None)
 
 
 def _runtime_file(name: str, compiler: str) -> str | None:
-    import subprocess  # noqa: PLC0415 (few starts need it)
+    import subprocess  # here, since few starts need it
 
     for file in (f"libclang_rt.{name}.so", f"libclang_rt.{name}-{os.uname().machine}.so"):
         command = [compiler if Path(compiler).exists() else "clang", f"-print-file-name={file}"]

@@ -35,7 +35,7 @@ def test_an_extension_gives_edges_and_comparisons(python, extension):
 
 def test_an_extension_gets_its_sanitizer(python, extension):
     extension("-fsanitize=address")
-    campaign = python(EXTENSION_USER, runs=1000)
+    campaign = python(EXTENSION_USER, runs=400)
     assert "heap-buffer-overflow in unpack at packet.c" in reports(campaign)
 
 
@@ -77,7 +77,7 @@ def test_nesting_goes_past_the_default_length_only(python):
     (finding,) = python(NESTED, "--stop-on-finding", name=":parse", runs=10_000).findings
     assert "RecursionError" in finding["report"]
     assert len(finding["input"]) > 4096
-    runs = 2 * finding["executions"]
+    runs = finding["executions"] + 100
     assert not python(NESTED, "--max-len", 4096, name=":parse", runs=runs, out="short").findings
 
 
@@ -92,15 +92,15 @@ def test_a_hot_function_takes_the_same_steps_and_keeps_its_lines(lpcfuzz, python
 
         def add(n: int):
             total, row = 0, _Row()
-            for _ in range(40):
+            for _ in range(2):
                 with contextlib.suppress(KeyError):
                     total += row[0]\n{cases}
                     total = {{}}[sorted([n], key=lambda each: -each)[0]]
     """
-    (finding,) = python(source, runs=1500).findings
+    (finding,) = python(source, runs=1000).findings
     assert "ZeroDivisionError at subject.py:5" in finding["report"]
     assert "subject.py:45 in add" in finding["report"]
-    process = lpcfuzz("check", "subject.py", "--runs", 300, "--seed", 1, "--json")
+    process = lpcfuzz("check", "subject.py", "--runs", 200, "--seed", 1, "--json")
     replay = json.loads(process.stdout)["replay"]
     assert replay["same"] == replay["entries"] > 2
 

@@ -60,6 +60,7 @@ void evaluator_publish(Evaluator *evaluator);
 /* What the harness gave to lpc_complete in the last run; empty if it did not call that. */
 static inline Bytes evaluator_completed_input(const Evaluator *evaluator) {
     const CoverageMap *map = evaluator->executor->map;
-    bool fits = map->run.has_advice && map->advice.complete_size <= settings_mutant_len(evaluator->settings);
+    bool fits = map->run.has_advice &&
+                map->advice.complete_size <= settings_mutant_len(evaluator->settings);
     return (Bytes){map->advice.complete, fits ? map->advice.complete_size : 0};
 }

@@ -49,7 +49,7 @@ typedef struct {
     uint64_t runs;
     bool stop_on_finding;
 
-    uint64_t max_len; /* 0: follow the seeds */
+    uint64_t max_len;    /* 0: follow the seeds */
     uint64_t mutant_len; /* a lower limit for all but deeply nested inputs; 0: there is none */
     uint64_t max_steps, max_rss_mb;
     uint64_t max_malloc_mb; /* 0: follow max_rss_mb */

@@ -259,11 +259,12 @@ enum {
 #define NESTING_SHARE 0.03 /* of all work; most guests have few ways to recurse, or none */
 enum {
     DEFAULT_NESTED_LEN = 32000, /* without --max-len: a thousand levels of any opening fit */
-    LONGEST_NESTED_INPUT = 64,    /* a longer entry has too many parts to try */
-    LONGEST_OPENING = 24,         /* a tag with an attribute, or a keyword with a condition */
-    TRIAL_LEVELS = 6,             /* more than another path through the guest adds by chance */
-    FIRST_DEEP_LEVELS = 1100,     /* just past the usual limits, 1,000 and 1,024 */
-    DEEP_LEVELS_FACTOR = 8,       /* a few runs then reach the longest input */
+    LONGEST_NESTED_INPUT = 64,  /* a longer entry has too many parts to try */
+    LONGEST_OPENING = 24,       /* a tag with an attribute, or a keyword with a condition */
+    TRIAL_LEVELS = 6,           /* more than another path through the guest adds by chance */
+    FIRST_DEEP_LEVELS = 1100,   /* just past the usual limits, 1,000 and 1,024 */
+    MOST_DEEP_TRIES = 3,    /* for one place: a guest may limit its lists and forget its tables */
+    DEEP_LEVELS_FACTOR = 8, /* a few runs then reach the longest input */
 };
 
 /* Adding fields. */

@@ -1,9 +1,9 @@
 /* Nests the input very deeply, if a fixed guest recurses on some part of it.
  *
- * Mutation adds a level or two at a time, and a stack ends only after thousands. So this stage looks
- * for the bytes that open one level, such as `{"a":`. It knows them because a few more copies make
- * the guest's stack that much higher. Then it runs thousands of copies. Those runs can fail, but are
- * not judged: every level would be a feature, and the entry would be slow to mutate. */
+ * Mutation adds a level or two at a time, and a stack ends only after thousands. So this stage
+ * looks for the bytes that open one level, such as `{"a":`. It knows them because a few more copies
+ * make the guest's stack that much higher. Then it runs thousands of copies. Those runs can fail,
+ * but are not judged: every level would be a feature, and the entry would be slow to mutate. */
 #include <string.h>
 
 #include "fuzzer/engine/stages/stage.h"
@@ -11,7 +11,7 @@
 
 typedef struct {
     Input text;
-    Table nested; /* the recursive places that have been taken deep */
+    Table nested; /* for each recursive place, how often it has been taken deep */
     uint64_t work;
 } Nesting;
 
@@ -118,11 +118,12 @@ static void run(void *state, StageContext *context, Entry *entry) {
     input_assign(&nesting->text, input);
     Depth base = run_text(nesting, context);
     Span opening;
-    if (!base.recursion || table_find(&nesting->nested, base.recursion) ||
+    const Cell *tries = table_find(&nesting->nested, base.recursion);
+    if (!base.recursion || (tries && tries->value >= MOST_DEEP_TRIES) ||
         !find_opening(nesting, context, input, base, &opening))
         return;
     /* First, since the deep run may end the process. */
-    table_add(table_bounded(&nesting->nested), evaluator->arena, base.recursion);
+    table_put(table_bounded(&nesting->nested), evaluator->arena, base.recursion)->value++;
     nest_deeply(nesting, context, input, opening);
 }
 
