@@ -58,9 +58,9 @@ static void compare_dates(PyObject *a, PyObject *b) {
 }
 
 static void compare_scalars(PyObject *a, PyObject *b) {
-    if (PyUnicode_Check(a)) /* the usual case, and the tests below are slow for it */
-        compare_texts(text_of(a), text_of(b));
-    else if (PyLong_Check(a) && PyLong_Check(b))
+    /* This is the usual case, and the tests below are slow for it. */
+    if (PyUnicode_Check(a)) return compare_texts(text_of(a), text_of(b));
+    if (PyLong_Check(a) && PyLong_Check(b))
         LPC_CMP(integer_of(a), integer_of(b));
     else if (is_number(a) && is_number(b))
         LPC_CMP(float_bits(a), float_bits(b));

@@ -78,7 +78,7 @@ static void write_levels(Input *text, Bytes input, Span span, size_t levels) {
     Bytes closing = closing_of(opening, buffer);
     size_t close = closing.size ? bytes_find(input, span.end, closing) : SIZE_MAX;
     close = MIN(close, input.size);
-    levels = MIN(levels, (text->capacity - input.size) / (opening.size + closing.size));
+    levels = MIN(levels, (text->capacity - input.size) / MAX(opening.size + closing.size, 1));
     input_assign(text, bytes_slice(input, 0, span.end));
     append(text, opening, levels);
     append(text, bytes_slice(input, span.end, close - span.end), 1);
