@@ -61,7 +61,7 @@ static Bytes closing_of(Bytes opening, uint8_t buffer[LONGEST_OPENING]) {
     static const char openers[] = "([{", closers[] = ")]}";
     uint8_t *end = buffer + LONGEST_OPENING, *first = end;
     for (size_t at = 0; at < opening.size; at++) {
-        const char *opener = memchr(openers, opening.data[at], strlen(openers));
+        const char *opener = memchr(openers, opening.data[at], sizeof openers - 1);
         if (opener)
             *--first = closers[opener - openers];
         else if (first < end && *first == opening.data[at])
