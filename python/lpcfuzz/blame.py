@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from lpcfuzz import causes, documented
 from lpcfuzz.guard import RefusedError
+from lpcfuzz.probes import original
 from lpcfuzz.scope import Scope
 
 RAISE = dis.opmap["RAISE_VARARGS"]
@@ -36,7 +37,7 @@ class Judge:
         if not last or isinstance(error, AssertionError):
             return False
         code = last.tb_frame.f_code
-        is_explicit = code.co_code[last.tb_lasti] == RAISE and code is not self.harness
+        is_explicit = code.co_code[last.tb_lasti] == RAISE and original(code) is not self.harness
         is_ours = self.scope.name_of(code.co_filename) is not None
         return (is_explicit and is_ours) or isinstance(error, SystemExit)
 
@@ -82,7 +83,7 @@ class Judge:
 
 def failed_to_enter(error: BaseException, function: object) -> bool:
     """Whether Python refused the arguments that a wrapper passed on to this function."""
-    codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+    codes = [original(frame.f_code) for frame, _ in traceback.walk_tb(error.__traceback__)]
     is_about_it = str(error).startswith(f"{getattr(function, '__qualname__', '')}() ")
     return is_about_it and getattr(function, "__code__", codes[0]) not in codes
 
