@@ -79,7 +79,8 @@ static void add_linking(Command *command, Request request) {
     add(command, "-fno-sanitize=fuzzer"); /* it would link libFuzzer itself */
     /* Coverage alone would bring in UBSan's runtime, and its signal handlers. */
     if (!request.sanitized) add(command, "-fno-sanitize-link-runtime");
-    add(command, "-xnone");
+    /* Clang warns of this if no input follows it. */
+    if (!request.uses_lld || !request.shared) add(command, "-xnone");
     if (request.uses_lld) add(command, "-T");
     add(command, installed(request.uses_lld ? LIBRARY_DIR "/lpcfuzz-layout.ld"
                                             : LIBRARY_DIR "/lpcfuzz-padding.o"));

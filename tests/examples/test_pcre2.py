@@ -43,7 +43,7 @@ def test_logical_pc_reaches_more_of_a_pattern(guest, fuzz):
 
 
 def test_a_blow_up_is_one_finding(guest, fuzz):
-    (finding,) = fuzz(guest, "--runs", 5000, "--", SEEDS / "guests/words.re").findings
+    (finding,) = fuzz(guest, "--runs", 20_000, "--", SEEDS / "guests/words.re").findings
     assert "match limit" in finding["report"]
 
 
