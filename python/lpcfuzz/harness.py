@@ -115,6 +115,8 @@ class Harness:
         arguments, keywords = arrange(target.parameters, values)
         if target.on_instance:  # the instance may be of a subclass
             attribute = target.name.rpartition(".")[2]
+            if target.uses_factories and not hasattr(type(arguments[0]), attribute):
+                return  # a function may return another class than its hint says
             result = _engine.call(getattr, (arguments[0], attribute), {})
             if target.on_instance == "call" and callable(result):
                 result = _engine.call(result, arguments[1:], keywords)

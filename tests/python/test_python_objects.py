@@ -155,3 +155,16 @@ def test_a_bad_option_is_explained(python, option, cause):
     campaign = python(CODECS, option, runs=0)
     assert campaign.status == 2
     assert cause in campaign.stderr
+
+
+def test_a_function_that_returns_another_class_than_its_hint_gives_no_instance(python):
+    source = """
+        class Sequence:
+            def __init__(self, size: int):
+                self.size = size
+            def double(self) -> int:
+                return 2 * self.size
+        def parse(is_number: bool) -> Sequence:
+            return 7 if is_number else Sequence(1)
+    """
+    assert python(source, runs=1000).findings == []
