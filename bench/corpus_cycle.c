@@ -42,6 +42,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     (void)seed;
     if (!inputs) read_corpus();
     Input input = inputs[next++ % count];
+    if (!input.data) abort();
     size = input.size < max_size ? input.size : max_size;
     memcpy(data, input.data, size);
     return size;

@@ -55,7 +55,9 @@ def test_a_finding_changes_is_fixed_and_comes_back(version, hit, lpcfuzz):
     assert (fixed.status, fixed.stats["findings"]) == (0, 0)
     assert "Findings: 0\nFixed: 2\n" in lpcfuzz("status", fixed.folder).stdout
     for finding in fixed.findings:
-        assert statements_of_status(finding["report"]) == ["It no longer reproduces with the present target."]
+        assert statements_of_status(finding["report"]) == [
+            "It no longer reproduces with the present target."
+        ]
 
     back = hit(version(2), [])
     assert (statuses(back)[first], back.status) == ("reproduces", 1)

@@ -27,7 +27,9 @@ static bool is_way_out(uintptr_t at) {
     static const uint8_t add_to_rsp[] = {0x48, 0x83, 0xc4}, add_more_to_rsp[] = {0x48, 0x81, 0xc4};
     static const uint8_t vzeroupper[] = {0xc5, 0xf8, 0x77};
     const uint8_t *code = (const uint8_t *)at;
-    if (*code == JMP || *code == JMP_POINTER) return code[-1] == POP_RBP;
+    /* The byte 0xff is a jump only with 4 in the next one's middle bits. Most are in distances. */
+    if (*code == JMP || (*code == JMP_POINTER && (code[1] >> 3 & 7) == 4))
+        return code[-1] == POP_RBP;
     return *code == RET && ((code[-1] >= POP_RAX && code[-1] <= POP_RDI) ||
                             memcmp(code - 3, vzeroupper, sizeof vzeroupper) == 0 ||
                             memcmp(code - 4, add_to_rsp, sizeof add_to_rsp) == 0 ||

@@ -1,5 +1,4 @@
 #include "fuzzer/campaign/supervisor/campaign.h"
-#include "fuzzer/engine/policy/tuning.h"
 
 #include "fuzzer/base/clock.h"
 #include "fuzzer/campaign/failure/symbolizer.h"

@@ -3,6 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifndef VERSION
+#define VERSION 1
+#endif
+
 static int *volatile nowhere;
 
 #if VERSION == 1

@@ -13,7 +13,7 @@ static int command;
 
 static void apologize(int number) {
     if (number == SIGFPE) longjmp(recovery, 1);
-    command == 'a' ? exit(1) : _exit(1);
+    command == 'a' ? exit(1) : _exit(1); /* NOLINT(bugprone-signal-handler): as targets do */
 }
 
 int main(void) {
