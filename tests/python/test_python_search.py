@@ -47,7 +47,10 @@ def source(tmp_path_factory):
 
 
 @pytest.fixture
-def extension(build, source, tmp_path):
+def extension(build, source, tools, tmp_path):
+    if not (tools / "lpcfuzz-cc").exists():
+        pytest.skip("pip installs no lpcfuzz-cc")
+
     def extension(*flags):
         headers = f"-I{sysconfig.get_path('include')}"
         shutil.copy(build(source, "-shared", "-fPIC", headers, *flags), tmp_path / "packet.so")
