@@ -13,10 +13,11 @@ from bench.contestants import BASELINE, REFERENCE, roster
 from bench.contestants.contestant import Contestant
 from bench.contestants.lpcfuzz import Lpcfuzz
 from bench.cores import choose_core_sets
+from bench.engine import engine_digest
 from bench.errors import BenchError
 from bench.report import report
 from bench.results import Results
-from bench.resume import fingerprints, resume
+from bench.resume import fingerprints, refuse_mixed_engines, resume
 from bench.runner import Race, build_race, roll_call, run_race
 from bench.suites import DEFAULT_SUITE, MECHANISMS, PLANS, SUITES, Suite
 from bench.tables import gains
@@ -126,17 +127,16 @@ def arrange(
     invited = choose("contestant", suite.contestants, known)
     if suite.lean and (peers := [c.name for c in invited if not isinstance(c, Lpcfuzz)]):
         raise BenchError(f"{MECHANISMS} reads lpcfuzz's own counts; race {peers[0]} in a suite")
-    if suite.judged and (unfit := [c.name for c in invited if not c.lists_artifacts]):
-        raise BenchError(f"{name} cannot collect the crashes of {unfit[0]}; leave it out")
     if suite.judged and (unfit := [t.name for t in targets if not t.seeks_coverage]):
         raise BenchError(f"[{unfit[0]}]: {name} needs a library or an adapter, and no guest")
     versions, skipped = roll_call(invited)
     if BASELINE in skipped:
         raise BenchError(f"--baseline needs the bin folder of a build: {skipped[BASELINE]}")
     contestants = [contestant for contestant in invited if contestant.name in versions]
-    parallel = args.parallel or (PLAN_PARALLEL if args.is_plan else 1)
+    parallel = args.parallel or (PLAN_PARALLEL if args.is_plan and not suite.runs_alone else 1)
     core_sets = choose_core_sets(parallel, max(contestant.jobs for contestant in invited))
     results = Results(name, suite.seconds, targets, versions, skipped, len(core_sets))
+    results = replace(results, engine=engine_digest(args.bin.resolve()))
     results.settings.update(fingerprints(results, contestants))
     path = results_path(args, name)
     results = results if args.fresh or args.build_only else resume(results, path)
@@ -160,6 +160,9 @@ def build(args: argparse.Namespace) -> None:
 
 def bench(args: argparse.Namespace) -> None:
     races = arrange_all(args)
+    if args.is_plan:
+        others = set(PLANS[args.suite]) - {race.results.suite for race in races}
+        refuse_mixed_engines(races[0].results.engine, (results_path(args, name) for name in others))
     left = sum(len(race.missing()) for race in races)
     minutes = sum(race.longest_seconds() for race in races) / 60
     print(f"{left} trials to run: at most {minutes:.1f} minutes, plus builds and replays")
@@ -170,6 +173,8 @@ def bench(args: argparse.Namespace) -> None:
 
     problems = []
     for race in races:
+        if engine_digest(args.bin.resolve()) != race.results.engine:
+            raise BenchError(f"the engine in {args.bin} changed while the bench ran")
         problems += run_race(race, args.out.resolve())
         if not args.is_mechanisms:
             shown = [t.name for t in race.targets], [c.name for c in race.contestants]

@@ -67,18 +67,17 @@ def _plan(
     build: Build, contestants: Sequence[Contestant], replays: bool, cache: Path
 ) -> list[Callable[[], None]]:
     """Contestants with the same compiler share a binary, named for the first of them."""
-    is_program = build.target.is_program
     binaries: dict[tuple[str, ...], Path] = {}
     for contestant in contestants:
         build.binaries[contestant.name] = [
             binaries.setdefault(tuple(compiler), build.home / (contestant.name + ".extra" * index))
-            for index, compiler in enumerate(contestant.compilers(is_program))
+            for index, compiler in enumerate(contestant.compilers(build.target))
         ]
     jobs: list[Callable[[], None]] = [
         partial(_link, build.target, list(compiler), binary, cache)
         for compiler, binary in binaries.items()
     ]
-    if replays and not is_program:
+    if replays and not build.target.is_program:
         build.replay = build.home / "replay"
         jobs.append(partial(build_replay, build.target, build.replay, cache))
     for stale in [*binaries.values(), build.home / "replay"]:

@@ -1,4 +1,4 @@
-"""Survival and coverage over time, with a panel for each target."""
+"""Survival and coverage over time, with a panel for each target, and a campaign's timeline."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +14,8 @@ from matplotlib.lines import Line2D
 from bench.measures import EDGES, GUEST_PCS, TIME, Measure
 from bench.results import Results
 from bench.stats import median_interval
-from bench.trial import SHORTEST_SECONDS, Measurement
+from bench.tables.timeline import series
+from bench.trial import SHORTEST_SECONDS, Measurement, Trial
 
 Group = dict[str, list[Measurement]]  # by contestant
 Style = dict[str, Any]
@@ -59,13 +60,32 @@ def draw(results: Results, measures: list[Measure], beside: Path) -> list[Path]:
         if measure in measures and reached:
             plots[measure.key] = reached, measure.title, partial(_coverage, measure)
 
-    files = [beside.with_name(f"{beside.stem}-{kind}.svg") for kind in plots]
     with matplotlib.rc_context(SETTINGS):
-        for file, plot in zip(files, plots.values(), strict=True):
-            figure = _grid(*plot, limit)
+        figures = {kind: _grid(*plot, limit) for kind, plot in plots.items()}
+        if traced := [trial for trial in results.trials if trial.measurement.timeline]:
+            figures["timeline"] = _timelines(traced)
+        files = [beside.with_name(f"{beside.stem}-{kind}.svg") for kind in figures]
+        for file, figure in zip(files, figures.values(), strict=True):
             figure.savefig(file, metadata={"Date": None})
             figure.savefig(file.with_suffix(".png"), dpi=110)
     return files
+
+
+def _timelines(trials: list[Trial]) -> Any:
+    figure = Figure((9, 4.6), layout="constrained")
+    panels = figure.subplots(2, 2, sharex=True).flatten()
+    for trial in trials:
+        for axes, (title, points) in zip(panels, series(trial.measurement).items(), strict=True):
+            minutes, values = [at / 60 for at, _ in points], [value for _, value in points]
+            axes.plot(minutes, values, label=f"{trial.target}, {trial.contestant}")
+            axes.set_title(title)
+    for axes in panels:
+        axes.set(xlim=0, ylim=(0, 1.08 * axes.get_ylim()[1]))
+        axes.yaxis.set_major_formatter("{x:,.0f}")
+        axes.grid(alpha=0.25)
+    figure.supxlabel("minutes", fontsize="medium")
+    panels[-1].legend(loc="lower right", frameon=False)
+    return figure
 
 
 def _pool(results: Results) -> Group:

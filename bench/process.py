@@ -16,7 +16,8 @@ import psutil
 from bench.errors import BenchError
 
 SAMPLE_SECONDS = 0.2
-POLL_SECONDS = 0.02
+MOST_SAMPLES = 400  # of a long command: each takes milliseconds from its core
+POLLS_PER_SAMPLE = 10
 ERROR_LINES = 20
 
 _cancelled = threading.Event()
@@ -36,13 +37,13 @@ def run(
     timeout: float = 600,
     statuses: Container[int] = (0,),
     environment: dict[str, str] | None = None,
-    tick: Callable[[], None] = lambda: None,
+    tick: Callable[[], None] | None = None,
     until: Callable[[], bool] | None = None,
 ) -> Finished:
     """Raises BenchError unless the command ends in time, with one of `statuses`.
 
-    Calls `tick` at each sample of memory. With `until` there are no samples, and the command is
-    killed as soon as that holds, which is no failure.
+    With `tick`, it samples the memory, and calls `tick` after each sample. The command is killed as
+    soon as `until` holds, which is no failure.
     """
     shown = shlex.join(map(str, command))
     start, launched = time.monotonic(), time.time()
@@ -61,7 +62,7 @@ def run(
 
     with process:
         try:
-            output, memory = _watch(process, start + timeout, tick, until)
+            output, memory = _watch(process, timeout, tick, until)
             failed = process.returncode is not None and process.returncode not in statuses
         except TimeoutError:
             raise BenchError(f"{shown} was still running after {timeout:g} s") from None
@@ -97,23 +98,27 @@ def _kill_tree(process: subprocess.Popen[str]) -> None:
 
 def _watch(
     process: subprocess.Popen[str],
-    deadline: float,
-    tick: Callable[[], None],
+    timeout: float,
+    tick: Callable[[], None] | None,
     until: Callable[[], bool] | None,
 ) -> tuple[str, list[int]]:
     memory: list[int] = []
-    while time.monotonic() < deadline:
+    period = max(SAMPLE_SECONDS, timeout / MOST_SAMPLES)
+    poll = min(SAMPLE_SECONDS, period / POLLS_PER_SAMPLE if until else period)
+    start = sampled = time.monotonic()
+    while time.monotonic() - start < timeout:
         if _cancelled.is_set():
             raise BenchError("cancelled")
         try:
-            return process.communicate(timeout=POLL_SECONDS if until else SAMPLE_SECONDS)[0], memory
-        except subprocess.TimeoutExpired:
-            if not until:
-                if size := _tree_memory(psutil.Process(process.pid)):
-                    memory.append(size)
-                tick()
-            elif until():
-                return "", memory
+            return process.communicate(timeout=poll)[0], memory
+        except subprocess.TimeoutExpired as waiting:
+            if until and until():
+                return (waiting.output or b"").decode(errors="replace"), memory
+        if tick and time.monotonic() - sampled >= period:
+            sampled = time.monotonic()
+            if size := _tree_memory(psutil.Process(process.pid)):
+                memory.append(size)
+            tick()
     raise TimeoutError
 
 

@@ -35,7 +35,7 @@ class Build:
     options: tuple[str, ...] = ()  # that keep a newer engine from adding or leaving out runs
 
     def link(self, target: Target, binary: Path, cache: Path) -> Path:
-        compiler = [*Lpcfuzz(self.tools).compilers(is_program=False)[0], *self.flags]
+        compiler = [*Lpcfuzz(self.tools).compiler, *self.flags]
         compiled = compile_sources(target, compiler, cache)
         process.run([*compiler, *compiled.compiler_arguments(), "-o", binary])
         return binary

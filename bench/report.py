@@ -21,6 +21,12 @@ inputs that only reach a new pc, so its count is a lower bound: the measure favo
 One that kept no input is left out."""
 
 
+TUNING = {
+    True: "-- Targets that the search was tuned on",
+    False: "-- Targets that the search was not tuned on",
+}
+
+
 def report(
     saved: Results, suite: Suite, path: Path, targets: list[str], contestants: list[str]
 ) -> str:
@@ -28,12 +34,17 @@ def report(
     results = saved.select(targets, contestants)
     machine = f"{results.parallel} at a time, on {results.machine['cpu']}"
     parts = [f"\n== {results.suite}: trials of at most {results.time_limit} s, {machine}"]
+    parts += [f"Engine {results.engine}" * bool(results.engine)]
     if results.trials:
         from bench.plots import draw  # Matplotlib is slow to load
 
-        tables = {measure: comparison.render(results, measure) for measure in suite.measures}
-        parts += [*tables.values(), suite.render(results), LEGEND if tables else ""]
-        parts += [BIAS if tables.get(GUEST_PCS) else ""]
+        is_marked = not all(target.tuned for target in results.targets)
+        for tuned, part in results.by_tuning().items():
+            parts += [TUNING[tuned] * is_marked]
+            parts += [comparison.render(part, measure) for measure in suite.measures]
+            parts += [render(part) for render in suite.tables]
+        has_pcs = any(GUEST_PCS.value(trial.measurement) for trial in results.trials)
+        parts += [LEGEND * bool(suite.measures), BIAS * (has_pcs and GUEST_PCS in suite.measures)]
         parts += [_against_baseline(results, suite)]
         _write_csv(saved, path.with_suffix(".csv"))
         if suite.judged:
@@ -91,4 +102,6 @@ def _row(results: Results, trial: Trial) -> dict[str, object]:
         **results.machine,
         "runtime_edges": (run.coverage and run.coverage.runtime_edges) or None,
         "finished_share": run.finished and run.share(run.finished),
+        "engine": results.engine,
+        "tuned": next(target.tuned for target in results.targets if target.name == trial.target),
     }

@@ -13,7 +13,18 @@ import psutil
 
 from bench.errors import BenchError
 from bench.target import Target
-from bench.trial import Bug, Coverage, Crash, Measurement, Point, Profile, Symptom, Trial, Verdict
+from bench.trial import (
+    Bug,
+    Coverage,
+    Crash,
+    Measurement,
+    Moment,
+    Point,
+    Profile,
+    Symptom,
+    Trial,
+    Verdict,
+)
 
 
 def describe_machine() -> dict[str, str | int | None]:
@@ -40,6 +51,7 @@ class Results:
     sources: dict[str, str] = field(default_factory=dict)  # versions, by Debian source package
     settings: dict[str, str] = field(default_factory=dict)  # what must not change on resuming
     verdicts: dict[str, dict[str, Verdict]] = field(default_factory=dict)  # by target and crash
+    engine: str = ""  # a digest of the installed lpcfuzz
 
     def select(self, targets: list[str] | None, contestants: list[str] | None) -> "Results":
         """Just these, seed by seed and in this order. None stands for all."""
@@ -49,6 +61,19 @@ class Results:
         trials.sort(key=lambda trial: (trial.seed, rows[trial.target], columns[trial.contestant]))
         present = {trial.target for trial in trials}
         return replace(self, targets=[t for t in self.targets if t.name in present], trials=trials)
+
+    def by_tuning(self) -> dict[bool, "Results"]:
+        """The targets that the search was tuned on, and then the rest. Neither part is empty."""
+        names = {key: [t.name for t in self.targets if t.tuned == key] for key in (True, False)}
+        return {
+            tuned: replace(
+                self,
+                targets=[target for target in self.targets if target.name in own],
+                trials=[trial for trial in self.trials if trial.target in own],
+            )
+            for tuned, own in names.items()
+            if own
+        }
 
     def grouped(self) -> dict[str, dict[str, list[Measurement]]]:
         """By target, then by contestant, each in the order of its first trial."""
@@ -85,6 +110,7 @@ def _measurement(raw: dict[str, Any]) -> Measurement:
     for key, kind in ("bug", Bug), ("coverage", Coverage), ("profile", Profile):
         raw[key] = raw.get(key) and kind(**raw[key])
     raw["crashes"] = [Crash(**crash) for crash in raw.get("crashes", [])]
+    raw["timeline"] = [Moment(*moment) for moment in raw.get("timeline", [])]
     return Measurement(**raw)
 
 

@@ -1,7 +1,7 @@
 """Takes up saved results, provided that they were measured the same way."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from bench.target import Target, expand
 def fingerprints(results: Results, contestants: Sequence[Contestant]) -> dict[str, str]:
     """By the name to show if it changes."""
     prints = {
+        "the engine": results.engine,
         "--seconds": str(results.time_limit),
         "--parallel": str(results.parallel),
         "the processor": str(results.machine["cpu"]),
@@ -34,7 +35,7 @@ def resume(new: Results, path: Path) -> Results:
         return new
     old = Results.load(path)
     changed = [key for key, now in new.settings.items() if old.settings.get(key, now) != now]
-    if changed or not old.settings:
+    if changed or not old.engine:
         raise BenchError(
             f"{path} was measured before a change to {', '.join(changed[:3]) or 'the bench'}; "
             "add --fresh to discard it, or name another --out"
@@ -47,6 +48,17 @@ def resume(new: Results, path: Path) -> Results:
         skipped=new.skipped,
         settings=old.settings | new.settings,
     )
+
+
+def refuse_mixed_engines(engine: str, paths: Iterable[Path]) -> None:
+    """A plan's suites are read together, so even those that are not run now must agree."""
+    for path in filter(Path.exists, paths):
+        saved = Results.load(path)
+        if saved.trials and saved.engine != engine:
+            raise BenchError(
+                f"{path} was measured on another engine, and belongs to the same plan; "
+                "remove it, or name another --out"
+            )
 
 
 def _files(target: Target) -> list[Path]:

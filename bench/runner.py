@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import count, product
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bench import process
 from bench.builder import Build, build_all
 from bench.contestants.contestant import Artifact, Contestant, Turn
 from bench.cores import run_on_cores
@@ -151,14 +151,17 @@ def _run_trial(build: Build, contestant: Contestant, seed: int, suite: Suite) ->
         folder = Path(scratch, "campaign")
         folder.mkdir()
         capture = Capture(contestant.corpus(folder), Path(scratch, "captured"))
-        ticks, period = count(), max(1, round(seconds / process.SAMPLE_SECONDS / SWEEPS))
+        swept = -inf
 
         def tick() -> None:
-            if build.replay and next(ticks) % period == 0:
+            nonlocal swept
+            if build.replay and time.monotonic() - swept >= seconds / SWEEPS:
+                swept = time.monotonic()
                 capture.sweep()
 
         binaries = build.binaries[contestant.name]
-        turn = Turn(build.target, binaries, folder, seed, seconds, tick, suite.lean, suite.judged)
+        manner = suite.lean, suite.judged, suite.has_timeline
+        turn = Turn(build.target, binaries, folder, seed, seconds, tick, *manner)
         outcome = contestant.fuzz(turn)
         measured = outcome.measurement
         if measured.bug and measured.bug.seconds > seconds:

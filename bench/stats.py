@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from statistics import mean
 
 SIGNIFICANCE = 0.05
 
@@ -23,6 +24,13 @@ def mann_whitney(first: Sequence[float], second: Sequence[float]) -> tuple[float
         return 1, 0.5
     test = mannwhitneyu(first, second, alternative="two-sided")
     return float(test.pvalue), float(test.statistic) / (len(first) * len(second))
+
+
+def pooled_a12(strata: Sequence[tuple[Sequence[float], Sequence[float]]]) -> float:
+    """The mean of A12 over the strata, so that each counts alike whatever its number of values."""
+    return mean(
+        mean((a > b) + (a == b) / 2 for a in first for b in second) for first, second in strata
+    )
 
 
 def van_elteren(strata: Sequence[tuple[Sequence[float], Sequence[float]]]) -> tuple[float, bool]:

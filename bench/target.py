@@ -35,6 +35,8 @@ class Target:
     guest: str | None = None
     compiler: list[str] = field(default_factory=list)
     also: list[str] = field(default_factory=list)
+    auto: bool = False
+    tuned: bool = True
 
     @property
     def suites(self) -> list[str]:
@@ -110,6 +112,9 @@ def _check_key(where: str, key: str, value: object) -> None:
     elif kinds[key] == int | None:
         if type(value) is not int or value < 1:
             raise BenchError(f"{where}: '{key}' must be a positive integer")
+    elif kinds[key] is bool:
+        if not isinstance(value, bool):
+            raise BenchError(f"{where}: '{key}' must be true or false, without quotes")
     elif not isinstance(value, str):
         raise BenchError(f"{where}: '{key}' must be a string")
 

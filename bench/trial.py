@@ -52,6 +52,15 @@ class Point(NamedTuple):
     guest_pcs: int
 
 
+class Moment(NamedTuple):
+    """A campaign's own figures, part of the way through."""
+
+    seconds: float
+    executions: int
+    corpus_size: int
+    edges: int
+
+
 @dataclass(frozen=True)
 class Coverage:
     """What the inputs that a fuzzer kept reach on the neutral build."""
@@ -86,6 +95,7 @@ class Measurement:
     crashes: list[Crash] = field(default_factory=list)  # if the suite is judged
     finished: int | None = None  # executions; None unless the target reported an error
     faulted: int = 0  # executions with a fault, which are neither rejected nor finished
+    timeline: list[Moment] = field(default_factory=list)  # if the suite plots it
 
     def share(self, executions: int) -> float:
         """Of the executions that had no fault."""

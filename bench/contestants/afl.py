@@ -7,7 +7,8 @@ from pathlib import Path
 import psutil
 
 from bench import process
-from bench.contestants.contestant import GRACE_SECONDS, Contestant, Outcome, Turn, bug_in
+from bench.contestants.contestant import GRACE_SECONDS, Artifact, Contestant, Outcome, Turn, bug_in
+from bench.target import Target
 from bench.trial import Measurement
 
 # None of these changes how it fuzzes. The runner chooses the core.
@@ -21,6 +22,15 @@ SETTINGS = (
 MARK = "LPCFUZZ_BENCH_TRIAL"
 DEFAULT_MAX_LEN = 4096  # the others', unless a seed is longer
 
+# Of address space, in which <lpcfuzz/heap.h> reserves 4 GB. A sanitizer reserves terabytes, so it
+# limits each allocation instead. AFL++ insists on the first two options, and sets the rest itself.
+MEMORY_MB = 6144
+SANITIZER = {
+    "ASAN_OPTIONS": "abort_on_error=1:symbolize=0:detect_leaks=0:malloc_context_size=0"
+    ":allocator_may_return_null=1:detect_odr_violation=0:handle_segv=0:handle_sigbus=0"
+    ":handle_abort=0:handle_sigfpe=0:handle_sigill=0:max_allocation_size_mb=2048"
+}
+
 
 class Afl(Contestant):
     """With CmpLog. A harness runs in persistent mode, and a program under the fork server."""
@@ -31,8 +41,8 @@ class Afl(Contestant):
         process.run(["afl-clang-fast", "-c", "-xc", os.devnull, "-o", os.devnull])
         return process.run(["afl-cc", "-h"], statuses=(0, 1)).output.split()[0]
 
-    def compilers(self, is_program: bool) -> list[list[str]]:
-        driver = [] if is_program else ["-fsanitize=fuzzer"]
+    def compilers(self, target: Target) -> list[list[str]]:
+        driver = [] if target.is_program else ["-fsanitize=fuzzer"]
         compiler = ["afl-clang-fast", *driver, f"-I{self.tools.parent / 'include'}"]
         return [compiler, ["env", "AFL_LLVM_CMPLOG=1", *compiler]]
 
@@ -49,17 +59,19 @@ class Afl(Contestant):
         options = ["-i", str(seeds), "-s", str(turn.seed), "-V", str(ceil(turn.seconds))]
         options += ["-G", str(target.max_len or max([DEFAULT_MAX_LEN, *sizes]))]
         options += ["-x", target.dictionary] if target.dictionary else []
+        options += [] if target.sanitizer else ["-m", str(MEMORY_MB)]
         ending = [] if target.seeks_coverage else ["AFL_BENCH_UNTIL_CRASH"]
         with _ending_strays(turn) as mark:
             finished = process.run(
                 ["afl-fuzz", *options, "-c", cmplog, "-o", out, "--", binary, *target.arguments],
                 timeout=turn.seconds + GRACE_SECONDS,
-                environment=dict.fromkeys([*SETTINGS, *ending], "1") | mark,
+                environment=dict.fromkeys([*SETTINGS, *ending], "1") | SANITIZER | mark,
                 tick=turn.tick,
             )
         lines = (out / "default/fuzzer_stats").read_text().splitlines()
         stats = {key.strip(): value for key, _, value in (line.partition(":") for line in lines)}
-        crash = min(out.glob("default/crashes/id:*"), default=None)
+        crashes = sorted(out.glob("default/crashes/id:*"))
+        crash = crashes[0] if crashes else None
         measurement = Measurement(
             seconds=finished.seconds,
             executions=int(stats["execs_done"]),
@@ -67,14 +79,15 @@ class Afl(Contestant):
             bug=bug_in(crash, finished.launched, _executions_before(crash)) if crash else None,
             memory=finished.memory,
         )
-        return Outcome(measurement, finished.launched, crash)
+        artifacts = [Artifact(bug_in(file, finished.launched, 0).seconds, file) for file in crashes]
+        return Outcome(measurement, finished.launched, crash, artifacts=artifacts)
 
 
 class AnnotatedAfl(Afl):
     name = "AFL++-annotated"
 
-    def compilers(self, is_program: bool) -> list[list[str]]:
-        return [[*compiler, "-DLPC_AFL"] for compiler in super().compilers(is_program)]
+    def compilers(self, target: Target) -> list[list[str]]:
+        return [[*compiler, "-DLPC_AFL"] for compiler in super().compilers(target)]
 
 
 @contextmanager

@@ -23,6 +23,7 @@ class Turn:
     tick: Callable[[], None]  # to call while the fuzzer runs
     lean: bool = False  # see Suite.lean
     judged: bool = False  # see Suite.judged
+    has_timeline: bool = False  # see Suite.has_timeline
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,6 @@ class Contestant(ABC):
 
     name: str
     jobs = 1  # and so, cores
-    lists_artifacts = False  # which a judged suite needs
 
     def __init__(self, tools: Path) -> None:
         self.tools = tools  # the folder of lpcfuzz's installed commands
@@ -62,12 +62,12 @@ class Contestant(ABC):
         """Also the check that the fuzzer is installed: if this fails, it is skipped."""
 
     @abstractmethod
-    def compilers(self, is_program: bool) -> list[list[str]]:
+    def compilers(self, target: Target) -> list[list[str]]:
         """For each binary that it needs, the command that instruments and links."""
 
     def files(self) -> list[Path]:
-        """Those that may change its results though its version stays."""
-        return [self.tools.parent / "include/lpcfuzz.h"]
+        """Those that may change its results, though its version and the engine stay."""
+        return []
 
     def corpus(self, folder: Path) -> Path:
         """Where `fuzz` leaves the inputs that it kept."""

@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import time
 from dataclasses import replace
 from math import ceil
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from bench import process
 from bench.contestants.contestant import GRACE_SECONDS, Artifact, Contestant, Outcome, Turn, bug_in
 from bench.errors import BenchError
+from bench.target import Target
 from bench.trial import Measurement
 
 # Finished, sanitizer report, timeout, out of memory, crash.
@@ -16,22 +18,33 @@ STATUSES = (0, 1, 70, 71, 77)
 # Started again with the same seed, it would meet the same bug.
 SEED_STRIDE = 1000
 
-# Symbolizing a crash takes a fifth of a second, which would count as time to the bug.
-NO_SYMBOLS = {f"{runtime}_OPTIONS": "symbolize=0" for runtime in ("ASAN", "MSAN", "UBSAN")}
+# The newest that Debian 12 has.
+CLANG = "clang-19" if shutil.which("clang-19") else "clang"
+
+# Symbolizing a crash takes a fifth of a second, which would count as time to the bug. Since clang
+# 15, ASan keeps frames on the heap by default, a cost that the other fuzzers' builds do not pay.
+SANITIZERS = {
+    "ASAN_OPTIONS": "symbolize=0:detect_stack_use_after_return=0",
+    "MSAN_OPTIONS": "symbolize=0",
+    "UBSAN_OPTIONS": "symbolize=0",
+}
 
 
 class LibFuzzer(Contestant):
     name = "libFuzzer"
-    lists_artifacts = True
 
     def version(self) -> str:
         # The runtime is packaged apart from clang, so only linking shows that it is there.
         no_harness = "-Wl,--unresolved-symbols=ignore-all"
-        process.run(["clang", "-fsanitize=fuzzer", no_harness, "-xc", os.devnull, "-o", os.devnull])
-        return process.run(["clang", "--version"]).output.splitlines()[0]
+        process.run([CLANG, "-fsanitize=fuzzer", no_harness, "-xc", os.devnull, "-o", os.devnull])
+        return process.run([CLANG, "--version"]).output.splitlines()[0]
 
-    def compilers(self, is_program: bool) -> list[list[str]]:
-        return [["clang", "-fsanitize=fuzzer", f"-I{self.tools.parent / 'include'}"]]
+    def compilers(self, target: Target) -> list[list[str]]:
+        return [self.compiler]
+
+    @property
+    def compiler(self) -> list[str]:
+        return [CLANG, "-fsanitize=fuzzer", f"-I{self.tools.parent / 'include'}"]
 
     def fuzz(self, turn: Turn) -> Outcome:
         self.corpus(turn.folder).mkdir()
@@ -62,22 +75,28 @@ class LibFuzzer(Contestant):
         found = {first.trigger: total.bug.seconds} if first.trigger and total.bug else {}
         folder.mkdir()
 
-        def note_crashes() -> None:
+        def tick() -> None:
             """A file is written anew if its input comes again, so its first stamp is kept."""
+            turn.tick()
             for file in set(folder.glob("crash-*")) - set(found):
                 found[file] = bug_in(file, first.launched, 0).seconds
 
         if (left := turn.seconds - total.seconds) > 0:
             # It gets no -seed, since it would hand the same one to each of its jobs.
             flags = ["-fork=1", "-ignore_crashes=1", f"-artifact_prefix={folder}/"]
+            # It would wait for its last job, which may have minutes to go.
+            deadline = time.monotonic() + left
             finished = process.run(
                 self._command(replace(turn, seconds=left), flags),
                 timeout=left + GRACE_SECONDS,
                 statuses=STATUSES,
-                environment=NO_SYMBOLS | {"TMPDIR": str(turn.folder)},
-                tick=note_crashes,
+                environment=SANITIZERS | {"TMPDIR": str(turn.folder)},
+                tick=tick,
+                until=lambda: time.monotonic() >= deadline,
             )
-            note_crashes()
+            tick()
+            for unmerged in turn.folder.glob("libFuzzerTemp.*/C*/*"):
+                unmerged.replace(self.corpus(turn.folder) / f"unmerged-{unmerged.name}")
             counts = re.findall(r"^#(\d+): cov:", finished.output, re.MULTILINE)
             total = replace(
                 total,
@@ -107,7 +126,7 @@ class LibFuzzer(Contestant):
             self._command(turn, flags),
             timeout=turn.seconds + GRACE_SECONDS,
             statuses=STATUSES,
-            environment=NO_SYMBOLS,
+            environment=SANITIZERS,
             tick=turn.tick,
         )
         count = re.search(r"^stat::number_of_executed_units: (\d+)", finished.output, re.MULTILINE)
@@ -131,11 +150,11 @@ class AnnotatedLibFuzzer(LibFuzzer):
 
     def version(self) -> str:
         # A header that ignored the flag would race plain libFuzzer under this name.
-        [compiler] = self.compilers(is_program=False)
-        header = process.run([*compiler, "-E", "-include", "lpcfuzz.h", "-xc", os.devnull])
+        header = process.run([*self.compiler, "-E", "-include", "lpcfuzz.h", "-xc", os.devnull])
         if "__libfuzzer_extra_counters" not in header.output:
             raise BenchError("the installed <lpcfuzz.h> has no back end for libFuzzer")
         return super().version()
 
-    def compilers(self, is_program: bool) -> list[list[str]]:
-        return [[*compiler, "-DLPC_LIBFUZZER"] for compiler in super().compilers(is_program)]
+    @property
+    def compiler(self) -> list[str]:
+        return [*super().compiler, "-DLPC_LIBFUZZER"]

@@ -1,14 +1,17 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench import process, profiling
 from bench.contestants.contestant import GRACE_SECONDS, Artifact, Contestant, Outcome, Turn
+from bench.engine import engine_files
 from bench.errors import BenchError
-from bench.trial import Bug, Coverage, Measurement
+from bench.target import Target
+from bench.trial import Bug, Coverage, Measurement, Moment
 
 # The bench reads no names from a finding, and looking them up takes longer than many a trial.
 NO_SYMBOLS = {"LLVM_SYMBOLIZER_PATH": "true"}
@@ -23,8 +26,6 @@ NEWER = {
 
 
 class Lpcfuzz(Contestant):
-    lists_artifacts = True
-
     def __init__(
         self, tools: Path, name: str = "lpcfuzz", options: Sequence[str] = (), jobs: int = 1
     ) -> None:
@@ -35,14 +36,18 @@ class Lpcfuzz(Contestant):
     def version(self) -> str:
         return process.run([self.command, "--version"]).output.strip()
 
-    def compilers(self, is_program: bool) -> list[list[str]]:
+    def compilers(self, target: Target) -> list[list[str]]:
+        return [[*self.compiler, *["-flpc-auto"] * target.auto]]
+
+    @property
+    def compiler(self) -> list[str]:
         header = self.tools.parent / "include/lpcfuzz.h"
         known = header.read_text() if header.exists() else ""
         missing = (f"-D{name}(...)={value}" for name, value in NEWER.items() if name not in known)
-        return [[str(self.tools / "lpcfuzz-cc"), *missing]]
+        return [str(self.tools / "lpcfuzz-cc"), *missing]
 
     def files(self) -> list[Path]:
-        return [*super().files(), self.command, self.tools / "lpcfuzz-cc", self.library]
+        return engine_files(self.tools)
 
     def fuzz(self, turn: Turn) -> Outcome:
         if not turn.target.seeks_coverage:
@@ -59,11 +64,19 @@ class Lpcfuzz(Contestant):
         options += ["--max-len", str(target.max_len)] if target.max_len else []
         # Its own clock covers the target's start-up, but not the command's.
         start_up = 0 if turn.lean else process.run([self.command, "--version"]).seconds
+        timeline: list[Moment] = []
+
+        def tick() -> None:
+            turn.tick()
+            if turn.has_timeline:
+                with suppress(FileNotFoundError):  # the campaign is still starting
+                    timeline.append(_moment(folder))
+
         finished = process.run(
             [*wrapper, self.command, "run", *turn.binaries, *options, "--", *target.arguments],
             timeout=turn.seconds + GRACE_SECONDS,
             statuses=(0, 1),
-            tick=turn.tick,
+            tick=None if turn.lean else tick,
             environment=NO_SYMBOLS if turn.lean else None,
             until=(lambda: is_only_triage_left(folder)) if turn.lean or turn.judged else None,
         )
@@ -89,10 +102,17 @@ class Lpcfuzz(Contestant):
             rejected=stats["rejected"],
             finished=stats["finished"] if stats.get("errors") else None,
             faulted=stats.get("faulted", 0),
+            timeline=timeline,
         )
         stopped = min(measurement.seconds, turn.seconds)
         trigger = bugs[bug] if bug else None
         return Outcome(measurement, finished.launched, trigger, stopped, artifacts)
+
+
+def _moment(folder: Path) -> Moment:
+    stats = json.loads((folder / "stats.json").read_bytes())
+    edges = stats["reached"]["edges"]
+    return Moment(stats["seconds"], stats["executions"], stats["corpus_size"], edges)
 
 
 def is_only_triage_left(folder: Path) -> bool:
@@ -107,8 +127,8 @@ def is_only_triage_left(folder: Path) -> bool:
 class AutomaticLpcfuzz(Lpcfuzz):
     """With the annotations compiled out, and the pass's guesses in their place."""
 
-    def compilers(self, is_program: bool) -> list[list[str]]:
-        return [[*command, "-ULPC_FUZZ", "-flpc-auto"] for command in super().compilers(is_program)]
+    def compilers(self, target: Target) -> list[list[str]]:
+        return [[*self.compiler, "-ULPC_FUZZ", "-flpc-auto"]]
 
 
 class ProfiledLpcfuzz(Lpcfuzz):

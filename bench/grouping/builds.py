@@ -50,7 +50,7 @@ class Builder:
         return [home / driver.stem for driver in drivers]
 
     def _lpcfuzz_cc(self) -> list[str]:
-        return Lpcfuzz(self.tools).compilers(is_program=False)[0]
+        return Lpcfuzz(self.tools).compiler
 
     def _compile(self, target: Target, compiler: list[str]) -> Target:
         objects = {source: self._shared.get((compiler[0], source)) for source in target.sources}

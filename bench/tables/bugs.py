@@ -8,13 +8,19 @@ from statistics import geometric_mean, mean
 from bench.judge.bugs import RealBug, Sighting, real_bugs
 from bench.judge.verdicts import input_path
 from bench.results import Results
-from bench.tables.layout import Row, align, number
+from bench.stats import pooled_a12, van_elteren
+from bench.tables.layout import Row, align, number, p_value
 from bench.trial import Trial
 
 LEGEND = """\
 Bugs are distinct, and confirmed in a plain program. The union is over the trials. A lead is the
 first contestant's count over this one's. Sooner is this one's time over the first's, as a geometric
-mean over the shared bugs and their trials; a trial that missed a bug counts as the limit."""
+mean over the shared bugs and their trials; a trial that missed a bug counts as the limit.
+A12 is the chance that a trial of the first finds more bugs than one of this on the same target, and
+p tests those counts. A12 by time is the chance that it finds a given bug sooner. A draw is half."""
+
+
+COMPARED = "lead", "lead in union", "shared bugs", "sooner", "A12", "p", "A12 by time"
 
 
 def render(results: Results) -> str:
@@ -24,7 +30,9 @@ def render(results: Results) -> str:
     names = list(dict.fromkeys(row["contestant"] for row in rows))
     totals = [_total(results, bugs, names[0], name) for name in names]
     title = f"Over all targets: {names[0]} against each"
-    return "\n\n".join([align(rows), title, align(totals), LEGEND])
+    times = [_times(results, bug, names) for bug in bugs]
+    each = ["Seconds to each bug, in each trial; - is a miss", align(times)] if times else []
+    return "\n\n".join([align(rows), title, align(totals), *each, LEGEND])
 
 
 def listing(results: Results, builds: Path) -> str:
@@ -34,7 +42,7 @@ def listing(results: Results, builds: Path) -> str:
         fixes = f", fixed by {' and '.join(bug.fixes)}" if bug.fixes else ""
         lines.append(f"Bug {count}, in {bug.target}{fixes}")
         for name in results.grouped()[bug.target]:
-            times = [bug.seconds_in(trial) for trial in _trials(results, bug.target, name)]
+            times = _each_time(results, bug, name)
             shown = ", ".join("missed" if time == inf else f"{number(time)} s" for time in times)
             lines.append(f"  {name}: {shown}{' (needs a fault)' * _needs_fault(bug, name)}")
         examples: dict[tuple[str, str], Sighting] = {}
@@ -103,10 +111,46 @@ def _row(results: Results, bugs: list[RealBug], target: str, name: str) -> Row:
     }
 
 
+def _times(results: Results, bug: RealBug, names: list[str]) -> Row:
+    symptom = min(bug.sightings, key=lambda seen: seen.crash.seconds).symptom
+    row = {
+        "target": bug.target,
+        "bug": f"{symptom.kind} in {symptom.functions[0]}",
+        "needs a fault": "yes" * all(seen.verdict.needs_fault for seen in bug.sightings),
+        "has a patch": "yes" * bool(bug.fixes),
+    }
+    for name in names:
+        times = _each_time(results, bug, name)
+        row[name] = ", ".join("-" if time == inf else number(time) for time in times)
+    return row
+
+
+def _each_time(results: Results, bug: RealBug, name: str) -> list[float]:
+    return [bug.seconds_in(trial) for trial in _trials(results, bug.target, name)]
+
+
+def _effects(results: Results, bugs: list[RealBug], first: str, name: str) -> Row:
+    """Only the counts are tested, since one trial's times to its bugs depend on each other."""
+
+    def counts(target: str, one: str) -> list[float]:
+        trials = _trials(results, target, one)
+        return [sum(bug.seconds_in(trial) < inf for bug in bugs) for trial in trials]
+
+    raced = [target for target, group in results.grouped().items() if {first, name} <= set(group)]
+    found = [(counts(target, first), counts(target, name)) for target in raced]
+    either = [bug for bug in bugs if bug.seen_by(first) or bug.seen_by(name)]
+    times = [(_each_time(results, bug, name), _each_time(results, bug, first)) for bug in either]
+    return {
+        "A12": f"{pooled_a12(found):.2f}" if found else "",
+        "p": p_value(van_elteren(found)[0]) if found else "",
+        "A12 by time": f"{pooled_a12(times):.2f}" if times else "",
+    }
+
+
 def _total(results: Results, bugs: list[RealBug], first: str, name: str) -> Row:
     row = {"contestant": name, **_counts(results, bugs, name)}
     if name == first:
-        return row | dict.fromkeys(["lead", "lead in union", "shared bugs", "sooner"], "")
+        return row | dict.fromkeys(COMPARED, "")
     raced = [bug for bug in bugs if {first, name} <= set(results.grouped()[bug.target])]
     ours, theirs = ([bug for bug in raced if bug.seen_by(one)] for one in (first, name))
     shared = [bug for bug in ours if bug.seen_by(name)]
@@ -116,12 +160,12 @@ def _total(results: Results, bugs: list[RealBug], first: str, name: str) -> Row:
         "lead in union": _ratio(len(ours), len(theirs)),
         "shared bugs": str(len(shared)),
         "sooner": f"{geometric_mean(ratios):,.2f}x" if ratios else "",
+        **_effects(results, raced, first, name),
     }
 
 
 def _seconds(results: Results, bug: RealBug, name: str) -> float:
-    trials = _trials(results, bug.target, name)
-    return geometric_mean(min(bug.seconds_in(trial), results.time_limit) for trial in trials)
+    return geometric_mean(min(time, results.time_limit) for time in _each_time(results, bug, name))
 
 
 def _ratio(ours: float, theirs: float) -> str:

@@ -6,7 +6,7 @@ from statistics import geometric_mean, median
 
 from bench.measures import Measure
 from bench.results import Results
-from bench.stats import SIGNIFICANCE, mann_whitney, median_interval
+from bench.stats import SIGNIFICANCE, mann_whitney, median_interval, pooled_a12, van_elteren
 from bench.tables.layout import Row, align, number, p_value
 from bench.trial import Measurement
 
@@ -32,7 +32,11 @@ def render(results: Results, measure: Measure) -> str:
         return ""
     parts = [f"{measure.title}: {first} against each", align(rows)]
     if leads and len(results.grouped()) > 1:
-        parts.append(align([_total(name, ratios, rows) for name, ratios in leads.items()]))
+        totals = [
+            _total(name, ratios, rows) | _pooled(results, measure, first, name)
+            for name, ratios in leads.items()
+        ]
+        parts.append(align(totals))
     return "\n\n".join(parts)
 
 
@@ -77,6 +81,13 @@ def _test(measure: Measure, ours: list[Measurement], theirs: list[Measurement]) 
     better = 1 - larger if measure.spent else larger
     verdict = TIE if p >= SIGNIFICANCE else WIN if better > 0.5 else LOSS
     return {"p": p_value(p), "A12": f"{better:.2f}", "verdict": verdict}
+
+
+def _pooled(results: Results, measure: Measure, first: str, name: str) -> Row:
+    better, worse = (name, first) if measure.spent else (first, name)
+    groups = [group for group in results.grouped().values() if {first, name} <= set(group)]
+    strata = [(measure.values(group[better]), measure.values(group[worse])) for group in groups]
+    return {"pooled p": p_value(van_elteren(strata)[0]), "A12": f"{pooled_a12(strata):.2f}"}
 
 
 def _total(name: str, leads: list[float], rows: list[Row]) -> Row:

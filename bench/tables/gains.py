@@ -73,15 +73,14 @@ def render_table(
     if not rows:
         return f"No trials to compare with those of {ours}."
     notes = [_describe(results, measure) for results, measure in saved.values() if results.trials]
-    if len({results.settings.get(f"the build of {ours}") for results, _ in saved.values()}) > 1:
-        notes.append(f"- The suites were measured on different builds of {ours}.")
     return "\n\n".join([LEGEND, "\n".join(notes), markdown(rows)])
 
 
 def _describe(results: Results, measure: Measure) -> str:
     return (
         f"- {results.suite}: {measure.title.lower()}; {len(results.trials):,} trials of at most "
-        f"{results.time_limit} s, {results.parallel} at a time, on {results.machine['cpu']}."
+        f"{results.time_limit} s, {results.parallel} at a time, on {results.machine['cpu']}; "
+        f"engine {results.engine}."
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from statistics import median
 
 Row = dict[str, str]  # cells by heading; an empty column is left out
-NAME_COLUMNS = ("target", "contestant")
+NAME_COLUMNS = ("target", "contestant", "bug")
 
 
 def align(rows: list[Row]) -> str:

@@ -104,6 +104,29 @@ def test_a_bench_resumes_notices_changes_and_redraws(bench, tmp_path):
     assert len(saved()) == 1
 
 
+def test_trials_of_two_engines_are_never_mixed(bench, tools, tmp_path):
+    shutil.copytree(tools.parent, tmp_path / "copy")
+
+    def run(*arguments):
+        return bench("quick", "--bin", tmp_path / "copy/bin", "--seconds=0.2", *arguments)
+
+    assert run("--suites=deep", "--only=decoder", "--contestants=lpcfuzz").returncode == 0
+    with (tmp_path / "copy/include/lpcfuzz/heap/pages.h").open("a") as header:
+        header.write("\n")
+    newcomer = run("--suites=deep", "--only=decoder", "--contestants=lpcfuzz-edges")
+    assert "a change to the engine" in newcomer.stderr
+    assert "deep.json was measured on another engine" in run("--suites=speed", "--fresh").stderr
+
+
+def test_targets_that_were_not_tuned_on_are_shown_apart(bench):
+    targets = f'{shallow_bug()}\n[unseen]\nlike = "shallow"\ntuned = false\nauto = true'
+    result = bench("--contestants=lpcfuzz", UNTIL_THE_BUG, targets=targets)
+    assert result.returncode == 0, result.stderr
+    tuned, untuned = result.stdout.split("was not tuned on")
+    assert ("shallow" in tuned, "unseen" in tuned) == (True, False)
+    assert ("shallow" in untuned, "unseen" in untuned) == (False, True)
+
+
 def test_the_mechanisms_table_fills_piece_by_piece(bench, tools, tmp_path):
     def run(*arguments):
         result = bench("mechanisms", "--only=record", "--seconds=0.25", *arguments)
@@ -194,11 +217,12 @@ def test_a_missing_fuzzer_is_skipped_and_the_rest_run(bench, tmp_path):
         (["bugs"], "[unclosed\n", "line 1"),
         (["bugs"], shallow_bug() + '\nsanitiser = "address"', "did you mean 'sanitizer'"),
         (["bugs"], shallow_bug(flags='"-O0"'), "must be lists"),
+        (["bugs"], shallow_bug() + '\ntuned = "false"', "must be true or false"),
         (["bugs"], shallow_bug(flags='["-fmistyped"]'), "unknown argument: '-fmistyped'"),
     ],
     ids=[
         *("suite", "target", "contestant", "count", "seconds", "part", "peer", "baseline"),
-        *("file", "syntax", "key", "type", "compile"),
+        *("file", "syntax", "key", "type", "boolean", "compile"),
     ],
 )
 def test_wrong_use_names_its_cause(bench, arguments, targets, message):

@@ -153,7 +153,7 @@ def test_the_table_counts_distinct_bugs_and_compares_the_times_of_shared_ones():
         ["theirs", crash("x", 1), crash("a", 4)],
         ["theirs"],
     )
-    table, _, totals, _ = bugs.render(raced).split("\n\n")
+    table, _, totals, _, times, _ = bugs.render(raced).split("\n\n")
     columns = "bugs a trial", "union", "need a fault", "crashes confirmed"
     assert [[row[column] for column in columns] for row in parse(table)] == [
         ["1.5", "2", "1", "4/4"],
@@ -161,6 +161,11 @@ def test_the_table_counts_distinct_bugs_and_compares_the_times_of_shared_ones():
     ]
     columns = "lead", "lead in union", "shared bugs", "sooner"
     assert [parse(totals)[1][column] for column in columns] == ["3.00x", "2.00x", "1", "5.00x"]
+    assert [parse(totals)[1][column] for column in ("A12", "A12 by time")] == ["0.88", "0.75"]
+    assert [list(row.values()) for row in parse(times)] == [
+        ["brittle", "SEGV in f", "-", "2, 8", "4, -"],
+        ["brittle", "SEGV in g", "yes", "9, -", "-, -"],
+    ]
     listing = bugs.listing(raced, Path("out"))
     assert "ours: 9 s, missed (needs a fault)" in listing
     assert "out/brittle/plain out/brittle/crashes/c gc:1" in listing
@@ -180,11 +185,13 @@ def test_each_fuzzer_goes_on_after_a_crash_and_is_judged(pytestconfig, tools, tm
         command = [sys.executable, "-m", "bench", "real-bugs", *options, *arguments]
         return subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
 
-    result = bench("--trials=1", "--seconds=4", "--parallel=2", "--contestants=lpcfuzz,libFuzzer")
+    contestants = "--contestants=lpcfuzz,libFuzzer,AFL++"
+    result = bench("--trials=1", "--seconds=4", "--parallel=2", contestants)
     assert result.returncode == 0, result.stderr
     found = real_bugs(Results.load(tmp_path / "real-bugs.json"), "brittle")
     for name in "lpcfuzz", "libFuzzer":
         kinds = {seen.symptom.kind for bug in found for seen in bug.seen_by(name)}
         assert kinds >= {"assertion", "heap-use-after-free"}, name
     assert "height < 3" in (tmp_path / "real-bugs-listing.txt").read_text()
-    assert "cannot collect the crashes of AFL++" in bench("--contestants=AFL++").stderr
+    assert any(bug.seen_by("AFL++") for bug in found)  # it skips such seeds, but one byte is enough
+    assert "Host edges: lpcfuzz against each" in result.stdout

@@ -2,9 +2,9 @@ import re
 
 from bench.measures import EDGES, EXECUTIONS, TIME
 from bench.results import Results
-from bench.tables import comparison, gains, overview, speed, step
+from bench.tables import comparison, gains, overview, speed, step, timeline
 from bench.target import Target
-from bench.trial import Bug, Coverage, Measurement, Trial
+from bench.trial import Bug, Coverage, Measurement, Moment, Trial
 
 MIB = 2**20
 
@@ -59,6 +59,16 @@ def test_memory_shows_growth_after_warm_up():
     assert (row["MiB early"], row["late"], row["peak"]) == ("11.0", "31.0", "50.0")
 
 
+def test_a_timeline_gives_the_rate_of_each_period_and_not_the_mean_so_far():
+    executions = [0, 900, 1800, 2700, 2800, 2900, 3000]
+    moments = [Moment(second, count, 10 * second, 7) for second, count in enumerate(executions)]
+    run = Measurement(6, 3000, 60, None, [size * MIB for size in range(12)], timeline=moments)
+    saved = Results("endurance", 6, [], {}, {}, trials=[Trial("target", "ours", 1, run)])
+    table = parse(timeline.render(saved).split("\n\n")[1])
+    assert [row["executions a second"] for row in table] == ["900"] * 3 + ["100"] * 3
+    assert (table[-1]["memory, MiB"], table[-1]["corpus entries"]) == ("10.5", "60")
+
+
 def race():
     return results(
         trial("ours", bug=Bug(0.1, 10), target="near"),
@@ -72,7 +82,7 @@ def test_a_miss_is_shown_as_a_bound_and_leads_are_averaged_geometrically():
     per_target, totals = map(parse, comparison.render(race(), TIME).split("\n\n")[1:])
     far = per_target[3]
     assert (far["solved"], far["median"], far["lead"]) == ("1/3", ">2", ">8.00x")
-    assert totals[0]["lead, geometric mean"] == "4.00x"
+    assert (totals[0]["lead, geometric mean"], totals[0]["A12"]) == ("4.00x", "0.83")
 
 
 def test_a_miss_costs_more_than_the_executions_it_made():
