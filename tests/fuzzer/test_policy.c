@@ -33,6 +33,24 @@ ENGINE_TEST(many_opcodes_at_each_pc_make_a_program_until_more_pcs_say_otherwise)
     assert_int_equal(see_steps(classifier, 60, 600, 1), INPUT_DATA);
 }
 
+static bool is_source_after_finds(Classifier *classifier, bool are_text) {
+    for (int find = 0; find < 20; find++) classifier_see_find(classifier, are_text);
+    classifier_review(classifier, false);
+    return classifier->policy.is_source;
+}
+
+ENGINE_TEST(text_that_ends_in_errors_is_source_until_a_fixed_guest_shows) {
+    Classifier *classifier = make_classifier(arena, INPUT_AUTO);
+    assert_false(is_source_after_finds(classifier, true));
+    assert_int_equal(classifier_guess_from_samples(classifier, 1000), INPUT_DATA);
+    classifier_see_error(classifier);
+    assert_int_equal(classifier_guess_from_samples(classifier, 1000), INPUT_PROGRAM);
+    assert_false(is_source_after_finds(classifier, false));
+    assert_int_equal(classifier->policy.input, INPUT_DATA);
+    assert_true(is_source_after_finds(classifier, true));
+    assert_int_equal(see_steps(classifier, 0, 1, 1), INPUT_DATA);
+}
+
 ENGINE_TEST(the_user_overrides_the_guess) {
     assert_int_equal(see_steps(make_classifier(arena, INPUT_DATA), 0, 20, 8), INPUT_DATA);
     Classifier *classifier = make_classifier(arena, INPUT_PROGRAM);
@@ -51,6 +69,7 @@ ENGINE_TEST(a_heavy_host_takes_many_runs_to_guess_and_to_revise) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_opcodes_at_each_pc_make_a_program_until_more_pcs_say_otherwise),
+        cmocka_unit_test(text_that_ends_in_errors_is_source_until_a_fixed_guest_shows),
         cmocka_unit_test(the_user_overrides_the_guess),
         cmocka_unit_test(a_heavy_host_takes_many_runs_to_guess_and_to_revise),
     };

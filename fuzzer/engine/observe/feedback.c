@@ -81,6 +81,7 @@ static bool classify_target(Feedback *feedback, const RunView *run, ObserverInpu
     }
     if (feedback->features->novelty.queues && run->verdict == VERDICT_ACCEPTED && run->input.size)
         classifier_see_find(classifier, looks_like_text(run->input));
+    if (run->has_error) classifier_see_error(classifier);
     if (present & READS_COMPARISONS && !run->map->edges_are_extensions)
         classifier_see_logged_run(classifier, &run->map->run);
     if (!classifier_review(classifier, feedback->features->replaying)) return false;

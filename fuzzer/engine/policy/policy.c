@@ -81,17 +81,29 @@ void classifier_see_logged_run(Classifier *classifier, const Run *run) {
     classifier->heavy_votes = MIN(MAX(votes, 0), MOST_VOTES);
 }
 
+void classifier_see_error(Classifier *classifier) {
+    classifier->has_errors = true;
+}
+
+/* A tree walker may have no pc to report, and -flpc-auto may miss a dispatch. Errors still show
+ * that the harness runs a guest, and with no pcs nothing suggests that the guest is fixed. */
+static bool has_guest_without_pcs(const Classifier *classifier) {
+    return classifier->has_errors && !classifier->places;
+}
+
 /* Each guess takes more evidence to make than to keep, so that it does not flip back and forth. */
 bool classifier_review(Classifier *classifier, bool replaying) {
     /* What a stored corpus is worth must not depend on the order in which it is read. */
     if (replaying) return false;
     const Policy *before = choose_policy(classifier);
     uint64_t rivals_each = PROGRAM_RIVALS >> classifier->looks_like_program;
-    classifier->looks_like_program = classifier->units_follow_input ||
-                                     (classifier->places >= LEAST_PROGRAM_PLACES &&
-                                      classifier->rivals >= rivals_each * classifier->instructions);
     classifier->looks_like_source =
         classifier->text_votes >= (classifier->looks_like_source ? 1 : LEAST_TEXT_VOTES);
+    classifier->looks_like_program =
+        classifier->units_follow_input ||
+        (classifier->looks_like_source && has_guest_without_pcs(classifier)) ||
+        (classifier->places >= LEAST_PROGRAM_PLACES &&
+         classifier->rivals >= rivals_each * classifier->instructions);
     classifier->looks_heavy =
         classifier->heavy_votes >= (classifier->looks_heavy ? 1 : LEAST_HEAVY_VOTES);
     const Policy *after = choose_policy(classifier);
@@ -110,5 +122,6 @@ InputKind classifier_guess_from_samples(const Classifier *classifier, uint64_t a
     if (classifier->places >= LEAST_SAMPLED_PLACES &&
         (double)classifier->instructions >= least * (double)classifier->places)
         return INPUT_PROGRAM;
-    return has_enough ? INPUT_DATA : INPUT_AUTO;
+    if (!has_enough) return INPUT_AUTO;
+    return has_guest_without_pcs(classifier) ? INPUT_PROGRAM : INPUT_DATA;
 }

@@ -31,18 +31,19 @@ typedef struct {
     uint64_t instructions; /* the distinct opcodes that took such steps, summed over those places */
     uint64_t rivals; /* the other opcodes seen at the same place, summed over those instructions */
     uint64_t unit_runs, last_unit_run; /* runs that had a new unit from -flpc-auto; the last one */
-    bool units_follow_input;
+    bool units_follow_input, has_errors;
     int heavy_votes, text_votes;
     bool looks_like_program, looks_like_source, looks_heavy;
 } Classifier;
 
 void classifier_init(Classifier *classifier, Arena *arena, const Settings *settings);
 
-/* Evidence: a guest step that may not have been seen before, an accepted input that is kept, and a
- * run that logged comparisons. */
+/* Evidence: a guest step that may not have been seen before, an accepted input that is kept, a run
+ * that logged comparisons, and one whose guest ended in an error. */
 void classifier_see_step(Classifier *classifier, const Mark *step);
 void classifier_see_find(Classifier *classifier, bool is_text);
 void classifier_see_logged_run(Classifier *classifier, const Run *run);
+void classifier_see_error(Classifier *classifier);
 
 /* A step from -flpc-auto, in the run with this number. */
 void classifier_see_guessed_step(Classifier *classifier, const Mark *step, uint64_t run);
