@@ -1,7 +1,8 @@
 #include "fuzzer/base/table.h"
 
 #include <string.h>
-#include <xxhash.h>
+
+#include "fuzzer/base/hash.h"
 
 enum { FIRST_CAPACITY = 256, MOST_BOUNDED_KEYS = 1 << 17 };
 
@@ -47,5 +48,5 @@ Table *table_bounded(Table *table) {
 }
 
 Cell *table_put_text(Table *table, Arena *arena, const char *text) {
-    return table_put(table, arena, XXH3_64bits(text, strlen(text)));
+    return table_put(table, arena, hash_text(text));
 }

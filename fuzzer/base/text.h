@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "fuzzer/base/bytes.h"
 
@@ -14,6 +15,10 @@
         vsnprintf(array, sizeof(array), format, arguments);                                        \
         va_end(arguments);                                                                         \
     } while (0)
+
+static inline bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
 
 /* Passes printable UTF-8, except direction controls, and writes every other byte as \xHH. */
 void text_print(FILE *out, const char *text);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "fuzzer/base/files.h"
+#include "fuzzer/base/text.h"
 
 /* Copies the word that ends at `end`, and starts after any of `stops`. */
 static void copy_word_before(char *word, size_t size, const char *text, const char *end,
@@ -18,7 +19,7 @@ static void copy_word_before(char *word, size_t size, const char *text, const ch
 static void read_function(Assertion *assertion, const char *signature) {
     static const char unnamed[] = "(anonymous namespace)::";
     const char *end = signature + strcspn(signature, "(");
-    for (; strncmp(end, unnamed, strlen(unnamed)) == 0; end = signature + strcspn(signature, "("))
+    for (; starts_with(end, unnamed); end = signature + strcspn(signature, "("))
         signature = end + strlen(unnamed);
     copy_word_before(assertion->function, sizeof assertion->function, signature, end, " *&");
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "fuzzer/base/text.h"
 #include "fuzzer/campaign/failure/machine_code.h"
 #include "fuzzer/campaign/failure/stack.h"
 #include "instrument/map.h"
@@ -58,8 +59,7 @@ static bool is_standard_library(const Frame *frame) {
     const char *file = frame->file, *rust = strstr(file, "/rustc");
     return strstr(file, "/include/c++/") || strstr(file, "/lib/clang/") ||
            strstr(file, "/include/lpcfuzz/") || strstr(file, "/compiler-rt/") ||
-           (strncmp(file, "/usr/include/", strlen("/usr/include/")) == 0 &&
-            strstr(file, "/bits/")) ||
+           (starts_with(file, "/usr/include/") && strstr(file, "/bits/")) ||
            (rust && strstr(rust, "/library/")) || strstr(file, "/lib/rustlib/") ||
            strstr(file, "/rust/deps/") || strstr(file, "/libfuzzer-sys");
 }

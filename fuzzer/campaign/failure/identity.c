@@ -304,6 +304,10 @@ bool identity_may_have_moved(const Identity *saved, const Identity *hit) {
     return kind == message_kind(hit->released_summary) || kind == message_kind(hit->summary);
 }
 
+bool identity_resembles(const Identity *saved, const Identity *hit) {
+    return identity_same_place(saved, hit) || identity_may_have_moved(saved, hit);
+}
+
 void identity_rename(Identity *identity) {
     char *digits = strchr(identity->id, '-') + 1;
     const Signature *signature = &identity->signature;

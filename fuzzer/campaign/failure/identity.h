@@ -38,5 +38,8 @@ bool identity_matches(const Identity *saved, const Identity *hit);
 /* Whether the hit would be at the saved finding's place if an edit had moved that. */
 bool identity_may_have_moved(const Identity *saved, const Identity *hit);
 
+/* Whether it is at that place, or may have moved from it. */
+bool identity_resembles(const Identity *saved, const Identity *hit);
+
 /* Gives it another id, for when another bug has its own. */
 void identity_rename(Identity *identity);

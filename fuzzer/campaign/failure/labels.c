@@ -4,6 +4,7 @@
 
 #include "fuzzer/base/files.h"
 #include "fuzzer/base/hash.h"
+#include "fuzzer/base/text.h"
 
 #define PREFIX "lpcfuzz "
 
@@ -18,9 +19,9 @@ static const char *lines_of(const Failure *failure) {
 }
 
 static const char *labelled_line(const Failure *failure, const char *label) {
-    for (const char *line = lines_of(failure); strncmp(line, PREFIX, strlen(PREFIX)) == 0;) {
+    for (const char *line = lines_of(failure); starts_with(line, PREFIX);) {
         const char *name = line + strlen(PREFIX);
-        if (strncmp(name, label, strlen(label)) == 0 && name[strlen(label)] == ':') return line;
+        if (starts_with(name, label) && name[strlen(label)] == ':') return line;
         line += strcspn(line, "\n");
         line += *line != '\0';
     }

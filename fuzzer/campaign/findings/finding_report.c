@@ -79,10 +79,6 @@ char *finding_report(const FindingFolder *folder, const Finding *finding) {
     return text;
 }
 
-static bool starts_with(const char *line, const char *start) {
-    return strncmp(line, start, strlen(start)) == 0;
-}
-
 static bool tells_state(const char *line) {
     for (size_t i = 0; i < REPRODUCTION_COUNT; i++)
         if (starts_with(line, reproduction_sentences[i])) return true;

@@ -22,8 +22,7 @@ static bool awaits_rechecks(const Registry *registry, const FindingRecord *hit) 
     bool awaits = false;
     FOR_EACH_FINDING (known, registry) {
         const Identity *saved = identity_of(known);
-        bool resembles = identity_same_place(saved, &hit->identity) ||
-                         identity_may_have_moved(saved, &hit->identity) ||
+        bool resembles = identity_resembles(saved, &hit->identity) ||
                          (!saved->signature.key_count && known->finding.record.kind == hit->kind);
         if (known->awaits_recheck && resembles) awaits = known->is_urgent = true;
     }

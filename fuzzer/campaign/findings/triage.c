@@ -162,8 +162,7 @@ static ReplayResult run_stored(Triage *triage, const char *name, Path *failed, E
 /* The stored input is the evidence that a bug on another line is still the same one. */
 static bool follow_bug(FindingRecord *record, const Failure *failure) {
     Identity *saved = &record->identity, hit = identify(failure);
-    if (failure->kind != record->kind) return false;
-    if (!identity_same_place(saved, &hit) && !identity_may_have_moved(saved, &hit)) return false;
+    if (failure->kind != record->kind || !identity_resembles(saved, &hit)) return false;
     bool has_other_message = record->kind == FAILURE_GUEST && !record->merges_variants &&
                              saved->signature.variant &&
                              saved->signature.variant != hit.signature.variant;

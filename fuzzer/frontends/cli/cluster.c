@@ -99,7 +99,7 @@ static void print_directives(FILE *out, const Settings *settings) {
 static void print_options(FILE *out, Words given) {
     for (size_t i = 0; i < given.count; i++) {
         const char *option = given.items[i];
-        if (option_is_in(option, OPTIONS_RUN) && strncmp(option, "seed=", strlen("seed=")) != 0)
+        if (option_is_in(option, OPTIONS_RUN) && !starts_with(option, "seed="))
             print_word(out, " \\\n    ", option_as_typed(option).text);
     }
 }

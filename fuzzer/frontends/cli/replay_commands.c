@@ -24,8 +24,7 @@ static void take_stored_id(Identity *identity, const char *path) {
     FindingFolder folder = {.root = path_format("%s/..", place.text)};
     FindingRecord stored;
     if (finding_load_record(&folder, basename(place.text), &stored, &(Error){{0}}) &&
-        (identity_same_place(&stored.identity, identity) ||
-         identity_may_have_moved(&stored.identity, identity)))
+        identity_resembles(&stored.identity, identity))
         memcpy(identity->id, stored.identity.id, sizeof identity->id);
 }
 

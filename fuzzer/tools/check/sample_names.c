@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unwind.h>
 
+#include "fuzzer/base/text.h"
 #include "fuzzer/campaign/failure/symbolizer.h"
 #include "instrument/mix.h"
 #include "instrument/modules.h"
@@ -47,10 +48,6 @@ void sample_names_request(SampleNamer *namer, const Sample *sample) {
         if (!code_place_locate(&place)) continue;
         (is_instrumented(namer, chosen[i]) ? symbolizer_request_own : symbolizer_request)(&place);
     }
-}
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
 }
 
 static bool is_from_lpcfuzz(const Frame *frame) {

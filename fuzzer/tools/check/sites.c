@@ -6,12 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fuzzer/base/text.h"
 #include "fuzzer/tools/check/facts.h"
 #include "lpcfuzz.h"
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 /* Where ":LINE: " begins in a site's name, or NULL. */
 static const char *find_line(const char *name, const char **macro) {
