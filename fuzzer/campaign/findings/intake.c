@@ -21,10 +21,11 @@ static const Identity *identity_of(const KnownFinding *known) {
 static bool awaits_rechecks(const Registry *registry, const FindingRecord *hit) {
     bool awaits = false;
     FOR_EACH_FINDING (known, registry) {
+        if (!known->awaits_recheck) continue;
         const Identity *saved = identity_of(known);
         bool resembles = identity_resembles(saved, &hit->identity) ||
                          (!saved->signature.key_count && known->finding.record.kind == hit->kind);
-        if (known->awaits_recheck && resembles) awaits = known->is_urgent = true;
+        if (resembles) awaits = known->is_urgent = true;
     }
     return awaits;
 }
@@ -95,7 +96,6 @@ bool intake_add(Registry *registry, Finding finding, const Recorder *recorder, E
     record->identity = identify(finding.failure);
     finding_set_failure(&finding, finding.failure);
     record->first_size = finding.input.size;
-    record->conditions = conditions_now(registry->plan.folder.settings);
     strlcpy(record->writer, registry->writer, sizeof record->writer);
     registry->has_timeout |= record->kind == FAILURE_TIMEOUT;
 

@@ -107,6 +107,7 @@ void registry_take_up(Registry *registry, const char *id) {
 void registry_keep_evidence(Registry *registry, Finding *finding, const Recorder *recorder) {
     if (finding->is_kept) return;
     finding->is_kept = true;
+    finding->record.conditions = conditions_now(registry->plan.folder.settings);
     finding->failure = arena_copy(registry->arena, finding->failure, sizeof(Failure));
     finding->input = arena_copy_bytes(registry->arena, finding->input);
     Bytes past;

@@ -1,5 +1,6 @@
 #include "fuzzer/engine/evaluate/guest_hits.h"
 
+#include "fuzzer/base/rng.h"
 #include "fuzzer/engine/execute/guest_trace.h"
 #include "instrument/mix.h"
 
@@ -20,11 +21,11 @@ static Cell *cell_of(Table *hits, Arena *arena, const RunView *run) {
     return table_put(hits, arena, kinds <= MOST_KINDS ? key : mix(place, 1));
 }
 
+/* Hits are told of in batches, whose size doubles whenever the count does: the first 32 singly, the
+ * next 32 in pairs, the next 64 in fours. So the count alone says how many are untold. */
 uint64_t guest_hits_count(Table *hits, Arena *arena, const RunView *run) {
     Cell *cell = cell_of(hits, arena, run);
     if (!cell) return 1;
-    uint64_t told = (uintptr_t)cell->item, untold = ++cell->value - told;
-    if (untold * UNTOLD_SHARE < told) return 0;
-    cell->item = (void *)(uintptr_t)cell->value;
-    return untold;
+    uint64_t batch = UINT64_C(1) << bit_length(cell->value / UNTOLD_SHARE / 2);
+    return ++cell->value & (batch - 1) ? 0 : batch;
 }
