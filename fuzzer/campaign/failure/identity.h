@@ -6,6 +6,13 @@
 
 enum { MOST_KEYS = 16 };
 
+/* The most bugs at one place. Messages are better evidence of a bug than opcodes are. */
+enum { MOST_VARIANTS = 4, MOST_GUEST_VARIANTS = 8 };
+
+static inline size_t most_variants(FailureKind kind) {
+    return kind == FAILURE_GUEST ? MOST_GUEST_VARIANTS : MOST_VARIANTS;
+}
+
 /* Hashes of what caused a failure. Faults are no part of them, since many lead to one bug. */
 typedef struct {
     /* Two failures are at one place if they share a key. A recursion has one for each function of

@@ -6,9 +6,6 @@
 #include "fuzzer/base/limits.h"
 #include "fuzzer/campaign/findings/ignore.h"
 
-/* The most findings at one place. Messages are better evidence of a bug than opcodes are. */
-enum { MOST_VARIANTS = 4, MOST_GUEST_VARIANTS = 8 };
-
 enum { MOST_HELD = 256 }; /* each keeps its recent inputs */
 
 static const double seconds_to_hold = 20;
@@ -72,8 +69,8 @@ static KnownFinding *owner_of(const Registry *registry, const FindingRecord *hit
         if (!neighbour && registry_counts(known)) neighbour = known;
     }
     *is_variant = neighbour && !is_ignored;
-    size_t most = hit->kind == FAILURE_GUEST ? MOST_GUEST_VARIANTS : MOST_VARIANTS;
-    if (!*is_variant || count_variants(registry, &hit->identity) <= most) return NULL;
+    if (!*is_variant || count_variants(registry, &hit->identity) <= most_variants(hit->kind))
+        return NULL;
     merge_variants(neighbour);
     return neighbour;
 }

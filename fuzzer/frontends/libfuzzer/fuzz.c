@@ -21,7 +21,7 @@ typedef struct {
     bool seeded, failed;
     int status;
     double last_flush, last_reload, next_pulse;
-    Table bugs; /* that -fork went on after */
+    ARRAY(Identity) bugs; /* that -fork went on after */
     size_t failures[FAILURE_KINDS];
 } Fuzzing;
 
@@ -118,10 +118,19 @@ static bool goes_on_after(const Flags *flags, FailureKind kind) {
                                                        : flags->ignore_crashes);
 }
 
-/* Workers restart so fast that an artifact for every hit would fill the disk. */
+/* Workers restart so fast that an artifact for every hit would fill the disk. So would one for
+ * every variant, if a message quotes the input. */
 static bool is_repeat(Fuzzing *fuzzing) {
-    Identity identity = identify(&fuzzing->campaign.failure);
-    return table_put_text(&fuzzing->bugs, fuzzing->campaign.arena, identity.id)->value++;
+    const Failure *failure = &fuzzing->campaign.failure;
+    Identity hit = identify(failure);
+    size_t variants = 0;
+    for (size_t i = 0; i < fuzzing->bugs.count; i++) {
+        if (identity_matches(&fuzzing->bugs.items[i], &hit)) return true;
+        variants += identity_same_place(&fuzzing->bugs.items[i], &hit);
+    }
+    if (variants >= most_variants(failure->kind)) return true;
+    ARRAY_PUSH(fuzzing->campaign.arena, &fuzzing->bugs, hit);
+    return false;
 }
 
 /* Leaks are not checked after every run, so an earlier input may be the one that leaked. This runs
