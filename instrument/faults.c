@@ -24,7 +24,13 @@ static void record_injection(const Fault *fault, uint32_t nth, const Mark *point
     injected.by_context.context = point->value;
     const Mark *step = map_past_step(map, 0);
     if (step) injected.unit = step->unit, injected.pc = step->pc, injected.opcode = step->opcode;
-    map->faults.injected[map->run.injected++ % MOST_FAULTS] = injected;
+    uint32_t index = map->run.injected++ % MOST_FAULTS;
+    map->faults.injected[index] = injected;
+
+    PastFaults *past = &map->past_faults[map->run.serial % MAP_PAST_RUNS];
+    past->serial = map->run.serial;
+    past->faults.faults[index] = injected.by_name;
+    past->faults.count = index + 1;
 }
 
 __attribute__((noinline)) static bool is_planned(uint32_t slot) {

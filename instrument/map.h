@@ -186,6 +186,14 @@ typedef struct {
     InjectedFault injected[MOST_FAULTS];
 } FaultLog;
 
+/* The faults that happened in a recent run, by name, for a finding that needs its history. */
+typedef struct {
+    uint64_t serial; /* as in Run */
+    FaultPlan faults;
+} PastFaults;
+
+enum { MAP_PAST_RUNS = 1024 };
+
 /* The part that starts every run at zero. */
 typedef struct {
     Gates gates;
@@ -242,7 +250,8 @@ typedef struct {
     ComparisonLog log;
     GuestSource source;
     RunAdvice advice;
-    Panic panic; /* if Run.panicked */
+    Panic panic;                           /* if Run.panicked */
+    PastFaults past_faults[MAP_PAST_RUNS]; /* by serial; a run without faults leaves none */
 } CoverageMap;
 
 extern CoverageMap coverage_map __attribute__((visibility("hidden")));

@@ -99,6 +99,16 @@ def test_a_history_ends_with_the_faults(inject, replay_as_printed):
     assert finding["id"] in replay_as_printed(finding).stdout
 
 
+def test_an_earlier_input_keeps_the_fault_that_did_the_harm(inject, replay_as_printed):
+    [finding] = inject("damage_state", "--stop-on-finding").findings
+    assert finding["status"] == "needs-history"
+    names = sorted(path.name for path in (finding["folder"] / "history").iterdir())
+    assert names == ["0000000", "0000000.faults", "0000001"]
+    assert finding["id"] in replay_as_printed(finding).stdout
+    [rechecked] = inject("damage_state", "--faults", "off", runs=0).findings
+    assert rechecked["status"] == "needs-history"
+
+
 @pytest.mark.parametrize("bug", ["crash_either_way", "fail_guest_either_way"])
 def test_an_input_that_needs_no_fault_replaces_one_that_does(inject, bug):
     [first] = inject(bug, "--max-len", 16).findings

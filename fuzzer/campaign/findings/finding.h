@@ -20,7 +20,13 @@ typedef enum { REPRODUCTIONS(AS_REPRODUCTION) REPRODUCTION_COUNT } Reproduction;
 
 extern const char *const reproduction_sentences[REPRODUCTION_COUNT];
 
-typedef ARRAY(Bytes) InputList;
+/* One run of several in a process. */
+typedef struct {
+    Bytes input;
+    FaultPlan faults; /* by name */
+} SeriesRun;
+
+typedef ARRAY(SeriesRun) Series;
 
 /* Under which a finding was found. */
 typedef struct {
@@ -61,7 +67,7 @@ typedef struct {
     FindingRecord record;
     const Failure *failure;
     Bytes input;
-    InputList history;  /* what ran before the input, oldest first */
+    Series history;     /* what ran before the input, oldest first */
     const char *output; /* the target's, or NULL */
     bool is_kept;       /* it points at copies, and not at a worker's memory */
 } Finding;

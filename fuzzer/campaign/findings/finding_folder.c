@@ -103,7 +103,8 @@ static json_t *finding_json(const Finding *finding) {
     return json;
 }
 
-/* The failing input comes last, so that replaying the folder in order reproduces the bug. */
+/* The failing input comes last, so that replaying the folder in order reproduces the bug. Its
+ * faults are in finding.json. */
 static bool write_history(const Finding *finding, const char *into, const char *staging,
                           Error *error) {
     Path history = path_format("%s/history", into), draft = path_format("%s-history", staging);
@@ -111,8 +112,11 @@ static bool write_history(const Finding *finding, const char *into, const char *
     path_remove(draft.text);
     if (needed && !folder_make(draft.text, error)) return false;
     for (size_t i = 0; needed && i <= finding->history.count; i++) {
-        Bytes input = i < finding->history.count ? finding->history.items[i] : finding->input;
-        if (!file_write(path_format("%s/%07zu", draft.text, i).text, staging, input, error))
+        SeriesRun run = i < finding->history.count ? finding->history.items[i]
+                                                   : (SeriesRun){.input = finding->input};
+        Path path = path_format("%s/%07zu", draft.text, i);
+        if (!file_write(path.text, staging, run.input, error) ||
+            !stored_faults_save(&run.faults, path.text, staging, error))
             return false;
     }
     path_remove(history.text);

@@ -76,7 +76,7 @@ static KnownFinding *owner_of(const Registry *registry, const FindingRecord *hit
 }
 
 /* Sets `*is_decided` unless the hit should wait on. */
-static bool decide(Registry *registry, Finding hit, const Recorder *recorder, Patience patience,
+static bool decide(Registry *registry, Finding hit, const Worker *worker, Patience patience,
                    bool *is_decided, Error *error) {
     bool is_variant = false;
     *is_decided = false;
@@ -84,11 +84,11 @@ static bool decide(Registry *registry, Finding hit, const Recorder *recorder, Pa
     KnownFinding *owner = owner_of(registry, &hit.record, &is_variant);
     if (!owner && is_variant && patience == WAIT_FOR_VARIANTS_TOO) return true;
     *is_decided = true;
-    return owner ? registry_add_hit(registry, owner, hit, recorder, error)
-                 : registry_add_finding(registry, hit, recorder, error);
+    return owner ? registry_add_hit(registry, owner, hit, worker, error)
+                 : registry_add_finding(registry, hit, worker, error);
 }
 
-bool intake_add(Registry *registry, Finding finding, const Recorder *recorder, Error *error) {
+bool intake_add(Registry *registry, Finding finding, const Worker *worker, Error *error) {
     FindingRecord *record = &finding.record;
     record->identity = identify(finding.failure);
     finding_set_failure(&finding, finding.failure);
@@ -109,9 +109,9 @@ bool intake_add(Registry *registry, Finding finding, const Recorder *recorder, E
     }
     bool is_decided;
     Patience patience = registry->held.count < MOST_HELD ? WAIT_FOR_VARIANTS_TOO : WAIT_FOR_NOTHING;
-    if (!decide(registry, finding, recorder, patience, &is_decided, error)) return false;
+    if (!decide(registry, finding, worker, patience, &is_decided, error)) return false;
     if (is_decided) return true;
-    registry_keep_evidence(registry, &finding, recorder);
+    registry_keep_evidence(registry, &finding, worker);
     ARRAY_PUSH(registry->arena, &registry->held, ((HeldHit){finding, clock_now()}));
     return true;
 }

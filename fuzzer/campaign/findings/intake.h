@@ -13,8 +13,8 @@
 
 typedef enum { WAIT_FOR_NOTHING, WAIT_FOR_RECHECKS, WAIT_FOR_VARIANTS_TOO } Patience;
 
-/* `finding` needs its failure, input, seconds, executions and hits. `recorder` may be NULL. */
-bool intake_add(Registry *registry, Finding finding, const Recorder *recorder, Error *error);
+/* `finding` needs its failure, input, seconds, executions and hits. `worker` may be NULL. */
+bool intake_add(Registry *registry, Finding finding, const Worker *worker, Error *error);
 
 /* Collects the triage that has ended, and decides the hits that have waited long enough. */
 bool intake_tend(Registry *registry, Patience patience, Error *error);

@@ -228,27 +228,38 @@ bool minimize_input(Minimizer *minimizer, Bytes *input, FailureKind kind) {
     return true;
 }
 
-/* Runs the series without the `skipped` inputs from `gap` on. If the bug shows, removes them. */
-static bool try_series(Minimizer *minimizer, InputList *series, size_t gap, size_t skipped) {
-    replayer_reset(minimizer->replayer);
+/* Runs the series without the `skipped` runs from `gap` on. If the bug shows, removes them. */
+static bool try_series(Minimizer *minimizer, Series *series, size_t gap, size_t skipped) {
+    Replayer *replayer = minimizer->replayer;
+    replayer_reset(replayer);
     for (size_t i = 0; i < series->count && has_time(minimizer); i++) {
-        minimizer->replayer->faults = i + 1 == series->count ? minimizer->faults : (FaultPlan){0};
-        if (i - gap < skipped || !hits_bug(minimizer, series->items[i])) continue;
-        minimizer->faults = failure_faults_by_name(&minimizer->replayer->failure);
+        replayer->faults = series->items[i].faults;
+        if (i - gap < skipped || !hits_bug(minimizer, series->items[i].input)) continue;
+        series->items[i].faults = failure_faults_by_name(&replayer->failure);
+        minimizer->series_end = replayer->failure.guest;
         series->count = i + 1;
         if (i < gap) return true;
         memmove(series->items + gap, series->items + gap + skipped,
-                (series->count - gap - skipped) * sizeof(Bytes));
+                (series->count - gap - skipped) * sizeof *series->items);
         series->count -= skipped;
         return true;
     }
     return false;
 }
 
-bool minimize_series(Minimizer *minimizer, InputList *series) {
+static void drop_earlier_faults(Minimizer *minimizer, Series *series) {
+    for (size_t i = 0; i + 1 < series->count && has_time(minimizer); i++) {
+        FaultPlan faults = series->items[i].faults;
+        series->items[i].faults.count = 0;
+        if (faults.count && !try_series(minimizer, series, 0, 0)) series->items[i].faults = faults;
+    }
+}
+
+bool minimize_series(Minimizer *minimizer, Series *series) {
     if (!try_series(minimizer, series, 0, 0)) return false;
     for (size_t size = series->count - 1; size; size /= 2)
         for (size_t gap = 0; gap + size < series->count && has_time(minimizer);)
             if (!try_series(minimizer, series, gap, size)) gap += size;
+    drop_earlier_faults(minimizer, series);
     return true;
 }

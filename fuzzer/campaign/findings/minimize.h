@@ -9,10 +9,11 @@ typedef struct {
     Replayer *replayer;
     Arena *arena;
     Identity bug;
-    double deadline;  /* by clock_now */
-    Meter *meter;     /* optional */
-    FaultPlan faults; /* by name, for the input or for the last of the series */
-    bool is_gradual;  /* as in Failure: memory may then run out anywhere */
+    double deadline;       /* by clock_now */
+    Meter *meter;          /* optional */
+    FaultPlan faults;      /* by name, for the input */
+    bool is_gradual;       /* as in Failure: memory may then run out anywhere */
+    GuestTrace series_end; /* of the run that ends the series, with its faults */
 } Minimizer;
 
 /* The input must be the last that ran. Shortens it, drops the faults that it does not need, and
@@ -24,6 +25,6 @@ bool minimize_input(Minimizer *minimizer, Bytes *input, FailureKind kind);
  * with the same faults given by name, sets `faults` to those and returns true. */
 bool minimize_confirm(Minimizer *minimizer, Bytes input, FaultPlan faults);
 
-/* Runs the series in a fresh process. If the bug shows, cuts the series to the inputs that it
- * needs, ending with the one that failed, and returns true. */
-bool minimize_series(Minimizer *minimizer, InputList *series);
+/* Runs the series in a fresh process. If the bug shows, cuts the series to the runs and faults that
+ * it needs, ending with the one that failed, and returns true. */
+bool minimize_series(Minimizer *minimizer, Series *series);

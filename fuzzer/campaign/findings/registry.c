@@ -104,24 +104,26 @@ void registry_take_up(Registry *registry, const char *id) {
     if (registry_counts(known)) announce(registry, known);
 }
 
-void registry_keep_evidence(Registry *registry, Finding *finding, const Recorder *recorder) {
+void registry_keep_evidence(Registry *registry, Finding *finding, const Worker *worker) {
     if (finding->is_kept) return;
     finding->is_kept = true;
     finding->record.conditions = conditions_now(registry->plan.folder.settings);
     finding->failure = arena_copy(registry->arena, finding->failure, sizeof(Failure));
     finding->input = arena_copy_bytes(registry->arena, finding->input);
     Bytes past;
-    for (uint64_t age = RECORDER_INPUTS; recorder && age > 0; age--)
-        if (recorder_past_input(recorder, age, &past))
-            ARRAY_PUSH(registry->arena, &finding->history, arena_copy_bytes(registry->arena, past));
+    for (uint64_t age = RECORDER_INPUTS; worker && age > 0; age--)
+        if (recorder_past_input(worker->recorder, age, &past))
+            ARRAY_PUSH(registry->arena, &finding->history,
+                       ((SeriesRun){arena_copy_bytes(registry->arena, past),
+                                    worker_past_faults(worker, age)}));
 }
 
 /* Writes the finding's folder, anew or over an earlier hit's, and queues it for triage. */
-static bool save(Registry *registry, KnownFinding *known, Finding finding, const Recorder *recorder,
+static bool save(Registry *registry, KnownFinding *known, Finding finding, const Worker *worker,
                  bool replaces, Error *error) {
     const FindingFolder *folder = &registry->plan.folder;
     bool is_ours = true, was_set_apart = is_set_apart(known);
-    registry_keep_evidence(registry, &finding, recorder);
+    registry_keep_evidence(registry, &finding, worker);
     set_record(registry, known, &finding.record);
     known->finding = finding;
     if (replaces ? !finding_save(folder, &finding, error)
@@ -149,14 +151,13 @@ static bool has_room(Registry *registry, const Identity *identity) {
     return false;
 }
 
-bool registry_add_finding(Registry *registry, Finding finding, const Recorder *recorder,
-                          Error *error) {
+bool registry_add_finding(Registry *registry, Finding finding, const Worker *worker, Error *error) {
     Identity *identity = &finding.record.identity;
     if (!has_room(registry, identity)) return true;
     while (find(registry, identity->id)) identity_rename(identity);
     KnownFinding *known = enter(registry, &finding.record);
     if (known->ignored) notice("ignoring %s: %s", identity->id, identity->summary);
-    return known->ignored || save(registry, known, finding, recorder, false, error);
+    return known->ignored || save(registry, known, finding, worker, false, error);
 }
 
 /* If the saved input does not reproduce the finding, that of a later hit may. */
@@ -188,8 +189,8 @@ static bool is_ignored_with(const Registry *registry, const KnownFinding *known,
            (is_ignored(registry, &only_id) && identity_may_have_moved(saved, hit));
 }
 
-bool registry_add_hit(Registry *registry, KnownFinding *known, Finding hit,
-                      const Recorder *recorder, Error *error) {
+bool registry_add_hit(Registry *registry, KnownFinding *known, Finding hit, const Worker *worker,
+                      Error *error) {
     FindingRecord *record = &hit.record;
     const FindingRecord *saved = &known->finding.record;
     Identity hit_identity = record->identity;
@@ -205,13 +206,13 @@ bool registry_add_hit(Registry *registry, KnownFinding *known, Finding hit,
         registry_collect_triage(registry, true);
     bool is_deleted =
         known != registry->in_triage && !finding_exists(&registry->plan.folder, saved->identity.id);
-    if (is_deleted) return save(registry, known, hit, recorder, false, error);
+    if (is_deleted) return save(registry, known, hit, worker, false, error);
     known->unsaved_hits += record->hits;
     record->seconds = saved->seconds;
     record->executions = saved->executions;
     record->hits = saved->hits;
     if (known != registry->in_triage && !lowers_rank && (raises_rank || wants_new_evidence(known)))
-        return save(registry, known, hit, recorder, true, error);
+        return save(registry, known, hit, worker, true, error);
     /* The bug is there, whatever its stored input may do. */
     if (known->awaits_recheck) known->awaits_triage = known->awaits_recheck = false;
     offer_plain_hit(registry, known, hit);

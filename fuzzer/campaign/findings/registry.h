@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fuzzer/campaign/findings/triage.h"
+#include "fuzzer/campaign/workers/worker.h"
 
 typedef struct {
     Finding finding;
@@ -62,13 +63,12 @@ void registry_take_up(Registry *registry, const char *id);
 /* Whether a finding that is not closed is at that place. */
 bool registry_knows(const Registry *registry, const Identity *identity);
 
-/* Copies the failure, the input and the recent inputs into the arena, unless they are there. In
- * these three, `recorder` may be NULL. */
-void registry_keep_evidence(Registry *registry, Finding *finding, const Recorder *recorder);
-bool registry_add_finding(Registry *registry, Finding finding, const Recorder *recorder,
-                          Error *error);
-bool registry_add_hit(Registry *registry, KnownFinding *known, Finding hit,
-                      const Recorder *recorder, Error *error);
+/* Copies the failure, the input and the worker's recent runs into the arena, unless they are there,
+ * and notes the conditions. In these three, `worker` may be NULL. */
+void registry_keep_evidence(Registry *registry, Finding *finding, const Worker *worker);
+bool registry_add_finding(Registry *registry, Finding finding, const Worker *worker, Error *error);
+bool registry_add_hit(Registry *registry, KnownFinding *known, Finding hit, const Worker *worker,
+                      Error *error);
 
 /* Gives the finding whose triage has ended, or NULL. With `at_once` it is ended now, and the next
  * run will repeat it. */

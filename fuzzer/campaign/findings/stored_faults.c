@@ -60,22 +60,26 @@ static bool read_list(FaultPlan *plan, const char *path, Error *error) {
            (plan->count || fail(error, "%s must list faults by number, as in alloc:212", path));
 }
 
-static bool is_last_of_history(const char *folder, const char *name) {
-    char *end;
-    uint64_t number = strtoull(name, &end, 10);
-    return !*end && strcmp(basename(folder), "history") == 0 &&
-           !path_exists(path_format("%s/%07lu", folder, number + 1).text);
+bool stored_faults_load(FaultPlan *plan, const char *path, Error *error) {
+    Path beside = path_format("%s" SUFFIX, path);
+    *plan = (FaultPlan){0};
+    return !path_exists(beside.text) || read_list(plan, beside.text, error);
 }
 
 static bool find_own(FileFaults *faults, const char *path, Error *error) {
-    Path beside = path_format("%s" SUFFIX, path), folder;
-    if (path_exists(beside.text)) return read_list(&faults->plan, beside.text, error);
-    char *name = realpath(path, folder.text) ? strrchr(folder.text, '/') : NULL;
+    if (!stored_faults_load(&faults->plan, path, error)) return false;
+    Path folder;
+    char *end, *name = realpath(path, folder.text) ? strrchr(folder.text, '/') : NULL;
     if (!name) return true;
     *name++ = '\0';
+    uint64_t number = strtoull(name, &end, 10);
+    bool is_in_history = !*end && strcmp(basename(folder.text), "history") == 0;
+    faults->continues_history = is_in_history && number > 0;
+    if (faults->plan.count) return true;
     if (strcmp(name, "input") == 0) return read_finding(&faults->plan, folder.text, error);
-    faults->ends_history = is_last_of_history(folder.text, name);
-    return !faults->ends_history ||
+    bool ends_history =
+        is_in_history && !path_exists(path_format("%s/%07lu", folder.text, number + 1).text);
+    return !ends_history ||
            read_finding(&faults->plan, path_format("%s/..", folder.text).text, error);
 }
 

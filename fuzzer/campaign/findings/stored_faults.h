@@ -15,13 +15,16 @@ FaultPlan stored_faults_from_json(const json_t *list);
 
 typedef struct {
     FaultPlan plan;
-    bool ends_history; /* the file fails only after those before it in a finding's history/ */
+    bool continues_history; /* it needs the process that ran the files before it in history/ */
 } FileFaults;
 
 /* The faults to replay a file with: those that the settings pin, or else those of its own that they
  * allow. */
 bool stored_faults_find(FileFaults *faults, const char *path, const Settings *settings,
                         Error *error);
+
+/* Reads PATH.faults. Without that file the plan is empty. */
+bool stored_faults_load(FaultPlan *plan, const char *path, Error *error);
 
 /* Writes PATH.faults, or removes it if the plan is empty. */
 bool stored_faults_save(const FaultPlan *plan, const char *path, const char *staging, Error *error);

@@ -6,6 +6,7 @@
 #include "fuzzer/base/clock.h"
 #include "fuzzer/base/listing.h"
 #include "fuzzer/campaign/findings/minimize.h"
+#include "fuzzer/campaign/findings/stored_faults.h"
 
 enum { MOST_CORPUS_BYTES = 1 << 26 };
 
@@ -18,7 +19,7 @@ typedef struct {
     Failure failure; /* of the last confirming run */
 } Triage;
 
-static void append_folder(Triage *triage, const char *folder, InputList *series) {
+static void append_folder(Triage *triage, const char *folder, Series *series) {
     Arena *arena = triage->minimizer.arena;
     Listing files = {0};
     Error ignored;
@@ -26,7 +27,7 @@ static void append_folder(Triage *triage, const char *folder, InputList *series)
     for (size_t i = 0; i < files.list.count; i++) {
         Input input = arena_input(arena, files.list.items[i].size);
         if (file_read(files.list.items[i].path, &input, &ignored))
-            ARRAY_PUSH(arena, series, input_bytes(&input));
+            ARRAY_PUSH(arena, series, ((SeriesRun){.input = input_bytes(&input)}));
     }
 }
 
@@ -53,17 +54,16 @@ static void adopt_failure(Triage *triage) {
 static bool reproduce_in_series(Triage *triage, const char *folder) {
     Finding *finding = triage->finding;
     Arena *arena = triage->minimizer.arena;
-    InputList series = {0};
+    Series series = {0};
     if (folder) append_folder(triage, folder, &series);
     for (size_t i = 0; i < finding->history.count; i++)
         ARRAY_PUSH(arena, &series, finding->history.items[i]);
-    ARRAY_PUSH(arena, &series, finding->input);
+    ARRAY_PUSH(arena, &series, ((SeriesRun){finding->input, finding->record.faults}));
 
     triage->minimizer.deadline = clock_now() + seconds_to_minimize;
-    triage->minimizer.faults = finding->record.faults;
     triage->minimizer.is_gradual = finding->failure->is_gradual;
     if (!minimize_series(&triage->minimizer, &series)) return false;
-    finding->input = series.items[--series.count];
+    finding->input = series.items[--series.count].input;
     finding->history = series;
     return true;
 }
@@ -106,13 +106,12 @@ static ReplayResult reproduce_new(Triage *triage, Error *error) {
     return REPLAY_FAILED;
 }
 
-/* The series may have shown the bug at an earlier input, which ran without faults. */
-static void forget_unneeded_faults(Triage *triage) {
+/* The series may have shown the bug at an earlier input, which ran with other faults or none. */
+static void adopt_faults_of_series(Triage *triage) {
     Finding *finding = triage->finding;
-    if (triage->minimizer.faults.count || !finding->record.faults.count) return;
+    if (!triage->minimizer.series_end.fault_count && !finding->record.faults.count) return;
     triage->failure = *finding->failure;
-    triage->failure.guest.fault_count = 0;
-    triage->failure.guest.ended_at_fault = false;
+    triage->failure.guest = triage->minimizer.series_end;
     finding_set_failure(finding, &triage->failure);
     strlcpy(finding->record.identity.summary, identify(&triage->failure).summary,
             sizeof finding->record.identity.summary);
@@ -125,7 +124,7 @@ static bool triage_new(Triage *triage, Error *error) {
 
     bool in_series =
         reproduce_in_series(triage, NULL) || reproduce_in_series(triage, triage->plan->corpus);
-    if (in_series) forget_unneeded_faults(triage);
+    if (in_series) adopt_faults_of_series(triage);
     /* A leak may be noticed some inputs after the one that made it. */
     if (in_series && !finding->history.count && reproduce_alone(triage, error) == REPLAY_FAILED)
         return minimize_and_save(triage, error);
@@ -151,9 +150,12 @@ static ReplayResult run_stored(Triage *triage, const char *name, Path *failed, E
     replayer_reset(replayer);
     for (size_t i = 0; i < files.list.count && result == REPLAY_PASSED; i++) {
         *failed = path_format("%s", files.list.items[i].path);
-        if (!file_read(failed->text, &input, error)) return REPLAY_ERROR;
+        if (stored_faults_are_in(failed->text)) continue;
+        if (!file_read(failed->text, &input, error) ||
+            !stored_faults_load(&replayer->faults, failed->text, error))
+            return REPLAY_ERROR;
         finding->input = input_bytes(&input);
-        replayer->faults = i + 1 == files.list.count ? finding->record.faults : (FaultPlan){0};
+        if (i + 1 == files.list.count) replayer->faults = finding->record.faults;
         result = replayer_run(replayer, finding->input, error);
     }
     return result;

@@ -31,11 +31,11 @@ bool replay_job_open(ReplayJob *replay, Output output) {
 }
 
 /* Faults are counted as in a fresh process, and what they leave behind must not harm the next
- * input. */
+ * input, unless that is what a history is to show. */
 static bool plan_faults(ReplayJob *replay, const char *path) {
     FileFaults faults;
     if (!stored_faults_find(&faults, path, &replay->settings, &replay->error)) return false;
-    if (replay->faults.count || (faults.plan.count && !faults.ends_history))
+    if ((replay->faults.count || faults.plan.count) && !faults.continues_history)
         replayer_reset(replay->replayer);
     replay->replayer->faults = replay->faults = faults.plan;
     return true;

@@ -100,6 +100,24 @@ uint64_t worker_executions(const Worker *worker) {
                                                 : worker->stopwatch.executions;
 }
 
+/* The target may have written over it. */
+static bool is_well_formed(const Fault *fault) {
+    unsigned length = 0;
+    while (length < FAULT_NAME_SIZE - 1 && fault_name_allows(fault->name[length], length)) length++;
+    return length && !fault->name[length] && fault->nth;
+}
+
+FaultPlan worker_past_faults(const Worker *worker, uint64_t age) {
+    _Static_assert((int)MAP_PAST_RUNS >= (int)RECORDER_INPUTS,
+                   "each recent input needs its faults");
+    uint64_t serial = worker->recorder->executions - age;
+    PastFaults past = worker->map->past_faults[serial % MAP_PAST_RUNS];
+    bool is_usable = past.serial == serial && past.faults.count <= MOST_FAULTS;
+    for (uint32_t i = 0; is_usable && i < past.faults.count; i++)
+        is_usable = is_well_formed(&past.faults.faults[i]);
+    return is_usable ? past.faults : (FaultPlan){0};
+}
+
 bool worker_reap(Worker *worker, int *status) {
     if (!worker->pid || !children_has_ended(worker->pid)) return false;
     *status = worker->status = children_end(worker->pid, worker->lifeline);

@@ -76,6 +76,9 @@ bool worker_lacks_edges(const Worker *worker);
 /* If the worker is not intact, this is the last count that the watchdog saw. */
 uint64_t worker_executions(const Worker *worker);
 
+/* The faults that happened in the run of `age` executions before the newest. */
+FaultPlan worker_past_faults(const Worker *worker, uint64_t age);
+
 /* If the process has ended, ends whatever it started too, and gives its wait status. */
 bool worker_reap(Worker *worker, int *status);
 

@@ -135,8 +135,8 @@ static bool add_finding(FolderRun *run, const Job *job, Bytes input, Error *erro
     finding.record.seconds = run->folder.writer.earlier.seconds + failure->time - campaign->started;
     finding.record.executions =
         jobs_executions(campaign) - worker_executions(&job->worker) + failure->executions;
-    const Recorder *recorder = failure->kind == FAILURE_GUEST ? NULL : job->worker.recorder;
-    if (!intake_add(&run->folder.registry, finding, recorder, error)) return false;
+    const Worker *worker = failure->kind == FAILURE_GUEST ? NULL : &job->worker;
+    if (!intake_add(&run->folder.registry, finding, worker, error)) return false;
     campaign->knows_timeout = run->folder.registry.has_timeout;
     stop_at_finding(run);
     return true;

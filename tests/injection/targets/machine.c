@@ -61,6 +61,13 @@ APART void need_earlier_input(void) {
     if (!allocate() && calls > 1) crash();
 }
 
+/* A fault does its harm in a later run. */
+APART void damage_state(void) {
+    static int damaged_in;
+    if (damaged_in && damaged_in < calls) crash();
+    if (!allocate()) damaged_in = calls;
+}
+
 APART void crash_either_way(void) {
     if (!allocate() || position > 40) crash();
 }
