@@ -1,6 +1,7 @@
 """One bug is one finding, and two bugs are two."""
 
 import re
+import subprocess
 
 import pytest
 
@@ -102,3 +103,21 @@ def test_a_race_is_one_finding_whichever_access_comes_first(build, hit):
     assert finding["summary"].startswith("data race in ")
     assert sorted(re.findall(r"race\.c:(\d+)", finding["summary"])) == ["12", "23"]
     assert finding["hits"] == 2
+
+
+@pytest.mark.parametrize(
+    ("scene", "seeds", "count"),
+    [
+        ("recurses", [b"p", *(bytes([n]) for n in range(10))], 2),
+        ("dispatches", [b"ag", b"as", b"bs"], 2),
+        ("raises_errors", [b"w" + bytes([letter]) for letter in b"abcdefghijkl"], 8),
+    ],
+)
+def test_fork_keeps_an_artifact_for_each_bug_up_to_a_limit(build, tmp_path, scene, seeds, count):
+    (tmp_path / "corpus").mkdir()
+    (tmp_path / scene).mkdir()  # libFuzzer's flags take the scene's name for a corpus
+    for number, seed in enumerate(seeds):
+        (tmp_path / "corpus" / f"{number:04}").write_bytes(seed)
+    command = [build("causes.c"), scene, "corpus", "-fork=1", "-runs=0", "-ignore_crashes=1"]
+    subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=60, check=True)
+    assert len(list(tmp_path.glob("crash-*"))) == count
