@@ -47,6 +47,8 @@ ASSIGNMENT = """\
 instance, value = {arguments}
 instance.ATTRIBUTE = value"""
 
+SOURCES = (ROUND_TRIP, EQUAL_HASHES, ASSIGNMENT)
+
 # A word in the name of a function that writes, and the words that its inverse may have there.
 INVERSES = {
     "dumps": "loads parse",

@@ -141,7 +141,7 @@ class Harness:
     def _test(self, target: Target) -> Test:
         writer = Writer()
         call = writer.call(target, self._study(target)[1], self._use)
-        return Test(self.loaded, target, call, writer.imports, self.guard is not None)
+        return Test(self.loaded, target, call, writer, self.guard is not None)
 
     def _explain(self, target: Target) -> None:
         """Before the call, which may never return."""

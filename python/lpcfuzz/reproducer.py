@@ -1,5 +1,6 @@
 """Writes a call as source, and a pytest test around it."""
 
+import builtins
 import enum
 import inspect
 import keyword
@@ -10,7 +11,7 @@ import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from lpcfuzz import lazy
+from lpcfuzz import checks, lazy
 from lpcfuzz.calls import Target
 from lpcfuzz.expressions import Expression
 from lpcfuzz.loading import Loaded
@@ -23,9 +24,13 @@ try:
 {call}
 except Exception as error:
     # A fix may refuse the call with a raise of its own.
-    last = traceback.extract_tb(error.__traceback__)[-1]
-    is_under_test = last.filename.startswith({places!a}){exemption}
-    if isinstance(error, AssertionError) or not (is_under_test and "raise " in last.line):
+    last = error.__traceback__
+    while last.tb_next:
+        last = last.tb_next
+    code = last.tb_frame.f_code
+    is_under_test = code.co_filename.startswith({places!a}){exemption}
+    is_refusal = is_under_test and dis.opname[code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
+    if isinstance(error, AssertionError) or not is_refusal:
         raise
 """
 
@@ -44,25 +49,50 @@ assert status == 0
 """
 
 
+def _names_in(*templates: str) -> set[str]:
+    return set(re.findall(r"(?<![\w.{])\w+", re.sub(r"#.*", "", "\n".join(templates))))
+
+
+# A module of such a name, as `data` or `range`, would hide what a test uses, or be hidden by it.
+TAKEN_NAMES = {*vars(builtins), "tmp_path", "monkeypatch"} | _names_in(
+    LENIENT, ISOLATED, *lazy.SOURCES.values(), *checks.SOURCES
+)
+
+
+def _alias_of(module: str) -> str | None:
+    """The name by which a test knows a module, if that cannot be the module's own."""
+    parts = module.split(".")
+    is_plain = all(part.isidentifier() and not keyword.iskeyword(part) for part in parts)
+    if is_plain and parts[0] not in TAKEN_NAMES:
+        return None
+    return re.sub(r"\W|^(?=\d)", "_", module) + "_"
+
+
 @dataclass
 class Writer:
     imports: set[str] = field(default_factory=set)
+    aliases: dict[str, str] = field(default_factory=dict)  # by module
 
     def name(self, module: str, qualified: str) -> str:
         module = {"_io": "io", "pathlib._local": "pathlib"}.get(module, module)
         if module == "builtins":
             return qualified
-        self.imports.add(module)
-        return f"{module}.{qualified}"
+        if alias := _alias_of(module):
+            self.aliases[module] = alias
+        else:
+            self.imports.add(module)
+        return f"{alias or module}.{qualified}"
 
     def _name_of(self, factory: Callable[..., object]) -> str:
         """A class that a function made may be known by another name than its own."""
         if inspect.ismethod(factory) and isinstance(factory.__self__, type):
             return f"{self._name_of(factory.__self__)}.{factory.__name__}"
-        names = vars(sys.modules[factory.__module__]) if factory.__module__ in sys.modules else {}
+        module, own = factory.__module__, factory.__qualname__
+        if module == "builtins" and not hasattr(builtins, own):
+            module = "types"  # as for the class of functions
+        names = vars(sys.modules[module]) if module in sys.modules else {}
         known = (name for name, value in names.items() if value is factory)
-        own = factory.__qualname__
-        return self.name(factory.__module__, own if names.get(own) is factory else next(known, own))
+        return self.name(module, own if names.get(own) is factory else next(known, own))
 
     def arguments(self, arguments: Arguments) -> str:
         positional, keywords = arguments
@@ -89,8 +119,9 @@ class Writer:
                 return f"{name}({self.arguments((arguments, keywords))})"
             case enum.Enum():
                 name = self._name_of(type(value))
-                is_named = value.name in type(value).__members__  # flags may be combined
-                return f"{name}[{value.name!r}]" if is_named else f"{name}({value.value})"
+                # Flags may be combined, and a class may redefine `name` and `value`.
+                is_named = value._name_ in type(value).__members__
+                return f"{name}[{value._name_!r}]" if is_named else f"{name}({value._value_})"
             case list():
                 return f"[{self._items(value)}]"
             case tuple():
@@ -145,14 +176,18 @@ class Test:
     loaded: Loaded
     target: Target
     call: str
-    imports: set[str]
+    writer: Writer  # of the call
     changes_folder: bool
 
     def _source(self, body: str, *imports: str) -> str:
         name = re.sub(r"\W", "_", self.target.name)
         fixtures = "tmp_path, monkeypatch" if self.changes_folder else ""
         body = "monkeypatch.chdir(tmp_path)\n" * self.changes_folder + body
-        head = "\n".join(_import_lines(self.loaded, self.imports | set(imports)))
+        aliases = self.writer.aliases
+        needed = {*self.writer.imports, *imports, *["importlib"] * bool(aliases)}
+        lines = _import_lines(self.loaded, needed)
+        lines += [f"{alias} = importlib.import_module({it!a})" for it, alias in aliases.items()]
+        head = "\n".join(lines)
         return f"{head}\n\n\ndef test_{name}({fixtures}):\n{textwrap.indent(body, '    ')}"
 
     def isolated(self) -> str:
@@ -163,7 +198,7 @@ class Test:
         return self._source(self.call + "\n")
 
     def lenient(self, places: tuple[str, ...], *, is_harness: bool) -> str:
-        exemption = ' and last.name != "fuzz"' * is_harness
+        exemption = ' and code.co_name != "fuzz"' * is_harness
         call = textwrap.indent(self.call, " " * 4)
         body = LENIENT.format(call=call, places=places, exemption=exemption)
-        return self._source(body, "traceback")
+        return self._source(body, "dis")

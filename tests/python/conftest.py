@@ -23,6 +23,7 @@ def run_tests(tmp_path):
 
     def run_tests():
         command = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:xdist", "out/findings"]
+        command += ["--basetemp=inner"]  # or it would spend its time removing earlier runs' folders
         result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
         return result.stdout.splitlines()[-1]
 
