@@ -23,6 +23,16 @@ class Place(NamedTuple):
     file: str
 
 
+def _follows_refusal(error: BaseException | None) -> bool:
+    seen = set()  # code that assigns __context__ may make a cycle
+    while error is not None and id(error) not in seen:
+        if isinstance(error, RefusedError):
+            return True
+        seen.add(id(error))
+        error = error.__context__
+    return False
+
+
 @dataclass
 class Judge:
     scope: Scope
@@ -53,10 +63,7 @@ class Judge:
             self.is_raised_by_choice(error) or self._is_documented(error, called)
         ):
             return False
-        cause: BaseException | None = error
-        while cause is not None and not isinstance(cause, RefusedError):
-            cause = cause.__context__
-        return cause is None
+        return not _follows_refusal(error)
 
     def culprit(self, error: BaseException, called: object = None) -> BaseException | None:
         """The exception that is a finding: this one, or one that it groups."""

@@ -212,15 +212,24 @@ class _Surveyor:
         return self.survey
 
 
-def _public_members(module: ModuleType, modules: set[str]) -> Iterator[tuple[str, object]]:
+def _is_own_code(member: Any, module: ModuleType, modules: set[str]) -> bool:
     """What it defines, and what it exports from a private module of the code under test."""
+    home = getattr(member, "__module__", None) if callable(member) else None
+    if not isinstance(home, str) or typing.get_origin(member):
+        return False
+    is_exported = home in modules and home.rpartition(".")[2].startswith("_")
+    return (home == module.__name__ or is_exported) and (
+        inspect.isclass(member) or inspect.isroutine(inspect.unwrap(member))
+    )
+
+
+def _public_members(module: ModuleType, modules: set[str]) -> Iterator[tuple[str, object]]:
     for name, member in list(vars(module).items()):
-        home = getattr(member, "__module__", None) if callable(member) else None
-        if name.startswith("_") or not isinstance(home, str) or typing.get_origin(member):
+        try:
+            is_public = not name.startswith("_") and _is_own_code(member, module, modules)
+        except Exception:  # a proxy, such as a web framework's current request, may refuse a look
             continue
-        is_exported = home in modules and home.rpartition(".")[2].startswith("_")
-        is_code = inspect.isclass(member) or inspect.isroutine(inspect.unwrap(member))
-        if is_code and (home == module.__name__ or is_exported):
+        if is_public:
             yield name, member
 
 

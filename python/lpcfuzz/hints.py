@@ -33,6 +33,7 @@ from lpcfuzz.shapes import (
     Tuple,
     Unbuildable,
     Union,
+    constructor_of,
 )
 from lpcfuzz.signatures import hints_of, signature_of
 from lpcfuzz.standins import StandIns
@@ -363,11 +364,20 @@ class Shapes:
             return Added(Constrained(self.of(base, context), constraints_in([cls])))
         is_standard = cls.__module__.partition(".")[0] in sys.stdlib_module_names
         is_foreign = is_standard and cls.__module__ not in self._modules
-        if not _has_signature(cls) and (argument := standard.argument_of(cls)):
+        if (argument := standard.argument_of(cls)) and self._hides_argument(cls, context):
             return Added(self._wrapper(cls, self.of(argument, context), standard.unwrap))
         if is_foreign and not _needs_nothing(cls):
             return Unbuildable(f"lpcfuzz cannot build a {cls.__name__}")
         return Built(cls, self.parameters(cls, context))
+
+    def _hides_argument(self, cls: type, context: Context) -> bool:
+        """A built-in constructor has no signature, or one without hints, as `list` has."""
+        if not _has_signature(cls):
+            return True
+        is_built_in = constructor_of(cls).__module__ == "builtins"
+        return is_built_in and any(
+            isinstance(each.shape, Unbuildable) for each in self.parameters(cls, context)
+        )
 
     def _subclasses(self, cls: type, context: Context) -> list[Shape]:
         known = [each for each in type.__subclasses__(cls) if each.__module__ in self._modules]

@@ -126,7 +126,8 @@ class StandIns:
             each
             for name in self._modules
             for each in getattr(sys.modules.get(name), "__dict__", {}).values()
-            if isinstance(each, type) and each.__module__ in self._modules and _is_concrete(each)
+            if issubclass(type(each), type)  # isinstance would ask a proxy for its __class__
+            if each.__module__ in self._modules and _is_concrete(each)
         }
         return sorted(found, key=lambda each: (each.__module__, each.__qualname__))
 

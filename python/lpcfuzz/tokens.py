@@ -19,13 +19,14 @@ FILLERS = 'a1 -:"'
 _parser = importlib.import_module("re._parser")
 
 
-def _flatten(value: object, depth: int = 2) -> Iterator[object]:
+def _flatten(value: Any, depth: int = 2) -> Iterator[object]:
+    """It looks only at the real type, since isinstance would run a proxy's code."""
     if type(value) in (tuple, list, set, frozenset, dict) and depth:
         assert isinstance(value, Iterable)
         items = value.items() if isinstance(value, dict) else value
         for item in itertools.islice(items, MOST_ITEMS):
             yield from _flatten(item, depth - 1)
-    elif isinstance(value, BuiltinMethodType) and isinstance(value.__self__, re.Pattern):
+    elif issubclass(type(value), BuiltinMethodType) and type(value.__self__) is re.Pattern:
         yield value.__self__
     elif type(value) in (str, bytes, int, float, re.Pattern):
         yield value
@@ -34,7 +35,7 @@ def _flatten(value: object, depth: int = 2) -> Iterator[object]:
 def constants_of(code: CodeType, module_names: Mapping[str, object]) -> Iterator[object]:
     """Its own, and those that it names in its module and its class."""
     owner = module_names.get(code.co_qualname.partition(".")[0])
-    class_names = dict(vars(owner)) if isinstance(owner, type) else {}
+    class_names = dict(vars(owner)) if issubclass(type(owner), type) else {}
     named = (class_names.get(name, module_names.get(name)) for name in code.co_names)
     for value in (*code.co_consts, *named):
         yield from _flatten(value)

@@ -295,3 +295,46 @@ def test_examples_are_seeds(python, tmp_path):
     misfit = python(source, "--examples", "given.py", runs=0)
     assert misfit.status == 2
     assert "an example for direct does not fit: 5 is not a str" in misfit.stderr
+
+
+AWKWARD = """
+    import enum
+
+    class _Unconfigured:
+        def __call__(self): ...
+        def __getattr__(self, name): raise RuntimeError(name)
+        @property
+        def __class__(self): raise RuntimeError
+
+    settings = _Unconfigured()
+
+    class Color(enum.Enum):
+        RED = "red"
+        @property
+        def name(self): return "Red"
+
+    class Stack(list[int]):
+        def top(self):
+            return self[-1]  # the finding
+
+    def paint(color: Color, kind: type[Color], size: int):
+        if size == 123456:
+            raise ValueError(f"too large: {settings if color is None else {}[size]}")
+
+    def retry():
+        try:
+            return 1 // 0
+        except ZeroDivisionError as error:
+            error.__context__ = error
+            return None + 1  # the finding
+"""
+
+
+def test_awkward_code_gets_tests_that_fail_until_it_is_fixed(python, run_tests, tmp_path):
+    file = "error.py"  # as one of the test's own variables is named
+    campaign = python(AWKWARD, runs=1500, file=file)
+    assert kinds(campaign) == ["IndexError", "KeyError", "TypeError"]
+    assert run_tests().startswith("3 failed")
+    source = (tmp_path / file).read_text().replace("{}[size]", "size")
+    (tmp_path / file).write_text(re.sub("return .*# the finding", "raise ValueError", source))
+    assert run_tests().startswith("3 passed")
