@@ -56,8 +56,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     if (!harness.checking || !harness.verified || !harness.rerun || !fill(&harness.storage) ||
         !fill(&harness.storage_before))
         err(EXIT_BAD_SETUP, "cannot start the machine");
-    for (int opcode = 0; opcode < OPCODE_COUNT; opcode++)
-        lpc_describe_opcode(opcode, opcode_info[opcode].name);
+    describe_opcodes();
     return 0;
 }
 

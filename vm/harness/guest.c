@@ -128,6 +128,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     Diagnostic why;
     if (!take_arguments(argc, *argv, &why)) refuse("lpcvm-guest", &why);
     if (!prepare_guest(&why)) refuse(guest.path, &why);
+    describe_opcodes();
     return 0;
 }
 

@@ -2,8 +2,11 @@
 #ifndef VM_HARNESS_HARNESS_H
 #define VM_HARNESS_HARNESS_H
 
+#include <lpcfuzz.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "vm/opcode.h"
 
 enum { EXIT_BAD_SETUP = 2 };
 
@@ -12,5 +15,10 @@ enum { BYTECODE_HARNESS_GAS = 200 };
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static inline void describe_opcodes(void) {
+    for (int opcode = 0; opcode < OPCODE_COUNT; opcode++)
+        lpc_describe_opcode(opcode, opcode_info[opcode].name);
+}
 
 #endif

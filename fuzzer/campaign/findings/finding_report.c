@@ -37,7 +37,7 @@ static bool is_better_as_text(Bytes input) {
 
 static void print_input(FILE *out, const Finding *finding) {
     Bytes input = finding->input;
-    fprintf(out, "\nInput, %zu bytes", input.size);
+    fprintf(out, "\nInput, %zu byte%s", input.size, input.size == 1 ? "" : "s");
     if (finding->record.first_size > input.size)
         fprintf(out, ", minimized from %zu", finding->record.first_size);
     if (is_better_as_text(input)) {

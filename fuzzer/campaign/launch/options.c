@@ -138,7 +138,7 @@ static const Option options[] = {
     {"seed", "N", OPTIONS_CAMPAIGN | OPTIONS_START, read_count, AT(seed), "seed the random generator (default: at random)", 0, UINT64_MAX},
     {"jobs", "N", OPTIONS_CAMPAIGN, read_count, AT(jobs), "run N workers (default 1)", 1, LIMIT_JOBS},
     {"max-len", "BYTES", OPTIONS_LIMITS, read_count, AT(max_len), "the longest input (default 4096 or the longest given; 32000 for deep nesting)", 1, LIMIT_INPUT_BYTES},
-    {"max-steps", "N", OPTIONS_LIMITS, read_count, AT(max_steps), "guest steps for one input, 0 for any" DEFAULT(DEFAULT_MAX_STEPS), 0, INT64_MAX},
+    {"max-steps", "N", OPTIONS_LIMITS, read_count, AT(max_steps), "guest steps for one input, 0 for any" DEFAULT(DEFAULT_MAX_STEPS) "; for Python, " PYTHON_MAX_STEPS, 0, INT64_MAX},
     {"timeout", "SECONDS", OPTIONS_LIMITS, read_seconds, AT(timeout), .help = "time for one input" DEFAULT(DEFAULT_TIMEOUT)},
     {"start-timeout", "SECONDS", OPTIONS_LIMITS, read_seconds, AT(start_timeout), .help = "time for the target's start-up" DEFAULT(DEFAULT_START_TIMEOUT)},
     {"max-rss", "MB", OPTIONS_LIMITS, read_count, AT(max_rss_mb), "the target's memory, 0 for any" DEFAULT(DEFAULT_MAX_RSS_MB), 0, INT32_MAX},

@@ -6,6 +6,9 @@
 #include "fuzzer/base/files.h"
 #include "fuzzer/engine/policy/settings.h"
 
+/* CPython takes about fifty times as long over a step as a small interpreter does. */
+#define PYTHON_MAX_STEPS "100000"
+
 /* Groups of options; a command takes some of them. */
 enum {
     OPTIONS_CAMPAIGN = 1 << 0,

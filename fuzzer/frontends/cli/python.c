@@ -4,9 +4,6 @@
 
 #include "fuzzer/frontends/cli/commands.h"
 
-/* CPython takes about fifty times as long over a step as a small interpreter does. */
-#define PYTHON_MAX_STEPS "100000"
-
 static size_t module_length(const char *operand) {
     const char *colon = strrchr(operand, ':');
     return colon && !strchr(colon, '/') ? (size_t)(colon - operand) : strlen(operand);

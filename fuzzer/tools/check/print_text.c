@@ -11,7 +11,7 @@ static const double least_shown_wait = 0.05;
 
 static const char *const input_texts[INPUT_KINDS] = {
     [INPUT_AUTO] = "unknown: the campaign has not recorded it",
-    [INPUT_DATA] = "data, for a fixed program",
+    [INPUT_DATA] = "data, for a fixed guest",
     [INPUT_PROGRAM] = "program, which the target interprets",
 };
 

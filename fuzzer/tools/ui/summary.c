@@ -89,7 +89,7 @@ static void print_closed(const Registry *registry, Reproduction status, const ch
 }
 
 static const char *const input_lines[INPUT_KINDS] = {
-    [INPUT_DATA] = "Input: data, for a fixed program",
+    [INPUT_DATA] = "Input: data, for a fixed guest",
     [INPUT_PROGRAM] = "Input: program, which the target interprets",
 };
 
