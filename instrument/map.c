@@ -43,7 +43,8 @@ bool map_adopt(CoverageMap *shared) {
     carry_modules(shared);
     shared->limits_reached |= coverage_map.limits_reached;
     shared->run.stack_top = 0; /* the last process may have died in a run */
-    shared->run.panicked = false;
+    shared->run.panicked = shared->run.logging = shared->run.logs_host = false;
+    shared->run.input = 0;
     /* An old size of 0 maps the same pages twice. A fixed address spares callbacks a load. */
     return mremap(shared, 0, sizeof *shared, MREMAP_MAYMOVE | MREMAP_FIXED, &coverage_map) !=
            MAP_FAILED;
