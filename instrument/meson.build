@@ -17,8 +17,10 @@ if standalone
     'include/lpcfuzz/heap/attributes.h',
     'include/lpcfuzz/heap/blocks.h',
     'include/lpcfuzz/heap/bytes.h',
+    'include/lpcfuzz/heap/globals.h',
     'include/lpcfuzz/heap/layout.h',
     'include/lpcfuzz/heap/pages.h',
+    'include/lpcfuzz/heap/redirect.h',
     'include/lpcfuzz/heap/region.h',
     'include/lpcfuzz/heap/report.h',
     'include/lpcfuzz/heap/sanitizers.h',
@@ -59,7 +61,7 @@ runtime_sources = files(
 )
 
 # These change the program that they are linked into, so only targets get them.
-runtime_target_sources = files('string_functions.c')
+runtime_target_sources = files('heap_hooks.c', 'string_functions.c')
 counter_padding_source = files('counter_padding.c')
 lld_layout_source = files('layout.ld')
 dynamic_list_source = files('dynamic.list')

@@ -18,6 +18,8 @@ void about_print_help(void) {
         "With -flpc-auto it finds an interpreter's dispatch with no annotation. "
         "-flpc-auto-exclude=NAME[,NAME] keeps its guesses out of these functions, and "
         "-flpc-auto-force=NAME[,NAME] says that they hold a dispatch. A NAME may be a glob.");
+    help_paragraph(stdout, "With -flpc-heap, malloc is that of <lpcfuzz/heap.h>, which can fail on "
+                           "purpose. Global variables are saved and restored with that heap.");
     help_heading(stdout, "Options");
     help_option(stdout, "help", NULL, "print the help; " COMPILER " --help has the other options");
     help_option(stdout, "version", NULL, "print clang's version, then ours on standard error");

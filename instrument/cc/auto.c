@@ -14,7 +14,7 @@
 /* Clang edits its arguments as this variable says, and does so after it has read the response
  * files. The # keeps it quiet about that. */
 #define EDITS_VARIABLE "CCC_OVERRIDE_OPTIONS"
-#define ERASE_OUR_OPTIONS "#s/^" AUTO_OPTION ".*//"
+#define ERASE_OUR_OPTIONS "#s/^" OUR_PREFIX ".*//"
 
 static void set_variable(const char *name, const char *value) {
     if (setenv(name, value ? value : "", true) != 0) err(2, "cannot set %s", name);
@@ -23,7 +23,7 @@ static void set_variable(const char *name, const char *value) {
 void auto_pass_options(const Request *request) {
     if (request->misspelled)
         errx(2,
-             "unknown option %s; there are " AUTO_OPTION ", " AUTO_OPTION
+             "unknown option %s; there are " HEAP_OPTION ", " AUTO_OPTION ", " AUTO_OPTION
              "-exclude=NAME[,NAME] and " AUTO_OPTION "-force=NAME[,NAME]",
              request->misspelled);
     const char *others = getenv(EDITS_VARIABLE);

@@ -60,6 +60,10 @@ static void add_instrumentation(Command *command, Request request) {
     add(command, "-enable-tail-merge=0");
     add(command, "-idirafter");
     add(command, installed(INCLUDE_DIR));
+    if (request.wants_heap) {
+        add(command, "-include");
+        add(command, installed(INCLUDE_DIR "/lpcfuzz/heap/redirect.h"));
+    }
     const char *compiler = command->words[0], *plugins = installed(PLUGIN_DIR);
     if (request.wants_auto) add_plugin(command, auto_plugin_option(compiler, plugins));
     add_plugin(command, gates_plugin_option(compiler, plugins));
@@ -115,7 +119,10 @@ int main(int argc, char **argv) {
     if (!command.words) err(2, "calloc");
     const char *chosen = getenv(COMPILER_VARIABLE);
     Request request = request_read(argv + 1);
-    if (request.wants_auto) auto_pass_options(&request);
+    if (request.wants_auto || request.wants_heap) auto_pass_options(&request);
+    if (request.wants_heap && request.shared && request.links)
+        warnx("warning: " HEAP_OPTION " does not restore a shared library's global variables; "
+              "link the interpreter into the harness statically");
 
     add(&command, chosen && *chosen ? chosen : COMPILER);
     if (request.has_input) add_instrumentation(&command, request);

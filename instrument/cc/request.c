@@ -46,7 +46,11 @@ static void add_to_list(char **list, const char *more) {
     free(old);
 }
 
-static void read_auto_option(Request *request, const char *option) {
+static void read_our_option(Request *request, const char *option) {
+    if (strcmp(option, HEAP_OPTION) == 0) {
+        request->wants_heap = true;
+        return;
+    }
     const char *excluded = after(AUTO_OPTION "-exclude=", option);
     const char *forced = after(AUTO_OPTION "-force=", option);
     request->wants_auto = true;
@@ -73,7 +77,7 @@ static void read_option(Reader *reader, const char *option) {
     if (language && !*language) reader->next = WORD_LANGUAGE;
     if (language) reader->in_headers = strstr(language, "-header");
     if (sanitizers) read_sanitizers(&reader->request, sanitizers);
-    if (after(AUTO_OPTION, option)) read_auto_option(&reader->request, option);
+    if (after(OUR_PREFIX, option)) read_our_option(&reader->request, option);
     /* All that is linked may come by -l or -Wl, but then the output has a name. */
     reader->request.has_input |= IS_ONE_OF(option, "-o");
     reader->request.shared |= IS_ONE_OF(option, "-shared", "--shared");

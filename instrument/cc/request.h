@@ -3,7 +3,9 @@
 
 #include <stdbool.h>
 
-#define AUTO_OPTION "-flpc-auto"
+#define OUR_PREFIX "-flpc-"
+#define AUTO_OPTION OUR_PREFIX "auto"
+#define HEAP_OPTION OUR_PREFIX "heap"
 
 typedef struct {
     bool has_input; /* without one it is a question, such as --version */
@@ -11,9 +13,10 @@ typedef struct {
     bool shared, sanitized;
     bool uses_lld;
     bool wants_libfuzzer;    /* -fsanitize=fuzzer */
-    bool wants_auto;         /* any option that starts with AUTO_OPTION */
+    bool wants_auto;         /* any option with OUR_PREFIX but HEAP_OPTION */
+    bool wants_heap;         /* HEAP_OPTION */
     char *excluded, *forced; /* names with commas between them, or NULL */
-    char *misspelled;        /* such an option that does not exist, or NULL */
+    char *misspelled;        /* options with OUR_PREFIX that do not exist, or NULL */
 } Request;
 
 /* `arguments` ends with NULL. Response files (@FILE) are read too. */

@@ -66,6 +66,7 @@ def test_the_faulty_site_is_blamed_and_no_other(build, check, name, kind, macro)
     [problem] = [problem for problem in report["problems"] if problem["site"]]
     assert problem["kind"] == kind
     assert macro in problem["site"]
+    assert ("-flpc-heap" in problem["advice"]) == (kind == "varies-by-history")
 
 
 @pytest.mark.parametrize(
@@ -193,6 +194,7 @@ def test_an_interpreter_is_told_what_it_could_report(build, check, flags, advice
     report = check(build("interpreter.c", *flags), *SHORT)
     assert report["problems"] == []
     assert kinds(report["notes"]) & ADVICE == advice
+    assert ("-flpc-heap" in str(report["notes"])) == ("no-fault-points" in advice)
     facts = report["interpreter"]
     assert facts["assertions"] == ("-DNDEBUG" not in flags)
     assert facts["allocations"] == 2 * report["replay"]["entries"]

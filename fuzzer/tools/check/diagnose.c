@@ -30,7 +30,8 @@ static const struct {
                            "address, and a fixed seed under LPC_FUZZ."},
     [VARIES_BY_HISTORY] = {"varies-by-history", "after other inputs",
                            "Reset globals, caches and random generators before each input, or "
-                           "make a new interpreter for each."},
+                           "make a new interpreter for each. With -flpc-heap, lpc_heap_restore "
+                           "resets the globals too."},
 };
 
 /* What to do about an LPC_STEP that finds too much depends on the kind of input. */
@@ -172,7 +173,8 @@ static void judge_replay(Diagnoses *diagnoses, const ReplayFacts *replay) {
             (Diagnosis){share_of(replay->failed, replay->entries) > tolerated_instability,
                         "failing-entries",
                         .advice = "Use the campaign's build, arguments and limits. lpcfuzz replay "
-                                  "shows why an input fails."},
+                                  "shows why an input fails. If it passes alone, runs share state: "
+                                  "with -flpc-heap, lpc_heap_restore resets globals too."},
             "%zu of %zu entries crash, hang or run out of memory", replay->failed, replay->entries);
 }
 
@@ -231,7 +233,8 @@ static void judge_interpreter(Diagnoses *diagnoses, const Facts *facts) {
         add(diagnoses,
             (Diagnosis){false, "no-fault-points",
                         .advice =
-                            "Start the allocator with: if (LPC_FAULT(\"alloc\")) return NULL; "
+                            "Build with -flpc-heap, and call lpc_heap_save after start-up. Or "
+                            "start the allocator with: if (LPC_FAULT(\"alloc\")) return NULL; "
                             "and let LPC_FAULT(\"gc\") start a collection."},
             "the allocator has no fault point: %lu entries made %lu allocations, and reached no "
             "LPC_FAULT",

@@ -34,8 +34,8 @@ static const char *advice_for_start_up(const Facts *facts) {
     /* An interpreter without edges, such as CPython, is not the user's to build. */
     if (!facts->total_edges)
         return "Do it once, before fuzzing begins, and not in the function that takes the input.";
-    return "Do it once, in LLVMFuzzerInitialize. If each input needs a fresh interpreter that has "
-           "an allocator hook, save and restore its heap with <lpcfuzz/heap.h>.";
+    return "Do it once, in LLVMFuzzerInitialize. If each input needs a fresh interpreter, build "
+           "it with -flpc-heap, and save and restore it with <lpcfuzz/heap.h>.";
 }
 
 static Slowness explain_start_up(const Facts *facts) {

@@ -5,8 +5,9 @@
  * cost of a new interpreter. AddressSanitizer and MemorySanitizer check the blocks as they check
  * malloc's. Addresses are the same whenever a run is repeated.
  *
- * State outside the heap is not restored, only one thread at a time may call these functions, and
- * a block that is never freed is not reported as a leak.
+ * With lpcfuzz-cc -flpc-heap, a file's malloc is this heap's, and its global variables are saved
+ * and restored too. Other state outside the heap is not. Only one thread at a time may call these
+ * functions, and a block that is never freed is not reported as a leak.
  *
  * There is nothing to link. It needs 64-bit Linux, gcc or clang, and C99 or C++11, and works under
  * any fuzzer or none. All translation units share one heap. Names that end in _ are private. */
@@ -69,7 +70,7 @@ LPC_HEAP_FUNCTION_(void, lpc_heap_save, (size_t allowance)) {
 
 /* Call at the end of each run. The saved blocks are back with their contents, and all others are
  * gone. Returns how many bytes it copied: all of a small heap, and of a large one the pages that
- * recent runs wrote to. */
+ * recent runs wrote to, and the variables that -flpc-heap has gathered. */
 LPC_HEAP_FUNCTION_(size_t, lpc_heap_restore, (void)) {
     return lpc_heap_restore_();
 }

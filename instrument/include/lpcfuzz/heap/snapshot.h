@@ -5,6 +5,7 @@
 #ifndef LPCFUZZ_HEAP_SNAPSHOT_H
 #define LPCFUZZ_HEAP_SNAPSHOT_H
 
+#include "globals.h"
 #include "pages.h"
 #include "region.h"
 
@@ -35,6 +36,7 @@ LPC_HEAP_INLINE_ void lpc_heap_save_(size_t allowance) {
     if (!lpc_heap_.base) lpc_heap_open_();
     lpc_heap_forget_freed_();
     lpc_heap_.copy = lpc_heap_make_copy_();
+    lpc_heap_save_globals_();
     lpc_heap_.saved_used = lpc_heap_.used;
     lpc_heap_.saved_held = lpc_heap_.held;
     lpc_heap_.cap = lpc_heap_.held + allowance;
@@ -52,10 +54,11 @@ LPC_HEAP_INLINE_ size_t lpc_heap_restore_(void) {
     lpc_heap_.held = lpc_heap_.saved_held;
     lpc_heap_.stack_words[1] = 0;
 
+    size_t globals = lpc_heap_restore_globals_();
     lpc_heap_pages_ *pages = &lpc_heap_.pages;
-    if (lpc_heap_restore_pages_(pages)) return pages->dirty_count * pages->size;
+    if (lpc_heap_restore_pages_(pages)) return globals + pages->dirty_count * pages->size;
     lpc_heap_copy_(lpc_heap_.base, lpc_heap_.copy, lpc_heap_.saved_used);
-    return lpc_heap_.saved_used;
+    return globals + lpc_heap_.saved_used;
 }
 
 #endif

@@ -34,6 +34,12 @@ typedef struct {
     unsigned restores;
 } lpc_heap_pages_;
 
+/* Global variables, and their saved bytes. */
+typedef struct {
+    char *start, *copy;
+    size_t size;
+} lpc_heap_section_;
+
 typedef struct {
     char *base;      /* of the region; NULL before the first use */
     size_t used;     /* blocks are cut from the region in order, up to this offset */
@@ -51,9 +57,14 @@ typedef struct {
     lpc_heap_pages_ pages;
 
     lpc_heap_freed_ freed;
+
+    lpc_heap_section_ data, bss;
 } lpc_heap_state_;
 
 LPC_HEAP_EXTERN_ lpc_heap_state_ lpc_heap_;
+#ifdef LPC_HEAP_REDIRECTED_
+__attribute__((section(".data"))) /* not among the variables that a restore overwrites */
+#endif
 __attribute__((weak)) lpc_heap_state_ lpc_heap_; /* NOLINT(misc-definitions-in-headers) */
 
 LPC_HEAP_INLINE_ size_t lpc_heap_offset_(const void *address) {
