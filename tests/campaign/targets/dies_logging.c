@@ -3,8 +3,7 @@
 #include <lpcfuzz.h>
 #include <stdlib.h>
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) {
-    (void)argc, (void)argv;
+int LLVMFuzzerInitialize(void) {
     if (lpc_wants_comparisons()) exit(1);
     return 0;
 }

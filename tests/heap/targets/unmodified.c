@@ -33,8 +33,7 @@ static void use_every_function(void) {
     free(foreign);
 }
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) {
-    (void)argc, (void)argv;
+int LLVMFuzzerInitialize(void) {
     name = strdup("saved");
     lpc_heap_save(1000);
     return 0;
