@@ -42,9 +42,9 @@ static void carry_modules(CoverageMap *shared) {
 bool map_adopt(CoverageMap *shared) {
     carry_modules(shared);
     shared->limits_reached |= coverage_map.limits_reached;
-    shared->run.stack_top = 0; /* the last process may have died in a run */
-    shared->run.panicked = shared->run.logging = shared->run.logs_host = false;
-    shared->run.input = 0;
+    /* The last process may have died in a run, and this one's start-up is no part of that. The
+     * slots that the run touched are still to be cleared. */
+    shared->run = (Run){.touched = shared->run.touched};
     /* An old size of 0 maps the same pages twice. A fixed address spares callbacks a load. */
     return mremap(shared, 0, sizeof *shared, MREMAP_MAYMOVE | MREMAP_FIXED, &coverage_map) !=
            MAP_FAILED;
