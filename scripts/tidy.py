@@ -12,6 +12,9 @@ from pathlib import Path
 HARNESS_FLAGS = ["-I.", "-Iinstrument/include", "-D_GNU_SOURCE", "-DLPC_FUZZ"]
 HARNESS_FLAGS += ["-Iinstrument/adapters/common", "-isystem/usr/include/lua5.4"]
 
+# Debian has no package of TinyScheme's headers, so they come from its source.
+DEBIAN_SOURCE = Path(__file__).with_name("debian-source.sh")
+
 # Code in a targets/ folder has bugs on purpose.
 TARGET_CHECKS = "-clang-analyzer-*,-bugprone-infinite-loop,-cert-*"
 
@@ -26,6 +29,10 @@ def tidy(file: Path, build: Path, compiled: set[Path]) -> bool:
     flags = [f"-p={build}"] if file.resolve() in compiled else ["--", *HARNESS_FLAGS]
     if file.match("adapters/*/guest.c"):
         flags.append("-DFIXED_GUEST")
+    if file.match("targets/tinyscheme/*"):
+        tree = build / "lint/tinyscheme"
+        subprocess.run([DEBIAN_SOURCE, "tinyscheme", tree], check=True)
+        flags.append(f"-isystem{tree}")
     if file.suffix == ".cc" and file.resolve() not in compiled:
         flags.append("-std=c++17")
     command = ["clang-tidy", "--quiet", *checks, str(file), *flags]

@@ -1,0 +1,2 @@
+DEBIAN := libmawk
+CFLAGS := -DCELLDEBUG -DMAWK_NO_FORK -Wno-return-type

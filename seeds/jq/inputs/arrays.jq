@@ -1,0 +1,1 @@
+[.list, [4, [5]]] | flatten, transpose, [combinations], fromstream(tostream)

@@ -1,0 +1,1 @@
+{name, total: (.list | add), (.name): [.items[].id], "x y": (1, 2)}

@@ -1,0 +1,1 @@
+(.items | tojson | fromjson), (.size | tostring | tonumber), map(type), [.[] | numbers, strings], (infinite | isinfinite)

@@ -1,0 +1,2 @@
+BEGIN { RS = "" }
+{ print FNR, NF, FILENAME; RS = "\n+" }

@@ -1,0 +1,2 @@
+BEGIN { FS = "[:,]" }
+{ print $2; FS = " " }

@@ -1,0 +1,5 @@
+(define (kind x)
+  (cond ((assv x '((1 . one))) => cdr)
+        ((and (number? x) (or (< x 0) (> x 9))) 'far)
+        (else (case x ((2 3) 'few) (else #f)))))
+(list (kind 1) (kind 2) (kind 10))

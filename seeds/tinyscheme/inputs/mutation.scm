@@ -1,0 +1,5 @@
+(define p (cons 1 2))
+(set-car! p 'a)
+(set-cdr! p (list 'b))
+(set! p (cons p p))
+(write p)

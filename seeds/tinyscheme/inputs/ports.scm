@@ -1,0 +1,6 @@
+(define in (open-input-string "(a 1) xy"))
+(define out (open-output-string))
+(write (read in) out)
+(write-char (read-char in) out)
+(list (peek-char in) (get-output-string out))
+(close-input-port in)

@@ -1,0 +1,2 @@
+(put 'apple 'colour 'red)
+(list (get 'apple 'colour) (get 'apple 'size))
