@@ -37,11 +37,16 @@ for file in init.c scan.c; do
 done
 once replace reallocate memory.c '= realloc\(' '= allocate('
 replace free memory.c '\bfree\(r\)' 'release(r)'
+once replace parser-allocate parse.c 'define YYMALLOC malloc' 'define YYMALLOC(size) allocate(NULL, size)'
+once replace parser-free parse.c 'define YYFREE free' 'define YYFREE release'
 replace no-pool zmalloc.c 'if \(blocks > POOLSZ\)' 'if (1)'
 
 # At the end of its input it reads a freed block, which the pool has just handed out again for the
 # next file. Without the pool, every program that reads all its records would fail there.
 once end_of_line next-file fin_exec.c 'fin = next_main\(MAWK, 0\);' 'fn = MAWK->main_input;'
+
+# It finds a field's offset through an uninitialized pointer, which clang's optimizer gets wrong.
+once replace offset memory.c '^#define OVERHEAD .*' '#define OVERHEAD offsetof(mawk_mm_t, data)'
 
 # The budget covers steps, matching, and the padding that a format asks for.
 once start_of_line step-budget execute.c 'switch \(cdp\+\+->op\)' 'spend(1);'
