@@ -70,7 +70,7 @@ def test_a_narrow_window_needs_no_sideways_scrolling(page):
 
 
 def test_a_comparison_has_both_runs_on_one_chart(browser, lpcfuzz, tmp_path):
-    lpcfuzz("demo", "--runs", 400_000, "--seed", 1, "--out", "both")
+    lpcfuzz("demo", "--runs", 100_000, "--seed", 1, "--out", "both")
     lpcfuzz("report", "both")
     browser.get((tmp_path / "both/report.html").as_uri())
     edges, everything = select(select(browser, "svg")[0], ".curve")

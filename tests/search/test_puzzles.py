@@ -72,7 +72,7 @@ PUZZLES = [
     Puzzle("framed_name", 2_000, without("repair")),
     Puzzle("overheard", 2_000, without("tokens"), without("solve")),
     Puzzle("hashed_literal", 100_000, without("strings")),
-    Puzzle("two_halves", 5_000_000, without("splice"), seeds=HALVES),
+    Puzzle("two_halves", 150_000, without("splice"), seeds=HALVES),
     Puzzle("rephrased", 60_000, without("text"), seeds=(b"join(pad(right, 2), cut(left, 10))\n",)),
 ]
 
@@ -119,3 +119,23 @@ def test_the_throttle_bounds_a_noisy_corpus(build, fuzz):
     throttled = fuzz(build("puzzles.c"), *options, out="with")
     flooded = fuzz(build("puzzles.c"), *without("throttle"), *options, out="without")
     assert len(throttled.corpus) < 1500 < 3000 < len(flooded.corpus)
+
+
+def test_trimming_lowers_the_length_of_a_last_record(build, fuzz, tmp_path):
+    key = SECRET.to_bytes(8, "little")
+    (tmp_path / "seeds").mkdir()
+    (tmp_path / "seeds/long").write_bytes(bytes([90]) + key + bytes(82))
+    options = ("--runs", 20_000, "--seeds", "seeds", "--", "counted_record")
+    campaign = fuzz(build("puzzles.c"), *options)
+    assert bytes([9]) + key in [file.read_bytes()[:-1] for file in campaign.corpus]
+
+
+def test_the_newest_entry_does_not_wait_for_those_that_it_superseded(tools, fuzz, usually):
+    guest = tools.parent / "libexec/lpcfuzz/lpcvm-guest"
+    vault = tools.parent / "share/lpcfuzz/seeds/demo/vault.asm"
+
+    def is_past_the_pin(seed):
+        campaign = fuzz(guest, "--runs", 35_000, "--", vault, out=f"out-{seed}", seed=seed)
+        return any(b";P4071" in file.read_bytes() for file in campaign.corpus)
+
+    assert usually(is_past_the_pin)

@@ -23,9 +23,10 @@ typedef struct Entry {
     Span change;  /* the bytes in which it differs from its parent */
 
     /* What has been done with it. */
-    bool trimmed, renamed, faults_tried, was_nested;
+    bool trimmed, renamed, faults_tried, was_nested, next_byte_swept;
     bool has_favored_child;
-    uint8_t deaths; /* of the worker, in a stage before mutation */
+    bool is_superseded; /* a child in a queue at least as strong has its main features too */
+    uint8_t deaths;     /* of the worker, in a stage before mutation */
     uint8_t solves;
     uint32_t partners;           /* how many of the favored entries it has been paired with */
     uint64_t mutants, solved_at; /* so far, and when it was last solved */

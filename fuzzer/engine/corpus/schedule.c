@@ -156,6 +156,7 @@ void schedule_charge(Schedule *schedule, Entry *entry, TurnCost cost) {
     if (entry->retired) return;
     uint64_t mutants = MAX(cost.mutants, 1);
     double effort = effort_of(schedule, entry, mutants, cost.mutation_work / mutants);
+    if (entry->is_superseded) effort *= SUPERSEDED_EFFORT;
     if (STRONG_QUEUES & QUEUE_BIT(entry->queue)) schedule->strong_effort += effort;
     queue_add_effort(&account->entries, entry, effort);
 }

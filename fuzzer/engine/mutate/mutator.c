@@ -95,7 +95,9 @@ static size_t choose_position(Place place, const Entry *parent, size_t size, Rng
     return coins & 4 ? MIN(end + distance, size) : end - MIN(distance, end);
 }
 
-/* A mutation that does not apply gives up its place in the recipe. */
+/* A mutation that does not apply gives up its place in the recipe. In a recipe that is repeated it
+ * first gets more tries. Otherwise one that applies half of the time, as a splice may, would last
+ * for two of a hundred repeats. */
 __attribute__((always_inline)) static inline void apply_edit(Mutator *mutator, const Entry *parent,
                                                              Input *input, Family family,
                                                              Place place, uint8_t *mutation,
@@ -106,6 +108,7 @@ __attribute__((always_inline)) static inline void apply_edit(Mutator *mutator, c
         edit.at = choose_position(place, parent, input->size, rng);
         if (mutations[family][*mutation](&edit)) break;
         mutator->syntax.forecast_count = 0;
+        if (family == FAMILY_BYTES && mutator->repeats && misfires < REPEATED_MISFIRES) continue;
         *mutation = weights_choose(weights, rng_next(rng));
     }
     weights_use(weights, *mutation);

@@ -93,10 +93,11 @@ enum {
 #define YIELD_MEMORY 0.9 /* kept at each review, so about the last 300 turns count */
 #define YIELD_BONUS 16.0 /* half of all base shares: a queue with finds can take the lead */
 #define LEAST_RECENT_FINDS                                                                         \
-    0.01                 /* what is left of one find after 44 reviews; then it is forgotten */
-#define YOUNG_PRICE 0.25 /* a new favored entry gets four times the work for its queue's share */
-#define STALE_PRICE 4    /* and a stale one a quarter */
-#define STALE_EFFORT 8   /* times the average effort, at which an entry is stale */
+    0.01                    /* what is left of one find after 44 reviews; then it is forgotten */
+#define YOUNG_PRICE 0.25    /* a new favored entry gets four times the work for its queue's share */
+#define STALE_PRICE 4       /* and a stale one a quarter */
+#define STALE_EFFORT 8      /* times the average effort, at which an entry is stale */
+#define SUPERSEDED_EFFORT 4 /* times its own; most of its mutants are open to its child too */
 #define UNFAVORED_EDGE_SHARE 0.25 /* a heavy host's edges still show some of what a guest does */
 
 /* Sharing the work between mutating and solving. */
@@ -154,6 +155,7 @@ enum {
     FIRST_SIZE_LIMIT = 16,     /* in a short input, every edit hits something that matters */
     MUTANTS_PER_GROWTH = 512,  /* without a find; then the size limit grows by an eighth */
     MOST_MISFIRES = 16,        /* mutations that do not apply, before the input is run as it is */
+    REPEATED_MISFIRES = 8,     /* a mutation that applies half of the time then lasts its repeats */
     MUTANTS_PER_REPEAT = 256,  /* a recipe is repeated once more for this many of its parent's */
     MOST_REPEATS = 128,        /* more would gain no speed */
     YOUNG_PARENT = 1024,       /* mutants; until then, half of the recipes imitate a winner */

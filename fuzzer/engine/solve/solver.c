@@ -131,7 +131,7 @@ void solve(Solver *solver, const Entry *entry, SolveEffort effort, Rng *rng) {
     if (!begin_pass(solver, entry, size)) return;
     size_t promising = solve_lengths(solver);
     bool grew = entry->change.end == size;
-    if (effort == SOLVE_THOROUGH && entry->solves == 1 &&
+    if (effort == SOLVE_THOROUGH && entry->solves == 1 && !entry->next_byte_swept &&
         settings_use(solver->settings, MECHANISM_PROBE))
         sweep_next_byte(solver);
     if (!grew && is_unfinished(solver, entry)) solve_base(solver, entry);
@@ -141,4 +141,12 @@ void solve(Solver *solver, const Entry *entry, SolveEffort effort, Rng *rng) {
         solve_base(solver, entry);
     if (grew && is_unfinished(solver, entry) && begin_pass(solver, entry, size))
         solve_base(solver, entry);
+}
+
+void solve_next_byte(Solver *solver, const Entry *entry, Rng *rng) {
+    solver->rng = rng;
+    solver->budget = THOROUGH_BUDGET;
+    solver->focus = entry->change;
+    input_assign(&solver->base, entry->input);
+    sweep_next_byte(solver);
 }

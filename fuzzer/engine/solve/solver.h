@@ -14,5 +14,8 @@ Solver *solver_create(Arena *arena, const Settings *settings, const CoverageMap 
 
 void solve(Solver *solver, const Entry *entry, SolveEffort effort, Rng *rng);
 
+/* Only tries each value of the byte that follows the entry's change. */
+void solve_next_byte(Solver *solver, const Entry *entry, Rng *rng);
+
 /* The last attempt killed the worker: leave that comparison alone for a long while. */
 void solver_note_death(Solver *solver);

@@ -15,7 +15,8 @@ static AttemptResult attempt(void *stage_context, Bytes input, Logging logging) 
 }
 
 static bool is_at_frontier(const Policy *policy, const Entry *entry) {
-    return policy_favors(policy, entry->queue) || entry->queue == QUEUE_REJECTED;
+    return (policy_favors(policy, entry->queue) || entry->queue == QUEUE_REJECTED) &&
+           !entry->is_superseded;
 }
 
 /* Every entry gets a quick try at once. A thorough try costs about a run for each byte, so it waits
@@ -46,23 +47,44 @@ static bool is_affordable(const StageContext *context, WorkKind kind) {
 static bool solve_as(Solver *solver, StageContext *context, Entry *entry, WorkKind kind) {
     const Evaluator *evaluator = context->evaluator;
     uint64_t work = evaluator->work, finds = evaluator->favored_finds;
-    if (turn_goes_on(context))
+    if (!turn_goes_on(context)) return false;
+    if (kind == WORK_SWEEP_NEXT_BYTE)
+        solve_next_byte(solver, entry, &context->rng);
+    else
         solve(solver, entry, entry->solves ? SOLVE_THOROUGH : SOLVE_QUICK, &context->rng);
     bool found = evaluator->favored_finds > finds;
     work_charge(&context->shares, kind, evaluator->work - work, found);
     return found;
 }
 
+/* A thorough try that fails costs ten times as much as this sweep, or more. If the two had one
+ * share, a few failures at old entries would keep the sweep from the newest. */
+static bool sweep_finds(Solver *solver, StageContext *context, Entry *entry) {
+    if (entry->next_byte_swept || !settings_use(context->settings, MECHANISM_PROBE) ||
+        !is_affordable(context, WORK_SWEEP_NEXT_BYTE))
+        return false;
+    entry->next_byte_swept = true;
+    return solve_as(solver, context, entry, WORK_SWEEP_NEXT_BYTE);
+}
+
+/* An interpreter may report only some of its guest's comparisons. The rest are the host's. */
+static void solve_guest_then_host(Solver *solver, StageContext *context, Entry *entry,
+                                  WorkKind kind) {
+    Executor *executor = context->evaluator->executor;
+    if (solve_as(solver, context, entry, kind) || !executor->logs_guest_only ||
+        !is_at_frontier(context->policy, entry) || !is_affordable(context, WORK_SOLVE_HOST))
+        return;
+    executor->logs_guest_only = false;
+    solve_as(solver, context, entry, WORK_SOLVE_HOST);
+    executor->logs_guest_only = context->policy->guest_comparisons_only;
+}
+
 static void run(void *solver, StageContext *context, Entry *entry) {
     WorkKind kind = due_work(context->policy, entry);
-    if (!turn_goes_on(context) || kind == WORK_MUTATE || !is_affordable(context, kind)) return;
-    Executor *executor = context->evaluator->executor;
-    /* An interpreter may report only some of its guest's comparisons. The rest are the host's. */
-    if (!solve_as(solver, context, entry, kind) && executor->logs_guest_only &&
-        is_at_frontier(context->policy, entry) && is_affordable(context, WORK_SOLVE_HOST)) {
-        executor->logs_guest_only = false;
-        solve_as(solver, context, entry, WORK_SOLVE_HOST);
-        executor->logs_guest_only = context->policy->guest_comparisons_only;
+    if (!turn_goes_on(context) || kind == WORK_MUTATE) return;
+    if (kind != WORK_SOLVE_THOROUGHLY || !sweep_finds(solver, context, entry)) {
+        if (!is_affordable(context, kind)) return;
+        solve_guest_then_host(solver, context, entry, kind);
     }
     entry->solves++;
     entry->solved_at = entry->mutants;

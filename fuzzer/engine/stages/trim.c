@@ -19,14 +19,19 @@ static uint32_t after_cut(uint32_t position, size_t at, size_t size) {
     return position - (MIN(position, at + size) - MIN(position, at));
 }
 
-/* Runs the best input without these bytes, and takes that if it has the entry's main features. */
-static bool try_cut(Trimmer *trimmer, size_t at, size_t size) {
+static Input *draft_cut(Trimmer *trimmer, size_t at, size_t size) {
+    Input *draft = draft_from(trimmer->context, input_bytes(trimmer->best));
+    input_resize_part(draft, at, size, 0);
+    return draft;
+}
+
+/* Runs the draft, which lacks these bytes, and takes it if it has the entry's main features. */
+static bool try_draft(Trimmer *trimmer, size_t at, size_t size) {
     if (!may_cut(trimmer)) return false;
     trimmer->cuts_left--;
     const Entry *entry = trimmer->entry;
     Evaluator *evaluator = trimmer->context->evaluator;
-    Input *draft = draft_from(trimmer->context, input_bytes(trimmer->best));
-    input_resize_part(draft, at, size, 0);
+    const Input *draft = &trimmer->context->draft;
     Logging logging = queue_rules[entry->queue].traits & LOGGED ? LOG_ONLY : LOG_NOTHING;
     const OwnFeatures *wanted = entry_main_features(entry);
     bool holds =
@@ -37,6 +42,26 @@ static bool try_cut(Trimmer *trimmer, size_t at, size_t size) {
     trimmer->change = (Span){after_cut(trimmer->change.begin, at, size),
                              after_cut(trimmer->change.end, at, size)};
     return true;
+}
+
+static bool try_cut(Trimmer *trimmer, size_t at, size_t size) {
+    draft_cut(trimmer, at, size);
+    return try_draft(trimmer, at, size);
+}
+
+/* A record that starts with its length can be cut only if the length falls too. It is the last
+ * record when the entry is new, so this lowers each byte that counts all the bytes after it. */
+static void cut_last_record(Trimmer *trimmer) {
+    for (size_t cut = (UINT8_MAX + 1) / 2; cut; cut /= 2) {
+        size_t size = trimmer->best->size, lowered = 0;
+        if (cut >= size) continue;
+        Input *draft = draft_cut(trimmer, size - cut, cut);
+        for (size_t count = cut; count < MIN(size, UINT8_MAX + 1); count++) {
+            uint8_t *length = &draft->data[size - 1 - count];
+            if (*length == count) *length -= cut, lowered++;
+        }
+        if (lowered) try_draft(trimmer, size - cut, cut);
+    }
 }
 
 /* Bisects. The start that the entry shares with its parent is known to be too short, or the parent
@@ -66,6 +91,7 @@ static void trim_bytes(Trimmer *trimmer) {
     const Entry *entry = trimmer->entry;
     const Policy *policy = trimmer->context->policy;
     cut_tail_off(trimmer);
+    cut_last_record(trimmer);
     /* The parent is either trimmed or a seed, which is kept whole, so only what changed is cut.
      * But entries that will be joined to each other must have no slack anywhere. */
     bool whole = policy->joins_lines && policy_favors(policy, entry->queue);

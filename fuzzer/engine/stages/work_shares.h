@@ -11,6 +11,7 @@
 typedef enum {
     WORK_MUTATE,
     WORK_SOLVE_QUICKLY,    /* the first try at an entry */
+    WORK_SWEEP_NEXT_BYTE,  /* the cheap start of the second try at a favored entry */
     WORK_SOLVE_THOROUGHLY, /* the next few tries at a favored entry */
     WORK_SOLVE_AGAIN,      /* any other try */
     WORK_SOLVE_HOST,       /* a try at the comparisons of a heavy host */

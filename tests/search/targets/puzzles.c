@@ -197,6 +197,14 @@ static bool two_halves(const uint8_t *data, size_t size) {
     return same(halves, 3);
 }
 
+/* A record is a length, a key, a flag and bytes that do not matter. It has no solution. */
+static bool counted_record(const uint8_t *data, size_t size) {
+    uint64_t is_valid =
+        same(load(data, size, 0, 1) + 1, size) & same(load(data, size, 1, 8), secret);
+    LPC_SET(is_valid << (load(data, size, 9, 1) & 1));
+    return false;
+}
+
 /* The seed has the right phrases, in the wrong places. */
 static bool rephrased(const uint8_t *data, size_t size) {
     static const char seed[] = "join(pad(right, 2), cut(left, 10))\n";
@@ -298,7 +306,7 @@ static bool framed_name(const uint8_t *data, size_t size) {
     X(off_by_one) X(decimal) X(length) X(string) X(guest_string) X(one_host_site) X(line)          \
     X(bit_linear) X(out_of_order) X(all_at_once) X(overheard) X(hashed_literal) X(two_halves)     \
     X(rephrased) X(op_height) X(types) X(reentry) X(sum_first) X(sum_last) X(sum_bytewise)         \
-    X(digest) X(nested_sums) X(residue) X(guest_sum) X(framed_name)
+    X(digest) X(nested_sums) X(residue) X(guest_sum) X(framed_name) X(counted_record)
 /* clang-format on */
 
 static Puzzle *puzzle;
