@@ -1,7 +1,7 @@
 /* Keeps each input that is its own one string, or that looks like a name in lower case. */
 #include <lpcfuzz.h>
 
-__attribute__((used, retain)) static const char constants[] = "\0THE_TARGETS_WORD";
+__attribute__((used, retain)) static const uint8_t constants[] = "\0THE_TARGETS_WORD";
 
 /* Returns 0 for any other input. Mutation alone seldom spells so many different letters. */
 __attribute__((noinline, no_sanitize("coverage"))) static uint64_t word_of(const uint8_t *data,
