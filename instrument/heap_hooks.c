@@ -34,6 +34,41 @@ LPC_HEAP_INLINE_ void *resize(void *block, size_t size) {
     return moved;
 }
 
+/* From a new chunk, even if a freed one would fit. */
+LPC_HEAP_INLINE_ void *allocate_at_end(size_t size) {
+    lpc_heap_header_ **reusable = &lpc_heap_.freed.reusable[lpc_heap_class_(size)];
+    lpc_heap_header_ *first = *reusable;
+    *reusable = NULL;
+    void *block = lpc_heap_allocate_(size, lpc_heap_log_stack_());
+    *reusable = first;
+    return block;
+}
+
+/* Chunks leave no gaps, so small blocks that nobody owns fill the space up to an aligned address.
+ * Each takes an odd number of grains, so a row of them passes every remainder. */
+LPC_HEAP_INLINE_ void *allocate_aligned(size_t alignment, size_t size) {
+    if (alignment <= LPC_HEAP_GRAIN_) return allocate(size);
+    if (!lpc_heap_.base) lpc_heap_open_();
+    errno = ENOMEM;
+    if (lpc_heap_fails_(size) || !lpc_heap_allows_(size, 0) || alignment > LPC_HEAP_LIMIT)
+        return NULL;
+    const lpc_heap_header_ *freed = lpc_heap_.freed.reusable[lpc_heap_class_(size)];
+    if (freed && (uintptr_t)(freed + 1) % alignment == 0) return lpc_heap_new_(size);
+
+    size_t filler = LPC_HEAP_GRAIN_;
+    if (lpc_heap_chunk_size_(filler) / LPC_HEAP_GRAIN_ % 2 == 0) filler += LPC_HEAP_GRAIN_;
+    size_t start = lpc_heap_block_start_(lpc_heap_room_(lpc_heap_class_(size)));
+    while ((uintptr_t)(lpc_heap_.base + lpc_heap_.used + start) % alignment) {
+        if (!allocate_at_end(filler)) return NULL;
+        lpc_heap_.held -= filler;
+    }
+    return allocate_at_end(size);
+}
+
+LPC_HEAP_INLINE_ int is_alignment(size_t alignment) {
+    return __builtin_popcountl(alignment) == 1;
+}
+
 /* A product that overflows becomes a size that the heap refuses. */
 LPC_HEAP_INLINE_ size_t product(size_t count, size_t item_size) {
     size_t size;
@@ -63,6 +98,19 @@ HOOK(void *, lpc_heap_resize_hook, (void *block, size_t size)) {
 
 HOOK(void *, lpc_heap_reallocarray_hook, (void *block, size_t count, size_t item_size)) {
     return resize(block, product(count, item_size));
+}
+
+HOOK(void *, lpc_heap_aligned_alloc_hook, (size_t alignment, size_t size)) {
+    if (is_alignment(alignment)) return allocate_aligned(alignment, size);
+    errno = EINVAL;
+    return NULL;
+}
+
+HOOK(int, lpc_heap_posix_memalign_hook, (void **result, size_t alignment, size_t size)) {
+    if (!is_alignment(alignment) || alignment < sizeof *result) return EINVAL;
+    void *block = allocate_aligned(alignment, size);
+    if (block) *result = block;
+    return block ? 0 : ENOMEM;
 }
 
 HOOK(void, lpc_heap_free_hook, (void *block)) {

@@ -25,6 +25,11 @@ def test_each_run_has_the_saved_blocks_and_variables(replay):
     assert process.returncode == 0, process.stdout
 
 
+def test_every_function_works_without_a_sanitizer_too(build, lpcfuzz, tmp_path):
+    (tmp_path / "input").write_text("every function")
+    assert lpcfuzz("replay", build("unmodified.c", "-flpc-heap"), "input").returncode == 0
+
+
 def test_the_sanitizer_still_checks_blocks_and_variables(replay):
     report = replay("freed", "gggg").stdout
     assert "heap-use-after-free in LLVMFuzzerTestOneInput at unmodified.c" in report

@@ -131,10 +131,11 @@ static void judge_guess(Diagnoses *diagnoses, const SiteFacts *site) {
 }
 
 static void judge_sites(Diagnoses *diagnoses, const Facts *facts) {
-    size_t written = 0, fired = 0;
+    size_t written = 0, fired = 0, fired_guesses = 0;
     FOR_EACH_SITE (facts) {
         if (site_name_is_guess(site->name)) {
             judge_guess(diagnoses, site);
+            fired_guesses += site_has_fired(site);
             continue;
         }
         written++;
@@ -144,11 +145,12 @@ static void judge_sites(Diagnoses *diagnoses, const Facts *facts) {
         if (share_of(site->unstable, site->entries) < noisy_share)
             judge_noise(diagnoses, site, facts->campaign.input);
     }
-    if (!facts->sites.count)
+    if (!written && !fired_guesses)
         add(diagnoses,
             (Diagnosis){true, "no-annotations",
-                        .advice = "Build with -flpc-auto. Or put LPC_STEP in the dispatch loop, "
-                                  "and compile that file with lpcfuzz-cc or -DLPC_FUZZ."},
+                        .advice = "Build with -flpc-auto, if you have not. It misses chains of if "
+                                  "and virtual calls: there, put LPC_STEP where one instruction "
+                                  "or node is run, and compile with lpcfuzz-cc or -DLPC_FUZZ."},
             "no annotation fired, so only the host's edges guide the search");
     else if (fired < written)
         add(diagnoses,
@@ -203,8 +205,10 @@ static void judge_campaign(Diagnoses *diagnoses, const Facts *facts) {
     if (failures)
         add(diagnoses,
             (Diagnosis){false, "failures",
-                        .advice = "lpcfuzz run keeps and explains them. If a guest hangs, stop it "
-                                  "when LPC_STEP is true."},
+                        .advice = facts->failures[FAILURE_TIMEOUT]
+                                      ? "lpcfuzz run keeps and explains them. If a guest hangs, "
+                                        "stop it when LPC_STEP is true."
+                                      : "lpcfuzz run keeps and explains them."},
             "Runs that failed: %zu, of which %zu by hanging", failures,
             facts->failures[FAILURE_TIMEOUT]);
 }

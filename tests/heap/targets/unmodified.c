@@ -16,7 +16,23 @@ static int is_ours(const void *block) {
     return lpc_heap_block_id(block) != 0;
 }
 
+static void use_alignments(void) {
+    for (size_t alignment = sizeof(void *); alignment <= 4096; alignment *= 2) {
+        void *blocks[] = {aligned_alloc(alignment, 100), memalign(alignment, 100), NULL};
+        assert(posix_memalign(&blocks[2], alignment, 100) == 0);
+        for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) {
+            volatile uintptr_t address = (uintptr_t)blocks[i]; /* or the compiler would assume it */
+            assert(is_ours(blocks[i]) && address % alignment == 0);
+            release(memset(blocks[i], 0, 100));
+        }
+    }
+    void *block = NULL;
+    assert(posix_memalign(&block, 24, 1) == EINVAL);
+    assert(posix_memalign(&block, 64, 1 << 20) == ENOMEM && !block);
+}
+
 static void use_every_function(void) {
+    use_alignments();
     char *blocks[] = {
         malloc(3),    calloc(1, 3),     realloc(malloc(1), 3), reallocarray(NULL, 1, 3),
         strdup("ab"), strndup("abc", 2)};
