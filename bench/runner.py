@@ -107,7 +107,7 @@ def run_race(race: Race, out: Path) -> list[str]:
         measurement = _run_trial(build, contestant, seed, race.suite)
         with saving:
             results.trials.append(Trial(build.target.name, contestant.name, seed, measurement))
-            if time.monotonic() - saved >= SAVE_SECONDS:
+            if max(measurement.seconds, time.monotonic() - saved) >= SAVE_SECONDS:
                 results.save(race.path)
                 saved = time.monotonic()
             progress = f"[{next(finished)}/{len(missing)}]"

@@ -7,7 +7,15 @@ from pathlib import Path
 import psutil
 
 from bench import process
-from bench.contestants.contestant import GRACE_SECONDS, Artifact, Contestant, Outcome, Turn, bug_in
+from bench.contestants.contestant import (
+    GRACE_SECONDS,
+    TIMEOUT_SECONDS,
+    Artifact,
+    Contestant,
+    Outcome,
+    Turn,
+    bug_in,
+)
 from bench.target import Target
 from bench.trial import Measurement
 
@@ -60,6 +68,8 @@ class Afl(Contestant):
         options += ["-G", str(target.max_len or max([DEFAULT_MAX_LEN, *sizes]))]
         options += ["-x", target.dictionary] if target.dictionary else []
         options += [] if target.sanitizer else ["-m", str(MEMORY_MB)]
+        # Its own choice would be about 20 ms, and a longer run may reach edges or a bug.
+        options += ["-t", str(TIMEOUT_SECONDS * 1000)] if target.seeks_coverage else []
         ending = [] if target.seeks_coverage else ["AFL_BENCH_UNTIL_CRASH"]
         with _ending_strays(turn) as mark:
             finished = process.run(

@@ -10,6 +10,8 @@ from bench.trial import SHORTEST_SECONDS, Bug, Measurement
 # How far past its time limit a fuzzer may run before it is taken for hung.
 GRACE_SECONDS = 30
 
+TIMEOUT_SECONDS = 2  # for one input; lpcfuzz's default
+
 
 @dataclass(frozen=True)
 class Turn:

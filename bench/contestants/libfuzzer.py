@@ -7,7 +7,15 @@ from math import ceil
 from pathlib import Path
 
 from bench import process
-from bench.contestants.contestant import GRACE_SECONDS, Artifact, Contestant, Outcome, Turn, bug_in
+from bench.contestants.contestant import (
+    GRACE_SECONDS,
+    TIMEOUT_SECONDS,
+    Artifact,
+    Contestant,
+    Outcome,
+    Turn,
+    bug_in,
+)
 from bench.errors import BenchError
 from bench.target import Target
 from bench.trial import Measurement
@@ -97,11 +105,12 @@ class LibFuzzer(Contestant):
             tick()
             for unmerged in turn.folder.glob("libFuzzerTemp.*/C*/*"):
                 unmerged.replace(self.corpus(turn.folder) / f"unmerged-{unmerged.name}")
-            counts = re.findall(r"^#(\d+): cov:", finished.output, re.MULTILINE)
+            unfinished = turn.folder.glob("libFuzzerTemp.*/*.log")
+            logs = [finished.output, *(log.read_text(errors="replace") for log in unfinished)]
             total = replace(
                 total,
                 seconds=total.seconds + finished.seconds,
-                executions=total.executions + max(map(int, counts), default=0),
+                executions=total.executions + sum(map(_executions_in, logs)),
                 corpus_size=len(list(self.corpus(turn.folder).iterdir())),
                 memory=total.memory + finished.memory,
             )
@@ -112,7 +121,7 @@ class LibFuzzer(Contestant):
         target, [binary] = turn.target, turn.binaries
         flags = [
             f"-max_total_time={ceil(turn.seconds)}",  # it would read 0.5 as no limit
-            "-timeout=2",  # lpcfuzz's default
+            f"-timeout={TIMEOUT_SECONDS}",
         ]
         flags += [f"-dict={target.dictionary}"] if target.dictionary else []
         flags += [f"-max_len={target.max_len}"] if target.max_len else []
@@ -143,6 +152,10 @@ class LibFuzzer(Contestant):
             memory=finished.memory,
         )
         return Outcome(measurement, finished.launched, trigger)
+
+
+def _executions_in(log: str) -> int:
+    return max(map(int, re.findall(r"^#(\d+)(?:: cov:|\t)", log, re.MULTILINE)), default=0)
 
 
 class AnnotatedLibFuzzer(LibFuzzer):

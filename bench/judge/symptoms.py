@@ -16,7 +16,7 @@ SANITIZER = {
     "ASAN_OPTIONS": "symbolize=0:detect_leaks=0:handle_abort=1:handle_sigill=1:handle_sigtrap=1"
     ":hard_rss_limit_mb=2048:allocator_may_return_null=1"
 }
-STATUSES = (0, 1, -signal.SIGALRM, -signal.SIGSEGV)  # the last, if the sanitizer itself dies
+STATUSES = range(-signal.NSIG, 256)  # any, since only a report makes a crash count
 
 KEPT_FRAMES = 6
 CYCLE_REPEATS = 4  # a function that is on an overflowed stack so often is part of the cycle

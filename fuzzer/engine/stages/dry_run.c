@@ -17,6 +17,8 @@ static void run(void *state, StageContext *context, Entry *entry) {
     bool is_new = entry->mutants == 0;
     bool is_affordable = (double)*spent < DRY_RUN_SHARE * (double)context->evaluator->work;
     bool is_exempt = is_new && !(context->policy->is_source && entry->parent);
+    /* Every campaign takes its input for data at first. */
+    entry->is_superseded &= context->policy->input == INPUT_DATA;
     if (!turn_goes_on(context) || !(is_exempt || is_affordable)) return;
     Executor *executor = context->evaluator->executor;
     executor->heap.insist = is_new;
