@@ -9,7 +9,7 @@ import pytest
 from manual import PAGES, ROOT, page_name, prose
 
 OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
-OTHER_PROGRAMS_OPTIONS = {"--cflags", "--libs", "--no-undefined", "--strict"}
+OTHER_PROGRAMS_OPTIONS = {"--cflags", "--libs", "--no-undefined", "--strict", "--wrap"}
 OTHER_PROGRAMS_OPTIONS |= {"--array", "--partition", "--folder"}
 OTHER_PROGRAMS_OPTIONS |= {"--disable-shared", "--disable-threads", "--enable-symbols"}
 DOCS = "".join(page.read_text() for page in PAGES if page.parent.name == "docs")

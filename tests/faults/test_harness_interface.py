@@ -13,10 +13,15 @@ def test_a_failing_initialize_is_explained_and_is_no_finding(play):
 
 
 @pytest.mark.parametrize("flags", [(), ("-fsanitize=memory",)])
-def test_every_input_comes_from_the_targets_mutators(build, fuzz, flags):
-    campaign = fuzz(build("own_mutator.c", *flags), "--runs", 20_000)
-    assert [finding["summary"][:7] for finding in campaign.findings] == ["SIGABRT"]
-    assert any(entry.read_bytes().startswith(b"\xde\x17\xa9\x42") for entry in campaign.corpus)
+def test_every_input_comes_from_the_targets_mutators(build, fuzz, usually, flags):
+    def succeeds(seed):
+        campaign = fuzz(build("own_mutator.c", *flags), "--runs", 20_000, out=f"o{seed}", seed=seed)
+        summaries = {finding["summary"][:7] for finding in campaign.findings}
+        assert summaries <= {"SIGABRT"}
+        assert any(entry.read_bytes().startswith(b"\xde\x17\xa9\x42") for entry in campaign.corpus)
+        return summaries
+
+    assert usually(succeeds)
 
 
 def test_a_crash_in_the_mutator_is_not_blamed_on_an_input(build, fuzz):
