@@ -117,6 +117,13 @@ def test_every_seed_finishes_and_repeats(interpreter, tmp_path):
     assert runs == runs[: len(seeds)] * 3
 
 
+def test_the_other_fuzzers_first_inputs_do_not_crash(interpreter, tmp_path):
+    files = [tmp_path / name for name in ("empty", "newline", "warm-up")]
+    for file, text in zip(files, ["", "\n", "##SI"], strict=True):
+        file.write_text(text)
+    assert len(run(interpreter, files, tmp_path)) == len(files)
+
+
 def test_programs_end_as_they_should_and_stay_inside(interpreter, tmp_path):
     endings = ENDINGS[interpreter.name]
     (tmp_path / "secret.jq").write_text("def f: 1;\n")

@@ -45,6 +45,10 @@ replace no-pool zmalloc.c 'if \(blocks > POOLSZ\)' 'if (1)'
 # next file. Without the pool, every program that reads all its records would fail there.
 once end_of_line next-file fin_exec.c 'fin = next_main\(MAWK, 0\);' 'fn = MAWK->main_input;'
 
+# It reads and writes past the end of an empty program. libFuzzer and AFL++ start each process with
+# such an input, and so could run no other.
+once start_of_line empty-program libmawk.c 'if \(\*m->ps\.buffp == ' 'if (m->wants_to_exit) return m;'
+
 # It finds a field's offset through an uninitialized pointer, which clang's optimizer gets wrong.
 once replace offset memory.c '^#define OVERHEAD .*' '#define OVERHEAD offsetof(mawk_mm_t, data)'
 
