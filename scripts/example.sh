@@ -81,6 +81,9 @@ fi
 
 objects=$work/$name-$(short_hash "$tree" "${LPCFUZZ_CC-}" "${CFLAGS-}")
 mkdir -p "$objects"
+# Two campaigns may start at once, and one's build would replace the other's files.
+exec {lock}>"$objects/lock"
+flock "$lock"
 ln -sfn "$tree" "$objects/tree"
 ln -sfn "$bin" "$objects/bin"
 ln -sfn "$root/instrument/adapters" "$objects/adapters"
@@ -90,6 +93,7 @@ for goal in annotated harnesses; do
         ADAPTER="adapters/$name" TREE=tree BIN=bin CC=bin/lpcfuzz-cc "${settings[@]}" ||
         die "cannot build $name from $tree"
 done
+exec {lock}>&-
 
 harness=$bin/lpcfuzz-$(setting NAME)
 echo "example: built $harness and $harness-program" >&2

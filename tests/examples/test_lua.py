@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 from pathlib import Path
 
@@ -287,15 +288,31 @@ def own_tree(tmp_path):
     return tree
 
 
-def test_a_users_tree_is_built_and_left_alone(own_tree, example, tools, tmp_path):
+@pytest.fixture
+def own_install(tools, tmp_path):
+    """The environment of a build that leaves the other tests' harnesses alone."""
+    shutil.copytree(tools.parent, tmp_path / "install", ignore=shutil.ignore_patterns("*-program"))
+    return {"LPCFUZZ_BIN": str(tmp_path / "install/bin"), "LPCFUZZ_EXAMPLES": str(tmp_path)}
+
+
+def test_of_two_builds_at_once_only_one_compiles(example, own_install):
+    def build(_):
+        env = own_install | {"MAKEFLAGS": "--trace"}
+        return example("lua", "--build-only", "--sanitizer=none", env=env)
+
+    with ThreadPoolExecutor() as pool:
+        builds = list(pool.map(build, range(2)))
+    assert [built.returncode for built in builds] == [0, 0], builds
+    assert sorted("lpcfuzz-cc" in built.stdout for built in builds) == [False, True]
+
+
+def test_a_users_tree_is_built_and_left_alone(own_tree, example, own_install, tmp_path):
     header = own_tree / "src/lua.h"
     header.write_text(header.read_text().replace('"Lua " LUA_VERSION_MAJOR', '"Mine "', 1))
     before = {path: path.read_bytes() for path in own_tree.glob("src/*")}
-    shutil.copytree(tools.parent, tmp_path / "install", ignore=shutil.ignore_patterns("*-program"))
-    env = {"LPCFUZZ_BIN": str(tmp_path / "install/bin"), "LPCFUZZ_EXAMPLES": str(tmp_path)}
     (tmp_path / "guest.lua").write_text("function fuzz() error(_VERSION) end")
     options = ["--source", own_tree, "--sanitizer", "none", "--runs", 10, "--", "guest.lua"]
-    result = example("lua", *options, env=env, cwd=tmp_path)
+    result = example("lua", *options, env=own_install, cwd=tmp_path)
     assert "guest.lua:1: Mine" in result.stdout + result.stderr
     assert before == {path: path.read_bytes() for path in own_tree.glob("src/*")}
 
