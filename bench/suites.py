@@ -127,7 +127,7 @@ PLANS = {
             _part("scripts", 4, 10, contestants=[*OURS, *ANNOTATED], measures=[TIME]),
             _part("stock-scripts", 4, 10, contestants=["lpcfuzz-auto"]),
             _part("overhead", 1, 5),
-            _part("real-bugs", 1, 600),
+            _part("real-bugs", 1, 600, "lua-asan", "duktape-asan", "pcre2-asan", "sqlite-asan"),
             _part("held-out", 1, 600),  # last, so that nothing is changed for its sake
         ]
     ),
