@@ -178,7 +178,7 @@ def bench(args: argparse.Namespace) -> None:
         problems += run_race(race, args.out.resolve())
         if not args.is_mechanisms:
             shown = [t.name for t in race.targets], [c.name for c in race.contestants]
-            print(report(race.results, race.suite, race.path, *shown), flush=True)
+            print(report(race.results, race.suite, race.path, args.out, *shown), flush=True)
     if args.is_mechanisms:
         print_gains(args, load_saved(args, PLANS[MECHANISMS]))
     complain(problems)
@@ -211,7 +211,8 @@ def redraw(args: argparse.Namespace) -> None:
         print_gains(args, {name: r.select(targets, contestants) for name, r in saved.items()})
         return
     for name, results in saved.items():
-        print(report(results, suites[name], results_path(args, name), targets, contestants))
+        path = results_path(args, name)
+        print(report(results, suites[name], path, args.out, targets, contestants))
 
 
 def main() -> int:

@@ -28,9 +28,9 @@ TUNING = {
 
 
 def report(
-    saved: Results, suite: Suite, path: Path, targets: list[str], contestants: list[str]
+    saved: Results, suite: Suite, path: Path, out: Path, targets: list[str], contestants: list[str]
 ) -> str:
-    """Writes beside `path`. Empty lists stand for all."""
+    """Writes beside `path`. The builds are in `out`. Empty lists stand for all."""
     results = saved.select(targets, contestants)
     machine = f"{results.parallel} at a time, on {results.machine['cpu']}"
     parts = [f"\n== {results.suite}: trials of at most {results.time_limit} s, {machine}"]
@@ -49,7 +49,7 @@ def report(
         _write_csv(saved, path.with_suffix(".csv"))
         if suite.judged:
             listing = path.with_name(f"{path.stem}-listing.txt")
-            listing.write_text(bugs.listing(results, path.with_suffix("")))
+            listing.write_text(bugs.listing(results, out / results.suite))
             parts += [f"Each bug: {listing}"]
         plots = draw(results, suite.measures, path)
         parts += ["\n".join(f"Plot: {plot} and .png" for plot in plots)]

@@ -181,12 +181,11 @@ def test_each_fuzzer_goes_on_after_a_crash_and_is_judged(pytestconfig, tools, tm
     (tmp_path / "targets.toml").write_text("\n".join(["[brittle]", *lines]))
 
     def bench(*arguments):
-        options = ["--bin", tools, "--out", tmp_path, "--targets", tmp_path / "targets.toml"]
-        command = [sys.executable, "-m", "bench", "real-bugs", *options, *arguments]
+        command = [sys.executable, "-m", "bench", "--bin", tools, "--out", tmp_path, *arguments]
         return subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True)
 
-    contestants = "--contestants=lpcfuzz,libFuzzer,AFL++"
-    result = bench("--trials=1", "--seconds=4", "--parallel=2", contestants)
+    race = "--targets", tmp_path / "targets.toml", "--contestants=lpcfuzz,libFuzzer,AFL++"
+    result = bench("real-bugs", *race, "--trials=1", "--seconds=4", "--parallel=2")
     assert result.returncode == 0, result.stderr
     found = real_bugs(Results.load(tmp_path / "real-bugs.json"), "brittle")
     for name in "lpcfuzz", "libFuzzer":
@@ -195,3 +194,11 @@ def test_each_fuzzer_goes_on_after_a_crash_and_is_judged(pytestconfig, tools, tm
     assert "height < 3" in (tmp_path / "real-bugs-listing.txt").read_text()
     assert any(bug.seen_by("AFL++") for bug in found)  # it skips such seeds, but one byte is enough
     assert "Host edges: lpcfuzz against each" in result.stdout
+
+    # A plan has a folder for its results, but shares the builds that its listing names.
+    (tmp_path / "full").mkdir()
+    shutil.copy(tmp_path / "real-bugs.json", tmp_path / "full")
+    assert bench("full", "--report").returncode == 0
+    listing = (tmp_path / "full/real-bugs-listing.txt").read_text()
+    command = next(line.split() for line in listing.splitlines() if "/plain " in line)
+    assert subprocess.run(command, capture_output=True).returncode != 0
