@@ -147,6 +147,16 @@ def test_what_a_harness_makes_at_its_start_stays(do, environment):
     assert do("create-in-scratch a", "find-in-scratch kept", env=starting) == ["done"] * 3
 
 
+@pytest.mark.parametrize(("name", "again"), [("other", "done"), ("functions.jsonl", "EEXIST")])
+def test_only_the_function_log_outlasts_its_worker(
+    build, lpcfuzz, inputs, environment, name, again
+):
+    starting = environment | {"DEED_AT_START": f"create-in-scratch {name}"}
+    deeds = inputs("abort", "stream-pair")
+    replay = lpcfuzz("replay", build("deeds.c"), deeds, "--sandbox", env=starting)
+    assert re.findall(r"create-in-scratch: (\w+)", replay.stdout) == ["done", again]
+
+
 def test_a_file_cannot_grow_without_end(do):
     assert do("grow-in-scratch") == ["EFBIG"]
 

@@ -37,10 +37,12 @@ static int lock_free_folder(const char *parent, Error *error) {
     }
 }
 
+/* The function log stays, since any worker may take over the folder of one that has just ended,
+ * before the supervisor has read the log's last lines. */
 static bool is_lasting(const char *name) {
     for (int i = 0; i < scratch.lasting_count; i++)
         if (strcmp(name, scratch.lasting[i]->d_name) == 0) return true;
-    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
+    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, FUNCTIONS_LOG) == 0;
 }
 
 static void remove_new_files(void) {

@@ -5,8 +5,11 @@
 #include "fuzzer/base/files.h"
 #include "fuzzer/engine/execute/executor.h"
 
-/* Takes an empty folder inside `parent`, for as long as this process lives. Returns a descriptor of
- * it, or -1. */
+/* Where a harness tells the supervisor which functions it has entered; see storage/functions.h. */
+#define FUNCTIONS_LOG "functions.jsonl"
+
+/* Takes a folder inside `parent`, for as long as this process lives, and empties it of all but the
+ * function log. Returns a descriptor of it, or -1. */
 int scratch_claim(const char *parent, Path *path, Error *error);
 
 /* Call when the target has started. What the folder holds now stays. Whatever is added to it later

@@ -6,13 +6,14 @@
 #include <sys/stat.h>
 
 #include "fuzzer/base/limits.h"
+#include "fuzzer/campaign/sandbox/scratch.h"
 #include "instrument/mix.h"
 
 typedef void LogVisitor(FunctionList *list, const char *path, const struct stat *status);
 
 /* A sandboxed target can put anything there, so only a regular file of a sane size is a log. */
 static void visit_log(FunctionList *list, const char *folder, LogVisitor *visit) {
-    Path path = path_format("%s/functions.jsonl", folder);
+    Path path = path_format("%s/" FUNCTIONS_LOG, folder);
     struct stat status;
     if (lstat(path.text, &status) == 0 && S_ISREG(status.st_mode) &&
         (size_t)status.st_size <= LIMIT_INPUT_BYTES)

@@ -170,10 +170,6 @@ static bool run_with_full_timeout(Campaign *campaign, Job *job, Bytes input, Err
 
 static bool take_failure(Campaign *campaign, Job *job, Bytes input, bool cut_short, Error *error) {
     FolderRun *run = (FolderRun *)campaign;
-    /* The next worker empties the sandbox's folder, with the log that is in it. */
-    if (campaign->settings.sandbox && campaign->failure.kind != FAILURE_GUEST &&
-        !function_list_save(&run->functions, &run->folder.writer, error))
-        return false;
     if (cut_short && campaign->failure.kind == FAILURE_TIMEOUT) {
         if (knows_failure(run)) return true;
         if (!campaign->failure.guest.fault_count)
